@@ -1,0 +1,99 @@
+"""Solve, validate and explain Sudoku.
+
+>>> import nonet
+>>> nonet.solve("1.3..4.2.1.34.2.")
+'1234341221434321'
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from nonet.board import Board
+from nonet.errors import (
+    BackendError,
+    MultipleSolutions,
+    NonetError,
+    NonetWarning,
+    ParseError,
+    TimeLimit,
+    Unsolvable,
+)
+from nonet.validator import Clash
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from nonet import rules
+    from nonet.api.batch import BatchResult, check_many, solve_many
+    from nonet.api.certificates import prove, verify
+    from nonet.api.generation import generate
+    from nonet.api.pictures import render
+    from nonet.api.reasons import explain, minimize, redundant_clues, true_candidates
+    from nonet.api.solving import (
+        count_solutions,
+        find_clashes,
+        is_solution,
+        is_valid,
+        iter_solutions,
+        solve,
+        solve_in_place,
+    )
+    from nonet.formats import read
+
+# Loaded on first use, so that the command starts without NumPy or any solver.
+_HOMES = {
+    "api.solving": ("count_solutions find_clashes is_solution is_valid iter_solutions solve solve_in_place"),
+    "api.batch": "BatchResult check_many solve_many",
+    "api.reasons": "explain minimize redundant_clues true_candidates",
+    "api.certificates": "prove verify",
+    "api.generation": "generate",
+    "api.pictures": "render",
+    "formats": "read",
+}
+
+__all__ = [
+    "BackendError",
+    "BatchResult",
+    "Board",
+    "Clash",
+    "MultipleSolutions",
+    "NonetError",
+    "NonetWarning",
+    "ParseError",
+    "TimeLimit",
+    "Unsolvable",
+    "check_many",
+    "count_solutions",
+    "explain",
+    "find_clashes",
+    "generate",
+    "is_solution",
+    "is_valid",
+    "iter_solutions",
+    "minimize",
+    "prove",
+    "read",
+    "redundant_clues",
+    "render",
+    "rules",
+    "solve",
+    "solve_in_place",
+    "solve_many",
+    "true_candidates",
+    "verify",
+]
+
+if not TYPE_CHECKING:  # Type checkers would otherwise accept any misspelt name.
+
+    def __getattr__(name: str) -> Any:
+        if name == "rules":
+            return import_module("nonet.rules")
+        for home, names in _HOMES.items():
+            if name in names.split():
+                value = globals()[name] = getattr(import_module(f"nonet.{home}"), name)
+                return value
+        raise AttributeError(f"module 'nonet' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

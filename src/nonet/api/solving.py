@@ -1,0 +1,87 @@
+"""Solving and validating one puzzle."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from nonet import validator
+from nonet.board import Board
+from nonet.config import choose_backend
+from nonet.errors import ParseError
+from nonet.solvers import checked
+from nonet.solvers.protocol import Backend, Deadline
+from nonet.validator import Clash
+
+Puzzle = TypeVar("Puzzle")
+
+DEFAULT_COUNT_LIMIT = 1000
+
+
+def solve(
+    puzzle: Puzzle,
+    *,
+    unique: bool = False,
+    backend: str | Backend | None = None,
+    timeout: float | None = None,
+) -> Puzzle:
+    """A solution, in the form that the puzzle was given in. The argument is never changed.
+
+    Raises Unsolvable if there is none, and with `unique`, MultipleSolutions if there are several.
+    """
+    from nonet.formats import parse_with_form
+
+    deadline = Deadline(timeout)
+    board, in_same_form = parse_with_form(puzzle)
+    answer: Puzzle = in_same_form(checked.solution(choose_backend(backend), board, deadline, unique=unique))
+    return answer
+
+
+def solve_in_place(
+    grid: list[list[Any]], *, backend: str | Backend | None = None, timeout: float | None = None
+) -> None:
+    """Fill the blanks of a list of lists. On any error it is left untouched."""
+    if not isinstance(grid, list) or not all(isinstance(row, list) for row in grid):
+        raise ParseError("solve_in_place needs a list of lists; solve takes any other form")
+    if len({id(row) for row in grid}) < len(grid):
+        raise ParseError("the same list stands for several rows, as after [row] * 9; copy each row")
+    for row, solved in zip(grid, solve(grid, backend=backend, timeout=timeout), strict=True):
+        row[:] = solved
+
+
+def is_valid(puzzle: Any) -> bool:
+    """Whether the filled cells are free of clashes. A valid puzzle may still have no solution."""
+    return next(validator.clashes(Board.parse(puzzle)), None) is None
+
+
+def find_clashes(puzzle: Any) -> list[Clash]:
+    """Every clash among the filled cells."""
+    return list(validator.clashes(Board.parse(puzzle)))
+
+
+def is_solution(answer: Any, puzzle: Any) -> bool:
+    """Whether the answer is complete, keeps the puzzle's givens and obeys all of its rules."""
+    return validator.fault(Board.parse(answer).cells, Board.parse(puzzle)) is None
+
+
+def count_solutions(
+    puzzle: Any,
+    *,
+    limit: int = DEFAULT_COUNT_LIMIT,
+    backend: str | Backend | None = None,
+    timeout: float | None = None,
+) -> int:
+    """The number of solutions, or `limit` if there are at least that many."""
+    if operator.index(limit) < 0:
+        raise ValueError(f"limit must be zero or more, not {limit}")
+    deadline = Deadline(timeout)
+    return checked.count(choose_backend(backend), Board.parse(puzzle), int(limit), deadline)
+
+
+def iter_solutions(
+    puzzle: Any, *, backend: str | Backend | None = None, timeout: float | None = None
+) -> Iterator[Board]:
+    """Each solution in turn, found only when asked for. `timeout` runs from this call."""
+    deadline = Deadline(timeout)
+    return checked.solutions(choose_backend(backend), Board.parse(puzzle), None, deadline)

@@ -1,0 +1,46 @@
+"""Every error that nonet raises on purpose."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from nonet.board import Board
+    from nonet.validator import Clash
+
+
+class NonetError(Exception):
+    """The base of all of nonet's errors."""
+
+
+class ParseError(NonetError, ValueError):
+    """Input that is not a puzzle. The message names the place and the cause."""
+
+
+class Unsolvable(NonetError):
+    """The puzzle has no solution. `clashes` is empty when it took a search to find that out."""
+
+    def __init__(self, message: str = "no solution", clashes: Sequence[Clash] = ()) -> None:
+        super().__init__(message)
+        self.clashes = tuple(clashes)
+
+
+class MultipleSolutions(NonetError):
+    """The puzzle had to be unique and is not. `solutions` holds two of them."""
+
+    def __init__(self, message: str = "more than one solution", solutions: Sequence[Board] = ()) -> None:
+        super().__init__(message)
+        self.solutions = tuple(solutions)
+
+
+class TimeLimit(NonetError, TimeoutError):
+    """Time ran out. This says nothing about whether the puzzle has a solution."""
+
+
+class BackendError(NonetError):
+    """A backend is unknown, missing, unable to take this board, or gave a wrong answer."""
+
+
+class NonetWarning(UserWarning):
+    """Input was read, but may not mean what its author intended."""

@@ -1,0 +1,5 @@
+"""Variant rules."""
+
+from nonet.rules.base import Rule
+
+__all__ = ["Rule"]

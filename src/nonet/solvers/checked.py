@@ -1,0 +1,80 @@
+"""Searches whose every grid has passed the validator. All answers leave a backend through here."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from contextlib import closing
+
+from nonet import validator
+from nonet.board import Board
+from nonet.errors import BackendError, MultipleSolutions, Unsolvable
+from nonet.solvers.protocol import Backend, Deadline, Stats
+
+_CLASHES_NAMED = 3
+_REMEMBERED = 100_000
+"""Repeats are looked for among this many solutions, so that an endless listing keeps its memory flat."""
+
+
+def solutions(
+    backend: Backend, board: Board, limit: int | None, deadline: Deadline, stats: Stats | None = None
+) -> Generator[Board]:
+    """Up to `limit` solutions, lazily. A board with a clash has none, and no search is made."""
+    if limit == 0 or not _worth_searching(backend, board):
+        return
+    deadline.check()
+    seen: set[bytes | tuple[int, ...]] = set()
+    grids = iter(backend.search(board, limit, deadline, stats or Stats()))
+    try:
+        for cells in grids:
+            if problem := validator.fault(cells, board):
+                raise BackendError(f"backend {backend.name!r} gave a wrong answer: {problem}")
+            solution = board.with_cells(cells)
+            key = bytes(solution.cells) if board.size < 256 else solution.cells
+            if key in seen:
+                raise BackendError(f"backend {backend.name!r} gave the same solution twice")
+            if len(seen) < _REMEMBERED:
+                seen.add(key)
+            yield solution
+            if limit is not None and not (limit := limit - 1):
+                return
+            deadline.check()
+    finally:
+        if isinstance(grids, Generator):
+            grids.close()
+
+
+def count(backend: Backend, board: Board, limit: int, deadline: Deadline, stats: Stats | None = None) -> int:
+    """`min(number of solutions, limit)`."""
+    if limit == 0 or not _worth_searching(backend, board):
+        return 0
+    deadline.check()
+    stats = stats or Stats()
+    counted = backend.count(board, limit, deadline, stats)
+    return sum(1 for _ in solutions(backend, board, limit, deadline, stats)) if counted is None else counted
+
+
+def solution(backend: Backend, board: Board, deadline: Deadline, *, unique: bool = False) -> Board:
+    """One solution, or the error that says why not."""
+    with closing(solutions(backend, board, 2 if unique else 1, deadline)) as search:
+        found = list(search)
+    if not found:
+        raise unsolvable(board)
+    if len(found) > 1:
+        raise MultipleSolutions(solutions=found)
+    return found[0]
+
+
+def unsolvable(board: Board) -> Unsolvable:
+    """The error for a board that is known to have no solution."""
+    clashes = list(validator.clashes(board))
+    if not clashes:
+        return Unsolvable()
+    named = "; ".join(map(str, clashes[:_CLASHES_NAMED]))
+    others = len(clashes) - _CLASHES_NAMED
+    return Unsolvable(f"clash: {named}" + (f"; and {others} more" if others > 0 else ""), clashes)
+
+
+def _worth_searching(backend: Backend, board: Board) -> bool:
+    if reason := backend.capabilities.refusal(board):
+        raise BackendError(f"backend {backend.name!r} cannot take this board: {reason}")
+    return next(validator.clashes(board), None) is None

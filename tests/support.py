@@ -1,0 +1,53 @@
+"""Puzzles and oracles that several test files share."""
+
+import subprocess
+import sys
+from functools import cache
+from itertools import permutations
+
+from nonet import BackendError
+from nonet.solvers import backend_names, get_backend
+
+P = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
+S = "534678912672195348198342567859761423426853791713924856961537284287419635345286179"
+
+
+def changed(grid, row, column, symbol):
+    """A one-line 9x9 with one cell replaced; rows and columns count from 1, as in messages."""
+    index = (row - 1) * 9 + column - 1
+    return grid[:index] + symbol + grid[index + 1 :]
+
+
+def is_available(spec):
+    try:
+        get_backend(spec)
+    except BackendError:
+        return False
+    return True
+
+
+@cache
+def available_backends():
+    """Every registered backend that runs here without options."""
+    return [name for name in backend_names() if is_available(name)]
+
+
+@cache
+def all_4x4_grids():
+    """The 288 complete 4x4 grids, by brute force that uses nothing of nonet."""
+    grids = [()]
+    for _ in range(4):
+        grids = [
+            grid + row
+            for grid in grids
+            for row in permutations((1, 2, 3, 4))
+            if all(row[column] not in grid[column::4] for column in range(4))
+        ]
+    corners = (0, 2, 8, 10)
+    return [g for g in grids if all(len({g[c], g[c + 1], g[c + 4], g[c + 5]}) == 4 for c in corners)]
+
+
+def run_nonet(*arguments, stdin="", **options):
+    """Run the command in a pipe, as a user would."""
+    command = [sys.executable, "-m", "nonet", *map(str, arguments)]
+    return subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=120, **options)
