@@ -99,6 +99,10 @@ class Backend(ABC):
         """`min(solutions, limit)` by some way quicker than listing them, or None if there is none."""
         return None
 
+    def for_classic_9x9(self) -> Backend:
+        """The backend that would get a 9x9 without pencilmarks or rules. Only a router overrides this."""
+        return self
+
     def version(self) -> str:
         """What does the work, for `nonet backends` and saved results."""
         return ""
