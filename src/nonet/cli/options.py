@@ -1,0 +1,147 @@
+"""The argument parser, and the flags that several commands share."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+from collections.abc import Callable, Sequence
+from math import isfinite
+from typing import Any, NoReturn
+
+from nonet.cli import status
+from nonet.cli.messages import note
+from nonet.geometry import MAX_SIZE, Box
+
+_SHORTEST_PUZZLE = 16
+
+
+class Parser(argparse.ArgumentParser):
+    """A parser whose description and epilog keep their layout, and whose complaints take one line."""
+
+    def __init__(self, prog: str, description: str) -> None:
+        # No abbreviations: one that works today would break when a flag is added.
+        super().__init__(prog, description=description, formatter_class=_Formatter, allow_abbrev=False)
+
+    def read(self, arguments: Sequence[str]) -> argparse.Namespace:
+        """Parse the arguments, with flags before, after or between the puzzles."""
+        args, left_over = self.parse_known_args(arguments)
+        return self.parse_intermixed_args(arguments) if left_over else args
+
+    def error(self, message: str) -> NoReturn:
+        note(f"{message} (see {self.prog} --help)")
+        self.exit(status.BAD_INPUT)
+
+    def _parse_optional(self, arg_string: str) -> Any:
+        # A puzzle whose blanks are dashes is not a flag, and argparse has no public way to say so.
+        if len(arg_string) >= _SHORTEST_PUZZLE and not re.match(r"-o|--[a-z][a-z-]+(=|$)", arg_string):
+            return None
+        return super()._parse_optional(arg_string)
+
+
+class _Formatter(argparse.RawDescriptionHelpFormatter):
+    def __init__(self, prog: str) -> None:
+        # Left to find the width itself, argparse imports shutil and three compression libraries.
+        try:
+            columns = os.get_terminal_size().columns or 80
+        except OSError:
+            columns = 80
+        super().__init__(prog, width=min(columns, 100) - 2)
+
+
+def add_puzzles(parser: argparse.ArgumentParser, *, several: bool = True) -> None:
+    """PUZZLE arguments and the flags that settle how to read them, for the functions of `inputs`."""
+    parser.add_argument(
+        "puzzles",
+        nargs="*",
+        metavar="PUZZLE",
+        help=f"a puzzle, a link, a file{' of puzzles' if several else ''}, "
+        "or - for standard input (the default)",
+    )
+    add_reading(parser)
+
+
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    """--format, --box and --alphabet."""
+    group = parser.add_argument_group("reading (needed only when the input is ambiguous)")
+    group.add_argument("--format", metavar="NAME", help="read the input as this format and no other")
+    group.add_argument("--box", type=box, metavar="RxC", help="the rows and columns of a box, as in 2x3")
+    group.add_argument("--alphabet", metavar="SYMBOLS", help="the symbols for the digits, as in 0-F or 1-G")
+
+
+def add_backend(parser: argparse.ArgumentParser) -> None:
+    """--backend, for `config.choose_backend`."""
+    parser.add_argument(
+        "-b",
+        "--backend",
+        metavar="SPEC",
+        help="NAME[:key=value,...], as in sat:solver=glucose4 "
+        "(default: NONET_BACKEND, else a config file, else auto)",
+    )
+
+
+def add_timeout(parser: argparse.ArgumentParser) -> None:
+    """--timeout, for `Deadline`."""
+    parser.add_argument(
+        "--timeout", type=seconds, metavar="SECONDS", help="give up on a puzzle after this long"
+    )
+
+
+def add_threads(parser: argparse.ArgumentParser) -> None:
+    """--threads, for `batch.solve_grids`."""
+    parser.add_argument(
+        "--threads",
+        type=at_least(1),
+        metavar="N",
+        help="threads for a list of plain 9x9 lines (default: one a core)",
+    )
+
+
+def add_json(parser: argparse._ActionsContainer) -> None:
+    """--json."""
+    parser.add_argument("--json", action="store_true", help="write JSON Lines, one object a puzzle")
+
+
+def add_output(parser: argparse.ArgumentParser, *, required: bool = False) -> None:
+    """-o, for `output.open_output`."""
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        required=required,
+        help="write to this file, replacing it only when the run completes",
+    )
+
+
+def box(text: str) -> Box:
+    """The type of a flag such as `--box 2x3`."""
+    shape = re.fullmatch(r"\s*(\d{1,3})\s*[xX×,]\s*(\d{1,3})\s*", text)
+    if not shape or not 1 <= int(shape[1]) * int(shape[2]) <= MAX_SIZE:
+        raise argparse.ArgumentTypeError(
+            f"expected rows and columns such as 2x3, with at most {MAX_SIZE} cells, not {text!r}"
+        )
+    return int(shape[1]), int(shape[2])
+
+
+def seconds(text: str) -> float:
+    """The type of a flag that takes a length of time."""
+    try:
+        if isfinite(value := float(text)) and value >= 0:
+            return value
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"expected a number of seconds, zero or more, not {text!r}")
+
+
+def at_least(lowest: int) -> Callable[[str], int]:
+    """The type of a flag that takes a whole number."""
+
+    def whole_number(text: str) -> int:
+        try:
+            if (value := int(text)) >= lowest:
+                return value
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(f"expected a whole number, {lowest} or more, not {text!r}")
+
+    return whole_number
