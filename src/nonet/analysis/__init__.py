@@ -1,0 +1,1 @@
+"""Conflicts, candidates, redundancy, certificates and generation. Import the functions from `nonet`."""
