@@ -1,0 +1,62 @@
+"""The programs that a tutorial would write with PySAT and CP-SAT: the baselines that nonet is timed against.
+
+Each takes a Board and returns the cells of one solution, or None if there is none.
+"""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+from nonet import Board
+from nonet.geometry import units
+
+
+def solve_with_pysat(board: Board) -> list[int] | None:
+    """Build the extended CNF with pairwise at-most-one, and a new Glucose 3."""
+    from pysat.solvers import Glucose3
+
+    digits = range(1, board.size + 1)
+
+    def variable(index: int, digit: int) -> int:
+        return index * board.size + digit
+
+    with Glucose3() as solver:
+
+        def exactly_one(literals: list[int]) -> None:
+            solver.add_clause(literals)
+            for first, second in combinations(literals, 2):
+                solver.add_clause([-first, -second])
+
+        for index, given in enumerate(board.cells):
+            exactly_one([variable(index, digit) for digit in digits])
+            if given:
+                solver.add_clause([variable(index, given)])
+        for unit in units(board.box):
+            for digit in digits:
+                exactly_one([variable(index, digit) for index in unit])
+        if not solver.solve():
+            return None
+        return [(literal - 1) % board.size + 1 for literal in solver.get_model() if literal > 0]
+
+
+def solve_with_cpsat(board: Board, timeout: float | None = None) -> list[int] | None:
+    """An integer for each cell under AllDifferent, with default parameters. May raise TimeoutError."""
+    from ortools.sat.python import cp_model
+
+    model = cp_model.CpModel()
+    cells = [model.new_int_var(1, board.size, f"cell{index}") for index in range(len(board.cells))]
+    for cell, given in zip(cells, board.cells, strict=True):
+        if given:
+            model.add(cell == given)
+    for unit in units(board.box):
+        model.add_all_different([cells[index] for index in unit])
+
+    solver = cp_model.CpSolver()
+    if timeout is not None:
+        solver.parameters.max_time_in_seconds = timeout
+    status = solver.solve(model)
+    if status == cp_model.INFEASIBLE:
+        return None
+    if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+        raise TimeoutError(f"CP-SAT stopped with status {status.name}")
+    return [solver.value(cell) for cell in cells]

@@ -1,0 +1,80 @@
+"""From a Board to a Formula."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from nonet.board import Board
+from nonet.encodings.at_most_one import SCHEMES
+from nonet.encodings.candidates import Candidates, every_candidate, open_candidates
+from nonet.encodings.formula import Formula
+from nonet.encodings.registry import get_encoding
+from nonet.errors import BackendError
+
+if TYPE_CHECKING:
+    from nonet.rules.base import Rule
+
+
+def encode(
+    board: Board,
+    *,
+    encoding: str = "extended",
+    amo: str = "auto",
+    reduced: bool = True,
+    check: Callable[[], None] = lambda: None,
+) -> Formula:
+    """The board as a CNF, with its pencilmarks and rules.
+
+    A reduced formula has variables only for what the givens and singles leave open. A full one has the
+    variable `index * size + digit` for every cell and digit, and **leaves the givens out**, so that
+    they can be assumed: see `given_literals`. `check` is called often, and may raise to stop the work.
+    """
+    state_classic_rules = get_encoding(encoding)
+    if amo not in SCHEMES:
+        raise BackendError(f"unknown at-most-one scheme {amo!r}; choose from {', '.join(SCHEMES)}")
+    candidates = open_candidates(board, check) if reduced else every_candidate(board.box)
+    if candidates is None:
+        return _contradiction(board, amo)
+    formula = Formula(candidates, amo, check)
+    state_classic_rules(formula)
+    if not reduced:
+        for literal in pencilmark_literals(board):
+            formula.add([literal])
+    add_rules(formula, board, board.rules)
+    return formula
+
+
+def add_rules(formula: Formula, board: Board, rules: Iterable[Rule]) -> None:
+    """State variant rules, as they stand on this board."""
+    if primitives := [primitive for rule in rules for primitive in rule.primitives(board)]:
+        from nonet.encodings.rules import add_primitives
+
+        add_primitives(formula, board, primitives)
+
+
+def given_literals(board: Board) -> list[int]:
+    """The givens, as literals of a full formula."""
+    size = board.size
+    return [index * size + digit for index, digit in enumerate(board.cells) if digit]
+
+
+def pencilmark_literals(board: Board) -> list[int]:
+    """What the pencilmarks rule out, as literals of a full formula."""
+    size = board.size
+    return [
+        -(index * size + digit)
+        for index, allowed in enumerate(board.candidates or ())
+        if allowed is not None
+        for digit in range(1, size + 1)
+        if digit not in allowed
+    ]
+
+
+def _contradiction(board: Board, amo: str) -> Formula:
+    nothing = np.empty(0, np.int32)
+    formula = Formula(Candidates(board.box, np.array(board.cells, np.int32), nothing, nothing), amo)
+    formula.add([])
+    return formula

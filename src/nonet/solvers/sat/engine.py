@@ -1,0 +1,149 @@
+"""One PySAT solver, with its traps closed. Run as a script, it serves one over its standard streams.
+
+It imports nothing of nonet, so that a child process starts quickly.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sys
+from collections import deque
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import IO, Any, NamedTuple
+
+
+class Traits(NamedTuple):
+    """What a bundled solver can do."""
+
+    prefix: str
+    """How its functions begin in PySAT's extension module."""
+    proof: bool = True
+    phases: bool = True
+    budget: bool = True
+    interrupt: bool = True
+    incremental: bool = True
+    """Whether it survives a second call, and heeds assumptions."""
+
+
+SOLVERS = {
+    "cadical103": Traits("cadical103", interrupt=False, phases=False),
+    "cadical153": Traits("cadical153", interrupt=False),
+    "cadical195": Traits("cadical195", interrupt=False),
+    "cadical300": Traits("cadical300", interrupt=False),
+    "ergo": Traits("ergo"),
+    "gluecard3": Traits("gluecard3"),
+    "gluecard4": Traits("gluecard41"),
+    "glucose3": Traits("glucose3"),
+    "glucose4": Traits("glucose41"),
+    "glucose42": Traits("glucose421"),
+    "kissat404": Traits("kissat404", interrupt=False, phases=False, proof=False, incremental=False),
+    "lingeling": Traits("lingeling", interrupt=False, budget=False),
+    "maplechrono": Traits("maplechrono"),
+    "maplecm": Traits("maplecm"),
+    "maplesat": Traits("maplesat"),
+    "mergesat3": Traits("mergesat3", proof=False),
+    "minicard": Traits("minicard", proof=False),
+    "minisat22": Traits("minisat22", proof=False),
+    "minisat-gh": Traits("minisatgh", proof=False),
+    "minisatep": Traits("minisatep", proof=False),
+}
+
+Outcome = tuple[bool | None, list[int], int, int]
+"""Satisfiable (None: the budget ran out); the model or the core; the decisions and conflicts it took."""
+
+
+class Engine:
+    """A solver in this process. Nothing can stop `solve` but its budget."""
+
+    def __init__(self, name: str, proof: bool, options: dict[str, int]) -> None:
+        import pysolvers
+        from pysat.solvers import Solver
+
+        self._traits = traits = SOLVERS[name]
+        self._owner = Solver(name, with_proof=True) if proof else Solver(name)  # Frees it when dropped.
+        self._solver = self._owner.solver
+        if options:
+            self._solver.configure(options)
+        # Two calls go straight to the extension module. Adding clauses is several times faster that way.
+        # Solving can be told that this is not the main thread, where PySAT would install a SIGINT handler
+        # that jumps out of native code, sometimes aborts, and leaves Ctrl-C blocked.
+        handle = next(value for value in vars(self._solver).values() if type(value).__name__ == "PyCapsule")
+        self._add = partial(getattr(pysolvers, f"{traits.prefix}_add_cl"), handle)
+        solve = getattr(pysolvers, f"{traits.prefix}_solve{'_lim' if traits.budget else ''}")
+        self._solve = partial(solve, handle)
+        self._totals = 0, 0
+        self._is_empty = True
+
+    def add(self, clauses: Iterable[Sequence[int]]) -> None:
+        self._is_empty = False
+        deque(map(self._add, clauses), maxlen=0)
+
+    def set_phases(self, literals: list[int]) -> None:
+        if self._traits.phases:
+            self._solver.set_phases(literals)
+
+    def solve(self, assumptions: list[int], conflicts: int | None) -> Outcome:
+        if self._is_empty and not assumptions:
+            return True, [], 0, 0  # MapleSAT would crash.
+        status = self._solver.status = self._search(assumptions, conflicts)
+        literals: list[int] = []
+        if status:
+            literals = self._solver.get_model()  # Now, since CaDiCaL aborts once a clause has been added.
+        elif status is False and assumptions:
+            self._solver.prev_assumps = assumptions
+            literals = (self._solver.get_core() or []) if self._traits.incremental else assumptions
+        before = self._totals
+        if self._traits.incremental:
+            totals = self._solver.accum_stats()
+            self._totals = totals["decisions"], totals["conflicts"]
+        return status, literals, self._totals[0] - before[0], self._totals[1] - before[1]
+
+    def proof(self) -> list[str]:
+        return list(self._solver.get_proof())
+
+    def _search(self, assumptions: list[int], conflicts: int | None) -> bool | None:
+        traits = self._traits
+        if not traits.budget:
+            return bool(self._solve(assumptions, 0))
+        # Always set, because some solvers keep the last budget and others forget it.
+        self._solver.conf_budget(-1 if conflicts is None else conflicts)
+        if traits.interrupt:
+            status: bool | None = self._solve(assumptions, 0, 1)  # The 1 releases the GIL.
+            return status
+        if traits.incremental:
+            sign = self._solve(assumptions, 0)
+        else:
+            self.add([literal] for literal in assumptions)
+            sign = self._solve(0)
+        return None if sign == 0 else bool(sign > 0)
+
+
+def send(stream: IO[bytes], message: Any) -> None:
+    data = marshal.dumps(message, 2)  # Later versions spend their time looking for shared objects.
+    stream.write(len(data).to_bytes(8, "little"))
+    stream.write(data)
+    stream.flush()
+
+
+def receive(stream: IO[bytes]) -> Any:
+    """The next message. Raises EOFError if the other side has gone."""
+    return marshal.loads(stream.read(int.from_bytes(stream.read(8), "little")))
+
+
+def _serve() -> None:
+    """Take `(method, *arguments)` messages and answer each. `new` makes the Engine that gets the rest."""
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # Whatever a solver prints must stay out of the replies.
+    engine = None
+    while True:
+        method, *arguments = receive(sys.stdin.buffer)
+        if method == "new":
+            engine = Engine(*arguments)
+        send(replies, None if method == "new" else getattr(engine, method)(*arguments))
+
+
+if __name__ == "__main__":
+    sys.path += sys.argv[1:]
+    _serve()

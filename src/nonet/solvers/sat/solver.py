@@ -1,0 +1,191 @@
+"""The one way that nonet uses PySAT: an incremental solver that obeys a deadline and Ctrl-C.
+
+Many of the bundled solvers cannot be interrupted. So a search runs in this process only in short slices
+of conflicts. One that outlasts them, or whose formula is too large for a slice to be short, starts again
+in a child process that can be killed. Conflicts decide that and not the clock, so results repeat.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from time import perf_counter
+from typing import TYPE_CHECKING, Any, Self
+
+import pysolvers
+
+from nonet.encodings.clauses import Clauses
+from nonet.errors import BackendError
+from nonet.solvers.protocol import Deadline, Stats, choice
+from nonet.solvers.sat.engine import SOLVERS, Engine, Outcome
+
+if TYPE_CHECKING:
+    from nonet.solvers.sat.remote import RemoteEngine
+
+_SLICE = 1000
+_SLICES = 20
+_MOST_CLAUSES_IN_PROCESS = 200_000
+_CLAUSES_AT_ONCE = 30_000
+
+
+def solver_names() -> list[str]:
+    """The solvers in this build of PySAT."""
+    return [name for name, traits in SOLVERS.items() if hasattr(pysolvers, f"{traits.prefix}_new")]
+
+
+class Solver:
+    """Any bundled solver, behind the same calls. Use it in a `with` block, from one thread at a time.
+
+    Literals are plain ints. It stays usable after a TimeLimit or Ctrl-C, but may forget what it learned.
+    `isolated` goes to a child process at once, which suits a search that is known to be long.
+    `options` are CaDiCaL's own.
+    """
+
+    def __init__(
+        self,
+        name: str = "cadical195",
+        clauses: Iterable[Sequence[int]] = (),
+        *,
+        proof: bool = False,
+        isolated: bool = False,
+        options: Mapping[str, int] | None = None,
+    ) -> None:
+        self.name = choice("sat", "solver", name, solver_names())
+        self._traits = SOLVERS[name]
+        if proof and not self._traits.proof:
+            raise BackendError(f"{name} cannot write a proof")
+        self.isolated = isolated or not self._traits.budget
+        self.clause_count = 0
+        self.model: list[int] = []
+        """After True: the literals that hold, up to the highest variable in any clause."""
+        self.core: list[int] = []
+        """After False: assumptions that cannot all hold, not always a minimal set."""
+        self._settings = name, proof, dict(options or {})
+        self._local: Engine | None = None
+        self._remote: RemoteEngine | None = None
+        self._parts: list[Clauses | Sequence[Sequence[int]]] = []
+        self._parts_loaded = 0
+        self._phases: list[int] = []
+        self._phases_loaded = False
+        self.extend(clauses)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def add(self, clause: Iterable[int]) -> None:
+        """Add one clause."""
+        self._parts.append((tuple(clause),))
+        self.clause_count += 1
+
+    def extend(self, clauses: Iterable[Sequence[int]]) -> None:
+        """Add many clauses, such as `formula.clauses`."""
+        part = clauses if isinstance(clauses, Clauses) else [tuple(clause) for clause in clauses]
+        self._parts.append(part)
+        self.clause_count += len(part)
+
+    def set_phases(self, literals: Iterable[int]) -> None:
+        """Suggest values to try first. Kissat and CaDiCaL 1.0.3 take no notice."""
+        self._phases, self._phases_loaded = list(literals), False
+
+    def solve(
+        self,
+        deadline: Deadline,
+        assumptions: Iterable[int] = (),
+        *,
+        conflicts: int | None = None,
+        stats: Stats | None = None,
+    ) -> bool | None:
+        """Whether the clauses and assumptions can all hold; None if about `conflicts` did not settle it.
+
+        Raises TimeLimit when the deadline passes.
+        """
+        if conflicts is not None and not self._traits.budget:
+            raise BackendError(f"{self.name} cannot limit its conflicts")
+        self.model, self.core = [], []
+        try:
+            return self._solve(deadline, list(assumptions), conflicts, stats or Stats())
+        except BaseException:
+            self.close()  # It may have stopped halfway through loading.
+            raise
+
+    def proof(self, deadline: Deadline | None = None) -> list[str]:
+        """After False, with `proof=True`: the lines of a DRUP proof. They may lack the empty clause."""
+        if not self._settings[1] or not (self._local or self._remote):
+            raise BackendError("there is no proof: it takes proof=True and a finished search")
+        return list(self._call(deadline or Deadline(), "proof"))
+
+    def close(self) -> None:
+        """Free the native solver, and end the child process if there is one."""
+        remote, self._remote, self._local = self._remote, None, None
+        self._parts_loaded, self._phases_loaded = 0, False
+        if remote is not None:
+            remote.close()
+
+    def _solve(
+        self, deadline: Deadline, assumptions: list[int], conflicts: int | None, stats: Stats
+    ) -> bool | None:
+        if not self.isolated and self.clause_count <= _MOST_CLAUSES_IN_PROCESS:
+            left = conflicts
+            for _ in range(_SLICES if self._traits.incremental else 1):
+                budget = _SLICE if left is None else min(left, _SLICE)
+                status = self._search(deadline, assumptions, budget, stats)
+                if status is not None or (left is not None and not (left := left - budget)):
+                    return status
+        if not self.isolated:
+            self.close()
+            self.isolated = True
+        return self._search(deadline, assumptions, conflicts, stats)
+
+    def _search(
+        self, deadline: Deadline, assumptions: list[int], conflicts: int | None, stats: Stats
+    ) -> bool | None:
+        start = perf_counter()
+        self._load(deadline)
+        loaded = perf_counter()
+        stats.setup_seconds += loaded - start
+        try:
+            budget = None if conflicts is None else min(max(conflicts, 1), 2**31 - 1)
+            outcome: Outcome = self._call(deadline, "solve", assumptions, budget)
+        finally:
+            stats.search_seconds += perf_counter() - loaded
+        status, literals, decisions, conflicts_met = outcome
+        stats.decisions += decisions
+        stats.conflicts += conflicts_met
+        self.model, self.core = (literals, []) if status else ([], literals)
+        return status
+
+    def _load(self, deadline: Deadline) -> None:
+        """Have an engine that knows all the clauses and phases."""
+        if self.isolated and self._remote is None:
+            from nonet.solvers.sat.remote import RemoteEngine
+
+            self._remote = RemoteEngine(self.name)
+            self._remote.call(deadline, "new", *self._settings)
+        elif not self._traits.incremental or not (self._local or self._remote):
+            self._parts_loaded = 0
+            if self._remote:
+                self._remote.call(deadline, "new", *self._settings)
+            else:
+                self._local = Engine(*self._settings)
+        if self._parts_loaded < len(self._parts):
+            for batch in _batches(Clauses(self._parts[self._parts_loaded :])):
+                self._call(deadline, "add", batch)
+            self._parts_loaded = len(self._parts)
+        if self._phases and not self._phases_loaded:
+            self._call(deadline, "set_phases", self._phases)
+            self._phases_loaded = True
+
+    def _call(self, deadline: Deadline, method: str, *arguments: Any) -> Any:
+        deadline.check()
+        if self._remote is not None:
+            return self._remote.call(deadline, method, *arguments)
+        return getattr(self._local, method)(*arguments)
+
+
+def _batches(clauses: Iterable[Sequence[int]]) -> Iterator[list[Sequence[int]]]:
+    remaining = iter(clauses)
+    while batch := list(islice(remaining, _CLAUSES_AT_ONCE)):
+        yield batch
