@@ -1,27 +1,180 @@
-"""What a variant rule has to do."""
+"""What a variant rule has to do, and what the built-in ones share."""
 
 from __future__ import annotations
 
+import operator
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from nonet.geometry import Position
+from nonet.errors import ParseError
+from nonet.geometry import Position, cell_name
+from nonet.rules.primitives import Primitive, cells_of
 
 if TYPE_CHECKING:
     from nonet.board import Board
 
+Cells = Sequence[Position]
+Edge = tuple[Position, Position]
+Violations = Iterator[Cells]
+Primitives = Iterator[Primitive]
+
+_CELLS_NAMED = 6
+
 
 class Rule(ABC):
-    """A small immutable, hashable value that judges a grid and states itself in primitives."""
+    """A small immutable, hashable value that judges a grid and states itself in primitives.
 
-    def check_fits(self, board: Board) -> None:  # noqa: B027
-        """Raise ParseError if the rule cannot stand on a board of this shape."""
+    The two are written separately, so that the validator catches a mistake in the primitives.
+    Both depend on the board's size and boxes, never on its other rules.
+    """
 
     @abstractmethod
     def violations(self, board: Board) -> Iterable[Sequence[Position]]:
-        """Each group of cells that breaks the rule. The board may be partly filled."""
+        """Each group of cells that breaks the rule.
+
+        The board may be partly filled, and one that could still be completed has no violation.
+        """
 
     @abstractmethod
-    def primitives(self, board: Board) -> Iterable[Any]:
-        """The same rule, in the terms that backends implement."""
+    def primitives(self, board: Board) -> Iterable[Primitive]:
+        """The same rule in the terms that backends implement, whatever digits the board holds."""
+
+    def check_fits(self, board: Board) -> None:
+        """Raise ParseError if the rule cannot stand on a board of this shape."""
+        for primitive in self.primitives(board):
+            if not isinstance(primitive, Primitive):
+                raise ParseError(f"{self}: expected a primitive, found {type(primitive).__name__}")
+            check_on_board(self, cells_of(primitive), board)
+
+    def __str__(self) -> str:
+        return kind_name(self)
+
+
+@dataclass(frozen=True)
+class CellsRule(Rule):
+    """A rule on a list of cells. For a line, they are in path order."""
+
+    cells: Cells
+
+    _fewest_cells: ClassVar[int] = 1
+    _cells_may_repeat: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        settle(self, "cells", positions)
+        if len(self.cells) < self._fewest_cells:
+            raise ParseError(f"{self} needs at least {self._fewest_cells} cell(s)")
+        if not self._cells_may_repeat:
+            check_listed_once(self, self.cells)
+
+    def check_fits(self, board: Board) -> None:
+        check_on_board(self, self.cells, board)
+
+    def _clue(self) -> object:
+        """The number or the like that is written on the rule, if any."""
+        return None
+
+    def __str__(self) -> str:
+        clue = self._clue()
+        return f"{kind_name(self)}{'' if clue is None else f' {clue}'} ({cell_names(self.cells)})"
+
+
+def kind_name(rule: Rule) -> str:
+    """`little killer` for a LittleKiller."""
+    words = re.findall(r"[A-Z]+(?![a-z])|.[^A-Z]*", type(rule).__name__)
+    return " ".join(word if word.isupper() else word.lower() for word in words)
+
+
+def cell_names(cells: Cells) -> str:
+    names = [cell_name(cell) for cell in cells]
+    return " ".join(names if len(names) <= _CELLS_NAMED else [*names[:3], "...", names[-1]])
+
+
+def settle(rule: Rule, field: str, convert: Callable[[Any], object], *, optional: bool = False) -> None:
+    """Replace an argument of a frozen rule by its checked, hashable form."""
+    value = getattr(rule, field)
+    if value is None and optional:
+        return
+    try:
+        object.__setattr__(rule, field, convert(value))
+    except (TypeError, ValueError) as error:
+        raise ParseError(f"{kind_name(rule)}: bad {field}: {error}") from None
+
+
+def positions(cells: Iterable[Any]) -> tuple[Position, ...]:
+    listed = list(cells)
+    try:
+        return tuple((operator.index(row), operator.index(column)) for row, column in listed)
+    except (TypeError, ValueError):
+        raise ValueError(f"expected a list of (row, column) pairs, found {listed!r:.60}") from None
+
+
+def groups(lists: Iterable[Any]) -> tuple[tuple[Position, ...], ...]:
+    return tuple(map(positions, lists))
+
+
+def integers(values: Iterable[Any]) -> tuple[int, ...]:
+    return tuple(map(operator.index, values))
+
+
+def at_least(lowest: int) -> Callable[[Any], int]:
+    def convert(value: Any) -> int:
+        if (number := operator.index(value)) < lowest:
+            raise ValueError(f"{number} is less than {lowest}")
+        return number
+
+    return convert
+
+
+def check_on_board(rule: Rule, cells: Iterable[Position], board: Board) -> None:
+    size = board.size
+    for row, column in cells:
+        if not (0 <= row < size and 0 <= column < size):
+            raise ParseError(f"{rule}: {cell_name((row, column))} is off a {size}x{size} board")
+
+
+def check_listed_once(rule: Rule, cells: Cells) -> None:
+    if len(set(cells)) < len(cells):
+        twice = next(cell for place, cell in enumerate(cells) if cell in cells[:place])
+        raise ParseError(f"{rule}: {cell_name(twice)} is listed twice")
+
+
+def digits_in(board: Board, cells: Iterable[Position]) -> list[int]:
+    """The digit in each cell, 0 where it is empty."""
+    digits, size = board.cells, board.size
+    return [digits[row * size + column] for row, column in cells]
+
+
+def filled(board: Board, cells: Iterable[Position]) -> list[Position]:
+    return [cell for cell in dict.fromkeys(cells) if board[cell]]
+
+
+def repeats(board: Board, cells: Cells) -> Violations:
+    """Each group of the cells that shares a digit."""
+    digits = digits_in(board, cells)
+    for digit in sorted(set(digits) - {0}):
+        if digits.count(digit) > 1:
+            yield [cell for cell, held in zip(cells, digits, strict=True) if held == digit]
+
+
+def broken_pairs(board: Board, pairs: Iterable[Edge], is_fine: Callable[[int, int], bool]) -> Violations:
+    """The pairs of filled cells whose digits are not fine."""
+    digits, size = board.cells, board.size
+    for pair in pairs:
+        (row, column), (other_row, other_column) = pair
+        first, second = digits[row * size + column], digits[other_row * size + other_column]
+        if first and second and not is_fine(first, second):
+            yield pair
+
+
+def sum_range(board: Board, cells: Iterable[Position]) -> range:
+    """The totals that the cells can still reach if an empty one may take any digit."""
+    digits = digits_in(board, cells)
+    known, empty = sum(digits), digits.count(0)
+    return range(known + empty, known + empty * board.size + 1)
+
+
+def can_be_equal(*totals: range) -> bool:
+    return not totals or max(total.start for total in totals) < min(total.stop for total in totals)

@@ -1,0 +1,237 @@
+"""Rules on marked cells: parity, extremes, copies, required digits and indexers."""
+
+from __future__ import annotations
+
+import operator
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING, ClassVar
+
+from nonet.errors import ParseError
+from nonet.geometry import Position, cell_name
+from nonet.rules import layout, relations
+from nonet.rules.base import (
+    Cells,
+    CellsRule,
+    Edge,
+    Primitives,
+    Rule,
+    Violations,
+    broken_pairs,
+    cell_names,
+    check_on_board,
+    digits_in,
+    filled,
+    groups,
+    integers,
+    positions,
+    settle,
+)
+from nonet.rules.primitives import Allowed, AtLeast, Automaton, If, Table
+from nonet.rules.regions import RegionalRule
+from nonet.rules.relations import related
+
+if TYPE_CHECKING:
+    from nonet.board import Board
+
+
+class _Parity(CellsRule):
+    _lowest: ClassVar[int]
+
+    def violations(self, board: Board) -> Violations:
+        return ([cell] for cell in filled(board, self.cells) if (board[cell] - self._lowest) % 2)
+
+    def primitives(self, board: Board) -> Primitives:
+        return (Allowed(cell, range(self._lowest, board.size + 1, 2)) for cell in self.cells)
+
+
+class Odd(_Parity):
+    """The cells hold odd digits."""
+
+    _lowest = 1
+
+
+class Even(_Parity):
+    """The cells hold even digits."""
+
+    _lowest = 2
+
+
+class _Extreme(CellsRule):
+    def _borders(self, board: Board) -> list[Edge]:
+        """Each listed cell with each neighbour that is not listed."""
+        listed = set(self.cells)
+        around = ((cell, other) for cell in self.cells for other in layout.neighbours(cell, board.size))
+        return [(cell, other) for cell, other in around if other not in listed]
+
+
+class Minimum(_Extreme):
+    """Each cell is smaller than those of its neighbours that are not listed too."""
+
+    def violations(self, board: Board) -> Violations:
+        return broken_pairs(board, self._borders(board), operator.lt)
+
+    def primitives(self, board: Board) -> Primitives:
+        return related(self._borders(board), relations.rising(board.size, 1, board.size))
+
+
+class Maximum(_Extreme):
+    """Each cell is larger than those of its neighbours that are not listed too."""
+
+    def violations(self, board: Board) -> Violations:
+        return broken_pairs(board, self._borders(board), operator.gt)
+
+    def primitives(self, board: Board) -> Primitives:
+        return related(self._borders(board), relations.rising(board.size, -board.size, -1))
+
+
+@dataclass(frozen=True)
+class Clone(CellsRule):
+    """Each cell holds the same digit as the cell at its place in `copy`."""
+
+    copy: Cells
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, "copy", positions)
+        if len(self.copy) != len(self.cells):
+            raise ParseError(f"{self} has {len(self.cells)} cells, and its copy has {len(self.copy)}")
+
+    def check_fits(self, board: Board) -> None:
+        check_on_board(self, chain(self.cells, self.copy), board)
+
+    def violations(self, board: Board) -> Violations:
+        return broken_pairs(board, zip(self.cells, self.copy, strict=True), operator.eq)
+
+    def primitives(self, board: Board) -> Primitives:
+        return related(zip(self.cells, self.copy, strict=True), relations.rising(board.size, 0, 0))
+
+
+@dataclass(frozen=True)
+class SameDigits(Rule):
+    """Equally large groups of cells hold the same digits equally often, in any order."""
+
+    groups: Sequence[Cells]
+
+    def __post_init__(self) -> None:
+        settle(self, "groups", groups)
+        if len({len(group) for group in self.groups}) != 1 or not self.groups[0]:
+            raise ParseError(f"{self}: the groups must be equally large, and not empty")
+
+    def violations(self, board: Board) -> Violations:
+        needed: Counter[int] = Counter()
+        for group in self.groups:
+            needed |= Counter(digit for digit in digits_in(board, group) if digit)
+        if needed.total() > len(self.groups[0]):
+            yield filled(board, chain(*self.groups))
+
+    def primitives(self, board: Board) -> Primitives:
+        for first, second in pairwise(self.groups):
+            if len(first) == 1:
+                yield Table([*first, *second], relations.rising(board.size, 0, 0))
+            else:
+                yield from (_equally_often(first, second, digit) for digit in range(1, board.size + 1))
+
+    def __str__(self) -> str:
+        return f"same digits ({', '.join(map(cell_names, self.groups))})"
+
+
+def _equally_often(first: Cells, second: Cells, counted: int) -> Automaton:
+    def step(state: tuple[int, int], digit: int) -> tuple[int, int]:
+        read, surplus = state
+        return read + 1, surplus + (digit == counted) * (1 if read < len(first) else -1)
+
+    return Automaton([*first, *second], (0, 0), step, lambda state: state[1] == 0)
+
+
+@dataclass(frozen=True)
+class Contains(CellsRule):
+    """The cells hold each of the digits at least as often as it is listed."""
+
+    digits: Sequence[int]
+
+    _cells_may_repeat = False
+
+    def __post_init__(self) -> None:
+        settle(self, "digits", integers)
+        super().__post_init__()
+
+    def _clue(self) -> object:
+        return ",".join(map(str, self.digits))
+
+    def check_fits(self, board: Board) -> None:
+        super().check_fits(board)
+        for digit in self.digits:
+            if not 1 <= digit <= board.size:
+                raise ParseError(f"{self}: {digit} is not a digit from 1 to {board.size}")
+
+    def violations(self, board: Board) -> Violations:
+        held = Counter(digits_in(board, self.cells))
+        if (Counter(self.digits) - held).total() > held[0]:
+            yield filled(board, self.cells)
+
+    def primitives(self, board: Board) -> Primitives:
+        return (AtLeast(self.cells, digit, self.digits.count(digit)) for digit in sorted(set(self.digits)))
+
+
+class Quadruple(Contains):
+    """`Contains` for the four cells around a corner."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        top, left = min(self.cells)
+        if sorted(self.cells) != [(top, left), (top, left + 1), (top + 1, left), (top + 1, left + 1)]:
+            raise ParseError(f"{self}: the cells must form a 2x2 square")
+
+
+class _Indexer(CellsRule):
+    """A listed cell, number p of its line, that holds v says that cell number v of the line holds p."""
+
+    def _line(self, cell: Position, board: Board) -> Cells:
+        raise NotImplementedError
+
+    def violations(self, board: Board) -> Violations:
+        for cell in filled(board, self.cells):
+            line = self._line(cell, board)
+            target = line[board[cell] - 1]
+            if board[target] and line[board[target] - 1] != cell:
+                yield [cell, target]
+
+    def primitives(self, board: Board) -> Primitives:
+        for cell in self.cells:
+            line = self._line(cell, board)
+            place = line.index(cell) + 1
+            for digit, target in enumerate(line, 1):
+                yield If([Allowed(cell, [digit])], Allowed(target, [place]))
+
+
+class RowIndexer(_Indexer):
+    """A listed cell in row r that holds v puts r in row v of its column."""
+
+    def _line(self, cell: Position, board: Board) -> Cells:
+        return [(row, cell[1]) for row in range(board.size)]
+
+
+class ColumnIndexer(_Indexer):
+    """A listed cell in column c that holds v puts c in column v of its row, as in 159 puzzles."""
+
+    def _line(self, cell: Position, board: Board) -> Cells:
+        return [(cell[0], column) for column in range(board.size)]
+
+
+class BoxIndexer(RegionalRule, _Indexer):
+    """A listed cell, number p of its box in reading order, that holds v puts p in cell number v.
+
+    With `regions`, those take the place of the boxes.
+    """
+
+    def check_fits(self, board: Board) -> None:
+        super().check_fits(board)
+        for cell in self.cells:
+            if len(self._line(cell, board)) != board.size:
+                raise ParseError(f"{self}: {cell_name(cell)} is in no region of {board.size} cells")
+
+    def _line(self, cell: Position, board: Board) -> Cells:
+        return next((sorted(region) for region in self._regions(board) if cell in region), [])

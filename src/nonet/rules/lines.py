@@ -1,0 +1,241 @@
+"""Rules on a path. Digits may repeat along it unless the rule says otherwise."""
+
+from __future__ import annotations
+
+import operator
+from dataclasses import KW_ONLY, dataclass
+from itertools import combinations, pairwise
+from typing import TYPE_CHECKING, ClassVar
+
+from nonet.rules import relations
+from nonet.rules.base import (
+    Cells,
+    CellsRule,
+    Edge,
+    Primitives,
+    Violations,
+    at_least,
+    broken_pairs,
+    digits_in,
+    filled,
+    repeats,
+    settle,
+)
+from nonet.rules.primitives import Automaton, DigitSet, Table
+from nonet.rules.relations import related
+
+if TYPE_CHECKING:
+    from nonet.board import Board
+
+
+class _Rising(CellsRule):
+    _least_step: ClassVar[int]
+
+    def violations(self, board: Board) -> Violations:
+        # Less the rise that its place demands, a digit must never fall, nor leave the range that fits.
+        headroom = board.size - self._least_step * (len(self.cells) - 1)
+        levels = [
+            (cell, board[cell] - self._least_step * place)
+            for place, cell in enumerate(self.cells)
+            if board[cell]
+        ]
+        falls = [(cell, later) for (cell, level), (later, above) in pairwise(levels) if above < level]
+        yield from falls or ([cell] for cell, level in levels if not 1 <= level <= headroom)
+
+    def primitives(self, board: Board) -> Primitives:
+        return related(pairwise(self.cells), relations.rising(board.size, self._least_step, board.size))
+
+
+class Thermo(_Rising):
+    """The digits rise from the first cell, the bulb."""
+
+    _least_step = 1
+
+
+class SlowThermo(_Rising):
+    """The digits never fall from the first cell, the bulb."""
+
+    _least_step = 0
+
+
+class Palindrome(CellsRule):
+    """The line reads the same from both ends."""
+
+    def violations(self, board: Board) -> Violations:
+        mirrored = list(zip(self.cells, reversed(self.cells), strict=True))
+        return broken_pairs(board, mirrored[: len(mirrored) // 2], operator.eq)
+
+    def primitives(self, board: Board) -> Primitives:
+        for place in range(len(self.cells) // 2):
+            yield Table((self.cells[place], self.cells[-1 - place]), relations.rising(board.size, 0, 0))
+
+
+class Renban(CellsRule):
+    """The digits are an unbroken run without repeats, in any order. A loop may name a cell twice."""
+
+    def violations(self, board: Board) -> Violations:
+        known = filled(board, self.cells)
+        yield from repeats(board, known)
+        if known:
+            lowest, highest = min(known, key=board.__getitem__), max(known, key=board.__getitem__)
+            if board[highest] - board[lowest] >= len(set(self.cells)):
+                yield sorted([lowest, highest])
+
+    def primitives(self, board: Board) -> Primitives:
+        cells = list(dict.fromkeys(self.cells))
+        yield DigitSet(cells, [range(low, low + len(cells)) for low in range(1, board.size - len(cells) + 2)])
+
+
+class Nabner(CellsRule):
+    """Any two digits on the line differ by at least 2. A loop may name a cell twice."""
+
+    def violations(self, board: Board) -> Violations:
+        pairs = combinations(filled(board, self.cells), 2)
+        return broken_pairs(board, pairs, lambda first, second: abs(first - second) > 1)
+
+    def primitives(self, board: Board) -> Primitives:
+        return related(combinations(dict.fromkeys(self.cells), 2), relations.apart(board.size, 2, board.size))
+
+
+@dataclass(frozen=True)
+class _WithGap(CellsRule):
+    _: KW_ONLY
+    gap: int | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, "gap", at_least(0), optional=True)
+
+    def _clue(self) -> object:
+        return self.gap
+
+
+class Whisper(_WithGap):
+    """Successive digits differ by at least `gap`: by default half the size, rounded up."""
+
+    def _gap(self, board: Board) -> int:
+        return (board.size + 1) // 2 if self.gap is None else self.gap
+
+    def violations(self, board: Board) -> Violations:
+        gap = self._gap(board)
+        return broken_pairs(board, pairwise(self.cells), lambda first, second: abs(first - second) >= gap)
+
+    def primitives(self, board: Board) -> Primitives:
+        return related(pairwise(self.cells), relations.apart(board.size, self._gap(board), board.size))
+
+
+class Between(CellsRule):
+    """The digits along the line lie strictly between those at its two ends."""
+
+    _fewest_cells = 2
+
+    def violations(self, board: Board) -> Violations:
+        first, *inner, last = digits_in(board, self.cells)
+        if known := [digit for digit in inner if digit]:
+            low, high = min(known), max(known)
+            rises = (first or 1) < low and high < (last or board.size)
+            falls = (last or 1) < low and high < (first or board.size)
+            if not rises and not falls:
+                yield filled(board, self.cells)
+        elif inner and first and last and abs(first - last) < 2:
+            yield [self.cells[0], self.cells[-1]]
+
+    def primitives(self, board: Board) -> Primitives:
+        if len(self.cells) > 2:
+            yield _by_the_ends(self.cells, gap=2, inside=True)
+
+
+class Lockout(_WithGap):
+    """The other digits lie outside the range of the two ends.
+
+    Those differ by at least `gap`: by default half the size, rounded down.
+    """
+
+    _fewest_cells = 2
+
+    def _gap(self, board: Board) -> int:
+        return board.size // 2 if self.gap is None else self.gap
+
+    def violations(self, board: Board) -> Violations:
+        ends = self.cells[0], self.cells[-1]
+        digits = digits_in(board, ends)
+        if all(digits) and max(digits) - min(digits) < self._gap(board):
+            yield ends
+        known = [digit for digit in digits if digit]
+        for cell in filled(board, self.cells[1:-1]):
+            if known and min(known) <= board[cell] <= max(known):
+                yield filled(board, [*ends, cell])
+
+    def primitives(self, board: Board) -> Primitives:
+        yield _by_the_ends(self.cells, gap=self._gap(board), inside=False)
+
+
+def _by_the_ends(cells: Cells, *, gap: int, inside: bool) -> Automaton:
+    """Reads the two ends, and then holds the other cells inside or outside their range."""
+
+    def step(ends: tuple[int, ...], digit: int) -> tuple[int, ...] | None:
+        if not ends:
+            return (digit,)
+        if len(ends) == 1:
+            return (min(*ends, digit), max(*ends, digit)) if abs(ends[0] - digit) >= gap else None
+        low, high = ends
+        return ends if (low < digit < high if inside else digit < low or digit > high) else None
+
+    return Automaton([cells[0], cells[-1], *cells[1:-1]], (), step, lambda ends: True)
+
+
+class Entropic(CellsRule):
+    """Any three successive digits are a low, a middle and a high one.
+
+    If 3 does not divide the size, the low and high classes are equally large.
+    """
+
+    def violations(self, board: Board) -> Violations:
+        outer = round(board.size / 3)
+
+        def level(digit: int) -> int:
+            return (digit > outer) + (digit > board.size - outer)
+
+        return broken_pairs(board, _within(self.cells, 3), lambda first, other: level(first) != level(other))
+
+    def primitives(self, board: Board) -> Primitives:
+        outer = (board.size + 1) // 3
+        classes = (0,) * outer + (1,) * (board.size - 2 * outer) + (2,) * outer
+        return _cycling(self.cells, classes, 3)
+
+
+@dataclass(frozen=True)
+class Modular(CellsRule):
+    """Any `modulus` successive digits leave different remainders on division by it."""
+
+    _: KW_ONLY
+    modulus: int = 3
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, "modulus", at_least(1))
+
+    def _clue(self) -> object:
+        return self.modulus
+
+    def violations(self, board: Board) -> Violations:
+        pairs = _within(self.cells, self.modulus)
+        return broken_pairs(board, pairs, lambda first, second: (first - second) % self.modulus != 0)
+
+    def primitives(self, board: Board) -> Primitives:
+        classes = tuple(digit % self.modulus for digit in range(1, board.size + 1))
+        return _cycling(self.cells, classes, self.modulus)
+
+
+def _within(cells: Cells, window: int) -> list[Edge]:
+    """The pairs of cells that lie within some `window` successive ones."""
+    return [(cell, later) for place, cell in enumerate(cells) for later in cells[place + 1 : place + window]]
+
+
+def _cycling(cells: Cells, classes: tuple[int, ...], period: int) -> Primitives:
+    """The line passes through all `period` classes of digits again and again, in one order."""
+    different = relations.in_different_classes(classes)
+    yield from related(_within(cells, period), different)
+    # That follows, but solvers are slow to see it.
+    same = relations.anything_but(len(classes), different)
+    yield from related(zip(cells, cells[period:], strict=False), same)

@@ -1,0 +1,153 @@
+"""Clues that stand outside the grid. Each lists the cells it looks along, nearest first."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from nonet.errors import ParseError
+from nonet.geometry import Position
+from nonet.rules.base import (
+    Cells,
+    CellsRule,
+    Primitives,
+    Violations,
+    at_least,
+    digits_in,
+    filled,
+    settle,
+    sum_range,
+)
+from nonet.rules.layout import crosses_board
+from nonet.rules.primitives import Allowed, Automaton, If, Linear
+
+if TYPE_CHECKING:
+    from nonet.board import Board
+
+STRAIGHT = ((0, 1), (0, -1), (1, 0), (-1, 0))
+SLANTED = ((1, 1), (1, -1), (-1, 1), (-1, -1))
+
+_LARGEST_SANDWICH_BY_CASES = 16
+"""A sum for each place of the crusts propagates best, but their number grows with the size squared."""
+
+
+class _OutsideClue(CellsRule):
+    _steps: tuple[Position, ...] = STRAIGHT
+    _line_name = "row or column"
+
+    def check_fits(self, board: Board) -> None:
+        super().check_fits(board)
+        if not crosses_board(self.cells, self._steps, board.size):
+            raise ParseError(f"{self}: the cells must be a whole {self._line_name}, in order")
+
+
+@dataclass(frozen=True)
+class _OutsideTotal(_OutsideClue):
+    total: int
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, "total", at_least(0))
+
+    def _clue(self) -> object:
+        return self.total
+
+
+class LittleKiller(_OutsideTotal):
+    """The digits on a diagonal, which may repeat, add up to the total."""
+
+    _steps = SLANTED
+    _line_name = "diagonal"
+
+    def violations(self, board: Board) -> Violations:
+        if self.total not in sum_range(board, self.cells):
+            yield filled(board, self.cells)
+
+    def primitives(self, board: Board) -> Primitives:
+        yield Linear(self.cells, self.total)
+
+
+class XSum(_OutsideTotal):
+    """If the nearest digit is X, the nearest X digits add up to the total."""
+
+    def violations(self, board: Board) -> Violations:
+        counted = self.cells[: board[self.cells[0]]]
+        if counted and self.total not in sum_range(board, counted):
+            yield filled(board, counted)
+
+    def primitives(self, board: Board) -> Primitives:
+        for count in range(1, board.size + 1):
+            yield If([Allowed(self.cells[0], [count])], Linear(self.cells[1:count], self.total - count))
+
+
+class Sandwich(_OutsideTotal):
+    """The digits between the 1 and the highest digit add up to the total, which may be 0."""
+
+    def check_fits(self, board: Board) -> None:
+        super().check_fits(board)
+        if board.size == 1:
+            raise ParseError(f"{self} needs two different digits")
+
+    def violations(self, board: Board) -> Violations:
+        digits = digits_in(board, self.cells)
+        if 1 in digits and board.size in digits:
+            start, end = sorted((digits.index(1), digits.index(board.size)))
+            if self.total not in sum_range(board, self.cells[start + 1 : end]):
+                yield filled(board, self.cells[start : end + 1])
+
+    def primitives(self, board: Board) -> Primitives:
+        crusts = (1, board.size)
+        if board.size > _LARGEST_SANDWICH_BY_CASES:
+            yield _sandwich_reader(self.cells, crusts, self.total)
+            return
+        for start, end in combinations(range(board.size), 2):
+            conditions = [Allowed(self.cells[start], crusts), Allowed(self.cells[end], crusts)]
+            yield If(conditions, Linear(self.cells[start + 1 : end], self.total))
+
+
+def _sandwich_reader(cells: Cells, crusts: tuple[int, int], total: int) -> Automaton:
+    def step(state: str | int, digit: int) -> str | int | None:
+        if isinstance(state, str):
+            return state if digit not in crusts else 0 if state == "before" else None
+        if digit in crusts:
+            return "after" if state == total else None
+        return state + digit if state + digit <= total else None
+
+    return Automaton(cells, "before", step, lambda state: state == "after")
+
+
+@dataclass(frozen=True)
+class Skyscraper(_OutsideClue):
+    """This many digits are higher than all before them."""
+
+    visible: int
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, "visible", at_least(0))
+
+    def _clue(self) -> object:
+        return self.visible
+
+    def violations(self, board: Board) -> Violations:
+        digits = digits_in(board, self.cells)
+        surely = perhaps = 0
+        for place, digit in enumerate(digits):
+            before = digits[:place]
+            if digit == board.size or (digit > max(before, default=0) and all(before)):
+                surely += board.size not in before
+            elif (digit or board.size) > max(before, default=0):
+                perhaps += 1
+        if not surely <= self.visible <= surely + perhaps:
+            yield filled(board, self.cells)
+
+    def primitives(self, board: Board) -> Primitives:
+        def step(state: tuple[int, int, int], digit: int) -> tuple[int, int, int] | None:
+            read, highest, seen = state
+            if digit > highest:
+                return (read + 1, digit, seen + 1) if seen < self.visible else None
+            # The digits of a line differ, so only `highest` of them fit at or below `highest`.
+            return (read + 1, highest, seen) if digit < highest > read else None
+
+        yield Automaton(self.cells, (0, 0, 0), step, lambda state: state[2] == self.visible)

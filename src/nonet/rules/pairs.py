@@ -1,0 +1,194 @@
+"""Marks between two cells, and the rules for neighbours that have no mark."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+from nonet.errors import ParseError
+from nonet.rules import layout, relations
+from nonet.rules.base import (
+    CellsRule,
+    Edge,
+    Primitives,
+    Rule,
+    Violations,
+    at_least,
+    broken_pairs,
+    check_on_board,
+    groups,
+    settle,
+)
+from nonet.rules.primitives import Table
+from nonet.rules.relations import Relation
+
+if TYPE_CHECKING:
+    from nonet.board import Board
+
+
+class _Mark(CellsRule):
+    """A rule on exactly two cells, which need not be neighbours."""
+
+    _cells_may_repeat = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if len(self.cells) != 2:
+            raise ParseError(f"{self} needs 2 cells, not {len(self.cells)}")
+
+    def _is_fine(self, first: int, second: int) -> bool:
+        raise NotImplementedError
+
+    def violations(self, board: Board) -> Violations:
+        return broken_pairs(board, [(self.cells[0], self.cells[1])], self._is_fine)
+
+
+@dataclass(frozen=True)
+class Difference(_Mark):
+    """A white Kropki dot: the two digits differ by exactly this much."""
+
+    difference: int = 1
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, "difference", at_least(0))
+
+    def _clue(self) -> object:
+        return self.difference
+
+    def _is_fine(self, first: int, second: int) -> bool:
+        return abs(first - second) == self.difference
+
+    def primitives(self, board: Board) -> Primitives:
+        yield Table(self.cells, relations.apart(board.size, self.difference, self.difference))
+
+
+@dataclass(frozen=True)
+class Ratio(_Mark):
+    """A black Kropki dot: one digit is the other times the ratio."""
+
+    ratio: int = 2
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, "ratio", at_least(1))
+
+    def _clue(self) -> object:
+        return self.ratio
+
+    def _is_fine(self, first: int, second: int) -> bool:
+        return max(first, second) == self.ratio * min(first, second)
+
+    def primitives(self, board: Board) -> Primitives:
+        yield Table(self.cells, relations.in_ratio(board.size, self.ratio))
+
+
+@dataclass(frozen=True)
+class XV(_Mark):
+    """The two digits add up to 10 (an X) or 5 (a V)."""
+
+    total: int
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, "total", operator.index)
+        if self.total not in (5, 10):
+            raise ParseError(f"{self}: the total is 10 for an X or 5 for a V; Sum takes any other")
+
+    def _clue(self) -> object:
+        return self.total
+
+    def _is_fine(self, first: int, second: int) -> bool:
+        return first + second == self.total
+
+    def primitives(self, board: Board) -> Primitives:
+        yield Table(self.cells, relations.totalling(board.size, self.total))
+
+
+class GreaterThan(_Mark):
+    """The first digit is greater than the second."""
+
+    def _is_fine(self, first: int, second: int) -> bool:
+        return first > second
+
+    def primitives(self, board: Board) -> Primitives:
+        yield Table(self.cells[::-1], relations.rising(board.size, 1, board.size))
+
+
+def _edges(pairs: Iterable[Any]) -> tuple[Edge, ...]:
+    """Each pair once, in reading order, so that equal rules compare equal."""
+    return tuple(sorted({(first, second) for first, second in map(sorted, groups(pairs))}))
+
+
+@dataclass(frozen=True)
+class _Negative(Rule):
+    """Something that neighbours must not do, but for the `exempt` pairs of them."""
+
+    _: KW_ONLY
+    exempt: Sequence[Edge] = ()
+
+    def __post_init__(self) -> None:
+        settle(self, "exempt", _edges)
+
+    def check_fits(self, board: Board) -> None:
+        check_on_board(self, chain(*self.exempt), board)
+
+    def _is_fine(self, first: int, second: int) -> bool:
+        raise NotImplementedError
+
+    def _forbidden(self, size: int) -> Relation:
+        raise NotImplementedError
+
+    def _pairs(self, board: Board) -> list[Edge]:
+        exempt = set(self.exempt)
+        return [pair for pair in layout.pairs_apart(board.size, layout.SIDEWAYS) if pair not in exempt]
+
+    def violations(self, board: Board) -> Violations:
+        return broken_pairs(board, self._pairs(board), self._is_fine)
+
+    def primitives(self, board: Board) -> Primitives:
+        allowed = relations.anything_but(board.size, self._forbidden(board.size))
+        return relations.related(self._pairs(board), allowed)
+
+
+class NonConsecutive(_Negative):
+    """Neighbours do not differ by 1, but for the `exempt` pairs."""
+
+    def _is_fine(self, first: int, second: int) -> bool:
+        return abs(first - second) != 1
+
+    def _forbidden(self, size: int) -> Relation:
+        return relations.apart(size, 1, 1)
+
+
+@dataclass(frozen=True)
+class AntiRatio(_Negative):
+    """Neighbours are not in this ratio, but for the `exempt` pairs."""
+
+    ratio: int = 2
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, "ratio", at_least(1))
+
+    def _is_fine(self, first: int, second: int) -> bool:
+        return max(first, second) != self.ratio * min(first, second)
+
+    def _forbidden(self, size: int) -> Relation:
+        return relations.in_ratio(size, self.ratio)
+
+    def __str__(self) -> str:
+        return f"anti ratio {self.ratio}"
+
+
+class AntiXV(_Negative):
+    """Neighbours do not add up to 5 or 10, but for the `exempt` pairs."""
+
+    def _is_fine(self, first: int, second: int) -> bool:
+        return first + second not in (5, 10)
+
+    def _forbidden(self, size: int) -> Relation:
+        return relations.totalling(size, 5, 10)

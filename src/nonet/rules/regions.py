@@ -1,0 +1,167 @@
+"""Rules that only forbid repeats."""
+
+from __future__ import annotations
+
+import operator
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from itertools import chain
+from typing import TYPE_CHECKING, ClassVar
+
+from nonet.errors import ParseError
+from nonet.geometry import Position
+from nonet.rules import layout
+from nonet.rules.base import (
+    Cells,
+    CellsRule,
+    Primitives,
+    Rule,
+    Violations,
+    broken_pairs,
+    check_listed_once,
+    check_on_board,
+    groups,
+    repeats,
+    settle,
+)
+from nonet.rules.primitives import AllDifferent
+
+if TYPE_CHECKING:
+    from nonet.board import Board
+
+
+class NoRepeats(Rule):
+    """No digit repeats within any of some groups of cells."""
+
+    @abstractmethod
+    def _groups(self, board: Board) -> Iterable[Cells]: ...
+
+    def violations(self, board: Board) -> Violations:
+        for cells in self._groups(board):
+            yield from repeats(board, cells)
+
+    def primitives(self, board: Board) -> Primitives:
+        return map(AllDifferent, self._groups(board))
+
+
+class ExtraRegion(CellsRule, NoRepeats):
+    """No digit repeats in the cells, of which there may be fewer than in a row."""
+
+    _cells_may_repeat = False
+
+    def _groups(self, board: Board) -> Iterable[Cells]:
+        return [self.cells]
+
+
+@dataclass(frozen=True)
+class Jigsaw(NoRepeats):
+    """No digit repeats in a region. They add to the boxes, so a plain jigsaw has `box=(1, size)`."""
+
+    regions: Sequence[Cells]
+
+    def __post_init__(self) -> None:
+        settle(self, "regions", groups)
+        check_listed_once(self, [*chain(*self.regions)])
+
+    def _groups(self, board: Board) -> Iterable[Cells]:
+        return self.regions
+
+
+@dataclass(frozen=True)
+class Diagonal(NoRepeats):
+    """No digit repeats on the diagonal from the top left, or if `rising` on that from the bottom left."""
+
+    _: KW_ONLY
+    rising: bool = False
+
+    def __post_init__(self) -> None:
+        settle(self, "rising", bool)
+
+    def _groups(self, board: Board) -> Iterable[Cells]:
+        start, step = ((board.size - 1, 0), (-1, 1)) if self.rising else ((0, 0), (1, 1))
+        return [layout.ray(start, step, board.size)]
+
+    def __str__(self) -> str:
+        return "rising diagonal" if self.rising else "falling diagonal"
+
+
+@dataclass(frozen=True)
+class DisjointGroups(NoRepeats):
+    """Cells in the same place of their boxes differ."""
+
+    def check_fits(self, board: Board) -> None:
+        regions_of(self, None, board)
+
+    def _groups(self, board: Board) -> Iterable[Cells]:
+        return zip(*layout.boxes(board.box), strict=True)
+
+
+@dataclass(frozen=True)
+class Windoku(NoRepeats):
+    """Extra box-shaped regions, one cell in from the edge and one cell apart."""
+
+    def check_fits(self, board: Board) -> None:
+        regions_of(self, None, board)
+
+    def _groups(self, board: Board) -> Iterable[Cells]:
+        height, width = board.box
+        for top in range(1, board.size - height, height + 1):
+            for left in range(1, board.size - width, width + 1):
+                yield [(top + row, left + column) for row in range(height) for column in range(width)]
+
+
+@dataclass(frozen=True)
+class _NoRepeatsByMove(Rule):
+    _moves: ClassVar[tuple[Position, ...]]
+
+    def check_fits(self, board: Board) -> None:
+        """Any board will do."""
+
+    def violations(self, board: Board) -> Violations:
+        return broken_pairs(board, layout.pairs_apart(board.size, self._moves), operator.ne)
+
+    def primitives(self, board: Board) -> Primitives:
+        return map(AllDifferent, layout.pairs_apart(board.size, self._moves))
+
+
+class AntiKnight(_NoRepeatsByMove):
+    """Cells a knight's move apart differ."""
+
+    _moves = layout.KNIGHTWAYS
+
+
+class AntiKing(_NoRepeatsByMove):
+    """Cells that touch at a corner differ."""
+
+    _moves = layout.CORNERWAYS
+
+
+def regions_of(rule: Rule, regions: Sequence[Cells] | None, board: Board) -> Sequence[Cells]:
+    """The regions that a rule was given, else the board's boxes."""
+    if regions is not None:
+        return regions
+    if 1 in board.box:
+        raise ParseError(f"{rule} needs boxes, and this board has none")
+    return layout.boxes(board.box)
+
+
+@dataclass(frozen=True)
+class RegionalRule(CellsRule):
+    """A rule on cells that depends on the boxes, or on `regions` in their place."""
+
+    _: KW_ONLY
+    regions: Sequence[Cells] | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, "regions", groups, optional=True)
+        check_listed_once(self, [*chain(*self.regions or ())])
+
+    def check_fits(self, board: Board) -> None:
+        if self.regions is None and 1 in board.box:
+            raise ParseError(f"{self}: this board has no boxes, so pass regions=")
+        check_on_board(self, chain(self.cells, *self.regions or ()), board)
+
+    def _regions(self, board: Board) -> Sequence[Cells]:
+        return regions_of(self, self.regions, board)

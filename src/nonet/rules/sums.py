@@ -1,0 +1,190 @@
+"""Rules about totals."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from itertools import chain, groupby, product
+from typing import TYPE_CHECKING
+
+from nonet.errors import ParseError
+from nonet.rules.base import (
+    Cells,
+    CellsRule,
+    Primitives,
+    Violations,
+    at_least,
+    can_be_equal,
+    cell_names,
+    check_on_board,
+    digits_in,
+    filled,
+    integers,
+    positions,
+    repeats,
+    settle,
+    sum_range,
+)
+from nonet.rules.primitives import AllDifferent, Allowed, If, Linear
+from nonet.rules.regions import RegionalRule
+
+if TYPE_CHECKING:
+    from nonet.board import Board
+
+
+@dataclass(frozen=True)
+class Cage(CellsRule):
+    """A killer cage: no digit repeats, and the digits add up to the total if there is one."""
+
+    total: int | None = None
+
+    _cells_may_repeat = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, "total", at_least(1), optional=True)
+
+    def _clue(self) -> object:
+        return self.total
+
+    def violations(self, board: Board) -> Violations:
+        if repeated := list(repeats(board, self.cells)):
+            yield from repeated
+        elif self.total is not None:
+            digits = digits_in(board, self.cells)
+            empty, missing = digits.count(0), self.total - sum(digits)
+            unused = [digit for digit in range(1, board.size + 1) if digit not in digits]
+            if not sum(unused[:empty]) <= missing <= sum(unused[::-1][:empty]):
+                yield filled(board, self.cells)
+
+    def primitives(self, board: Board) -> Primitives:
+        yield AllDifferent(self.cells)
+        if self.total is not None:
+            yield Linear(self.cells, self.total)
+
+
+@dataclass(frozen=True)
+class Sum(CellsRule):
+    """The digits, each multiplied by its weight if there are weights, add up to the total."""
+
+    total: int
+    _: KW_ONLY
+    weights: Sequence[int] | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, "total", operator.index)
+        settle(self, "weights", integers, optional=True)
+        if self.weights is not None and len(self.weights) != len(self.cells):
+            raise ParseError(f"{self} has {len(self.cells)} cells and {len(self.weights)} weights")
+
+    def _clue(self) -> object:
+        return self.total
+
+    def violations(self, board: Board) -> Violations:
+        lowest = highest = 0
+        for place, digit in enumerate(digits_in(board, self.cells)):
+            weight = self.weights[place] if self.weights else 1
+            extremes = weight * (digit or 1), weight * (digit or board.size)
+            lowest, highest = lowest + min(extremes), highest + max(extremes)
+        if not lowest <= self.total <= highest:
+            yield filled(board, self.cells)
+
+    def primitives(self, board: Board) -> Primitives:
+        yield Linear(self.cells, self.total, self.weights)
+
+
+class _EqualSums(CellsRule):
+    """Some parts of a line all have the same total."""
+
+    def _parts(self, board: Board) -> Sequence[Cells]:
+        raise NotImplementedError
+
+    def violations(self, board: Board) -> Violations:
+        parts = self._parts(board)
+        if not can_be_equal(*(sum_range(board, part) for part in parts)):
+            yield filled(board, chain(*parts))
+
+    def primitives(self, board: Board) -> Primitives:
+        parts = sorted(self._parts(board), key=len)
+        for part in parts[1:]:
+            yield Linear([*part, *parts[0]], 0, [1] * len(part) + [-1] * len(parts[0]))
+
+
+class Arrow(_EqualSums):
+    """The first cell, the circle, is the total of the others."""
+
+    _fewest_cells = 2
+
+    def _parts(self, board: Board) -> Sequence[Cells]:
+        return [self.cells[:1], self.cells[1:]]
+
+
+class DoubleArrow(_EqualSums):
+    """The two ends together equal the total of the cells between them."""
+
+    _fewest_cells = 3
+
+    def _parts(self, board: Board) -> Sequence[Cells]:
+        return [(self.cells[0], self.cells[-1]), self.cells[1:-1]]
+
+
+class Zipper(_EqualSums):
+    """Cells equally far from the two ends all have one total, which a middle cell holds."""
+
+    def _parts(self, board: Board) -> Sequence[Cells]:
+        half, has_middle = divmod(len(self.cells), 2)
+        pairs = [(self.cells[place], self.cells[-1 - place]) for place in range(half)]
+        return [*pairs, self.cells[half : half + 1]] if has_middle else pairs
+
+
+class RegionSumLine(RegionalRule, _EqualSums):
+    """Cut wherever the line enters another box, all its pieces have one total.
+
+    With `regions`, those take the place of the boxes, and cells in none of them are skipped.
+    """
+
+    def _parts(self, board: Board) -> Sequence[Cells]:
+        region_of = {cell: number for number, region in enumerate(self._regions(board)) for cell in region}
+        counted = [cell for cell in self.cells if cell in region_of]
+        return [tuple(piece) for _, piece in groupby(counted, region_of.get)]
+
+
+@dataclass(frozen=True)
+class PillArrow(CellsRule):
+    """The cells add up to the number that the digits in the pill spell, in the order given.
+
+    Digits above 9 are written out: 1 and then 12 spell 112.
+    """
+
+    pill: Cells
+
+    def __post_init__(self) -> None:
+        settle(self, "pill", positions)
+        super().__post_init__()
+        if not 2 <= len(self.pill) <= 4:
+            raise ParseError(f"{self}: a pill has 2 to 4 cells, not {len(self.pill)}")
+
+    def _clue(self) -> object:
+        return f"from {cell_names(self.pill)}"
+
+    def check_fits(self, board: Board) -> None:
+        check_on_board(self, chain(self.pill, self.cells), board)
+
+    def violations(self, board: Board) -> Violations:
+        digits = digits_in(board, self.pill)
+        least, most = (int("".join(str(digit or blank) for digit in digits)) for blank in (1, board.size))
+        if not can_be_equal(range(least, most + 1), sum_range(board, self.cells)):
+            yield filled(board, chain(self.pill, self.cells))
+
+    def primitives(self, board: Board) -> Primitives:
+        # A cell's place value depends on how many figures the digits after it have.
+        for lengths in product(range(1, len(str(board.size)) + 1), repeat=len(self.pill) - 1):
+            place_values = [-(10 ** sum(lengths[place:])) for place in range(len(self.pill))]
+            equation = Linear([*self.cells, *self.pill], 0, [1] * len(self.cells) + place_values)
+            conditions = [
+                Allowed(cell, range(10 ** (length - 1), min(10**length, board.size + 1)))
+                for cell, length in zip(self.pill[1:], lengths, strict=True)
+            ]
+            yield equation if board.size < 10 else If(conditions, equation)
