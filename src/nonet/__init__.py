@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING, Any
 from nonet.board import Board
 from nonet.errors import (
     BackendError,
+    InvalidCertificate,
     MultipleSolutions,
     NonetError,
     NonetWarning,
     ParseError,
     TimeLimit,
+    Unreachable,
     Unsolvable,
 )
 from nonet.validator import Clash
@@ -25,10 +27,10 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from nonet import rules
     from nonet.api.batch import BatchResult, check_many, solve_many
-    from nonet.api.certificates import prove, verify
+    from nonet.api.certificates import Certificate, prove, verify
     from nonet.api.generation import generate
     from nonet.api.pictures import render
-    from nonet.api.reasons import explain, minimize, redundant_clues, true_candidates
+    from nonet.api.reasons import Conflict, explain, minimize, redundant_clues, true_candidates
     from nonet.api.solving import (
         count_solutions,
         find_clashes,
@@ -44,8 +46,8 @@ if TYPE_CHECKING:
 _HOMES = {
     "api.solving": ("count_solutions find_clashes is_solution is_valid iter_solutions solve solve_in_place"),
     "api.batch": "BatchResult check_many solve_many",
-    "api.reasons": "explain minimize redundant_clues true_candidates",
-    "api.certificates": "prove verify",
+    "api.reasons": "Conflict explain minimize redundant_clues true_candidates",
+    "api.certificates": "Certificate prove verify",
     "api.generation": "generate",
     "api.pictures": "render",
     "formats": "read",
@@ -55,12 +57,16 @@ __all__ = [
     "BackendError",
     "BatchResult",
     "Board",
+    "Certificate",
     "Clash",
+    "Conflict",
+    "InvalidCertificate",
     "MultipleSolutions",
     "NonetError",
     "NonetWarning",
     "ParseError",
     "TimeLimit",
+    "Unreachable",
     "Unsolvable",
     "check_many",
     "count_solutions",

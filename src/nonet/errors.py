@@ -42,5 +42,13 @@ class BackendError(NonetError):
     """A backend is unknown, missing, unable to take this board, or gave a wrong answer."""
 
 
+class InvalidCertificate(NonetError):
+    """A certificate does not prove what it claims."""
+
+
+class Unreachable(NonetError):
+    """The generator gave up on a target, such as a number of clues."""
+
+
 class NonetWarning(UserWarning):
     """Input was read, but may not mean what its author intended."""

@@ -12,6 +12,11 @@ from nonet.board import Board
 from nonet.errors import BackendError, TimeLimit
 from nonet.geometry import Box
 
+ALL_PRIMITIVES = frozenset(
+    ["AllDifferent", "Allowed", "AtLeast", "Automaton", "DigitSet", "If", "Linear", "Table"]
+)
+"""Named here, not read from `nonet.rules`, so that a classic solve never imports the rules."""
+
 
 class Deadline:
     """The moment, `timeout` seconds from now, at which a search gives up. None is never."""
@@ -68,6 +73,8 @@ class Capabilities(NamedTuple):
             return f"it takes only {rows * columns}x{rows * columns} boards with {rows}x{columns} boxes"
         if board.candidates is not None and not self.pencilmarks:
             return "it does not take pencilmarks"
+        if self.primitives >= ALL_PRIMITIVES:
+            return None
         for rule in board.rules:
             needed = (type(primitive).__name__ for primitive in rule.primitives(board))
             if not self.primitives or not self.primitives.issuperset(needed):

@@ -64,7 +64,7 @@ def new_backend(spec: str) -> Backend:
     """A backend that has learned nothing from earlier searches."""
     name, options = parse_spec(spec)
     try:
-        factory = _factory(name)
+        factory = factory_for(name)
         if options:
             _check_option_names(name, factory, options)
         return factory(**options)
@@ -76,7 +76,8 @@ def new_backend(spec: str) -> Backend:
         raise BackendError(f"backend {spec!r}: {error}") from error
 
 
-def _factory(name: str) -> Factory:
+def factory_for(name: str) -> Factory:
+    """What makes the backend of this name, imported now."""
     factory: Factory
     if name in _BUILT_IN:
         factory = getattr(import_module(f"nonet.solvers.{name}"), _BUILT_IN[name])
