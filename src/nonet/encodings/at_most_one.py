@@ -32,7 +32,7 @@ def _seqcounter(literals: Sequence[int], new: NewVariable) -> Iterator[Clause]:
 
 
 def _ladder(literals: Sequence[int], new: NewVariable) -> Iterator[Clause]:
-    """Gent and Nightingale's ladder: rungs turn from false to true once, and exactly there a literal holds."""
+    """Gent and Nightingale's ladder: rungs turn from false to true once, just where a literal holds."""
     rungs = [new() for _ in literals]
     yield -literals[0], rungs[0]
     yield literals[0], -rungs[0]

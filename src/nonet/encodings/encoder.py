@@ -24,13 +24,14 @@ def encode(
     encoding: str = "extended",
     amo: str = "auto",
     reduced: bool = True,
+    with_givens: bool = False,
     check: Callable[[], None] = lambda: None,
 ) -> Formula:
     """The board as a CNF, with its pencilmarks and rules.
 
     A reduced formula has variables only for what the givens and singles leave open. A full one has the
-    variable `index * size + digit` for every cell and digit, and **leaves the givens out**, so that
-    they can be assumed: see `given_literals`. `check` is called often, and may raise to stop the work.
+    variable `index * size + digit` for every cell and digit. Unless `with_givens`, it **leaves the givens
+    out**, so that `given_literals` can be assumed. `check` is called often, and may raise to stop the work.
     """
     state_classic_rules = get_encoding(encoding)
     if amo not in SCHEMES:
@@ -41,7 +42,7 @@ def encode(
     formula = Formula(candidates, amo, check)
     state_classic_rules(formula)
     if not reduced:
-        for literal in pencilmark_literals(board):
+        for literal in pencilmark_literals(board) + (given_literals(board) if with_givens else []):
             formula.add([literal])
     add_rules(formula, board, board.rules)
     return formula

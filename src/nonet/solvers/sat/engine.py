@@ -64,7 +64,7 @@ class Engine:
         self._traits = traits = SOLVERS[name]
         self._owner = Solver(name, with_proof=True) if proof else Solver(name)  # Frees it when dropped.
         self._solver = self._owner.solver
-        if options:
+        if options and name.startswith("cadical") and hasattr(self._solver, "configure"):
             self._solver.configure(options)
         # Two calls go straight to the extension module. Adding clauses is several times faster that way.
         # Solving can be told that this is not the main thread, where PySAT would install a SIGINT handler

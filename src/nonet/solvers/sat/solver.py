@@ -38,7 +38,7 @@ class Solver:
 
     Literals are plain ints. It stays usable after a TimeLimit or Ctrl-C, but may forget what it learned.
     `isolated` goes to a child process at once, which suits a search that is known to be long.
-    `options` are CaDiCaL's own.
+    `options` are for CaDiCaL 1.5.3 and later; other solvers ignore them.
     """
 
     def __init__(
@@ -82,7 +82,7 @@ class Solver:
 
     def extend(self, clauses: Iterable[Sequence[int]]) -> None:
         """Add many clauses, such as `formula.clauses`."""
-        part = clauses if isinstance(clauses, Clauses) else [tuple(clause) for clause in clauses]
+        part = clauses if isinstance(clauses, Clauses) else list(map(tuple, clauses))
         self._parts.append(part)
         self.clause_count += len(part)
 
