@@ -68,6 +68,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (NonetError, OSError, MemoryError) as error:
         note(describe(error))
         code = status.of(error)
+    except Exception:  # A bug. Left to Python it would exit with 1, which scripts take for "no solution".
+        sys.excepthook(*sys.exc_info())
+        code = status.GAVE_UP
     finish_standard_output(quietly=True)
     return code
 

@@ -11,6 +11,8 @@ from typing import Any, NoReturn
 
 from nonet.cli import status
 from nonet.cli.messages import note
+from nonet.errors import ParseError
+from nonet.formats import READABLE, WRITABLE, alphabets
 from nonet.geometry import MAX_SIZE, Box
 
 _SHORTEST_PUZZLE = 16
@@ -64,9 +66,13 @@ def add_puzzles(parser: argparse.ArgumentParser, *, several: bool = True) -> Non
 def add_reading(parser: argparse.ArgumentParser) -> None:
     """--format, --box and --alphabet."""
     group = parser.add_argument_group("reading (needed only when the input is ambiguous)")
-    group.add_argument("--format", metavar="NAME", help="read the input as this format and no other")
+    group.add_argument(
+        "--format", choices=READABLE, metavar="NAME", help=f"read only this format: {', '.join(READABLE)}"
+    )
     group.add_argument("--box", type=box, metavar="RxC", help="the rows and columns of a box, as in 2x3")
-    group.add_argument("--alphabet", metavar="SYMBOLS", help="the symbols for the digits, as in 0-F or 1-G")
+    group.add_argument(
+        "--alphabet", type=alphabet, metavar="SYMBOLS", help="the symbols for the digits, as in 0-F or 1-G"
+    )
 
 
 def add_backend(parser: argparse.ArgumentParser) -> None:
@@ -97,6 +103,18 @@ def add_threads(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_to(parser: argparse._ActionsContainer, *, default: str | None = None) -> None:
+    """--to."""
+    parser.add_argument(
+        "--to",
+        choices=WRITABLE,
+        default=default,
+        metavar="FORMAT",
+        help=f"write {', '.join(WRITABLE[:-1])} or {WRITABLE[-1]}"
+        + (f" (default: {default})" if default else ""),
+    )
+
+
 def add_json(parser: argparse._ActionsContainer) -> None:
     """--json."""
     parser.add_argument("--json", action="store_true", help="write JSON Lines, one object a puzzle")
@@ -121,6 +139,15 @@ def box(text: str) -> Box:
             f"expected rows and columns such as 2x3, with at most {MAX_SIZE} cells, not {text!r}"
         )
     return int(shape[1]), int(shape[2])
+
+
+def alphabet(text: str) -> str:
+    """The type of `--alphabet`, which would otherwise be refused once for every puzzle."""
+    try:
+        alphabets.symbols_of(text)
+    except ParseError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return text
 
 
 def seconds(text: str) -> float:

@@ -22,13 +22,17 @@ _STANDARD_OUTPUT = "standard output"
 class Output:
     """UTF-8 results, passed on at once so that a program at the other end of a pipe never waits."""
 
-    def __init__(self, file: BinaryIO, name: str) -> None:
+    def __init__(self, file: BinaryIO, name: str, *, is_draft: bool = False) -> None:
         self.name = name
         self.is_terminal = name == _STANDARD_OUTPUT and file.isatty()
         """Whether to `show` pictures instead of writing lines."""
-        self.discarded = False
-        """Set this to leave an `-o` file as it was."""
+        self.is_draft = is_draft
+        """Whether what is written is still to replace a file."""
         self._file = file
+
+    def discard(self) -> None:
+        """Leave the `-o` file as it was."""
+        self.is_draft = False
 
     def write(self, data: str | bytes) -> None:
         """Write exactly this."""
@@ -109,11 +113,11 @@ def _replacing(path: str) -> Iterator[Output]:
                 if exists:
                     with suppress(OSError):  # Some file systems have no modes.
                         os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
-                output = Output(file, path)
+                output = Output(file, path, is_draft=True)
                 yield output
                 with _naming(path):
                     os.fsync(file.fileno())
-            if not output.discarded:
+            if output.is_draft:
                 with _naming(path):
                     os.replace(draft, target)
         finally:

@@ -48,10 +48,10 @@ class Progress:
         self.fraction: float | None = None
         self._label = label
         self._total = total
-        self._enabled = enabled and is_terminal(sys.stderr) and os.environ.get("TERM") != "dumb"
+        self.enabled = enabled and is_terminal(sys.stderr) and os.environ.get("TERM") != "dumb"
 
     def __enter__(self) -> Progress:
-        if self._enabled:
+        if self.enabled:
             from threading import Event, Thread
 
             self._finished = Event()
@@ -60,7 +60,7 @@ class Progress:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._enabled:
+        if self.enabled:
             self._finished.set()
             with cleared():
                 pass

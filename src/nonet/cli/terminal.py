@@ -11,8 +11,9 @@ from rich.segment import Segments
 from rich.spinner import Spinner
 from rich.text import Text
 
-from nonet.board import SYMBOLS, Board
+from nonet.board import Board
 from nonet.cli.messages import escaped, plural
+from nonet.formats import alphabets
 from nonet.geometry import Position
 
 GIVEN = "bold"
@@ -22,6 +23,8 @@ MARKED = "bold red reverse"
 FAINT = "dim"
 
 _BAR_WIDTH = 24
+_LINES = ("─", "│", "┌┬┐", "├┼┤", "└┴┘")
+_ASCII_LINES = ("-", "|", "+++", "+++", "+++")
 
 
 def grid(
@@ -37,7 +40,7 @@ def grid(
     `marked` cells stand out, and `labels` take the place of their cells' digits, as candidates do.
     """
     size, marked = board.size, set(marked)
-    symbols = ["·", *(alphabet or (SYMBOLS[1:] if size < len(SYMBOLS) else map(str, range(1, size + 1))))]
+    symbols = ["·", *alphabets.symbols_for(alphabet or alphabets.own_alphabet(size), size)]
     givens = (puzzle or board).cells
     cells = []
     for index, digit in enumerate(board.cells):
@@ -51,9 +54,9 @@ def grid(
 def _framed(cells: Sequence[tuple[str, str]], size: int, box: tuple[int, int]) -> Text:
     height, width = box
     widths = [max(len(label) for label, _ in cells[column::size]) for column in range(size)]
-    across, down, *corners = ("-", "|", "+++", "+++", "+++") if _console().options.ascii_only else _LINES
+    across, down, *corners = _ASCII_LINES if _console().options.ascii_only else _LINES
     stretches = [across * (sum(widths[left : left + width]) + width + 1) for left in range(0, size, width)]
-    top, middle, bottom = (left + joint.join(stretches) + right for left, joint, right in corners)
+    top, middle, bottom = (marks[0] + marks[1].join(stretches) + marks[2] for marks in corners)
     text = Text(no_wrap=True, overflow="ignore")
     for row in range(size):
         if row % height == 0:
@@ -66,9 +69,6 @@ def _framed(cells: Sequence[tuple[str, str]], size: int, box: tuple[int, int]) -
         text.append(f"{down}\n", FAINT)
     text.append(bottom, FAINT)
     return text
-
-
-_LINES = ("─", "│", "┌┬┐", "├┼┤", "└┴┘")
 
 
 def rendered(pictures: Iterable[RenderableType]) -> bytes:

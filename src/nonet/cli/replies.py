@@ -1,0 +1,105 @@
+"""What a command has to say about a puzzle, in each of the ways that it may be asked to say it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from nonet import formats
+from nonet.board import Board
+from nonet.cli import status
+from nonet.cli.messages import describe, escaped
+from nonet.errors import MultipleSolutions, ParseError, TimeLimit, Unsolvable
+from nonet.formats import Record
+from nonet.geometry import cell_name
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from nonet.validator import Clash
+
+
+class Reply(NamedTuple):
+    """The result for one puzzle."""
+
+    outcome: str
+    """One word, such as `solved`: the `status` under --json."""
+    line: str
+    """For a pipe or a file."""
+    fields: Mapping[str, Any] = {}
+    """What --json adds to the place and the outcome."""
+    status: int = 0
+    picture: Callable[[], Sequence[RenderableType]] | None = None
+    """Makes what a terminal shows in place of the line."""
+    notice: str | None = None
+    """For standard error. The same notice for many puzzles is summed up."""
+    error: str | None = None
+    """For standard error, every time: why the command could not do its job on this puzzle."""
+
+
+class Lines(NamedTuple):
+    """The lines for a run of puzzles that all went well, made in bulk."""
+
+    outcome: str
+    text: bytes
+    puzzles: int
+    notice: str | None = None
+    noticed: Sequence[int] = ()
+    """The input lines that the notice is about."""
+
+
+class Bulk(NamedTuple):
+    """The result for a whole Block. The puzzles at `exceptions` need a closer look, one at a time."""
+
+    lines: Callable[[int, int], Lines]
+    """Gives the lines for the puzzles from one offset up to another, with no exception between."""
+    exceptions: Iterable[int] = ()
+
+
+def failed(error: BaseException, cause: str | None = None) -> Reply:
+    """The reply for a puzzle that ended in this error."""
+    cause = cause or describe(error)
+    fields: dict[str, Any] = {"error": cause}
+    if isinstance(error, Unsolvable) and error.clashes:
+        fields["clashes"] = clash_fields(error.clashes)
+    return Reply(_outcome(error), f"error: {escaped(cause)}", fields, status.of(error), error=cause)
+
+
+def written(board: Board, to: str, alphabet: str | None) -> str:
+    """A board as a reply's line. One that takes several is set apart from the next by an empty one."""
+    text = formats.write(board, to, alphabet=alphabet)
+    return f"{text}\n" if "\n" in text else text
+
+
+def grid_lines(cells: bytes, start: int, stop: int) -> bytes:
+    """One line each for the 9x9 grids from one offset up to another."""
+    grids = cells[81 * start : 81 * stop]
+    try:
+        from nonet.solvers._kernel import format_lines
+    except ImportError:
+        symbols = grids.translate(bytes.maketrans(bytes(range(10)), b".123456789"))
+        return b"".join(symbols[offset : offset + 81] + b"\n" for offset in range(0, len(grids), 81))
+    return format_lines(grids)
+
+
+def picture_of_clashes(record: Record, clashes: Sequence[Clash], *captions: str) -> list[RenderableType]:
+    """The puzzle with its clashing cells marked."""
+    from nonet.cli.terminal import grid
+
+    marked = [cell for clash in clashes for cell in clash.cells]
+    return [grid(record.board, marked=marked, alphabet=record.alphabet), *captions]
+
+
+def clash_fields(clashes: Sequence[Clash]) -> list[dict[str, Any]]:
+    """Clashes as --json gives them."""
+    return [{"cells": [cell_name(cell) for cell in clash.cells], "reason": str(clash)} for clash in clashes]
+
+
+def _outcome(error: BaseException) -> str:
+    if isinstance(error, Unsolvable):
+        return "clash" if error.clashes else "unsolvable"
+    if isinstance(error, MultipleSolutions):
+        return "multiple"
+    if isinstance(error, TimeLimit):
+        return "timeout"
+    return "unreadable" if isinstance(error, ParseError) else "failed"
