@@ -11,29 +11,35 @@ from nonet import Board
 from nonet.geometry import units
 
 
-def solve_with_pysat(board: Board) -> list[int] | None:
-    """Build the extended CNF with pairwise at-most-one, and a new Glucose 3."""
+def solve_with_pysat(board: Board, *, streamed: bool = False) -> list[int] | None:
+    """Build the extended CNF, with pairwise at-most-one, and give it to a new Glucose 3.
+
+    `streamed` skips PySAT's CNF object and adds each clause straight to the solver, which is quicker.
+    """
+    from pysat.formula import CNF
     from pysat.solvers import Glucose3
 
     digits = range(1, board.size + 1)
+    cnf, solver = CNF(), Glucose3()
+    add = solver.add_clause if streamed else cnf.append
 
     def variable(index: int, digit: int) -> int:
         return index * board.size + digit
 
-    with Glucose3() as solver:
+    def exactly_one(literals: list[int]) -> None:
+        add(literals)
+        for first, second in combinations(literals, 2):
+            add([-first, -second])
 
-        def exactly_one(literals: list[int]) -> None:
-            solver.add_clause(literals)
-            for first, second in combinations(literals, 2):
-                solver.add_clause([-first, -second])
-
-        for index, given in enumerate(board.cells):
-            exactly_one([variable(index, digit) for digit in digits])
-            if given:
-                solver.add_clause([variable(index, given)])
-        for unit in units(board.box):
-            for digit in digits:
-                exactly_one([variable(index, digit) for index in unit])
+    for index, given in enumerate(board.cells):
+        exactly_one([variable(index, digit) for digit in digits])
+        if given:
+            add([variable(index, given)])
+    for unit in units(board.box):
+        for digit in digits:
+            exactly_one([variable(index, digit) for index in unit])
+    with solver:
+        solver.append_formula(cnf)
         if not solver.solve():
             return None
         return [(literal - 1) % board.size + 1 for literal in solver.get_model() if literal > 0]

@@ -9,6 +9,7 @@ from nonet.encodings.formula import Formula
 from nonet.errors import ParseError
 
 _CLAUSES_AT_ONCE = 20_000
+_VERDICTS = {"SATISFIABLE": True, "SAT": True, "UNSATISFIABLE": False, "UNSAT": False}
 
 
 def dimacs(formula: Formula) -> Iterator[str]:
@@ -20,27 +21,30 @@ def dimacs(formula: Formula) -> Iterator[str]:
         yield text
 
 
-def read_answer(lines: Iterable[str]) -> tuple[bool | None, list[int]]:
-    """A solver's verdict (None if it gave none, or UNKNOWN), and the literals on its `v` lines."""
+def read_answer(lines: Iterable[str], *, bare: bool = False) -> tuple[bool | None, list[int]]:
+    """A solver's verdict (None if it gave none, or UNKNOWN), and the literals on its `v` lines.
+
+    With `bare`, lines may also lack their `s` or `v`, as in MiniSat's result file.
+    """
     verdicts: set[bool | None] = set()
     model: list[int] = []
     for number, line in enumerate(lines, 1):
-        kind, *words = line.split() or [""]
-        if kind == "s":
-            verdicts.add({"SATISFIABLE": True, "UNSATISFIABLE": False}.get(" ".join(words)))
+        words = line.split() or [""]
+        if bare and words[0] in _VERDICTS:
+            words.insert(0, "s")
+        elif bare and words[0].lstrip("-").isdigit():
+            words.insert(0, "v")
+        if words[0] == "s":
+            verdicts.add(_VERDICTS.get(" ".join(words[1:])))
             if len(verdicts) > 1:
                 raise ParseError(f"line {number}: a second verdict that differs from the first")
-        elif kind == "v":
-            model += filter(None, read_literals(words, number))
+        elif words[0] == "v":
+            model += filter(None, (_literal(word, number) for word in words[1:]))
     return (verdicts.pop() if verdicts else None), model
 
 
-def read_literals(words: list[str], line: int) -> list[int]:
-    """The numbers on one line."""
-    literals = []
-    for word in words:
-        try:
-            literals.append(int(word))
-        except ValueError:
-            raise ParseError(f"line {line}: expected a literal, found {word[:20]!r}") from None
-    return literals
+def _literal(word: str, line: int) -> int:
+    try:
+        return int(word)
+    except ValueError:
+        raise ParseError(f"line {line}: expected a literal, found {word[:20]!r}") from None
