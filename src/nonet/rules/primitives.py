@@ -87,9 +87,6 @@ class If(NamedTuple):
 
 Primitive = Allowed | AllDifferent | DigitSet | AtLeast | Linear | Table | Automaton | If
 
-NAMES = frozenset(__all__) - {"Primitive"}
-"""What a backend that implements every primitive declares in its `Capabilities`."""
-
 
 def cells_of(primitive: Primitive) -> Sequence[Position]:
     """Every cell that a primitive speaks of."""

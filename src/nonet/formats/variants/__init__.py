@@ -1,0 +1,99 @@
+"""Variant puzzles as setters share them: f-puzzles JSON and links, ISS text and links, killer strings.
+
+Every puzzle read passes through `claims`, so this module loads nothing until it is needed.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from nonet.board import Board
+
+__all__ = ["Imported", "claims", "from_fpuzzles", "is_iss_text", "parse", "to_fpuzzles", "to_link"]
+
+_LINK_STARTS = ("http://", "https://", "www.", "f-puzzles.com/", "sudokupad.app/", "sigh.github.io/", "fpuz")
+_PAYLOAD_START = "N4Ig"
+_BARE_ISS_ITEMS = (".Anti", ".DisjointSets", ".NoBoxes", ".Strict", ".Windoku")
+_KILLER_POINTERS = "<>^`"
+
+
+class Imported(NamedTuple):
+    """A puzzle, its title if it has one, and what may have been lost in reading it."""
+
+    board: Board
+    title: str | None = None
+    warnings: tuple[str, ...] = ()
+
+
+def claims(text: str) -> bool:
+    """Whether this line or document is in one of the variant formats."""
+    text = text.strip()
+    return _is_link(text) or _is_fpuzzles_json(text) or _is_killer(text) or is_iss_text(text)
+
+
+def is_iss_text(text: str) -> bool:
+    """Whether this holds ISS's dotted items. All the lines of such a text are one puzzle."""
+    if "~" not in text and not any(item in text for item in _BARE_ISS_ITEMS):
+        return False
+    lines = (line.strip() for line in text.splitlines())
+    return any(line.startswith(".") and _starts_iss_item("." + line.lstrip(". ")) for line in lines)
+
+
+def parse(text: str) -> Imported:
+    """The one puzzle in a text that `claims` accepts."""
+    text = text.strip()
+    if _is_link(text):
+        from nonet.formats.variants.links import read_link
+
+        return read_link(text)
+    if text.startswith("{"):
+        from nonet.formats.variants.fpuzzles import read_json
+
+        return read_json(text)
+    from nonet.formats.variants.iss import read_iss
+
+    return Imported(read_iss(text))
+
+
+def from_fpuzzles(puzzle: Any) -> Imported:
+    """The puzzle in decoded f-puzzles JSON."""
+    from nonet.formats.variants.fpuzzles import read_object
+
+    return read_object(puzzle)
+
+
+def to_fpuzzles(board: Board, *, title: str | None = None) -> dict[str, Any]:
+    """The board as f-puzzles JSON data. Raises ParseError, naming the rule, if one has no such form."""
+    from nonet.formats.variants.export import write_object
+
+    return write_object(board, title)
+
+
+def to_link(board: Board, *, title: str | None = None) -> str:
+    """A link that opens the board in f-puzzles."""
+    from nonet.formats.variants.links import write_link
+
+    return write_link(to_fpuzzles(board, title=title))
+
+
+def _is_link(text: str) -> bool:
+    return text.startswith(_PAYLOAD_START) or text[:20].lower().startswith(_LINK_STARTS)
+
+
+def _is_fpuzzles_json(text: str) -> bool:
+    """Other JSON may have a `grid` too, but not one of objects."""
+    return text.startswith("{") and '"grid":[[{' in "".join(text.split())
+
+
+def _is_killer(text: str) -> bool:
+    if text.startswith(("3x3::k:", "3x3:d:k:")):
+        return True
+    # A few stray arrows are more likely a quoted or mistyped classic grid.
+    return len(text) < 200 and sum(map(text.count, _KILLER_POINTERS)) > 9 and text[0] not in "<>"
+
+
+def _starts_iss_item(line: str) -> bool:
+    name, tilde, arguments = line[1:].partition("~")
+    is_given = not name and arguments[:1] in ("R", "r")
+    return line.startswith(_BARE_ISS_ITEMS) or is_given or (bool(tilde) and name.isalpha())

@@ -1,0 +1,116 @@
+"""The values in f-puzzles JSON, each checked as it is read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from nonet.errors import ParseError
+from nonet.geometry import Position
+from nonet.rules import layout
+
+_CELL = re.compile(r"R(\d{1,4})C(\d{1,4})", re.ASCII | re.IGNORECASE)
+_NUMBER = re.compile(r"\s*[-+]?\d{1,9}(?:\.0*)?\s*", re.ASCII)
+
+DIRECTIONS = {"UL": (-1, -1), "UR": (-1, 1), "DL": (1, -1), "DR": (1, 1)}
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Errors within this block name the place."""
+    try:
+        yield
+    except ParseError as error:
+        raise ParseError(f"{place}: {error}") from None
+
+
+def is_absent(value: Any) -> bool:
+    return value is None or value is False or value in ("", [])
+
+
+def as_list(value: Any, what: str) -> list[Any]:
+    if is_absent(value):
+        return []
+    if not isinstance(value, list):
+        raise ParseError(f"expected a list of {what}, found {value!r:.40}")
+    return value
+
+
+def as_object(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise ParseError(f"expected an object, found {value!r:.40}")
+    return value
+
+
+def as_number(value: Any) -> int:
+    if not _NUMBER.fullmatch(str(value)):
+        raise ParseError(f"expected a whole number, found {value!r:.40}")
+    return int(float(value))
+
+
+def as_position(name: Any) -> Position:
+    if not (match := _CELL.fullmatch(str(name))):
+        raise ParseError(f"expected a cell such as R1C1, found {name!r:.40}")
+    return int(match[1]) - 1, int(match[2]) - 1
+
+
+def name_of(cell: Position) -> str:
+    return f"R{cell[0] + 1}C{cell[1] + 1}"
+
+
+class Entry:
+    """One object in the list under a rule's key."""
+
+    def __init__(self, fields: Any, size: int) -> None:
+        self.fields = as_object(fields)
+        self._size = size
+
+    def value(self) -> int | None:
+        value = self.fields.get("value")
+        return None if is_absent(value) else as_number(value)
+
+    def cell(self) -> Position:
+        return self._on_board(self._required("cell"))
+
+    def cells(self, field: str = "cells") -> list[Position]:
+        return [self._on_board(name) for name in as_list(self._required(field), "cells")]
+
+    def paths(self) -> list[list[Position]]:
+        paths = as_list(self._required("lines"), "paths")
+        return [[self._on_board(name) for name in as_list(path, "cells")] for path in paths]
+
+    def line_of_sight(self) -> tuple[Position, ...]:
+        """The row or column that an outside clue looks along."""
+        row, column = as_position(self._required("cell"))
+        inward = {-1: 1, self._size: -1}
+        step = inward.get(row, 0), inward.get(column, 0)
+        cells = layout.ray((row + step[0], column + step[1]), step, self._size) if step.count(0) == 1 else ()
+        if not cells:
+            raise ParseError(f"{name_of((row, column))} is not just outside a row or column")
+        return cells
+
+    def diagonal(self) -> tuple[Position, ...]:
+        row, column = as_position(self._required("cell"))
+        direction = str(self._required("direction")).upper()
+        if direction not in DIRECTIONS:
+            raise ParseError(f"expected a direction ({', '.join(DIRECTIONS)}), found {direction!r:.40}")
+        down, right = DIRECTIONS[direction]
+        cells = layout.ray((row + down, column + right), (down, right), self._size)
+        if not cells or (0 <= row < self._size and 0 <= column < self._size):
+            raise ParseError(
+                f"{direction} from {name_of((row, column))} does not enter the board from outside"
+            )
+        return cells
+
+    def _required(self, field: str) -> Any:
+        if field not in self.fields:
+            raise ParseError(f"it has no {field!r}")
+        return self.fields[field]
+
+    def _on_board(self, name: Any) -> Position:
+        cell = as_position(name)
+        if min(cell) < 0 or max(cell) >= self._size:
+            raise ParseError(f"{name_of(cell).lower()} is off a {self._size}x{self._size} board")
+        return cell

@@ -1,0 +1,129 @@
+"""The primitives of variant rules, as CP-SAT constraints.
+
+Every Boolean made here is a function of the cells, so a listing of solutions meets each grid once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+from typing import Any
+
+from ortools.sat.python.cp_model import CpModel, Domain, IntVar, LinearExpr
+
+from nonet.board import Board
+from nonet.geometry import Position, mask_digits
+from nonet.rules.automata import unrolled
+from nonet.rules.digit_sets import mask_of, masks_of, sets_with_total
+from nonet.rules.primitives import (
+    AllDifferent,
+    Allowed,
+    AtLeast,
+    Automaton,
+    DigitSet,
+    If,
+    Linear,
+    Primitive,
+    Table,
+)
+
+
+def add_primitives(
+    model: CpModel, cells: Sequence[IntVar], board: Board, primitives: Sequence[Primitive]
+) -> None:
+    """Constrain the cell variables, which run by rows."""
+    writer = _Writer(model, cells, board.size, primitives)
+    for primitive in primitives:
+        writer.add(primitive)
+
+
+class _Writer:
+    def __init__(
+        self, model: CpModel, cells: Sequence[IntVar], size: int, primitives: Sequence[Primitive]
+    ) -> None:
+        self._model = model
+        self._cells = cells
+        self._size = size
+        self._cages = {frozenset(part.cells) for part in primitives if isinstance(part, AllDifferent)}
+        self._memberships: dict[tuple[Position, int], IntVar] = {}
+
+    def add(self, primitive: Primitive, conditions: Sequence[IntVar] = ()) -> None:
+        model = self._model
+        match primitive:
+            case Allowed(cell, digits):
+                model.add_bool_or(self._is_in(cell, digits)).only_enforce_if(conditions)
+            case AllDifferent(cells):
+                model.add_all_different(self._variables(cells))
+            case DigitSet(cells, sets):
+                model.add_all_different(self._variables(cells))
+                self._digit_set(cells, masks_of(sets, len(cells), self._size))
+            case AtLeast(cells, digit, times):
+                model.add(LinearExpr.sum([self._is_in(cell, [digit]) for cell in cells]) >= times)
+            case Linear():
+                self._linear(primitive, conditions)
+            case Table(cells, rows):
+                self._table(cells, sorted(rows))
+            case Automaton():
+                self._automaton(primitive)
+            case If(required, then):
+                self.add(then, [self._is_in(*condition) for condition in required])
+
+    def _linear(self, linear: Linear, conditions: Sequence[IntVar]) -> None:
+        cells, total, weights = linear
+        if (
+            not conditions
+            and weights is None
+            and frozenset(cells) in self._cages
+            and len({*cells}) == len(cells)
+        ):
+            sets = sets_with_total((1 << self._size) - 1, len(cells), total)
+            if sets is not None:
+                self._digit_set(cells, sets)
+                return
+        expression = LinearExpr.weighted_sum(self._variables(cells), weights or [1] * len(cells))
+        self._model.add(expression == total).only_enforce_if(conditions)
+
+    def _digit_set(self, cells: Sequence[Position], sets: Sequence[int]) -> None:
+        """One selector for each set; a digit is in the cells exactly if it is in the selected set."""
+        selectors = [self._model.new_bool_var("") for _ in sets]
+        self._model.add_exactly_one(selectors)
+        for digit in range(1, self._size + 1):
+            without = [
+                selector for selector, mask in zip(selectors, sets, strict=True) if not mask >> digit - 1 & 1
+            ]
+            self._model.add_exactly_one([*without, *(self._is_in(cell, [digit]) for cell in cells)])
+
+    def _table(self, cells: Sequence[Position], rows: Sequence[tuple[int, ...]]) -> None:
+        if cells and rows:
+            self._model.add_allowed_assignments(self._variables(cells), rows)
+        elif not rows:
+            self._model.add_bool_or([])
+
+    def _automaton(self, automaton: Automaton) -> None:
+        layers = unrolled(automaton, [range(1, self._size + 1)] * len(automaton.cells))
+        if layers is None:
+            self._model.add_bool_or([])
+        elif layers:
+            # State 0 is the accepting end. Numbering each layer apart keeps the work of `unrolled`.
+            numbers = count(1)
+            states: list[dict[Any, int]] = [{state: next(numbers) for state in layer} for layer in layers]
+            transitions = [
+                (before[state], digit, following.get(after, 0))
+                for layer, before, following in zip(layers, states, [*states[1:], {}], strict=True)
+                for state, steps in layer.items()
+                for digit, after in steps.items()
+            ]
+            self._model.add_automaton(self._variables(automaton.cells), 1, [0], transitions)
+
+    def _is_in(self, cell: Position, digits: Iterable[int]) -> IntVar:
+        """A Boolean that is true exactly if the cell holds one of the digits."""
+        mask = mask_of(digits, self._size)
+        if (cell, mask) not in self._memberships:
+            flag = self._memberships[cell, mask] = self._model.new_bool_var("")
+            [variable], domain = self._variables([cell]), Domain.from_values(mask_digits(mask))
+            self._model.add_linear_expression_in_domain(variable, domain).only_enforce_if(flag)
+            self._model.add_linear_expression_in_domain(variable, domain.complement()).only_enforce_if(~flag)
+        return self._memberships[cell, mask]
+
+    def _variables(self, cells: Iterable[Position]) -> list[IntVar]:
+        return [self._cells[row * self._size + column] for row, column in cells]
