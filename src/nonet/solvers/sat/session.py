@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Generator
-from time import perf_counter
 
 from nonet.board import Board
 from nonet.encodings.encoder import encode, given_literals, pencilmark_literals
@@ -11,9 +10,11 @@ from nonet.geometry import Box
 from nonet.solvers.protocol import Deadline, Stats
 from nonet.solvers.sat.solver import Solver
 
-_BOARDS = 500
+_GLANCE_CONFLICTS = 4
 _CONFLICTS = 1000
 _SOLUTIONS = 16
+_MOST_SELECTORS = 500
+_MOST_BOARDS = 5000
 
 # For searches of a few dozen conflicts, simplifying never pays, and placing a digit says more than
 # ruling one out.
@@ -29,20 +30,18 @@ _CADICAL_OPTIONS = {
 
 
 class Session:
-    """Each board gets a new selector variable, which guards its givens and its blocking clauses.
+    """Most boards fall at a glance, with their givens as assumptions.
 
-    The next board finds that selector false for good, so nothing carries over. One selector also beats
-    an assumption for each given: learned clauses name it once, where they would list the givens.
+    Any other gets a new selector variable, which guards its givens and its blocking clauses and is false
+    for good afterwards. That keeps learned clauses short too: they name it, and not a list of givens.
     """
 
     def __init__(self, box: Box, solver: str, encoding: str, amo: str) -> None:
         size = box[0] * box[1]
-        empty = Board(bytes(size * size), box=box)
-        formula = encode(empty, encoding=encoding, amo=amo, reduced=False)
-        clauses = dict.fromkeys(formula.clauses)  # A line and a box forbid some of the same pairs.
+        self._formula = encode(Board(bytes(size * size), box=box), encoding=encoding, amo=amo, reduced=False)
+        clauses = dict.fromkeys(self._formula.clauses)  # A line and a box forbid some of the same pairs.
         self._solver = Solver(solver, clauses, options=_CADICAL_OPTIONS)
-        self._formula = formula
-        self._variables, self._clauses = formula.variable_count, len(clauses)
+        self._variables, self._clauses = self._formula.variable_count, len(clauses)
         self._digit_of = [0, *list(range(1, size + 1)) * size**2]
         self._boards = 0
         self.is_exhausted = False
@@ -51,31 +50,43 @@ class Session:
     @property
     def is_worn(self) -> bool:
         """Whether old selectors and clauses have piled up enough to start anew."""
-        return self._boards >= _BOARDS or self._solver.isolated
+        selectors = self._formula.variable_count - self._variables
+        return selectors >= _MOST_SELECTORS or self._boards >= _MOST_BOARDS or self._solver.isolated
 
     def close(self) -> None:
         self._solver.close()
 
     def search(self, board: Board, deadline: Deadline, stats: Stats) -> Generator[bytes]:
         """The first few solutions, as long as they come easily."""
-        start = perf_counter()
-        formula, solver = self._formula, self._solver
         self._boards += 1
-        self.is_exhausted = False
-        selector = formula.new_variable()
-        off = -selector
-        solver.extend([(off, literal) for literal in given_literals(board) + pencilmark_literals(board)])
-        stats.encode_seconds += perf_counter() - start
         stats.variables += self._variables
         stats.clauses += self._clauses
+        facts = given_literals(board) + pencilmark_literals(board)
+        status = self._solver.solve(deadline, facts, conflicts=_GLANCE_CONFLICTS, stats=stats)
+        if status:
+            yield self._grid()
+        if status is not False:
+            status = yield from self._search_with_selector(facts, deadline, stats)
+        self.is_exhausted = status is False
+
+    def _search_with_selector(
+        self, facts: list[int], deadline: Deadline, stats: Stats
+    ) -> Generator[bytes, None, bool | None]:
+        solver = self._solver
+        selector = self._formula.new_variable()
+        solver.extend([(-selector, literal) for literal in facts])
         try:
             for _ in range(_SOLUTIONS):
-                status = solver.solve(deadline, [selector], conflicts=_CONFLICTS, stats=stats)
-                if not status:
-                    self.is_exhausted = status is False
-                    return
-                chosen = formula.chosen(solver.model[: formula.cell_variables])
-                yield bytes(map(self._digit_of.__getitem__, chosen))
-                solver.add([off, *[-variable for variable in chosen]])
+                if solver.model:
+                    solver.add([-selector, *[-variable for variable in self._formula.chosen(solver.model)]])
+                if not (status := solver.solve(deadline, [selector], conflicts=_CONFLICTS, stats=stats)):
+                    return status
+                yield self._grid()
+            return None
         finally:
-            solver.add([off])
+            solver.add([-selector])
+
+    def _grid(self) -> bytes:
+        """`Formula.decode`, made quicker by knowing that the formula is full and the model in order."""
+        digit_of, literals = self._digit_of, self._solver.model[: self._formula.cell_variables]
+        return bytes([digit_of[literal] for literal in literals if literal > 0])
