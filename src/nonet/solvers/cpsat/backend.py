@@ -13,7 +13,7 @@ from nonet.board import Board
 from nonet.solvers.cpsat.model import build_model, cell_terms
 from nonet.solvers.cpsat.parameters import for_search, parse_parameters
 from nonet.solvers.cpsat.run import assignments
-from nonet.solvers.protocol import Backend, Deadline, Stats, choice
+from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, Capabilities, Deadline, Stats, choice
 
 
 class CpSatBackend(Backend):
@@ -24,6 +24,7 @@ class CpSatBackend(Backend):
 
     name = "cpsat"
     summary = "OR-Tools CP-SAT with AllDifferent"
+    capabilities = Capabilities(primitives=ALL_PRIMITIVES)
 
     def __init__(self, reuse: str = "true", **parameters: str) -> None:
         reused = choice(self.name, "reuse", reuse, ("true", "false")) == "true"

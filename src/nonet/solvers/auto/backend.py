@@ -1,0 +1,113 @@
+"""The `auto` backend: which method gets which board. Everything heavy is imported only when it is chosen."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Generator, Iterator, Sequence
+from itertools import filterfalse, islice
+
+from nonet.board import Board
+from nonet.errors import BackendError
+from nonet.solvers.native import NativeBackend, Stalled
+from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, Capabilities, Deadline, Stats
+from nonet.solvers.registry import get_backend
+
+_LARGEST_TO_BACKTRACK = 6
+"""Up to this side, plain Python has finished before NumPy could be imported."""
+_LARGEST_FOR_SAT_ALONE = 12
+_GUESSES_BEFORE_THE_LP = 400_000
+_GUESSES_AFTER_THE_LP = 10_000_000
+_MANY_SOLUTIONS = 64
+"""A search that finds this many is not stalling, however long it goes on."""
+
+
+class AutoBackend(Backend):
+    name = "auto"
+    summary = "The fastest method that takes the board"
+    capabilities = Capabilities(primitives=ALL_PRIMITIVES)
+
+    def __init__(self) -> None:
+        self._native: NativeBackend | None
+        try:
+            self._native = NativeBackend()
+        except BackendError:
+            self._native = None
+
+    def version(self) -> str:
+        return f"{self.for_classic_9x9().name} for classic 9x9"
+
+    def for_classic_9x9(self) -> Backend:
+        return self._native or get_backend("sat")
+
+    def search(
+        self, board: Board, limit: int | None, deadline: Deadline, stats: Stats
+    ) -> Iterator[Sequence[int]]:
+        if backend := self._backend_for(board):
+            return backend.search(board, limit, deadline, stats)
+        if self._native and board.box == (3, 3):
+            return _first(limit, _native_until_it_stalls(self._native, board, limit, deadline, stats))
+        return _first(limit, _large_or_stubborn(board, deadline, stats))
+
+    def count(self, board: Board, limit: int, deadline: Deadline, stats: Stats) -> int | None:
+        if backend := self._backend_for(board):
+            return backend.count(board, limit, deadline, stats)
+        if not self._native or board.box != (3, 3):
+            return None
+        try:
+            few = min(limit, _MANY_SOLUTIONS)
+            counted = self._native.count_within(board, few, deadline, stats, _GUESSES_BEFORE_THE_LP)
+        except Stalled:
+            return None
+        return counted if counted < _MANY_SOLUTIONS else self._native.count(board, limit, deadline, stats)
+
+    def _backend_for(self, board: Board) -> Backend | None:
+        """The backend that does best on this board by itself, if one does."""
+        if board.rules:
+            return get_backend("sat")
+        if board.size <= _LARGEST_TO_BACKTRACK:
+            return get_backend("backtrack")
+        if board.candidates is not None or board.size > _LARGEST_FOR_SAT_ALONE:
+            return None
+        return self.for_classic_9x9() if board.box == (3, 3) else get_backend("sat")
+
+
+def _first(limit: int | None, grids: Generator[Sequence[int]]) -> Iterator[Sequence[int]]:
+    try:
+        yield from islice(grids, limit and min(limit, sys.maxsize))
+    finally:
+        grids.close()
+
+
+def _native_until_it_stalls(
+    native: NativeBackend, board: Board, limit: int | None, deadline: Deadline, stats: Stats
+) -> Generator[Sequence[int]]:
+    """The solutions of a 9x9 with pencilmarks, which can hide a counting argument that guessing never sees."""
+    found: set[bytes] = set()
+    for guesses in (_GUESSES_BEFORE_THE_LP, _GUESSES_AFTER_THE_LP):
+        if guesses == _GUESSES_AFTER_THE_LP:
+            from nonet.solvers.auto.relaxation import narrowed
+
+            board = narrowed(board, deadline)
+        try:
+            for grid in native.search_within(board, limit, deadline, stats, guesses):
+                if grid not in found:
+                    found.add(grid)
+                    yield grid
+                if len(found) == _MANY_SOLUTIONS:
+                    yield from filterfalse(found.__contains__, native.search(board, limit, deadline, stats))
+                    return
+        except Stalled:
+            continue
+        return
+    from nonet.solvers.auto import portfolio
+
+    yield from portfolio.solutions(board, map(list, sorted(found)), deadline, stats)
+
+
+def _large_or_stubborn(board: Board, deadline: Deadline, stats: Stats) -> Generator[Sequence[int]]:
+    from nonet.solvers.auto.pattern import patterned_solutions
+
+    yield from patterned_solutions(board)
+    from nonet.solvers.auto import portfolio
+
+    yield from portfolio.solutions(board, patterned_solutions(board), deadline, stats)

@@ -1,0 +1,134 @@
+"""Belief propagation and a SAT solver, taking turns on one board.
+
+The first is much quicker to find a solution of a large board; only the second can tell that there are no
+more. Turns are measured in work and not in seconds, so a board always gives the same answers.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from functools import cached_property
+from itertools import islice
+from time import perf_counter
+
+import numpy as np
+
+from nonet.board import Board
+from nonet.encodings.candidates import Candidates, open_candidates
+from nonet.encodings.classic import extended
+from nonet.encodings.formula import Formula
+from nonet.solvers.auto.belief import BeliefSearch, Numbers
+from nonet.solvers.protocol import Deadline, Stats
+from nonet.solvers.sat import Solver
+
+_SOLVER = "cadical153"
+_FEW_CANDIDATES = 1000
+"""Up to here SAT seldom needs help and goes first, and an LP takes only a moment."""
+_MANY_CANDIDATES = 10_000
+"""From here the mere encoding is dear, so SAT never goes first."""
+_CONFLICTS_A_TURN = 1000
+_CONFLICTS_BEFORE_THE_LP = 3000
+_CANDIDATES_A_STEP = 30
+_MOST_STEPS_A_TURN = 512
+
+
+def solutions(
+    board: Board, known: Iterable[Sequence[int]], deadline: Deadline, stats: Stats
+) -> Generator[list[int]]:
+    """The solutions of a board without rules, other than those already known."""
+    started = perf_counter()
+    candidates = open_candidates(board, deadline.check)
+    stats.encode_seconds += perf_counter() - started
+    if candidates is None:
+        return
+    if not len(candidates.indices):
+        if not list(known):
+            yield candidates.decided.tolist()
+        return
+    with closing(_Portfolio(candidates, deadline, stats)) as portfolio:
+        for grid in known:
+            deadline.check()
+            portfolio.exclude(np.flatnonzero(np.array(grid)[candidates.indices] == candidates.digits + 1))
+        while (chosen := portfolio.next_solution()) is not None:
+            cells = candidates.decided.copy()
+            cells[candidates.indices[chosen]] = candidates.digits[chosen] + 1
+            yield cells.tolist()
+
+
+class _Portfolio:
+    """A solution here is the rising positions of its candidates. Position `k` is SAT variable `k + 1`."""
+
+    def __init__(self, candidates: Candidates, deadline: Deadline, stats: Stats) -> None:
+        self._candidates, self._deadline, self._stats = candidates, deadline, stats
+        self._size = len(candidates.indices)
+        self._excluded: set[bytes] = set()
+        self._unknown_to_sat: list[Numbers] = []
+        self._solver: Solver | None = None
+        self._conflicts = 0
+        self._is_exhausted = False
+
+    def next_solution(self) -> Numbers | None:
+        """A solution that has not been excluded, and now is. None once there are no more."""
+        # Solutions come in clusters, and SAT is good at finding the neighbours of one.
+        is_sat_turn = self._size <= (_MANY_CANDIDATES if self._excluded else _FEW_CANDIDATES)
+        while not self._is_exhausted:
+            chosen = self._sat_turn() if is_sat_turn else self._belief_turn()
+            if chosen is not None:
+                self.exclude(chosen)
+                return chosen
+            is_sat_turn = not is_sat_turn
+        return None
+
+    def exclude(self, chosen: Numbers) -> None:
+        self._excluded.add(chosen.tobytes())
+        self._unknown_to_sat.append(chosen)
+
+    def close(self) -> None:
+        if self._solver is not None:
+            self._solver.close()
+
+    def _belief_turn(self) -> Numbers | None:
+        """The more candidates, the less hope there is for SAT, and the longer this turn."""
+        started = perf_counter()
+        try:
+            steps = min(1 + self._size // _CANDIDATES_A_STEP, _MOST_STEPS_A_TURN)
+            for chosen in islice(self._belief_steps, steps):
+                if chosen is not None and chosen.tobytes() not in self._excluded:
+                    return chosen
+            return None
+        finally:
+            self._stats.search_seconds += perf_counter() - started
+
+    @cached_property
+    def _belief_steps(self) -> Iterator[Numbers | None]:
+        return BeliefSearch(self._candidates, self._deadline.check).steps()
+
+    def _sat_turn(self) -> Numbers | None:
+        solver = self._solver = self._solver or self._new_solver()
+        if self._unknown_to_sat:
+            phases = -np.arange(1, self._size + 1)
+            phases[self._unknown_to_sat[-1]] *= -1
+            solver.set_phases(phases.tolist())
+        while self._unknown_to_sat:
+            self._deadline.check()
+            solver.add((-1 - self._unknown_to_sat.pop()).tolist())
+        if self._conflicts == _CONFLICTS_BEFORE_THE_LP and self._size <= _FEW_CANDIDATES:
+            from nonet.solvers.auto.relaxation import unaffordable
+
+            solver.extend((-1 - np.argwhere(unaffordable(self._candidates))).tolist())
+        self._conflicts += _CONFLICTS_A_TURN
+        status = solver.solve(self._deadline, conflicts=_CONFLICTS_A_TURN, stats=self._stats)
+        self._is_exhausted = status is False
+        if not status:
+            return None
+        return np.array([literal - 1 for literal in solver.model if 0 < literal <= self._size], np.intp)
+
+    def _new_solver(self) -> Solver:
+        started = perf_counter()
+        formula = Formula(self._candidates, check=self._deadline.check)
+        extended(formula)
+        self._stats.encode_seconds += perf_counter() - started
+        self._stats.variables += formula.variable_count
+        self._stats.clauses += len(formula.clauses)
+        return Solver(_SOLVER, formula.clauses)
