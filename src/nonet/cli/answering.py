@@ -6,17 +6,17 @@ import argparse
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
-from functools import partial
+from typing import NamedTuple
 
 from nonet.cli import status
-from nonet.cli.inputs import Entry, Inputs
+from nonet.cli.inputs import Entry, Inputs, part_of
 from nonet.cli.messages import note
-from nonet.cli.output import open_output
+from nonet.cli.output import json_lines, open_output
 from nonet.cli.progress import Progress
-from nonet.cli.replies import Bulk, Lines, Reply, failed
+from nonet.cli.replies import Bulk, Lines, Reply, failed, json_object
 from nonet.cli.report import Answered, Report
 from nonet.errors import NonetError
-from nonet.formats import Block, Failure, Record
+from nonet.formats import Block, Failure, Place, Record
 
 Answer = Callable[[Record], Reply]
 """Answers one puzzle. A NonetError that it raises fails that puzzle alone."""
@@ -38,25 +38,25 @@ def answer_each(
 ) -> int:
     """Answer every puzzle that the arguments hold, and return the exit status.
 
-    `label` goes on the progress line. `answer_block` is a faster way to the same lines as `answer`.
+    `label` goes on the progress line. `answer_block` is a faster way to the same output as `answer`.
     `sum_up` is given the number of puzzles with each outcome.
     """
     inputs = inputs or Inputs(args)
-    path, as_json = getattr(args, "output", None), getattr(args, "json", False)
-    answer_block = None if as_json else answer_block
-    with open_output(path) as output, Progress(label, enabled=not inputs.are_being_typed) as progress:
-        report = Report(output, as_json=as_json, drawing=output.is_terminal)
-        if address := getattr(args, "scheduler", None):
-            results = _on_cluster(address, inputs, answer, None if report.drawing else answer_block)
-        else:
-            results = _here(inputs, answer, answer_block, report)
+    worker = _Worker(answer, answer_block, getattr(args, "json", False))
+    with (
+        open_output(getattr(args, "output", None)) as output,
+        Progress(label, enabled=not inputs.are_being_typed) as progress,
+    ):
+        report = Report(output, as_json=worker.as_json)
+        address = getattr(args, "scheduler", None)
+        results = _on_cluster(address, inputs, worker) if address else _here(inputs, worker, report)
         try:
             with closing(results):
                 for answered in results:
                     report.add(answered)
-                    progress.advance(answered.reply.puzzles if isinstance(answered.reply, Lines) else 1)
                     if progress.enabled:
-                        progress.fraction = inputs.fraction_before(answered.place)
+                        progress.advance(answered.puzzles)
+                        progress.fraction = inputs.fraction_through(answered.place, answered.puzzles)
         except BrokenPipeError:
             return report.status
         report.finish()
@@ -68,21 +68,6 @@ def answer_each(
     return report.status
 
 
-def offsets_of(value: int, flags: bytes, start: int = 0, stop: int | None = None) -> Iterator[int]:
-    """Where a byte occurs, with no Python step for the bytes between."""
-    offset = flags.find(value, start, stop)
-    while offset >= 0:
-        yield offset
-        offset = flags.find(value, offset + 1, stop)
-
-
-def part_of(block: Block, start: int, stop: int) -> Block:
-    """The puzzles of a Block from one offset up to another."""
-    grids = slice(81 * start, 81 * stop)
-    place = block.place._replace(line=block.place.line + start)
-    return Block(block.cells[grids], place, block.answers and block.answers[grids])
-
-
 def _reason_to_keep(path: str, inputs: Inputs, report: Report) -> str | None:
     if report.outcomes.keys() <= {"unreadable"}:
         return "no puzzle could be read"
@@ -91,22 +76,19 @@ def _reason_to_keep(path: str, inputs: Inputs, report: Report) -> str | None:
     return None
 
 
-def _here(
-    inputs: Inputs, answer: Answer, answer_block: AnswerBlock | None, report: Report
-) -> Generator[Answered]:
+def _here(inputs: Inputs, worker: _Worker, report: Report) -> Generator[Answered]:
+    one_by_one = worker._replace(answer_block=None)
     for entry in inputs:
-        if answer_block and isinstance(entry, Block) and len(entry.cells) > 81 * _MOST_DRAWN:
+        if worker.answer_block and isinstance(entry, Block) and len(entry.cells) > 81 * _MOST_DRAWN:
             report.drawing = False
-        yield from _answers(answer, None if report.drawing else answer_block, entry)
+        yield from (one_by_one if report.drawing else worker).answers(entry)
 
 
-def _on_cluster(
-    address: str, inputs: Inputs, answer: Answer, answer_block: AnswerBlock | None
-) -> Generator[Answered]:
+def _on_cluster(address: str, inputs: Inputs, worker: _Worker) -> Generator[Answered]:
     from nonet.bench.cluster import ordered_map
 
-    tasks = inputs if answer_block else _in_small_blocks(inputs)
-    with closing(ordered_map(address, partial(_all_answers, answer, answer_block), tasks)) as results:
+    tasks = inputs if worker.answer_block else _in_small_blocks(inputs)
+    with closing(ordered_map(address, worker.all_answers, tasks)) as results:
         for answers in results:
             yield from answers
 
@@ -120,37 +102,52 @@ def _in_small_blocks(entries: Iterable[Entry]) -> Iterator[Entry]:
             yield entry
 
 
-def _all_answers(answer: Answer, answer_block: AnswerBlock | None, entry: Entry) -> list[Answered]:
-    return list(_answers(answer, answer_block, entry))
+class _Worker(NamedTuple):
+    """Turns entries into replies, here or on a cluster."""
 
+    answer: Answer
+    answer_block: AnswerBlock | None
+    as_json: bool
 
-def _answers(answer: Answer, answer_block: AnswerBlock | None, entry: Entry) -> Iterator[Answered]:
-    if isinstance(entry, Failure):
-        cause = str(entry.error).removeprefix(f"{entry.place}: ")
-        yield Answered(failed(entry.error, cause), entry.place)
-    elif isinstance(entry, Record):
-        yield _one(answer, entry)
-    elif answer_block and (bulk := _attempt(answer_block, entry)):
-        start, puzzles = 0, len(entry.cells) // 81
-        for stop in (*bulk.exceptions, puzzles):
-            if start < stop:
-                yield Answered(bulk.lines(start, stop), entry.place._replace(line=entry.place.line + start))
-            yield from (_one(answer, record) for record in part_of(entry, stop, stop + 1).records())
-            start = stop + 1
-    else:
-        yield from (_one(answer, record) for record in entry.records())
+    def answers(self, entry: Entry) -> Iterator[Answered]:
+        if isinstance(entry, Failure):
+            cause = str(entry.error).removeprefix(f"{entry.place}: ")
+            yield Answered(failed(entry.error, cause), entry.place)
+        elif isinstance(entry, Record):
+            yield self._one(entry)
+        elif bulk := self._attempt(entry):
+            start = 0
+            for stop in (*bulk.exceptions, len(entry.cells) // 81):
+                if start < stop:
+                    yield self._stretch(entry.place, bulk, start, stop)
+                yield from map(self._one, part_of(entry, stop, stop + 1).records())
+                start = stop + 1
+        else:
+            yield from map(self._one, entry.records())
 
+    def all_answers(self, entry: Entry) -> list[Answered]:
+        return list(self.answers(entry))
 
-def _attempt(answer_block: AnswerBlock, block: Block) -> Bulk | None:
-    try:
-        return answer_block(block)
-    except NonetError:  # Going one at a time will show which puzzle is to blame.
-        return None
+    def _one(self, record: Record) -> Answered:
+        try:
+            reply = self.answer(record)
+        except (NonetError, MemoryError) as error:
+            reply = failed(error)
+        return Answered(reply, record.place, record.title, record.warnings)
 
+    def _attempt(self, block: Block) -> Bulk | None:
+        try:
+            return self.answer_block(block) if self.answer_block else None
+        except NonetError:  # Going one at a time will show which puzzle is to blame.
+            return None
 
-def _one(answer: Answer, record: Record) -> Answered:
-    try:
-        reply = answer(record)
-    except (NonetError, MemoryError) as error:
-        reply = failed(error)
-    return Answered(reply, record.place, record.title, record.warnings)
+    def _stretch(self, first: Place, bulk: Bulk, start: int, stop: int) -> Answered:
+        if self.as_json:
+            text = json_lines(
+                json_object(Place(first.file, first.line + offset), None, bulk.outcome, bulk.fields(offset))
+                for offset in range(start, stop)
+            )
+        else:
+            text = bulk.lines(start, stop)
+        lines = Lines(bulk.outcome, text, stop - start, bulk.notice, bulk.noticed[start:stop])
+        return Answered(lines, Place(first.file, first.line + start))

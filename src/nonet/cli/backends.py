@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from nonet.cli import status
 from nonet.cli.messages import escaped
@@ -76,10 +76,10 @@ def _examine(name: str, chosen: str) -> _Row:
 
 def _boards(capabilities: Capabilities) -> str:
     side = capabilities.box and capabilities.box[0] * capabilities.box[1]
-    takes: dict[str, Any] = {
+    takes = {
         f"{side}x{side}" if side else "any size": True,
         "pencilmarks": capabilities.pencilmarks,
-        "variants": capabilities.primitives,
+        "variants": bool(capabilities.primitives),
     }
     return ", ".join(kind for kind, taken in takes.items() if taken)
 
@@ -89,11 +89,11 @@ def _table(rows: list[_Row]) -> Table:
     from rich.table import Table
     from rich.text import Text
 
-    table = Table("Backend", "State", "Boards", "About", box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table = Table("Backend", "State", "About", box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
         about = Text(escaped(row.reason or row.summary or ""))
-        if row.engine:
-            about.append(f"\n{escaped(row.engine)}", "dim")
+        for detail in filter(None, (row.boards, row.engine)):
+            about.append(f"\n{escaped(detail)}", "dim")
         state = Text(row.state, "green" if row.available else "yellow")
-        table.add_row(Text(escaped(row.name), "bold"), state, row.boards, about)
+        table.add_row(Text(escaped(row.name), "bold"), state, about)
     return table

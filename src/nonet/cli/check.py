@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from nonet import validator
 from nonet.board import Board
 from nonet.cli import options, status
-from nonet.cli.answering import answer_each, offsets_of
+from nonet.cli.answering import answer_each
 from nonet.cli.inputs import Inputs
 from nonet.cli.messages import escaped, note, plural
 from nonet.cli.pairing import PairedInputs
-from nonet.cli.replies import Bulk, Lines, Reply, clash_fields, picture_of_clashes
+from nonet.cli.replies import Bulk, Reply, clash_fields, offsets_of, picture_of_clashes
 from nonet.formats import Block, Record
 from nonet.geometry import units
 from nonet.solvers import batch
@@ -80,7 +80,7 @@ def _check_grid(record: Record) -> Reply:
     empty = record.board.cells.count(0)
     fields = {"complete": not empty, "clashes": clash_fields(clashes)}
     if not clashes:
-        state = f"{plural(empty, 'empty cell')}" if empty else "every cell filled"
+        state = plural(empty, "empty cell") if empty else "every cell filled"
         return Reply("valid", "valid", fields, picture=lambda: [f"valid: no clash, {state}"])
     line = f"clash: {escaped('; '.join(map(str, clashes)))}"
     picture = partial(picture_of_clashes, record, clashes, *(f"clash: {clash}" for clash in clashes))
@@ -105,12 +105,13 @@ def _picture(record: Record, answer: Board, fault: str) -> list[RenderableType]:
 
 def _check_block(block: Block) -> Bulk:
     if block.answers:
-        outcome, passed = "correct", batch.check_grids(block.answers, block.cells)
-    else:
-        outcome, passed = "valid", _free_of_clashes(block.cells)
-    line = f"{outcome}\n".encode()
+        wrong = offsets_of(0, batch.check_grids(block.answers, block.cells))
+        return Bulk("correct", lambda start, stop: b"correct\n" * (stop - start), exceptions=wrong)
     return Bulk(
-        lambda start, stop: Lines(outcome, line * (stop - start), stop - start), offsets_of(0, passed)
+        "valid",
+        lambda start, stop: b"valid\n" * (stop - start),
+        lambda offset: {"complete": 0 not in block.cells[81 * offset : 81 * (offset + 1)], "clashes": []},
+        offsets_of(0, _free_of_clashes(block.cells)),
     )
 
 

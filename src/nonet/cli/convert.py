@@ -7,7 +7,7 @@ from functools import partial
 
 from nonet.cli import options
 from nonet.cli.answering import answer_each
-from nonet.cli.replies import Bulk, Lines, Reply, grid_lines, written
+from nonet.cli.replies import Bulk, Reply, grid_lines, written
 from nonet.formats import Block, Record
 
 _EPILOG = """\
@@ -38,4 +38,4 @@ def _convert(to: str, record: Record) -> Reply:
 
 
 def _convert_block(block: Block) -> Bulk:
-    return Bulk(lambda start, stop: Lines("converted", grid_lines(block.cells, start, stop), stop - start))
+    return Bulk("converted", partial(grid_lines, block.cells))

@@ -9,7 +9,7 @@ from nonet.api.solving import DEFAULT_COUNT_LIMIT
 from nonet.cli import options, status
 from nonet.cli.answering import answer_each
 from nonet.cli.messages import plural
-from nonet.cli.replies import Bulk, Lines, Reply
+from nonet.cli.replies import Bulk, Reply, offsets_of
 from nonet.config import choose_backend
 from nonet.formats import Block, Record
 from nonet.solvers import batch, checked
@@ -53,12 +53,11 @@ def run(args: argparse.Namespace) -> int:
 
 def _count(backend: Backend, args: argparse.Namespace, record: Record) -> Reply:
     count = checked.count(backend, record.board, args.limit, Deadline(args.timeout))
-    exact = count < args.limit
-    sentence = f"{'exactly' if exact else 'at least'} {plural(count, 'solution')}"
+    sentence = f"{'exactly' if count < args.limit else 'at least'} {plural(count, 'solution')}"
     return Reply(
         "counted",
         _line(count, args.limit),
-        {"count": count, "exact": exact},
+        _fields(count, args.limit),
         status.DONE if count else status.REFUTED,
         lambda: [sentence if count else str(checked.unsolvable(record.board))],
     )
@@ -70,10 +69,16 @@ def _count_block(backend: Backend, args: argparse.Namespace, block: Block) -> Bu
     )
     line_for = {count: f"{_line(count, args.limit)}\n".encode() for count in set(counts)}
 
-    def lines(start: int, stop: int) -> Lines:
-        return Lines("counted", b"".join(map(line_for.__getitem__, counts[start:stop])), stop - start)
+    return Bulk(
+        "counted",
+        lambda start, stop: b"".join(map(line_for.__getitem__, counts[start:stop])),
+        lambda offset: _fields(counts[offset], args.limit),
+        offsets_of(0, bytes(map(bool, counts))),
+    )
 
-    return Bulk(lines, [offset for offset, count in enumerate(counts) if not count] if 0 in line_for else ())
+
+def _fields(count: int, limit: int) -> dict[str, int]:
+    return {"count": count, "exact": count < limit}
 
 
 def _line(count: int, limit: int) -> str:

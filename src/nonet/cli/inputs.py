@@ -64,15 +64,15 @@ class Inputs:
         read: list[str | int] = [*self._files, 0] if self.uses_standard_input else [*self._files]
         return any(is_same_file(file, source) for source in read)
 
-    def fraction_before(self, place: Place) -> float | None:
-        """Roughly how much of the input lies before this place, if that can be known."""
+    def fraction_through(self, place: Place, puzzles: int) -> float | None:
+        """Roughly how much of the input is behind after these puzzles at this place, if that can be known."""
         if self._lines is None:
             self._lines = {file: _estimated_lines(file) for file in self._files}
         lengths = [length for length in self._lines.values() if length]
         if len(lengths) < len(self._arguments):
             return None
         before = sum(lengths[: self._files.index(place.file)]) if place.file in self._files else 0
-        return min((before + place.line - 1) / sum(lengths), 0.99)
+        return min((before + place.line - 1 + puzzles) / sum(lengths), 0.99)
 
     def _standard_input(self) -> Iterator[Entry]:
         if sys.stdin is None:
@@ -113,6 +113,13 @@ def one_at_a_time(entries: Iterable[Entry]) -> Iterator[Record | Failure]:
             yield entry
 
 
+def part_of(block: Block, start: int, stop: int) -> Block:
+    """The puzzles of a Block from one offset up to another."""
+    grids = slice(81 * start, 81 * stop)
+    place = block.place._replace(line=block.place.line + start)
+    return Block(block.cells[grids], place, block.answers and block.answers[grids])
+
+
 def all_puzzles(args: argparse.Namespace) -> Iterator[Record]:
     """Each puzzle, for a command that cannot go on past an unreadable one."""
     for entry in one_at_a_time(Inputs(args)):
@@ -142,7 +149,7 @@ def _resembles_a_puzzle(text: str) -> bool:
     """Whether text that names no file should get a reader's complaint, and not `no such file`."""
     if not text.strip() or len(text) > 255 or re.search(r"\n|://|^\s*[\[{]|^fpuzzles.{20}", text):
         return True
-    if len(text) < 81 and re.search(r"\.[a-z][a-z0-9]+$|/\D", text):
+    if len(text) < 81 and re.search(r"\.[a-z][a-z0-9]+$|/\D", text, re.IGNORECASE):
         return False
     return 2 * len(re.findall(r"[^a-wyz/]", text)) > len(text) > 8
 

@@ -16,6 +16,7 @@ from nonet.formats import READABLE, WRITABLE, alphabets
 from nonet.geometry import MAX_SIZE, Box
 
 _SHORTEST_PUZZLE = 16
+_FLAG = r"-[a-z].{,78}$|--[a-z][a-z-]{1,30}(=|$)"
 
 
 class Parser(argparse.ArgumentParser):
@@ -36,7 +37,7 @@ class Parser(argparse.ArgumentParser):
 
     def _parse_optional(self, arg_string: str) -> Any:
         # A puzzle whose blanks are dashes is not a flag, and argparse has no public way to say so.
-        if len(arg_string) >= _SHORTEST_PUZZLE and not re.match(r"-o|--[a-z][a-z-]+(=|$)", arg_string):
+        if len(arg_string) >= _SHORTEST_PUZZLE and not re.match(_FLAG, arg_string):
             return None
         return super()._parse_optional(arg_string)
 

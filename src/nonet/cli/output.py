@@ -6,7 +6,7 @@ import errno
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -48,9 +48,7 @@ class Output:
 
     def json(self, fields: dict[str, Any]) -> None:
         """Write one line of JSON Lines, with the format's version."""
-        import json
-
-        self.line(json.dumps({"version": JSON_VERSION, **fields}))
+        self.write(json_lines([fields]))
 
     def show(self, *pictures: RenderableType) -> None:
         """Print rich renderables, one below another. A string is plain text, never markup."""
@@ -73,6 +71,13 @@ def open_output(path: str | None = None) -> Iterator[Output]:
     else:
         with _replacing(path) as output:
             yield output
+
+
+def json_lines(objects: Iterable[dict[str, Any]]) -> bytes:
+    """One line for each object, with the format's version."""
+    from json import dumps
+
+    return "".join([dumps({"version": JSON_VERSION, **fields}) + "\n" for fields in objects]).encode()
 
 
 def is_same_file(one: str | int, other: str | int) -> bool:

@@ -5,8 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterator
 
-from nonet.cli.answering import part_of
-from nonet.cli.inputs import Entry, Inputs, located, one_at_a_time
+from nonet.cli.inputs import Entry, Inputs, located, one_at_a_time, part_of
 from nonet.cli.status import UsageError
 from nonet.errors import ParseError
 from nonet.formats import Block, Failure, Record

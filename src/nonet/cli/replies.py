@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from nonet import formats
@@ -10,7 +10,7 @@ from nonet.board import Board
 from nonet.cli import status
 from nonet.cli.messages import describe, escaped
 from nonet.errors import MultipleSolutions, ParseError, TimeLimit, Unsolvable
-from nonet.formats import Record
+from nonet.formats import Place, Record
 from nonet.geometry import cell_name
 
 if TYPE_CHECKING:
@@ -37,23 +37,42 @@ class Reply(NamedTuple):
     """For standard error, every time: why the command could not do its job on this puzzle."""
 
 
+class Bulk(NamedTuple):
+    """The result for a whole Block, with no Python step for each puzzle. Puzzles go by their offsets."""
+
+    outcome: str
+    lines: Callable[[int, int], bytes]
+    """The lines for the puzzles from one offset up to another."""
+    fields: Callable[[int], Mapping[str, Any]] = lambda _: {}
+    """What --json adds for one puzzle."""
+    exceptions: Iterable[int] = ()
+    """The puzzles, in order, to which none of this applies: they are answered one at a time."""
+    notice: str = ""
+    noticed: bytes = b""
+    """One byte a puzzle: 1 if the notice is about it."""
+
+
 class Lines(NamedTuple):
-    """The lines for a run of puzzles that all went well, made in bulk."""
+    """The finished output for a stretch of a Block that has no exception."""
 
     outcome: str
     text: bytes
     puzzles: int
-    notice: str | None = None
-    noticed: Sequence[int] = ()
-    """The input lines that the notice is about."""
+    notice: str
+    noticed: bytes
 
 
-class Bulk(NamedTuple):
-    """The result for a whole Block. The puzzles at `exceptions` need a closer look, one at a time."""
+def offsets_of(value: int, flags: bytes) -> Iterator[int]:
+    """Where a byte occurs, with no Python step for the bytes between."""
+    offset = flags.find(value)
+    while offset >= 0:
+        yield offset
+        offset = flags.find(value, offset + 1)
 
-    lines: Callable[[int, int], Lines]
-    """Gives the lines for the puzzles from one offset up to another, with no exception between."""
-    exceptions: Iterable[int] = ()
+
+def json_object(place: Place, title: str | None, outcome: str, fields: Mapping[str, Any]) -> dict[str, Any]:
+    """What --json says about a puzzle."""
+    return {"file": place.file or None, "line": place.line, "title": title, "status": outcome, **fields}
 
 
 def failed(error: BaseException, cause: str | None = None) -> Reply:

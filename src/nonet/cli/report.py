@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from nonet.cli import status
 from nonet.cli.inputs import located
-from nonet.cli.messages import escaped, note, plural
+from nonet.cli.messages import note, plural
 from nonet.cli.output import Output
 from nonet.cli.progress import is_terminal
-from nonet.cli.replies import Lines, Reply
+from nonet.cli.replies import Lines, Reply, json_object, offsets_of
 from nonet.formats import Place
 
 _NOTICES_SHOWN = 10
@@ -26,29 +26,31 @@ class Answered(NamedTuple):
     title: str | None = None
     warnings: Sequence[str] = ()
 
+    @property
+    def puzzles(self) -> int:
+        return self.reply.puzzles if isinstance(self.reply, Lines) else 1
+
 
 class Report:
     """Writes each reply as it comes, and keeps the totals."""
 
-    def __init__(self, output: Output, *, as_json: bool, drawing: bool) -> None:
+    def __init__(self, output: Output, *, as_json: bool) -> None:
         self.status = status.DONE
         self.outcomes: Counter[str] = Counter()
-        self.drawing = drawing
+        self.drawing = output.is_terminal and not as_json
         self._output = output
         self._as_json = as_json
         self._notices: Counter[str] = Counter()
 
     def add(self, answered: Answered) -> None:
         reply, place, title, warnings = answered
+        self.outcomes[reply.outcome] += answered.puzzles
         if isinstance(reply, Lines):
             self._output.write(reply.text)
-            self.outcomes[reply.outcome] += reply.puzzles
-            if reply.notice:
-                places = (Place(place.file, line) for line in reply.noticed)
-                self._notice(reply.notice, places, len(reply.noticed))
+            places = (Place(place.file, place.line + offset) for offset in offsets_of(1, reply.noticed))
+            self._notice(reply.notice, places, reply.noticed.count(1))
             return
         self.status = max(self.status, reply.status)
-        self.outcomes[reply.outcome] += 1
         for warning in warnings:
             note(located(place, f"warning: {warning}"))
         self._write(reply, place, title)
@@ -65,15 +67,14 @@ class Report:
 
     def _write(self, reply: Reply, place: Place, title: str | None) -> None:
         if self._as_json:
-            source = {"file": place.file or None, "line": place.line, "title": title}
-            self._output.json({**source, "status": reply.outcome, **reply.fields})
+            self._output.json(json_object(place, title, reply.outcome, reply.fields))
         elif self.drawing and reply.picture:
             heading = located(place, title or "").removesuffix(": ")
             pictures = reply.picture()
             if heading and len(pictures) == 1 and isinstance(pictures[0], str):
                 self._output.show(f"{heading}: {pictures[0]}")
             else:
-                self._output.show(*([escaped(heading)] if heading else []), *pictures)
+                self._output.show(*([heading] if heading else []), *pictures)
         elif not (reply.error and self._output.is_terminal and is_terminal(sys.stderr)):
             self._output.line(reply.line)  # Unless the same screen is about to show the error.
 

@@ -7,14 +7,13 @@ from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from nonet import formats
 from nonet.board import Board
 from nonet.cli import options
-from nonet.cli.answering import answer_each, offsets_of
-from nonet.cli.replies import Bulk, Lines, Reply, failed, grid_lines, picture_of_clashes, written
+from nonet.cli.answering import answer_each
+from nonet.cli.replies import Bulk, Reply, failed, grid_lines, offsets_of, picture_of_clashes, written
 from nonet.config import default_spec
 from nonet.errors import MultipleSolutions, TimeLimit
-from nonet.formats import Block, Record
+from nonet.formats import Block, Record, alphabets, writing
 from nonet.solvers import batch, checked
 from nonet.solvers.protocol import Deadline
 from nonet.solvers.registry import get_backend
@@ -80,7 +79,8 @@ class _Job(NamedTuple):
             return failed(error)._replace(picture=None if self.to else picture)
         if self.to:
             return Reply("solved", written(found[0], self.to, record.alphabet), notice=notice)
-        line = formats.write(found[0], alphabet=record.alphabet)
+        alphabet = record.alphabet or alphabets.own_alphabet(record.board.size)
+        line = writing.separator(alphabet).join(writing.cell_texts(found[0], alphabet))
         fields = {"solution": line, "unique": unique}
         return Reply("solved", line, fields, picture=partial(_picture, record, found[0]), notice=notice)
 
@@ -110,11 +110,13 @@ class _Job(NamedTuple):
         solutions, counted = batch.solve_grids(backend, block.cells, limit, self.threads, deadline)
         counts = bytes(iter(counted))
 
-        def lines(start: int, stop: int) -> Lines:
-            ambiguous = [block.place.line + offset for offset in offsets_of(2, counts, start, stop)]
-            return Lines("solved", grid_lines(solutions, start, stop), stop - start, _NOT_UNIQUE, ambiguous)
+        def fields(offset: int) -> dict[str, object]:
+            solution = grid_lines(solutions, offset, offset + 1)[:81].decode()
+            return {"solution": solution, "unique": None if self.first else counts[offset] == 1}
 
-        return Bulk(lines, offsets_of(0, counts.replace(b"\2", b"\0") if self.unique else counts))
+        failures = offsets_of(0, counts.replace(b"\2", b"\0") if self.unique else counts)
+        ambiguous = counts.replace(b"\1", b"\0").replace(b"\2", b"\1")
+        return Bulk("solved", partial(grid_lines, solutions), fields, failures, _NOT_UNIQUE, ambiguous)
 
 
 def _picture(record: Record, solution: Board) -> list[RenderableType]:

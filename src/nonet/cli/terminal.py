@@ -40,7 +40,7 @@ def grid(
     `marked` cells stand out, and `labels` take the place of their cells' digits, as candidates do.
     """
     size, marked = board.size, set(marked)
-    symbols = ["·", *alphabets.symbols_for(alphabet or alphabets.own_alphabet(size), size)]
+    symbols = [".", *alphabets.symbols_for(alphabet or alphabets.own_alphabet(size), size)]
     givens = (puzzle or board).cells
     cells = []
     for index, digit in enumerate(board.cells):
@@ -77,10 +77,7 @@ def rendered(pictures: Iterable[RenderableType]) -> bytes:
     with console.capture() as capture:
         for picture in pictures:
             console.print(escaped(picture) if isinstance(picture, str) else picture, crop=False)
-    text = capture.get()
-    if console.options.ascii_only:
-        text = text.replace("·", ".")
-    return text.encode(console.encoding, errors="backslashreplace")
+    return capture.get().encode(console.encoding, errors="backslashreplace")
 
 
 def progress_line(label: str, done: int, fraction: float | None, seconds: float) -> str:
