@@ -98,7 +98,7 @@ class Board:
 
     def rows(self) -> list[str]:
         """One string a row, with `.` for an empty cell."""
-        symbols = [self._symbol(digit) for digit in self._cells]
+        symbols = self._symbols()
         starts = range(0, len(symbols), self._size)
         return [self._separator.join(symbols[start : start + self._size]) for start in starts]
 
@@ -108,7 +108,7 @@ class Board:
         A restricted cell is `[124]`, a given that its own pencilmarks exclude is `[5:124]`,
         and boxes of an unusual shape add ` box=2x6`.
         """
-        symbols = [self._symbol(digit) for digit in self._cells]
+        symbols = self._symbols()
         for index, allowed in enumerate(self._candidates or ()):
             if allowed is not None:
                 given = f"{symbols[index]}:" if self._cells[index] else ""
@@ -144,6 +144,11 @@ class Board:
     def _separator(self) -> str:
         return "" if self._size < len(SYMBOLS) else " "
 
+    def _symbols(self) -> list[str]:
+        if self._separator:
+            return [self._symbol(digit) for digit in self._cells]
+        return [SYMBOLS[digit] for digit in self._cells]
+
     def _symbol(self, digit: int) -> str:
         return SYMBOLS[digit] if self._size < len(SYMBOLS) or not digit else str(digit)
 
@@ -167,7 +172,7 @@ def _side_of(cells: tuple[int, ...]) -> int:
         raise ParseError(f"{len(cells)} cells do not make a square grid")
     if size > MAX_SIZE:
         raise ParseError(f"a side of {size} is over the limit of {MAX_SIZE}")
-    if min(cells) < 0 or max(cells) > size:
+    if not set(range(size + 1)).issuperset(cells):
         index = next(index for index, digit in enumerate(cells) if not 0 <= digit <= size)
         raise ParseError(f"{cell_name(divmod(index, size))}: {cells[index]} is not a digit from 1 to {size}")
     return size

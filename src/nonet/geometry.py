@@ -16,6 +16,7 @@ Box = tuple[int, int]
 MAX_SIZE = 256
 
 
+@lru_cache(maxsize=16)
 def default_box(size: int) -> Box:
     """The squarest box for this side, wider than tall. For a prime side that is a whole row."""
     height = max(rows for rows in range(1, isqrt(size) + 1) if size % rows == 0)

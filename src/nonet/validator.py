@@ -5,16 +5,20 @@ This module imports no encoding and no solver, so that it can catch their mistak
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from operator import itemgetter
-from typing import TYPE_CHECKING, Any
+from itertools import compress
+from operator import countOf, getitem
+from typing import TYPE_CHECKING
 
 from nonet.board import Board
-from nonet.geometry import Box, Position, cell_name, unit_name, units
+from nonet.geometry import Box, Position, cell_name, unit_name, units, units_of_cells
 
 if TYPE_CHECKING:
     from nonet.rules.base import Rule
+
+_MOST_CELLS_FOR_SHORTCUT = 16 * 16
 
 
 class Clash:
@@ -61,39 +65,59 @@ def fault(answer: Sequence[int], puzzle: Board) -> str | None:
     size = puzzle.size
     if len(answer) != size * size:
         return f"the answer has {len(answer)} cells and the puzzle has {size * size}"
-    for index, (digit, given) in enumerate(zip(answer, puzzle.cells, strict=True)):
-        if not 0 < digit <= size:
-            problem = "is empty" if digit == 0 else f"holds {digit}, not a digit from 1 to {size}"
-            return f"{cell_name(divmod(index, size))} {problem}"
-        if given and digit != given:
-            return f"{cell_name(divmod(index, size))} is {digit}, but {given} was given"
+    givens_kept = [*compress(answer, puzzle.cells)] == [*filter(None, puzzle.cells)]
+    if not givens_kept or not set(range(1, size + 1)).issuperset(answer):
+        return next(_wrong_cells(answer, puzzle))
+    if puzzle.candidates is None and not puzzle.rules and not _may_repeat(answer, puzzle.box):
+        return None
     clash = next(clashes(puzzle.with_cells(answer)), None)
     return None if clash is None else str(clash)
 
 
+def _wrong_cells(answer: Sequence[int], puzzle: Board) -> Iterator[str]:
+    for index, (digit, given) in enumerate(zip(answer, puzzle.cells, strict=True)):
+        name = cell_name(divmod(index, puzzle.size))
+        if digit == 0:
+            yield f"{name} is empty"
+        elif digit not in range(1, puzzle.size + 1):
+            yield f"{name} holds {digit}, not a digit from 1 to {puzzle.size}"
+        elif given and digit != given:
+            yield f"{name} is {digit}, but {given} was given"
+
+
 def _repeats(board: Board) -> Iterator[Clash]:
     """One clash for each group of equal digits, even if the group shares both a line and a box."""
-    if board.size == 1:
+    if not _may_repeat(board.cells, board.box):
         return
     units_of_group: dict[tuple[int, ...], list[str]] = {}
-    for number, digits_in in enumerate(_unit_readers(board.box)):
-        digits = digits_in(board.cells)
-        distinct = set(digits) - {0}
-        if len(distinct) + digits.count(0) == board.size:
+    for number, unit in enumerate(units(board.box)):
+        digits = [board.cells[index] for index in unit]
+        if len(set(digits) - {0}) + digits.count(0) == board.size:
             continue
-        for digit in sorted(distinct):
-            group = tuple(index for index in units(board.box)[number] if board.cells[index] == digit)
-            if len(group) > 1:
-                units_of_group.setdefault(group, []).append(unit_name(number, board.size))
+        for digit in sorted(digit for digit, times in Counter(digits).items() if digit and times > 1):
+            group = tuple(index for index in unit if board.cells[index] == digit)
+            units_of_group.setdefault(group, []).append(unit_name(number, board.size))
     for group, names in units_of_group.items():
         cells = [divmod(index, board.size) for index in group]
         places = _listed([cell_name(cell) for cell in cells])
         yield Clash(cells, f"{board.cells[group[0]]} at {places} ({', '.join(names)})")
 
 
+def _may_repeat(cells: Sequence[int], box: Box) -> bool:
+    """A shortcut for small boards: add up one bit for each digit in each unit. A repeat makes a carry."""
+    if len(cells) > _MOST_CELLS_FOR_SHORTCUT:
+        return True
+    bits_a_cell = len(units_of_cells(box)[0])
+    total: int = sum(map(getitem, _unit_bits(box), cells))
+    return total.bit_count() != bits_a_cell * (len(cells) - countOf(cells, 0))
+
+
 @lru_cache(maxsize=16)
-def _unit_readers(box: Box) -> list[itemgetter[Any]]:
-    return [itemgetter(*unit) for unit in units(box)]
+def _unit_bits(box: Box) -> list[list[int]]:
+    """For each cell and digit, that digit's bit in each of the cell's units."""
+    size = box[0] * box[1]
+    lowest = [sum(1 << unit * size for unit in own_units) for own_units in units_of_cells(box)]
+    return [[0, *(bits << shift for shift in range(size))] for bits in lowest]
 
 
 def _listed(names: list[str]) -> str:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from nonet import validator
 from nonet.board import Board
 from nonet.config import choose_backend
 from nonet.errors import ParseError
 from nonet.solvers import checked
+from nonet.solvers.native import kernel_of
 from nonet.solvers.protocol import Backend, Deadline
 from nonet.validator import Clash
 
@@ -30,12 +31,17 @@ def solve(
 
     Raises Unsolvable if there is none, and with `unique`, MultipleSolutions if there are several.
     """
-    from nonet.formats import parse_with_form
+    deadline = None if timeout is None else Deadline(timeout)
+    solver = choose_backend(backend)
+    answer: Any = None
+    if type(puzzle) is str and len(puzzle) == 81 and (kernel := kernel_of(solver)):
+        answer = kernel.solve_line(puzzle, unique, deadline)
+    if answer is None:
+        from nonet.formats import parse_with_form
 
-    deadline = Deadline(timeout)
-    board, in_same_form = parse_with_form(puzzle)
-    answer: Puzzle = in_same_form(checked.solution(choose_backend(backend), board, deadline, unique=unique))
-    return answer
+        board, in_same_form = parse_with_form(puzzle)
+        answer = in_same_form(checked.solution(solver, board, deadline or Deadline(), unique=unique))
+    return cast(Puzzle, answer)
 
 
 def solve_in_place(

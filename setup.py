@@ -1,0 +1,17 @@
+"""Builds the C++ kernel. Everything else is in pyproject.toml."""
+
+from glob import glob
+
+from setuptools import Extension, setup
+
+kernel = Extension(
+    "nonet.solvers._kernel",
+    sources=sorted(glob("src/nonet/solvers/kernel/*.cpp")),
+    depends=sorted(glob("src/nonet/solvers/kernel/*.h")),
+    extra_compile_args=["-std=c++17", "-O3", "-g0", "-fvisibility=hidden", "-pthread"],
+    extra_link_args=["-pthread"],
+    py_limited_api=True,
+    optional=True,  # Without a compiler nonet still installs, and does without `native`.
+)
+
+setup(ext_modules=[kernel], options={"bdist_wheel": {"py_limited_api": "cp311"}})

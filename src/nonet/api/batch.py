@@ -1,0 +1,84 @@
+"""Solving and checking many puzzles at once, with NumPy arrays."""
+
+from __future__ import annotations
+
+import operator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nonet import validator
+from nonet.api.stacks import Stack, stack_answers, stack_puzzles
+from nonet.config import choose_backend
+from nonet.errors import ParseError
+from nonet.solvers.batch import first_and_count
+from nonet.solvers.native import WHY_MISSING, NativeBackend, kernel_of
+from nonet.solvers.protocol import Backend, Deadline
+
+
+@dataclass(frozen=True, eq=False)
+class BatchResult:
+    """What `solve_many` found, in the order of the puzzles."""
+
+    solutions: NDArray[np.unsignedinteger[Any]]
+    """Shape `(n, cells)`: the first solution of each puzzle, or zeros if it has none."""
+    counts: NDArray[np.int64]
+    """Shape `(n,)`: the number of solutions of each, or `limit` if there are at least that many."""
+
+
+def solve_many(
+    puzzles: Any,
+    *,
+    limit: int = 2,
+    threads: int | None = None,
+    backend: str | Backend | None = None,
+    timeout: float | None = None,
+) -> BatchResult:
+    """Solve an iterable of puzzles of one size, or an `(n, 81)` or `(n, 9, 9)` integer array.
+
+    The kernel uses `threads` threads, by default one a core. `timeout` is for the whole batch.
+    """
+    if operator.index(limit) < 1:
+        raise ValueError(f"limit must be 1 or more, not {limit}")
+    if threads is not None and operator.index(threads) < 1:
+        raise ValueError(f"threads must be 1 or more, not {threads}")
+    deadline, solver, stack = Deadline(timeout), choose_backend(backend), stack_puzzles(puzzles)
+    solutions = np.zeros(stack.cells.shape, stack.cells.dtype)
+    counts = np.zeros(len(solutions), np.int64)
+
+    kernel = kernel_of(solver) if _is_9x9(stack) else None
+    if kernel and stack.special:
+        plain = np.setdiff1d(np.arange(len(counts)), list(stack.special))
+        some_solutions, some_counts = solutions[plain], counts[plain]
+        kernel.solve_into(stack.cells[plain], some_solutions, some_counts, limit, threads, deadline)
+        solutions[plain], counts[plain] = some_solutions, some_counts
+    elif kernel:
+        kernel.solve_into(stack.cells, solutions, counts, limit, threads, deadline)
+    for number in stack.special if kernel else range(len(counts)):
+        first, counts[number] = first_and_count(solver, stack.board(number), int(limit), deadline)
+        solutions[number] = first or 0
+    return BatchResult(solutions, counts)
+
+
+def check_many(answers: Any, puzzles: Any) -> NDArray[np.bool_]:
+    """`is_solution` for each pair, in the forms that `solve_many` takes. An out-of-range answer is False."""
+    grids, stack = stack_answers(answers), stack_puzzles(puzzles)
+    if grids.shape != stack.cells.shape:
+        raise ParseError(
+            "{} answers of {} cells do not pair with {} puzzles of {} cells".format(
+                *grids.shape, *stack.cells.shape
+            )
+        )
+    verdicts = np.zeros(len(grids), np.bool_)
+    by_kernel = _is_9x9(stack) and not WHY_MISSING
+    if by_kernel:
+        NativeBackend().check_into(grids, stack.cells, verdicts)
+    for number in stack.special if by_kernel else range(len(grids)):
+        verdicts[number] = validator.fault(grids[number].tolist(), stack.board(number)) is None
+    return verdicts
+
+
+def _is_9x9(stack: Stack) -> bool:
+    return bool(stack.cells.shape[1] == 81)

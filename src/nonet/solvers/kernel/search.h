@@ -1,0 +1,52 @@
+// One puzzle, with the lanes filled by different nodes of its search tree.
+#pragma once
+
+#include <vector>
+
+#include "node.h"
+
+namespace nonet {
+
+// The nodes left to explore, the next one last.
+using Stack = std::vector<Node>;
+
+// Pushes a child of `parent` for each digit of a cell, the lowest digit on top.
+inline void push_children(Stack& stack, const Node& parent, int cell, Digits digits) {
+    while (digits) {
+        const Digits highest = Digits(1u << (31 - __builtin_clz(digits)));
+        digits ^= highest;
+        stack.push_back(parent);
+        stack.back().place(cell, highest);
+        stack.back().state = State::kChanging;
+    }
+}
+
+// Nodes near the top of the stack are worked on together, but a solution leaves only from the very top.
+// So solutions come in plain depth-first order, whatever the number of lanes.
+class Search {
+  public:
+    // `pencilmarks` is empty, or has the allowed digits of each cell.
+    Search(const Steps& steps, Stack stack, std::vector<Digits> pencilmarks = {});
+
+    // Works for up to `rounds` rounds, counting them down. True, with `solution` set, if it finds the next one.
+    bool next(int& rounds, Node& solution);
+
+    // Solutions as grids, 81 bytes each.
+    std::vector<std::uint8_t> grids_of(const Stack& solved) const;
+
+    bool exhausted() const { return stack_.empty(); }
+    std::uint64_t guesses() const { return guesses_; }
+
+  private:
+    void run_round();
+    void propagate(Node** nodes, int count);
+    void branch(Node** nodes, int count);
+    const Digits* pencilmarks() const { return pencilmarks_.empty() ? nullptr : pencilmarks_.data(); }
+
+    const Steps& steps_;
+    Stack stack_, lifted_;
+    std::vector<Digits> pencilmarks_;
+    std::uint64_t guesses_ = 0;
+};
+
+}  // namespace nonet
