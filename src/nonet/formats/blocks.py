@@ -1,0 +1,111 @@
+"""The fast path: many 9x9 lines at once, with no Python work for each.
+
+Plain lines go to the kernel. For any other list, a line that the ordinary readers have just read
+serves as the pattern for the lines after it, so the rules for what is a puzzle stay in one place.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from operator import itemgetter
+
+from nonet.formats.alphabets import BLANK_CHARACTERS
+from nonet.formats.results import Block, Place, Record
+from nonet.formats.source import Lines
+
+_STRAY = 255
+_DIGITS = bytes(
+    0 if char in f"{BLANK_CHARACTERS}x" else int(char) if char in "123456789" else _STRAY
+    for char in map(chr, range(256))
+)
+_GRID = r"([0-9.*_xX?-]{81})"
+# Too short to be another grid, and without what could be a note or a rounded puzzle.
+_LABEL = r"[\w.-]{1,40}+"
+_TAIL = r"""[ \t,;:|][^\n"=+]{0,40}+(?:(?<![xt])=[^\n"=]{0,40}+)?|[ \t]*#[^\n=]*+"""
+
+_FIRST_STRIDE = 2**12
+
+
+class BlockReader:
+    def __init__(self, lines: Lines) -> None:
+        self._lines = lines
+        self._scan = _kernel_scan()
+        self._layout = None if self._scan else _layout(["", ""])
+        self._order: tuple[int, ...] = (0,)
+        """Which grids of a line are the puzzle and the answer."""
+
+    def take(self) -> Block | None:
+        """The run of lines that comes next, if there is one."""
+        lines = self._lines
+        if not lines.has_line():
+            return None
+        place = Place(lines.name, lines.number)
+        if self._scan:
+            cells, end = self._scan(lines.buffer, lines.offset)
+            if cells:
+                lines.advance(len(cells) // 81, end)
+                return Block(cells, place)
+        if not self._layout:
+            return None
+        parts, stride = [], _FIRST_STRIDE
+        while columns := self._match(self._layout, stride):  # Growing strides keep a short run cheap.
+            parts.append(columns)
+            stride *= 4
+        if not parts:
+            return None
+        cells, *answers = (b"".join(part[column] for part in parts) for column in self._order)
+        return Block(cells, place, *answers)
+
+    def learn(self, text: str, record: Record) -> None:
+        """Expect more lines laid out like this one, which was read as this record."""
+        boards = [board for board in (record.board, record.answer) if board]
+        if record.board.box != (3, 3) or record.answer_error or not text.isascii() or "box=" in text:
+            return
+        pieces = re.split(_GRID, text)
+        grids = [tuple(grid.encode().translate(_DIGITS)) for grid in pieces[1::2]]
+        wanted = [board.cells for board in boards]
+        if (
+            len(set(wanted)) == len(wanted)
+            and sorted(grids) == sorted(wanted)
+            and not record.board.candidates
+        ):
+            self._layout = _layout(pieces[::2])
+            self._order = tuple(map(grids.index, wanted))
+
+    def _match(self, layout: re.Pattern[bytes], stride: int) -> list[bytes] | None:
+        """Take the matching lines within `stride` bytes. The cells of each of their grid columns."""
+        lines = self._lines
+        end = lines.buffer.rfind(b"\n", lines.offset, lines.offset + stride) + 1
+        found = layout.findall(lines.buffer, lines.offset, end)
+        if found and found[-1][-1]:
+            end -= len(found.pop()[-1])
+        columns = [b"".join(map(itemgetter(at), found)).translate(_DIGITS) for at in range(layout.groups - 1)]
+        if strays := [column.index(_STRAY) for column in columns if _STRAY in column]:
+            count = min(strays) // 81
+            end -= len(lines.buffer[lines.offset : end].split(b"\n", count)[-1])
+            columns = [column[: count * 81] for column in columns]
+        if not columns[0]:
+            return None
+        lines.advance(len(columns[0]) // 81, end)
+        return columns
+
+
+def _layout(around: list[str]) -> re.Pattern[bytes]:
+    """A pattern for one line with this text around its grids, or else for all the remaining text.
+
+    It takes any 81 characters for a grid, as checking them afterwards in bulk is much faster.
+    """
+    shapes = [_LABEL.join(map(re.escape, re.split(r"[\w.-]+", text))) for text in around]
+    if "+" in around[-1] or "=" in around[-1]:
+        shapes[-1] = ""
+    shapes[-1] = f"(?:{shapes[-1]}|{_TAIL}|)" if not around[-1].startswith('"') else shapes[-1]
+    return re.compile(("((?s:.){81})".join(shapes) + r"\n|((?s:.)+)").encode())
+
+
+def _kernel_scan() -> Callable[[bytes, int], tuple[bytes, int]] | None:
+    try:
+        from nonet.solvers._kernel import scan_lines
+    except ImportError:
+        return None
+    return scan_lines

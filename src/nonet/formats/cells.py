@@ -1,0 +1,164 @@
+"""From the text of each cell to a Board. Every reader ends here."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from math import isqrt
+from typing import NamedTuple
+
+from nonet.board import Board
+from nonet.errors import ParseError
+from nonet.formats import alphabets
+from nonet.formats.results import Record, quoted
+from nonet.geometry import MAX_SIZE, Box, cell_name
+
+_ZERO_PADDED = r"0*([0-9]+?)(?:[.,]0+)?"
+_EXPONENT = r"[0-9](?:[.,][0-9]+)?[Ee]\+?[0-9]{2,3}"
+_BRACKETED = r"\[(?:(\w+):)?([\w,]*)\]"
+_TAGGED_DIGITS = r"[*#@A-Za-z+^-]{0,2}([1-9]+)[*#@A-Za-z+^-]{0,2}"
+_PLAIN_DIGITS = bytes.maketrans(b".0123456789", bytes([0, *range(10)]))
+_LOOK_ALIKES = {
+    **dict.fromkeys(map(ord, "·•∙⋅。・□"), "."),
+    **dict.fromkeys(map(ord, "‐‑‒–—−"), "-"),
+    **dict.fromkeys(map(ord, "“”„"), '"'),
+    **dict.fromkeys(map(ord, "‘’"), "'"),
+    **dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\xad")),
+}
+
+
+class Options(NamedTuple):
+    """What the caller, or a note in the input, has settled."""
+
+    box: Box | None = None
+    format: str | None = None
+    alphabet: str | None = None
+
+    @property
+    def size(self) -> int | None:
+        """The side that the box or the alphabet implies."""
+        if self.box:
+            return self.box[0] * self.box[1]
+        return len(alphabets.symbols_of(self.alphabet)) if self.alphabet else None
+
+    def noting(self, notes: Options) -> Options:
+        """These options, with the gaps filled from notes in the input."""
+        return Options(self.box or notes.box, self.format, self.alphabet or notes.alphabet)
+
+
+def plain(text: str) -> str:
+    """The text with full-width digits, odd spaces and typographic marks turned into ASCII."""
+    if text.isascii():
+        return text
+    from unicodedata import normalize
+
+    return normalize("NFKC", text).translate(_LOOK_ALIKES)
+
+
+def plain_line(text: str) -> Record | None:
+    """The commonest input, 81 digits and dots, with no reader loaded. None for any other text."""
+    if len(text) != 81 or text.strip(".0123456789"):
+        return None
+    return Record(Board(text.encode().translate(_PLAIN_DIGITS)))
+
+
+def is_square(count: int) -> bool:
+    return count > 0 and isqrt(count) ** 2 == count
+
+
+def is_rounded(text: str) -> bool:
+    """Whether this is what a spreadsheet makes of a puzzle that it takes for a number."""
+    return len(text) < 30 and re.fullmatch(_EXPONENT, text) is not None
+
+
+def rounded_error(text: str) -> ParseError:
+    return ParseError(
+        f"{quoted(text)} is a puzzle that a spreadsheet has rounded to a number, and its digits are lost; "
+        "import the original again with that column as text"
+    )
+
+
+def tidy(cell: str) -> str:
+    """One spelling for `5`, `05`, `5.0` and `"5"`, and for `None` and `null`."""
+    cell = cell.strip(" \t\"'")
+    if len(cell) < 2:
+        return cell
+    if len(cell) < 12 and (number := re.fullmatch(_ZERO_PADDED, cell)):
+        return number[1]
+    if cell == "-1.0":
+        return "-1"
+    return cell.upper() if cell.upper() in alphabets.BLANKS else cell
+
+
+def count_error(found: int, size: int | None) -> ParseError:
+    """Too few or too many cells for a board of this side, or for the likeliest side if that is unknown."""
+    if size is None:
+        size = 9 if found <= 170 else 16 if found <= 400 else round(found**0.5)
+    if size > MAX_SIZE:
+        return ParseError(f"{found} cells found, but the limit is a side of {MAX_SIZE}")
+    return ParseError(f"{found} cell{'s' * (found != 1)} found, {size * size} expected")
+
+
+def build(
+    cells: Sequence[str], options: Options, *, separated: bool = False, bare_candidates: bool | None = None
+) -> Record:
+    """The puzzle with these cells.
+
+    Above 9x9, `separated` digits are numbers. With `bare_candidates`, `12` on a 9x9 means a 1 or a 2;
+    None is for input that never has those.
+    """
+    size = isqrt(len(cells))
+    if not is_square(len(cells)) or size > MAX_SIZE:
+        raise count_error(len(cells), options.size)
+    if options.box and options.size != size:
+        shape = "{}x{}".format(*options.box)
+        raise ParseError(f"{count_error(len(cells), options.size)}: boxes of {shape} do not tile this grid")
+
+    marked = {
+        index: marks
+        for index, cell in enumerate(cells)
+        if len(cell) > 1 and (marks := _marks(cell, size, bool(bare_candidates)))
+    }
+    if marked:
+        cells = [marked[index][0] if index in marked else cell for index, cell in enumerate(cells)]
+    alphabet = options.alphabet
+    if alphabet is None:
+        listed = [symbol for _, symbols in marked.values() for symbol in symbols or ()]
+        alphabet = alphabets.detect([*cells, *listed], size, separated=separated)
+    digits = alphabets.digits_by_symbol(alphabet, size)
+
+    def unknown(index: int, symbol: str) -> ParseError:
+        where = cell_name(divmod(index, size))
+        advice = "; --alphabet names other symbols" if symbol.isalpha() and len(symbol) == 1 else ""
+        if size <= 9 and len(symbol) > 1 and symbol.isdigit() and bare_candidates is False:
+            advice = "; if it lists candidates, pass --format pencilmarks"
+        return ParseError(f"{where}: {quoted(symbol)} is neither a blank nor in {alphabet}{advice}")
+
+    try:
+        givens = [digits[cell] for cell in cells]
+    except KeyError as error:
+        raise unknown(cells.index(error.args[0]), error.args[0]) from None
+    candidates: list[list[int] | None] = [None] * len(cells)
+    for index, (_, symbols) in marked.items():
+        for symbol in symbols or ():
+            if not digits.get(symbol):
+                raise unknown(index, symbol)
+        candidates[index] = None if symbols is None else [digits[symbol] for symbol in symbols]
+    board = Board(givens, box=options.box, candidates=candidates if marked else None)
+    return Record(board, alphabet=None if alphabet == alphabets.own_alphabet(size) else alphabet)
+
+
+def _marks(cell: str, size: int, bare: bool) -> tuple[str, Sequence[str] | None] | None:
+    """The given and the candidates of a cell that is more than one symbol; None for any other cell."""
+    if cell[0] == "[" and (bracketed := re.fullmatch(_BRACKETED, cell)):
+        listed = bracketed[2]
+        numbers = "," in listed or size >= len(alphabets.CHARACTERS)
+        return bracketed[1] or "", [number for number in listed.split(",") if number] if numbers else listed
+    if not bare or size > 9 or cell in alphabets.BLANKS or not (tagged := re.fullmatch(_TAGGED_DIGITS, cell)):
+        return None
+    digits = tagged[1]
+    if cell[0] in "uU":  # SudoCue's mark for a player's entry, which is no given.
+        return "", None
+    if len(digits) == 1:
+        return digits, None
+    return ("", digits) if len(set(digits)) == len(digits) else None

@@ -1,0 +1,214 @@
+"""The ways in: one puzzle from a Python object, or many from a file."""
+
+from __future__ import annotations
+
+import operator
+import os
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import IO, Any
+
+from nonet.board import Board
+from nonet.errors import NonetWarning, ParseError
+from nonet.formats import alphabets, source
+from nonet.formats.cells import Options, plain_line
+from nonet.formats.results import Block, Failure, Place, Record, quoted
+from nonet.formats.writing import cell_texts, separator, write
+from nonet.geometry import MAX_SIZE, Box, default_box, units
+
+READABLE = ("line", "rows", "grid", "csv", "json", "pencilmarks")
+
+Source = str | os.PathLike[str] | IO[bytes] | IO[str]
+
+
+def parse(
+    puzzle: Any, *, box: Box | None = None, format: str | None = None, alphabet: str | None = None
+) -> Board:
+    """The one puzzle in a text, row strings, nested lists or an array."""
+    if isinstance(puzzle, Board):
+        return (
+            puzzle
+            if box is None
+            else Board(puzzle.cells, box=box, candidates=puzzle.candidates, rules=puzzle.rules)
+        )
+    return _parse(puzzle, _options(box, format, alphabet)).board
+
+
+def parse_with_form(puzzle: Any) -> tuple[Board, Callable[[Board], Any]]:
+    """The puzzle, and a function that puts a solution into the form that the puzzle came in."""
+    if isinstance(puzzle, Board):
+        return puzzle, lambda solution: solution
+    if record := _plain(puzzle):
+        return record.board, str if type(puzzle) is str else Board.rows
+    record = _parse(puzzle, Options())
+
+    def in_same_form(solution: Board) -> Any:
+        if isinstance(puzzle, str | bytes | Mapping):
+            line = _one_line(solution, record.alphabet)
+            return line.encode() if isinstance(puzzle, bytes) else line
+        from nonet.formats.objects import in_form_of
+
+        return in_form_of(puzzle, record.alphabet, solution)
+
+    return record.board, in_same_form
+
+
+def read(
+    path_or_file: Source, *, box: Box | None = None, format: str | None = None, alphabet: str | None = None
+) -> Iterator[Board]:
+    """The Boards in a file, lazily. The first puzzle that cannot be read raises ParseError."""
+    for item in records(path_or_file, box=box, format=format, alphabet=alphabet, blocks=True):
+        if isinstance(item, Failure):
+            raise item.error
+        if isinstance(item, Block):
+            yield from (Board(item.cells[start : start + 81]) for start in range(0, len(item.cells), 81))
+        else:
+            for warning in item.warnings:
+                warnings.warn(f"{item.place}: {warning}", NonetWarning, stacklevel=2)
+            yield item.board
+
+
+def records(
+    path_or_file: Source,
+    *,
+    name: str | None = None,
+    box: Box | None = None,
+    format: str | None = None,
+    alphabet: str | None = None,
+    blocks: bool = False,
+) -> Iterator[Record | Failure | Block]:
+    """Each puzzle in a file as a Record, or as a Failure if it cannot be read, in order.
+
+    With `blocks`, runs of classic one-line puzzles come as Blocks, which is far faster but drops titles.
+    A fault of the whole file, such as being empty, binary or over a limit, raises ParseError.
+    """
+    options = _options(box, format, alphabet)
+    if isinstance(path_or_file, str | os.PathLike):
+        with open(path_or_file, "rb") as file:
+            yield from _in_file(file, os.fspath(path_or_file) if name is None else name, options, blocks)
+    elif hasattr(path_or_file, "read"):
+        own_name = getattr(path_or_file, "name", "")
+        name = name if name is not None else own_name if isinstance(own_name, str) else ""
+        yield from _in_file(path_or_file, name, options, blocks)
+    else:
+        raise TypeError(f"expected a path or an open file, found {type(path_or_file).__name__}")
+
+
+def records_in_text(
+    text: str,
+    *,
+    name: str = "",
+    box: Box | None = None,
+    format: str | None = None,
+    alphabet: str | None = None,
+    blocks: bool = False,
+) -> Iterator[Record | Failure | Block]:
+    """`records` for the text itself."""
+    options = _options(box, format, alphabet)
+    if not any(options) and (record := plain_line(text)):
+        return iter([record._replace(place=Place(name))])
+    return _in_lines(source.Lines([text.encode(errors="replace")], name), options, blocks)
+
+
+def _parse(puzzle: Any, options: Options) -> Record:
+    if not any(options) and (record := _plain(puzzle)):
+        return record
+    if isinstance(puzzle, str | bytes):
+        from nonet.formats.stream import read_text
+
+        if isinstance(puzzle, bytes):
+            puzzle = b"".join(source.as_utf8(puzzle[:1024], iter([puzzle]), "")).decode(errors="replace")
+        record = _with_box_advice(read_text(puzzle, options), options)
+    elif isinstance(puzzle, Mapping):
+        from nonet.formats.stream import read_text
+        from nonet.formats.values import read_value
+
+        record = read_value(puzzle, options, partial(read_text, depth=1))
+    else:
+        from nonet.formats.objects import read_object
+
+        record = read_object(puzzle, options)
+    for warning in record.warnings:
+        warnings.warn(warning, NonetWarning, stacklevel=4)
+    return record
+
+
+def _plain(puzzle: Any) -> Record | None:
+    """A short cut for 81 digits and dots, in one string or in nine."""
+    if (
+        type(puzzle) is list
+        and len(puzzle) == 9
+        and all(type(row) is str and len(row) == 9 for row in puzzle)
+    ):
+        return plain_line("".join(puzzle))
+    return plain_line(puzzle) if type(puzzle) is str else None
+
+
+def _in_file(file: Any, name: str, options: Options, blocks: bool) -> Iterator[Record | Failure | Block]:
+    head, chunks = source.peek(source.chunks_of(file, name))
+    if not head.startswith(b"PK\x03\x04"):
+        lines = source.Lines(source.as_utf8(head, chunks, name), name, source.arrival_test(file))
+        yield from _in_lines(lines, options, blocks)
+        return
+
+    from nonet.formats.stream import NoPuzzle
+    from nonet.formats.workbooks import sheets
+
+    found = False
+    for sheet, rows in sheets(chunks, name):
+        try:
+            yield from _in_lines(source.Lines(rows, sheet), options, blocks)
+        except NoPuzzle:
+            continue  # Notes, or a sheet that was never used.
+        found = True
+    if not found:
+        raise NoPuzzle.of(name, "holds no puzzle")
+
+
+def _in_lines(lines: source.Lines, options: Options, blocks: bool) -> Iterator[Record | Failure | Block]:
+    from nonet.formats.stream import Stream
+
+    for item in Stream(lines, options, blocks=blocks):
+        yield _with_box_advice(item, options) if isinstance(item, Record) else item
+
+
+def _with_box_advice(record: Record, options: Options) -> Record:
+    """Boxes are never guessed from the givens, since that would hide a clash, but a better fit is named."""
+    board = record.board
+    size = board.size
+    if options.box or board.box != default_box(size) or size in (4, 9) or board.rules:
+        return record
+
+    def fits(box: Box) -> bool:
+        filled = ([digit for index in unit if (digit := board.cells[index])] for unit in units(box))
+        return all(len(set(digits)) == len(digits) for digits in filled)
+
+    shapes = [(rows, size // rows) for rows in range(2, size) if size % rows == 0]
+    if size > 36 or len(shapes) < 2 or fits(board.box) or not (better := next(filter(fits, shapes), None)):
+        return record
+    advice = "the givens clash in boxes of {}x{} but fit {}x{}; for those, pass --box {}x{}"
+    return record._replace(warnings=(*record.warnings, advice.format(*board.box, *better, *better)))
+
+
+def _one_line(solution: Board, alphabet: str | None) -> str:
+    if solution.box != default_box(solution.size) and not solution.rules:
+        return write(solution, alphabet=alphabet)
+    alphabet = alphabet or alphabets.own_alphabet(solution.size)
+    return separator(alphabet).join(cell_texts(solution, alphabet))
+
+
+def _options(box: Box | None, format: str | None, alphabet: str | None) -> Options:
+    if format is not None and format not in READABLE:
+        raise ParseError(f"no format is called {quoted(str(format))}; choose from {', '.join(READABLE)}")
+    if alphabet is not None:
+        alphabets.symbols_of(str(alphabet))
+    if box is not None:
+        try:
+            rows, columns = map(operator.index, box)
+        except (TypeError, ValueError):
+            raise ParseError("box must be two whole numbers: (rows, columns)") from None
+        if min(rows, columns) < 1 or rows * columns > MAX_SIZE:
+            raise ParseError(f"boxes of {rows}x{columns} tile no grid with a side from 1 to {MAX_SIZE}")
+        box = rows, columns
+    return Options(box, format, None if alphabet is None else str(alphabet))

@@ -1,0 +1,70 @@
+"""What reading yields."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from nonet.board import Board
+from nonet.errors import ParseError
+
+
+class Place(NamedTuple):
+    """Where a puzzle starts. `file` is empty for text that has no name; lines count from 1."""
+
+    file: str = ""
+    line: int = 1
+
+    def __str__(self) -> str:
+        return f"{printable(self.file)}, line {self.line}" if self.file else f"line {self.line}"
+
+
+class Record(NamedTuple):
+    """One puzzle, and what its file says about it."""
+
+    board: Board
+    place: Place = Place()
+    title: str | None = None
+    alphabet: str | None = None
+    """What to pass to `write` for the symbols of the input, or None for nonet's own."""
+    answer: Board | None = None
+    """The answer stored beside the puzzle. It has been read, not judged."""
+    answer_error: ParseError | None = None
+    """Why a stored answer could not be read."""
+    warnings: tuple[str, ...] = ()
+
+
+class Failure(NamedTuple):
+    """One puzzle that could not be read. The error's message starts with the place."""
+
+    error: ParseError
+    place: Place
+
+    @classmethod
+    def at(cls, place: Place, cause: object) -> Failure:
+        return cls(ParseError(f"{place}: {cause}"), place)
+
+
+class Block(NamedTuple):
+    """Classic 9x9 puzzles from consecutive lines, the first at `place`: 81 bytes each, 0 for empty."""
+
+    cells: bytes
+    place: Place
+    answers: bytes | None = None
+
+    def records(self) -> Iterator[Record]:
+        """The same puzzles one at a time."""
+        for offset, start in enumerate(range(0, len(self.cells), 81)):
+            answer = Board(self.answers[start : start + 81]) if self.answers else None
+            place = Place(self.place.file, self.place.line + offset)
+            yield Record(Board(self.cells[start : start + 81]), place, answer=answer)
+
+
+def printable(text: str) -> str:
+    """The text with its control characters escaped."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def quoted(text: str) -> str:
+    """A short, harmless excerpt of the input for a message."""
+    return f"'{printable(text[:40])}{'...' if len(text) > 40 else ''}'"

@@ -1,0 +1,225 @@
+"""From the bytes of a file or pipe to numbered lines, a chunk at a time."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
+from typing import Any, NamedTuple, Self
+
+from nonet.errors import ParseError
+from nonet.formats.cells import plain
+from nonet.formats.limits import MAX_LINE
+from nonet.formats.results import Place, printable
+
+CHUNK = 2**20
+_SNIFFED = 1024
+_CONTROLS = bytes([*range(9), *range(14, 26), 28, 29, 30, 31])
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+class InputError(ParseError):
+    """A fault after which nothing more can be read, unlike the fault of a single puzzle."""
+
+    @classmethod
+    def of(cls, name: str, cause: str) -> Self:
+        return cls(f"{printable(name) or 'the input'} {cause}")
+
+
+class Lines:
+    """The lines in chunks of UTF-8, with any line ends. Lines that were looked at can be put back.
+
+    `buffer[offset:]` is the unread input, for readers that take many lines at once.
+    """
+
+    def __init__(
+        self, chunks: Iterable[bytes], name: str, arrives_within: Callable[[float], bool] | None = None
+    ) -> None:
+        self.name = name
+        self.buffer = b""
+        self.offset = 0
+        self.number = 1
+        self.returned: list[Line] = []
+        self._chunks = _with_line_feeds(chunks)
+        self._arrives_within = arrives_within
+
+    def __iter__(self) -> Iterator[Line]:
+        return iter(self.take, None)
+
+    def take(self) -> Line | None:
+        """The next line, or None at the end. A run of empty lines comes as one."""
+        if self.returned:
+            return self.returned.pop()
+        if not self.has_line():
+            return self._piece() if self.offset < len(self.buffer) else None
+        end = self.buffer.index(b"\n", self.offset)
+        line = Line(self.number, _decoded(self.buffer[self.offset : end]))
+        if end == self.offset and (run := re.compile(rb"\n+").match(self.buffer, end)):
+            end = run.end() - 1
+            self.number += end - self.offset
+        self.advance(1, end + 1)
+        return line
+
+    def has_line(self) -> bool:
+        """Wait until the buffer starts with a whole line. False at the end, or if the line is too long."""
+        searched = self.offset
+        while self.buffer.find(b"\n", searched, self.offset + MAX_LINE + 1) < 0:
+            searched = len(self.buffer) - self.offset
+            if searched > MAX_LINE or not (chunk := next(self._chunks, b"")):
+                return False
+            self.buffer, self.offset = self.buffer[self.offset :] + chunk, 0
+        return True
+
+    def put_back(self, lines: Iterable[Line]) -> None:
+        self.returned.extend(reversed(list(lines)))
+
+    def advance(self, count: int, offset: int) -> None:
+        """Move past `count` lines, which end at `offset`."""
+        self.number += count
+        self.offset = offset
+
+    def ready(self, patience: float = 0.05) -> bool:
+        """Whether `take` would return without waiting for someone to write more."""
+        if self._arrives_within is None or self.returned or self.buffer.find(b"\n", self.offset) >= 0:
+            return True
+        return self._arrives_within(patience)
+
+    def is_exhausted(self) -> bool:
+        """Whether only empty lines are left. Those before another line are skipped."""
+        line = next((line for line in self if line.text.strip(" ")), None)
+        self.put_back([line] if line else [])
+        return line is None
+
+    def place(self, line: Line) -> Place:
+        return Place(self.name, line.number)
+
+    def is_cut(self, line: Line) -> bool:
+        """Whether the line just taken is only a piece of a long one."""
+        return line.number == self.number
+
+    def too_long(self) -> InputError:
+        return InputError(f"{Place(self.name, self.number)}: longer than the limit of {MAX_LINE >> 20} MiB")
+
+    def _piece(self) -> Line:
+        """Part of a line over the limit. JSON and XML often come as one line, and can be read in parts."""
+        end = max(self.buffer.rfind(mark, self.offset, self.offset + CHUNK) for mark in b",>") + 1
+        if not end:
+            raise self.too_long()
+        line = Line(self.number, _decoded(self.buffer[self.offset : end]))
+        self.advance(0, end)
+        return line
+
+
+def chunks_of(file: Any, name: str) -> Iterator[bytes]:
+    """The content of an open file, unpacked, each chunk as soon as it has arrived."""
+    if isinstance(file.read(0), str):
+        return _encoded(file, name)
+    head, chunks = peek(iter(partial(getattr(file, "read1", file.read), CHUNK), b""))
+    return _gunzipped(chunks, name) if head.startswith(b"\x1f\x8b") else chunks
+
+
+def peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
+    """Enough of the start to tell the kind of file, and all the chunks again."""
+    head = b""
+    while len(head) < 4 and (chunk := next(chunks, b"")):
+        head += chunk
+    return head[:_SNIFFED], chain([head], chunks)
+
+
+def as_utf8(head: bytes, chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
+    """The chunks without a byte-order mark, recoded if they are UTF-16 or UTF-32."""
+    encoding = next((encoding for mark, encoding in _MARKS if head.startswith(mark)), None)
+    for zeros, letters, unmarked in (
+        (head[1::2], head[::2], "utf-16-le"),
+        (head[::2], head[1::2], "utf-16-be"),
+    ):
+        if not encoding and zeros.count(0) * 2 > len(zeros) and 0 not in letters:
+            encoding = unmarked
+    if encoding:
+        head, chunks = peek(text.encode() for text in codecs.iterdecode(chunks, encoding, "replace"))
+    if len(head) - len(head.translate(None, _CONTROLS)) > len(head) / 25:
+        raise InputError.of(name, "is binary data, not text, gzip or xlsx")
+    return chain([next(chunks).removeprefix(codecs.BOM_UTF8)], chunks)
+
+
+def arrival_test(file: Any) -> Callable[[float], bool] | None:
+    """How to ask a pipe or terminal whether it has more input. None for a file, which always does."""
+    if getattr(file, "seekable", bool)() and not getattr(file, "isatty", bool)():
+        return None
+
+    def arrives_within(seconds: float) -> bool:
+        from select import select
+
+        try:
+            return bool(select([file], [], [], seconds)[0])
+        except (OSError, TypeError, ValueError):  # No descriptor, or a pipe on Windows.
+            return False
+
+    return arrives_within
+
+
+def _encoded(file: io.TextIOBase, name: str) -> Iterator[bytes]:
+    read = file.readline if arrival_test(file) else file.read
+    try:
+        while text := read(CHUNK):
+            yield text.encode(errors="replace")
+    except UnicodeError:
+        raise InputError.of(name, "is not in the encoding it was opened with; open it as binary") from None
+
+
+def _gunzipped(chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
+    import zlib
+
+    member = None
+    try:
+        for packed in chunks:
+            while member or packed.strip(b"\0"):  # Members may follow one another, and zeros may pad them.
+                member = member or zlib.decompressobj(zlib.MAX_WBITS | 16)
+                if unpacked := member.decompress(packed, CHUNK):
+                    yield unpacked
+                if member.eof:
+                    packed, member = member.unused_data, None
+                elif not (packed := member.unconsumed_tail) and not unpacked:
+                    break
+    except zlib.error:
+        raise InputError.of(name, "is a damaged gzip file") from None
+    if member:
+        raise InputError.of(name, "is a gzip file that ends too early")
+
+
+def _with_line_feeds(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Non-empty chunks in which every line, the last one too, ends with LF."""
+    last = b"\n"
+    for chunk in filter(None, chunks):
+        rest = chunk.removeprefix(b"\n") if last == b"\r" else chunk
+        last = chunk[-1:]
+        if b"\r" in rest:
+            crlf_only = rest.count(b"\r") == rest.count(b"\r\n")
+            rest = (
+                rest.replace(b"\r", b"") if crlf_only else rest.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            )
+        if rest:
+            yield rest
+    if last not in b"\r\n":
+        yield b"\n"
+
+
+def _decoded(line: bytes) -> str:
+    try:
+        text = line.decode()
+    except UnicodeDecodeError:
+        text = line.decode("cp1252", "replace")
+    return plain(text).rstrip("\x1a")  # DOS ends a file with Ctrl-Z.

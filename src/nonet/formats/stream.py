@@ -1,0 +1,199 @@
+"""One input from start to end: each line goes to the first reader that claims it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from nonet.errors import ParseError
+from nonet.formats import opensudoku, variants
+from nonet.formats.blocks import BlockReader
+from nonet.formats.cells import Options, count_error, plain_line
+from nonet.formats.context import Context, Items, Reader
+from nonet.formats.grids import GridReader
+from nonet.formats.limits import MAX_RECORD, SMALLEST_GRID
+from nonet.formats.lists import ListReader, is_comment
+from nonet.formats.literals import LiteralReader
+from nonet.formats.results import Block, Failure, Record, quoted
+from nonet.formats.rows import is_ruling
+from nonet.formats.source import InputError, Line, Lines
+from nonet.formats.tables import TableReader
+
+_SECTION = r"\s*\[(/?[A-Za-z]{3,20})\]\s*"
+_PROGRESS_SECTIONS = ("state", "pencilmarks", "colours", "colors")
+# Between the lines of a list: `Puzzle 2`, `Hard:`, `Number of Guesses: 0`, and MiniZinc's `n = 9;`.
+_CAPTION = (
+    r"(?i)\W*(?:puzzle|grid|sudoku|problem|board|game|no\.)\s*#?\d+\W*"
+    r"|(?!error)[a-z][a-z /-]*:(?:\s*[\w.%/-]+(?: \w*seconds)?)?\s*"
+    r"|\w+ *= *\d+;\s*"
+)
+_OWN_FAILURE = r"error: |no solution"
+_FIELDS_WITHIN_FIELDS = 2
+_CLASSIC = {Options(box, form) for box in (None, (3, 3)) for form in (None, "line", "csv")}
+
+
+class NoPuzzle(InputError):
+    """The input has ended without anything that was meant as a puzzle."""
+
+
+class Stream:
+    """The puzzles in some lines, in order."""
+
+    def __init__(self, lines: Lines, options: Options, *, blocks: bool = False, depth: int = 0) -> None:
+        self._lines = lines
+        self._context = context = Context(lines, options, partial(_read_field, depth=depth + 1))
+        self._line_readers: list[Reader] = [TableReader(context), ListReader(context)]
+        readers: list[Reader] = [
+            LiteralReader(context),
+            self._variant,
+            *self._line_readers,
+            GridReader(context),
+        ]
+        self._readers = readers[:1] if options.format == "json" else readers
+        self._blocks = BlockReader(lines) if blocks and options in _CLASSIC else None
+        self._has_sections = False
+        self._first_title: Line | None = None
+
+    def __iter__(self) -> Iterator[Record | Failure | Block]:
+        context, lines = self._context, self._lines
+        if lines.has_line() and len(lines.buffer) < 2**16 and _is_iss(lines.buffer.decode(errors="replace")):
+            yield self._iss_document(next(iter(lines)))
+        while True:
+            if (
+                self._blocks
+                and not lines.returned
+                and not any(context.notes)
+                and (block := self._blocks.take())
+            ):
+                context.found, context.in_list, context.list_size, context.title = True, True, 9, None
+                yield block
+            elif line := lines.take():
+                yield from self._read(line)
+            else:
+                break
+        if not context.found:
+            raise self._no_puzzle()
+
+    def _read(self, line: Line) -> Items:
+        context, text = self._context, line.text
+        if not text.strip(" \f\v") or (not text.strip() and text.count("\t") < SMALLEST_GRID - 1):
+            return
+        if opensudoku.is_xml(text):
+            yield from opensudoku.read_xml(context, line)
+            return
+        if "=" in text and not text.lstrip().startswith(("{", "<")):
+            line = line._replace(text=context.take_notes(text))
+        if self._is_remark(line):
+            return
+        for reader in self._readers:
+            if (items := reader(line)) is not None:
+                for item in items:
+                    if isinstance(item, Record) and self._blocks and reader in self._line_readers:
+                        self._blocks.learn(text, item)
+                    yield item
+                context.ruling = ""
+                return
+            if self._lines.is_cut(line):
+                raise self._lines.too_long()
+        if failure := self._unclaimed(line):
+            yield failure
+
+    def _is_remark(self, line: Line) -> bool:
+        """Deal with comments, notes, the sections of a SadMan file, and forum tags."""
+        text = line.text
+        if section := re.fullmatch(_SECTION, text):
+            name = section[1].lower()
+            self._has_sections |= name == "puzzle"
+            if name in _PROGRESS_SECTIONS or (self._has_sections and name != "puzzle"):
+                starts = (later for later in self._lines if later.text.strip().lower() == "[puzzle]")
+                next(starts, None)
+            return True
+        if is_comment(text) and self._lines.is_cut(line):
+            raise self._lines.too_long()
+        return is_comment(text) or re.fullmatch(r"(?i)sep=.|```\w*", text) is not None
+
+    def _unclaimed(self, line: Line) -> Failure | None:
+        """Drawing is passed over, and words are a title. In a list, words stand where a puzzle should."""
+        context, text = self._context, line.text.strip(' \t,;"')
+        if not text or is_ruling(text):
+            context.ruling = text
+            return None
+        strict = context.given.format in ("line", "json")
+        if re.match(_OWN_FAILURE, text) or strict or (context.in_list and not re.fullmatch(_CAPTION, text)):
+            if re.fullmatch(r"[\d.]+", text):
+                return context.failure(
+                    line, count_error(len(text), context.options.size or context.list_size)
+                )
+            return context.failure(line, f"{quoted(text)} is not a puzzle")
+        context.title = text if any(map(str.isalpha, text)) else context.title
+        self._first_title = self._first_title or line
+        return None
+
+    def _no_puzzle(self) -> NoPuzzle:
+        if not (first := self._first_title):
+            return NoPuzzle.of(self._lines.name, "is empty" if self._lines.number == 1 else "holds no puzzle")
+        return NoPuzzle(
+            f"{self._lines.place(first)}: {quoted(first.text.strip())} is not a puzzle, and none follows"
+        )
+
+    def _variant(self, line: Line) -> Items | None:
+        if not variants.claims(line.text):
+            return None
+        if variants.is_iss_text(line.text):
+            return iter([self._iss_document(line)])
+        self._context.in_list = True
+        return iter([self._context.item(line, _read_variant, line.text)])
+
+    def _iss_document(self, first: Line) -> Record | Failure:
+        """All the lines of ISS text are one puzzle."""
+        texts, length = [first.text], 0
+        for line in self._lines:
+            texts.append(line.text)
+            if (length := length + len(line.text) + 1) > MAX_RECORD:
+                raise InputError(
+                    f"{self._lines.place(first)}: a puzzle over the limit of {MAX_RECORD >> 20} MiB"
+                )
+        if self._context.found:
+            return self._context.failure(
+                first, "these ISS rules follow other puzzles; give them a file of their own"
+            )
+        return self._context.item(first, _read_variant, "\n".join(texts))
+
+
+def _is_iss(text: str) -> bool:
+    return not text.lstrip().startswith(("{", "[", "<")) and variants.is_iss_text(text)
+
+
+def _read_variant(text: str) -> Record:
+    board, title, warnings = variants.parse(text)
+    return Record(board, title=title, warnings=tuple(warnings))
+
+
+def read_text(text: str, options: Options, depth: int = 0) -> Record:
+    """The one puzzle in a text."""
+    if options in _CLASSIC and (record := plain_line(text)):
+        return record
+    items = iter(Stream(Lines([text.encode(errors="replace")], ""), options, depth=depth))
+    first = next(items)
+    if isinstance(first, Failure):
+        raise first.error
+    if (second := next(items, None)) is not None:
+        if isinstance(second, Failure):
+            raise second.error
+        raise ParseError(f"{second.place}: a second puzzle, where one is expected; nonet.read takes several")
+    assert isinstance(first, Record)
+    return first
+
+
+def _read_field(text: str, options: Options, depth: int) -> Record:
+    if depth > _FIELDS_WITHIN_FIELDS:
+        raise ParseError("a puzzle is quoted inside too many others")
+    if not text.strip():
+        raise ParseError("the field is empty")
+    try:
+        return read_text(
+            text, options._replace(format="pencilmarks" if options.format == "pencilmarks" else None), depth
+        )
+    except ParseError as error:  # The caller names the place in the file.
+        raise ParseError(str(error).removeprefix("line 1: ").replace(", and none follows", "")) from None

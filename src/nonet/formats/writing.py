@@ -1,0 +1,156 @@
+"""Boards as text. Whatever is written here reads back as the same Board."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from nonet.board import Board
+from nonet.errors import NonetError, ParseError
+from nonet.formats import alphabets
+from nonet.formats.limits import SMALLEST_GRID
+from nonet.formats.results import quoted
+from nonet.geometry import default_box
+
+JSON_FORMAT = "nonet-board"
+JSON_VERSION = 1
+
+
+def write(board: Board, to: str = "line", *, alphabet: str | None = None) -> str:
+    """The board in one of `WRITABLE`, without a final line break.
+
+    Only `fpuzzles` and `link` hold variant rules. The others refuse a puzzle that has some,
+    but take a complete grid, which needs them no longer.
+    """
+    if to in ("fpuzzles", "link"):
+        import json
+
+        from nonet.formats import variants
+
+        return variants.to_link(board) if to == "link" else json.dumps(variants.to_fpuzzles(board))
+    if to not in _WRITERS:
+        raise NonetError(f"cannot write {quoted(to)}; choose from {', '.join(WRITABLE)}")
+    if board.rules and 0 in board.cells:
+        raise NonetError(f"{to} cannot hold this puzzle's extra rules; write fpuzzles or link")
+    return _WRITERS[to](board, alphabet or alphabets.own_alphabet(board.size))
+
+
+def cell_texts(board: Board, alphabet: str, blank: str = ".") -> list[str]:
+    """Each cell as `str(board)` would spell it in this alphabet."""
+    symbols = (blank, *alphabets.symbols_for(alphabet, board.size))
+    texts = [symbols[digit] for digit in board.cells]
+    for index, allowed in enumerate(board.candidates or ()):
+        if allowed is not None:
+            given = f"{texts[index]}:" if board.cells[index] else ""
+            listed = [symbols[digit] for digit in sorted(allowed)]
+            if separator(alphabet):  # A comma tells the number in [12,] from the two digits in [12].
+                listed = [",".join(listed) + "," * (len(listed) == 1)]
+            texts[index] = f"[{given}{''.join(listed)}]"
+    return texts
+
+
+def separator(alphabet: str) -> str:
+    """What goes between the cells of a line."""
+    return " " if len(alphabets.symbols_of(alphabet)[-1]) > 1 else ""
+
+
+def _notes(board: Board, alphabet: str, *, separated: bool, box: bool = False) -> list[str]:
+    """What a reader could not work out from the cells alone."""
+    notes = []
+    if box or board.box != default_box(board.size) or board.size < SMALLEST_GRID:
+        notes.append("box={}x{}".format(*board.box))
+    if alphabet != alphabets.own_alphabet(board.size):
+        symbols = (".", *alphabets.symbols_for(alphabet, board.size))
+        try:
+            guess = alphabets.detect(
+                [symbols[digit] for digit in board.cells], board.size, separated=separated
+            )
+        except ParseError:
+            guess = None
+        if board.candidates or guess is None or alphabets.symbols_of(guess) != symbols[1:]:
+            notes.append(f"alphabet={alphabet}")
+    return notes
+
+
+def _split(texts: list[str], length: int) -> list[list[str]]:
+    return [texts[start : start + length] for start in range(0, len(texts), length)]
+
+
+def _under_notes(board: Board, alphabet: str, lines: list[str], *, separated: bool) -> str:
+    # With small digits only, each row of a 16x16 would also pass for a 4x4 puzzle.
+    rows_look_whole = board.size > 9 and max(board.cells) ** 2 <= board.size
+    notes = _notes(board, alphabet, separated=separated, box=rows_look_whole)
+    return "\n".join([f"# {' '.join(notes)}", *lines] if notes else lines)
+
+
+def _line(board: Board, alphabet: str) -> str:
+    between = separator(alphabet)
+    cells = between.join(cell_texts(board, alphabet))
+    return " ".join([cells, *_notes(board, alphabet, separated=bool(between))])
+
+
+def _rows(board: Board, alphabet: str) -> str:
+    between = separator(alphabet)
+    lines = [between.join(row) for row in _split(cell_texts(board, alphabet), board.size)]
+    return _under_notes(board, alphabet, lines, separated=bool(between))
+
+
+def _framed(board: Board, alphabet: str, texts: list[str], pad: Callable[[str, int], str]) -> str:
+    height, width = board.box if 1 not in board.box else (board.size, board.size)
+    widths = [max(map(len, texts[column :: board.size])) for column in range(board.size)]
+    rows = []
+    for row in _split(texts, board.size):
+        boxes = _split(list(map(pad, row, widths)), width)
+        rows.append(f"| {' | '.join(map(' '.join, boxes))} |")
+    ruling = "".join("+" if char == "|" else "-" for char in rows[0])
+    lines = [ruling]
+    for band in _split(rows, height):
+        lines += [*band, ruling]
+    return _under_notes(board, alphabet, lines, separated=True)
+
+
+def _grid(board: Board, alphabet: str) -> str:
+    return _framed(board, alphabet, cell_texts(board, alphabet), str.rjust)
+
+
+def _pencilmarks(board: Board, alphabet: str) -> str:
+    """Bare lists of candidates, as solving programs exchange them, wherever those are unmistakable."""
+    texts = cell_texts(board, alphabet)
+    if SMALLEST_GRID <= board.size <= 9 and alphabet == alphabets.own_alphabet(board.size):
+        every_digit = "".join(alphabets.symbols_of(alphabet))
+        texts = [text[1:-1] if len(text) > 3 and ":" not in text else text for text in texts]
+        texts = [every_digit if text == "." else text for text in texts]
+    return _framed(board, alphabet, texts, str.ljust)
+
+
+def _csv(board: Board, alphabet: str) -> str:
+    zero_is_free = alphabet in (alphabets.own_alphabet(board.size), f"1-{board.size}")
+    texts = cell_texts(board, alphabet, blank="0" if zero_is_free else ".")
+    if zero_is_free and board.size > 9:  # Numbers, since a zero among letters may be taken for a digit.
+        texts = cell_texts(board, f"1-{board.size}", blank="0") if 0 in board.cells else texts
+    rows = _split([f'"{text}"' if "," in text else text for text in texts], board.size)
+    return _under_notes(board, alphabet, [",".join(row) for row in rows], separated=True)
+
+
+def _json(board: Board, alphabet: str) -> str:
+    import json
+
+    starts = range(0, len(board.cells), board.size)
+    document: dict[str, object] = {"format": JSON_FORMAT, "version": JSON_VERSION, "box": board.box}
+    document["grid"] = [board.cells[start : start + board.size] for start in starts]
+    if board.candidates:
+        document["candidates"] = [None if digits is None else sorted(digits) for digits in board.candidates]
+    if alphabet != alphabets.own_alphabet(board.size):
+        alphabets.symbols_for(alphabet, board.size)
+        document["alphabet"] = alphabet
+    return json.dumps(document, separators=(",", ":"))
+
+
+_WRITERS = {
+    "line": _line,
+    "rows": _rows,
+    "grid": _grid,
+    "csv": _csv,
+    "json": _json,
+    "pencilmarks": _pencilmarks,
+}
+WRITABLE = (*_WRITERS, "fpuzzles", "link")
