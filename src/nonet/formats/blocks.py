@@ -28,10 +28,11 @@ _FIRST_STRIDE = 2**12
 
 
 class BlockReader:
-    def __init__(self, lines: Lines) -> None:
+    def __init__(self, lines: Lines, *, titles: bool) -> None:
+        self._titles = titles
         self._lines = lines
         self._scan = _kernel_scan()
-        self._layout = None if self._scan else _layout(["", ""])
+        self._layout = None if self._scan else _layout(["", ""], bare=True)
         self._order: tuple[int, ...] = (0,)
         """Which grids of a line are the puzzle and the answer."""
 
@@ -59,6 +60,8 @@ class BlockReader:
 
     def learn(self, text: str, record: Record) -> None:
         """Expect more lines laid out like this one, which was read as this record."""
+        if self._titles and record.title:
+            return
         boards = [board for board in (record.board, record.answer) if board]
         if record.board.box != (3, 3) or record.answer_error or not text.isascii() or "box=" in text:
             return
@@ -70,7 +73,7 @@ class BlockReader:
             and sorted(grids) == sorted(wanted)
             and not record.board.candidates
         ):
-            self._layout = _layout(pieces[::2])
+            self._layout = _layout(pieces[::2], bare=self._titles)
             self._order = tuple(map(grids.index, wanted))
 
     def _match(self, layout: re.Pattern[bytes], stride: int) -> list[bytes] | None:
@@ -91,15 +94,16 @@ class BlockReader:
         return columns
 
 
-def _layout(around: list[str]) -> re.Pattern[bytes]:
+def _layout(around: list[str], *, bare: bool) -> re.Pattern[bytes]:
     """A pattern for one line with this text around its grids, or else for all the remaining text.
 
     It takes any 81 characters for a grid, as checking them afterwards in bulk is much faster.
+    Unless it is `bare`, a remark may follow.
     """
     shapes = [_LABEL.join(map(re.escape, re.split(r"[\w.-]+", text))) for text in around]
     if "+" in around[-1] or "=" in around[-1]:
         shapes[-1] = ""
-    shapes[-1] = f"(?:{shapes[-1]}|{_TAIL}|)" if not around[-1].startswith('"') else shapes[-1]
+    shapes[-1] = f"(?:{shapes[-1]}|{_TAIL}|)" if not (bare or around[-1].startswith('"')) else shapes[-1]
     return re.compile(("((?s:.){81})".join(shapes) + r"\n|((?s:.)+)").encode())
 
 

@@ -68,9 +68,7 @@ class ListReader:
         if not _has_blanks(longest) and (rounded := next(filter(is_rounded, words), None)):
             raise rounded_error(rounded)
         if _has_blanks(longest):  # No answer, so whatever stands before it is a label.
-            runs = runs[
-                next(index for index, run in enumerate(runs) if _is_like(run, longest, exactly=True)) :
-            ]
+            runs = list(dropwhile(lambda run: len(run) * 10 <= len(longest) * 9, runs))
         puzzle, *others = [run for run in runs if _is_like(run, longest)]
         if len(others) > 2:
             raise ParseError(f"{len(others) + 1} grids on one line; give each puzzle its own")

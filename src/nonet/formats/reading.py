@@ -20,6 +20,7 @@ from nonet.geometry import MAX_SIZE, Box, default_box, units
 READABLE = ("line", "rows", "grid", "csv", "json", "pencilmarks")
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
+Entries = Iterator[Record | Failure | Block]
 
 
 def parse(
@@ -77,20 +78,22 @@ def records(
     format: str | None = None,
     alphabet: str | None = None,
     blocks: bool = False,
-) -> Iterator[Record | Failure | Block]:
+    titles: bool = False,
+) -> Entries:
     """Each puzzle in a file as a Record, or as a Failure if it cannot be read, in order.
 
-    With `blocks`, runs of classic one-line puzzles come as Blocks, which is far faster but drops titles.
+    With `blocks`, runs of classic one-line puzzles come as Blocks, which is far faster.
+    Blocks have no titles, so with `titles` a puzzle that has one stays out of them.
     A fault of the whole file, such as being empty, binary or over a limit, raises ParseError.
     """
-    options = _options(box, format, alphabet)
+    in_lines = partial(_in_lines, options=_options(box, format, alphabet), blocks=blocks, titles=titles)
     if isinstance(path_or_file, str | os.PathLike):
         with open(path_or_file, "rb") as file:
-            yield from _in_file(file, os.fspath(path_or_file) if name is None else name, options, blocks)
+            yield from _in_file(file, os.fspath(path_or_file) if name is None else name, in_lines)
     elif hasattr(path_or_file, "read"):
         own_name = getattr(path_or_file, "name", "")
         name = name if name is not None else own_name if isinstance(own_name, str) else ""
-        yield from _in_file(path_or_file, name, options, blocks)
+        yield from _in_file(path_or_file, name, in_lines)
     else:
         raise TypeError(f"expected a path or an open file, found {type(path_or_file).__name__}")
 
@@ -103,12 +106,13 @@ def records_in_text(
     format: str | None = None,
     alphabet: str | None = None,
     blocks: bool = False,
-) -> Iterator[Record | Failure | Block]:
+    titles: bool = False,
+) -> Entries:
     """`records` for the text itself."""
     options = _options(box, format, alphabet)
     if not any(options) and (record := plain_line(text)):
         return iter([record._replace(place=Place(name))])
-    return _in_lines(source.Lines([text.encode(errors="replace")], name), options, blocks)
+    return _in_lines(source.Lines([text.encode(errors="replace")], name), options, blocks, titles)
 
 
 def _parse(puzzle: Any, options: Options) -> Record:
@@ -145,11 +149,11 @@ def _plain(puzzle: Any) -> Record | None:
     return plain_line(puzzle) if type(puzzle) is str else None
 
 
-def _in_file(file: Any, name: str, options: Options, blocks: bool) -> Iterator[Record | Failure | Block]:
+def _in_file(file: Any, name: str, in_lines: Callable[[source.Lines], Entries]) -> Entries:
     head, chunks = source.peek(source.chunks_of(file, name))
     if not head.startswith(b"PK\x03\x04"):
         lines = source.Lines(source.as_utf8(head, chunks, name), name, source.arrival_test(file))
-        yield from _in_lines(lines, options, blocks)
+        yield from in_lines(lines)
         return
 
     from nonet.formats.stream import NoPuzzle
@@ -158,7 +162,7 @@ def _in_file(file: Any, name: str, options: Options, blocks: bool) -> Iterator[R
     found = False
     for sheet, rows in sheets(chunks, name):
         try:
-            yield from _in_lines(source.Lines(rows, sheet), options, blocks)
+            yield from in_lines(source.Lines(rows, sheet))
         except NoPuzzle:
             continue  # Notes, or a sheet that was never used.
         found = True
@@ -166,10 +170,10 @@ def _in_file(file: Any, name: str, options: Options, blocks: bool) -> Iterator[R
         raise NoPuzzle.of(name, "holds no puzzle")
 
 
-def _in_lines(lines: source.Lines, options: Options, blocks: bool) -> Iterator[Record | Failure | Block]:
+def _in_lines(lines: source.Lines, options: Options, blocks: bool, titles: bool) -> Entries:
     from nonet.formats.stream import Stream
 
-    for item in Stream(lines, options, blocks=blocks):
+    for item in Stream(lines, options, blocks=blocks, titles=titles):
         yield _with_box_advice(item, options) if isinstance(item, Record) else item
 
 

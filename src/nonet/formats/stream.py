@@ -40,7 +40,7 @@ class NoPuzzle(InputError):
 class Stream:
     """The puzzles in some lines, in order."""
 
-    def __init__(self, lines: Lines, options: Options, *, blocks: bool = False, depth: int = 0) -> None:
+    def __init__(self, lines: Lines, options: Options, *, blocks: bool = False, titles: bool = False, depth: int = 0) -> None:
         self._lines = lines
         self._context = context = Context(lines, options, partial(_read_field, depth=depth + 1))
         self._line_readers: list[Reader] = [TableReader(context), ListReader(context)]
@@ -51,7 +51,8 @@ class Stream:
             GridReader(context),
         ]
         self._readers = readers[:1] if options.format == "json" else readers
-        self._blocks = BlockReader(lines) if blocks and options in _CLASSIC else None
+        self._blocks = BlockReader(lines, titles=titles) if blocks and options in _CLASSIC else None
+        self._titles = titles
         self._has_sections = False
         self._first_title: Line | None = None
 
@@ -60,12 +61,7 @@ class Stream:
         if lines.has_line() and len(lines.buffer) < 2**16 and _is_iss(lines.buffer.decode(errors="replace")):
             yield self._iss_document(next(iter(lines)))
         while True:
-            if (
-                self._blocks
-                and not lines.returned
-                and not any(context.notes)
-                and (block := self._blocks.take())
-            ):
+            if block := self._block():
                 context.found, context.in_list, context.list_size, context.title = True, True, 9, None
                 yield block
             elif line := lines.take():
@@ -74,6 +70,11 @@ class Stream:
                 break
         if not context.found:
             raise self._no_puzzle()
+
+    def _block(self) -> Block | None:
+        context = self._context
+        is_owed = self._lines.returned or any(context.notes) or (self._titles and context.title)
+        return self._blocks.take() if self._blocks and not is_owed else None
 
     def _read(self, line: Line) -> Items:
         context, text = self._context, line.text
