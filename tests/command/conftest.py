@@ -34,6 +34,12 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True)
+def buffered_as_for_a_user(monkeypatch):
+    """Unbuffered output would hide a missing flush."""
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+
+
 @pytest.fixture
 def nonet(capsys, monkeypatch):
     """Runs the command in this process, as if in a pipe."""

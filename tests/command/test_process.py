@@ -161,7 +161,7 @@ def test_memory_is_flat_as_a_file_grows_tenfold():
         assert os.path.getsize("out") == 82 * lines
         return int(re.search(r"VmHWM:\s*(\d+)", status)[1])
 
-    assert peak_kilobytes(600_000) < peak_kilobytes(60_000) + 15_000
+    assert peak_kilobytes(400_000) < peak_kilobytes(40_000) + 12_000
 
 
 def test_a_terminal_gets_a_grid_with_the_givens_set_apart():

@@ -60,6 +60,20 @@ def test_a_puzzle_that_starts_with_a_dash_is_no_flag(nonet, puzzle):
     assert is_solution(nonet("solve", puzzle).out, puzzle)
 
 
+def test_rows_may_be_separate_arguments(nonet):
+    assert nonet("solve", *Board.parse(P).rows()) == (0, f"{S}\n", "")
+
+
+def test_an_empty_argument_keeps_its_line(nonet):
+    result = nonet("solve", P, "", P)
+    assert (result.status, result.lines[::2]) == (2, [S, S])
+
+
+def test_json_keeps_the_title_of_every_line(nonet, file):
+    objects = nonet("solve", "--json", file(f"{P} # one", f"{P} # two", P, f"{P} # four")).objects
+    assert [fields["title"] for fields in objects] == ["one", "two", None, "four"]
+
+
 def test_a_second_solution_is_mentioned_but_is_no_failure(nonet):
     result = nonet("solve", AMBIGUOUS)
     assert result.status == 0

@@ -48,8 +48,9 @@ def answer_each(
         Progress(label, enabled=not inputs.are_being_typed) as progress,
     ):
         report = Report(output, as_json=worker.as_json)
+        entries = inputs.read(titles=worker.as_json or report.drawing)
         address = getattr(args, "scheduler", None)
-        results = _on_cluster(address, inputs, worker) if address else _here(inputs, worker, report)
+        results = _on_cluster(address, entries, worker) if address else _here(entries, worker, report)
         try:
             with closing(results):
                 for answered in results:
@@ -76,18 +77,19 @@ def _reason_to_keep(path: str, inputs: Inputs, report: Report) -> str | None:
     return None
 
 
-def _here(inputs: Inputs, worker: _Worker, report: Report) -> Generator[Answered]:
+def _here(entries: Iterable[Entry], worker: _Worker, report: Report) -> Generator[Answered]:
     one_by_one = worker._replace(answer_block=None)
-    for entry in inputs:
-        if worker.answer_block and isinstance(entry, Block) and len(entry.cells) > 81 * _MOST_DRAWN:
+    for entry in entries:
+        coming = len(entry.cells) // 81 if isinstance(entry, Block) else 1
+        if worker.answer_block and report.outcomes.total() + coming > _MOST_DRAWN:
             report.drawing = False
         yield from (one_by_one if report.drawing else worker).answers(entry)
 
 
-def _on_cluster(address: str, inputs: Inputs, worker: _Worker) -> Generator[Answered]:
+def _on_cluster(address: str, entries: Iterable[Entry], worker: _Worker) -> Generator[Answered]:
     from nonet.bench.cluster import ordered_map
 
-    tasks = inputs if worker.answer_block else _in_small_blocks(inputs)
+    tasks = entries if worker.answer_block else _in_small_blocks(entries)
     with closing(ordered_map(address, worker.all_answers, tasks)) as results:
         for answers in results:
             yield from answers

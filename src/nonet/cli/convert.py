@@ -38,4 +38,4 @@ def _convert(to: str, record: Record) -> Reply:
 
 
 def _convert_block(block: Block) -> Bulk:
-    return Bulk("converted", partial(grid_lines, block.cells))
+    return Bulk("converted", lambda start, stop: grid_lines(block.cells[81 * start : 81 * stop]))

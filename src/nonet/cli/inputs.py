@@ -9,8 +9,9 @@ import re
 import stat
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import Any
+from functools import cached_property
+from itertools import accumulate, islice
+from typing import Any, BinaryIO
 
 from nonet import formats
 from nonet.cli.messages import note
@@ -34,25 +35,25 @@ class Inputs:
     """
 
     def __init__(self, args: argparse.Namespace, arguments: Sequence[str] | None = None) -> None:
-        self._arguments = list(arguments or args.puzzles or ["-"])
+        self._arguments = _with_rows_joined(list(arguments or args.puzzles or ["-"]))
         self._options: dict[str, Any] = {"box": args.box, "format": args.format, "alphabet": args.alphabet}
-        self._files = [argument for argument in self._arguments if self._is_file(argument)]
-        self._lines: dict[str, int | None] | None = None
+        self._files = dict.fromkeys(filter(self._is_file, self._arguments))
         self.uses_standard_input = "-" in self._arguments
         if self._arguments.count("-") > 1:
             raise UsageError("standard input can be read only once")
         if self.include(1):
             raise UsageError("the output goes to the file being read; use -o to replace that file")
 
-    def __iter__(self) -> Iterator[Entry]:
+    def read(self, *, titles: bool) -> Iterator[Entry]:
+        """The entries. A list whose lines have labels is read much faster without its `titles`."""
+        options: dict[str, Any] = self._options | {"blocks": True, "titles": titles}
         for number, argument in enumerate(self._arguments, 1):
             if argument == "-":
-                yield from self._standard_input()
+                yield from formats.records(self._standard_input(), name=STANDARD_INPUT, **options)
             elif argument in self._files:
-                yield from formats.records(argument, blocks=True, **self._options)
+                yield from formats.records(argument, **options)
             else:
-                name = f"argument {number}" if len(self._arguments) > 1 else ""
-                yield from formats.records_in_text(argument, name=name, **self._options)
+                yield from self._typed(argument, f"argument {number}" if len(self._arguments) > 1 else "")
 
     @property
     def are_being_typed(self) -> bool:
@@ -66,20 +67,31 @@ class Inputs:
 
     def fraction_through(self, place: Place, puzzles: int) -> float | None:
         """Roughly how much of the input is behind after these puzzles at this place, if that can be known."""
-        if self._lines is None:
-            self._lines = {file: _estimated_lines(file) for file in self._files}
-        lengths = [length for length in self._lines.values() if length]
-        if len(lengths) < len(self._arguments):
+        lines_before, lines = self._extent
+        if place.file not in lines_before:
             return None
-        before = sum(lengths[: self._files.index(place.file)]) if place.file in self._files else 0
-        return min((before + place.line - 1 + puzzles) / sum(lengths), 0.99)
+        return min((lines_before[place.file] + place.line - 1 + puzzles) / lines, 0.99)
 
-    def _standard_input(self) -> Iterator[Entry]:
+    @cached_property
+    def _extent(self) -> tuple[dict[str, int], int]:
+        """The estimated lines before each file, and in all."""
+        lengths = [_estimated_lines(argument) for argument in self._arguments]
+        if not all(lengths):
+            return {}, 0
+        return dict(zip(self._arguments, accumulate(lengths, initial=0), strict=False)), sum(lengths)
+
+    def _typed(self, text: str, name: str) -> Iterator[Entry]:
+        try:
+            yield from formats.records_in_text(text, name=name, **self._options)
+        except ParseError as error:  # What would stop the reading of a file fails just this argument.
+            yield Failure(error, Place(name))
+
+    def _standard_input(self) -> BinaryIO:
         if sys.stdin is None:
             raise OSError(errno.EBADF, "not open", STANDARD_INPUT)
         if self.are_being_typed:
             note("type or paste puzzles, then Ctrl-D")
-        return formats.records(sys.stdin.buffer, name=STANDARD_INPUT, blocks=True, **self._options)
+        return sys.stdin.buffer
 
     def _is_file(self, argument: str) -> bool:
         if argument == "-":
@@ -87,7 +99,7 @@ class Inputs:
         try:
             mode = os.stat(argument).st_mode
         except OSError:
-            if _resembles_a_puzzle(argument) or self._reads_as_a_puzzle(argument):
+            if _resembles_a_puzzle(argument) or isinstance(next(self._typed(argument, ""), None), Record):
                 return False
             raise
         if stat.S_ISDIR(mode):
@@ -95,13 +107,6 @@ class Inputs:
         if not os.access(argument, os.R_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES), argument)
         return True
-
-    def _reads_as_a_puzzle(self, text: str) -> bool:
-        try:
-            first = next(iter(formats.records_in_text(text, **self._options)), None)
-        except ParseError:
-            return False
-        return isinstance(first, Record | Block)
 
 
 def one_at_a_time(entries: Iterable[Entry]) -> Iterator[Record | Failure]:
@@ -122,7 +127,7 @@ def part_of(block: Block, start: int, stop: int) -> Block:
 
 def all_puzzles(args: argparse.Namespace) -> Iterator[Record]:
     """Each puzzle, for a command that cannot go on past an unreadable one."""
-    for entry in one_at_a_time(Inputs(args)):
+    for entry in one_at_a_time(Inputs(args).read(titles=True)):
         if isinstance(entry, Failure):
             raise entry.error
         for warning in entry.warnings:
@@ -145,21 +150,29 @@ def located(place: Place, message: str) -> str:
     return message if place == Place() else f"{place}: {message}"
 
 
+def _with_rows_joined(arguments: list[str]) -> list[str]:
+    """Nine arguments of nine cells are the rows of one puzzle. Sixteen of sixteen are 4x4 puzzles."""
+    rows = len(arguments)
+    if 4 <= rows < 16 and all(len(row) == rows and not os.path.exists(row) for row in arguments):
+        return arguments if any(re.search("[a-wyz]", row) for row in arguments) else ["\n".join(arguments)]
+    return arguments
+
+
 def _resembles_a_puzzle(text: str) -> bool:
     """Whether text that names no file should get a reader's complaint, and not `no such file`."""
-    if not text.strip() or len(text) > 255 or re.search(r"\n|://|^\s*[\[{]|^fpuzzles.{20}", text):
+    if not text.strip() or len(text) > 255 or re.search(r"\n|://|^\s*[\[{]|^fpuzzles.{20}|\dE\+\d+$", text):
         return True
     if len(text) < 81 and re.search(r"\.[a-z][a-z0-9]+$|/\D", text, re.IGNORECASE):
         return False
     return 2 * len(re.findall(r"[^a-wyz/]", text)) > len(text) > 8
 
 
-def _estimated_lines(path: str) -> int | None:
-    """The lines in a file, judged by its start. Reading a pipe would use it up, so that has no estimate."""
+def _estimated_lines(path: str) -> int:
+    """The lines in a file, judged by its start. 0 if that says nothing, or if looking would use it up."""
     if not os.path.isfile(path):
-        return None
+        return 0
     with open(path, "rb") as file:
         sample = file.read(_SAMPLE_BYTES)
     if not sample or sample.startswith(_PACKED):
-        return None
+        return 0
     return max(1, sample.count(b"\n") * os.path.getsize(path) // len(sample))

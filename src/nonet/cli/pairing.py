@@ -15,13 +15,13 @@ class PairedInputs(Inputs):
     """The puzzles, with the k-th grid of `--answers` in place of any answer stored beside puzzle k."""
 
     def __init__(self, args: argparse.Namespace) -> None:
-        super().__init__(args)
         self._answers = Inputs(args, [args.answers])
+        super().__init__(args)
         if self.uses_standard_input and self._answers.uses_standard_input:
             raise UsageError("the puzzles and the answers cannot both come from standard input")
 
-    def __iter__(self) -> Iterator[Entry]:
-        puzzles, answers = _Queue(super().__iter__()), _Queue(iter(self._answers))
+    def read(self, *, titles: bool) -> Iterator[Entry]:
+        puzzles, answers = _Queue(super().read(titles=titles)), _Queue(self._answers.read(titles=False))
         while puzzles.ready():
             if not (length := min(puzzles.ready(), answers.ready())):
                 raise ParseError(located(puzzles.take(1).place, "there are fewer answers than puzzles"))
@@ -30,7 +30,7 @@ class PairedInputs(Inputs):
             raise ParseError(located(answers.take(1).place, "there are more answers than puzzles"))
 
     def include(self, file: str | int) -> bool:
-        return super().include(file) or (hasattr(self, "_answers") and self._answers.include(file))
+        return super().include(file) or self._answers.include(file)
 
 
 class _Queue:

@@ -90,9 +90,8 @@ def written(board: Board, to: str, alphabet: str | None) -> str:
     return f"{text}\n" if "\n" in text else text
 
 
-def grid_lines(cells: bytes, start: int, stop: int) -> bytes:
-    """One line each for the 9x9 grids from one offset up to another."""
-    grids = cells[81 * start : 81 * stop]
+def grid_lines(grids: bytes) -> bytes:
+    """A line of 82 bytes for each 9x9 grid."""
     try:
         from nonet.solvers._kernel import format_lines
     except ImportError:

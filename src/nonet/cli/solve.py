@@ -108,15 +108,22 @@ class _Job(NamedTuple):
         # The time for one puzzle goes to the whole block: if that is enough, no puzzle overran.
         backend, deadline, limit = get_backend(self.spec), Deadline(self.timeout), 1 if self.first else 2
         solutions, counted = batch.solve_grids(backend, block.cells, limit, self.threads, deadline)
-        counts = bytes(iter(counted))
+        text, counts = grid_lines(solutions), bytes(counted)
 
         def fields(offset: int) -> dict[str, object]:
-            solution = grid_lines(solutions, offset, offset + 1)[:81].decode()
+            solution = text[82 * offset : 82 * offset + 81].decode()
             return {"solution": solution, "unique": None if self.first else counts[offset] == 1}
 
         failures = offsets_of(0, counts.replace(b"\2", b"\0") if self.unique else counts)
         ambiguous = counts.replace(b"\1", b"\0").replace(b"\2", b"\1")
-        return Bulk("solved", partial(grid_lines, solutions), fields, failures, _NOT_UNIQUE, ambiguous)
+        return Bulk(
+            "solved",
+            lambda start, stop: text[82 * start : 82 * stop],
+            fields,
+            failures,
+            _NOT_UNIQUE,
+            ambiguous,
+        )
 
 
 def _picture(record: Record, solution: Board) -> list[RenderableType]:
