@@ -34,7 +34,7 @@ def solve(
     deadline = None if timeout is None else Deadline(timeout)
     solver = choose_backend(backend)
     answer: Any = None
-    if type(puzzle) is str and len(puzzle) == 81 and (kernel := kernel_of(solver)):
+    if isinstance(puzzle, str) and len(puzzle) == 81 and (kernel := kernel_of(solver)):
         answer = kernel.solve_line(puzzle, unique, deadline)
     if answer is None:
         from nonet.formats import parse_with_form

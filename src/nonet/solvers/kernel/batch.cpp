@@ -148,11 +148,8 @@ class Worker {
         Guesses guesses;
         steps_.choose(nodes, nullptr, guesses);
         for (int lane = 0; lane < count; ++lane) {
-            Task& task = *tasks[lane];
-            const Node parent = task.stack.back();
-            task.stack.pop_back();
-            push_children(task.stack, parent, guesses.cell[lane], guesses.digits[lane]);
-            resume(task);
+            split_top(tasks[lane]->stack, guesses.cell[lane], guesses.digits[lane]);
+            resume(*tasks[lane]);
         }
     }
 

@@ -1,6 +1,9 @@
 // Thirty-two lanes. Only this file's functions use AVX-512, so the module still loads on older processors.
 #ifdef __x86_64__
-#pragma GCC diagnostic ignored "-Wuninitialized"  // GCC 12 finds fault with its own header.
+#ifndef __clang__  // GCC 12 finds fault with its own header.
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #include <immintrin.h>
 
 #include "node.h"

@@ -35,7 +35,7 @@ INLINE Bytes look_up(const Table& table, Bytes index) {
     return Bytes(vqtbl1q_u8(vld1q_u8(table), uint8x16_t(index)));
 #else
     Bytes entries{};
-    for (int byte = 0; byte < 16; ++byte) entries[byte] = table[index[byte]];
+    UNROLLED for (std::uint8_t entry = 0; entry < 16; ++entry) entries |= Bytes(index == entry) & table[entry];
     return entries;
 #endif
 }

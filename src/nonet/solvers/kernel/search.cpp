@@ -61,12 +61,11 @@ void Search::branch(Node** nodes, int count) {
     stack_.erase(deepest, stack_.end());
     int lane = count;
     for (const Node& node : lifted_) {
+        stack_.push_back(node);
         if (node.state == State::kStalled) {
             --lane;
             guesses_ += guesses.digits[lane] != 0;
-            push_children(stack_, node, guesses.cell[lane], guesses.digits[lane]);
-        } else {
-            stack_.push_back(node);
+            split_top(stack_, guesses.cell[lane], guesses.digits[lane]);
         }
     }
 }

@@ -10,15 +10,17 @@ namespace nonet {
 // The nodes left to explore, the next one last.
 using Stack = std::vector<Node>;
 
-// Pushes a child of `parent` for each digit of a cell, the lowest digit on top.
-inline void push_children(Stack& stack, const Node& parent, int cell, Digits digits) {
-    while (digits) {
+// Replaces the top node by a child for each digit of a cell, the lowest digit on top.
+inline void split_top(Stack& stack, int cell, Digits digits) {
+    if (!digits) return stack.pop_back();
+    stack.back().state = State::kChanging;
+    while (digits & (digits - 1)) {
         const Digits highest = Digits(1u << (31 - __builtin_clz(digits)));
         digits ^= highest;
-        stack.push_back(parent);
-        stack.back().place(cell, highest);
-        stack.back().state = State::kChanging;
+        stack.push_back(stack.back());
+        stack.end()[-2].place(cell, highest);
     }
+    stack.back().place(cell, digits);
 }
 
 // Nodes near the top of the stack are worked on together, but a solution leaves only from the very top.
