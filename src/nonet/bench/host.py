@@ -1,0 +1,65 @@
+"""Facts about this machine and this process."""
+
+from __future__ import annotations
+
+import os
+import platform
+import sys
+from contextlib import suppress
+
+from nonet import __version__
+from nonet.bench.results import Host
+
+_PACKAGES = ("python-sat", "ortools", "numpy")
+
+
+def this_host(workers: int) -> Host:
+    from importlib import metadata
+
+    packages = {"nonet": __version__}
+    for name in _PACKAGES:
+        with suppress(metadata.PackageNotFoundError):
+            packages[name] = metadata.version(name)
+    return Host(
+        name=platform.node(),
+        cpu=_proc_field("/proc/cpuinfo", "model name") or platform.processor() or platform.machine(),
+        cores=os.cpu_count() or 1,
+        system=platform.platform(),
+        python=f"{platform.python_implementation()} {platform.python_version()}",
+        packages=packages,
+        workers=workers,
+    )
+
+
+def peak_bytes() -> int:
+    """The most memory that this process, or a program that it ran, has held. Zero if unknown."""
+    if sys.platform == "win32":
+        return 0
+    import resource
+
+    unit = 1 if sys.platform == "darwin" else 1024
+    # On Linux, getrusage would report the peak of the process that started this one, if that is higher.
+    high_water = _proc_field("/proc/self/status", "VmHWM").partition(" ")[0]
+    own = int(high_water or resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+    return max(own, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss) * unit
+
+
+def limit_memory(megabytes: int | None) -> None:
+    """Make a blow-up in this process fail here, before it harms the machine. Only Linux enforces it."""
+    if sys.platform != "linux":
+        return
+    import resource
+
+    half = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
+    limit = half if megabytes is None else megabytes << 20
+    with suppress(ValueError, OverflowError):  # The limit is tighter already.
+        resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def _proc_field(path: str, name: str) -> str:
+    with suppress(OSError), open(path, errors="replace") as file:
+        for line in file:
+            if line.startswith(name):
+                return line.partition(":")[2].strip()
+    return ""

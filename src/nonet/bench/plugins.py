@@ -1,0 +1,27 @@
+"""Code that registers backends and encodings. Each worker is a new process, so each loads it again."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable
+from importlib import import_module, util
+
+from nonet.errors import BackendError
+
+
+def load_plugins(plugins: Iterable[str]) -> None:
+    """Import each one: a path that ends in `.py`, or the name of a module."""
+    for plugin in plugins:
+        try:
+            _run_file(plugin) if plugin.endswith(".py") else import_module(plugin)
+        except Exception as error:
+            raise BackendError(f"plugin {plugin}: {type(error).__name__}: {error}") from error
+
+
+def _run_file(path: str) -> None:
+    name = "nonet_plugin_" + os.path.basename(path).removesuffix(".py")
+    spec = util.spec_from_file_location(name, path)
+    assert spec is not None and spec.loader is not None
+    module = sys.modules[name] = util.module_from_spec(spec)
+    spec.loader.exec_module(module)

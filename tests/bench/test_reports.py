@@ -1,0 +1,207 @@
+"""Tables, statistics and plots, from results whose right figures can be worked out by hand."""
+
+import base64
+import csv
+import io
+import json
+import os
+import random
+import re
+import shutil
+import subprocess
+import sys
+from html.parser import HTMLParser
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+
+FROZEN = Path(__file__).parent / "frozen"
+AWKWARD = "=1+1|[red]<script>alert(1)</script>$\\input{x}$_%&#*a*\x1b[2J\n数"
+AS_SHOWN = AWKWARD.replace("\x1b", r"\x1b").replace("\n", r"\n")
+
+
+def write_run(times, path="run.jsonl", name="set", digest="0", **settings):
+    """`times` has a list for each backend: seconds for each puzzle, a status, or a tuple of repeats."""
+    cases = len(next(iter(times.values())))
+    header = {"format": "nonet-results", "version": 1, "type": "run", "started": "", "settings": settings}
+    sets = [{"name": name, "puzzles": cases, "cases": cases, "sha256": digest}]
+    lines = [header | {"sets": sets, "backends": dict.fromkeys(times, "")}]
+    for backend, row in times.items():
+        for case, repeats in enumerate(row):
+            for repeat, time in enumerate(repeats if isinstance(repeats, tuple) else [repeats]):
+                status, seconds = (time, 0) if isinstance(time, str) else ("solved", time)
+                result = {"type": "result", "set": name, "case": case, "name": name, "puzzles": 1, "size": 9}
+                result |= {"fill": 0.3 + case / 1000, "backend": backend, "repeat": repeat, "host": ""}
+                message = name if status == "failed" else ""
+                lines.append(result | {"status": status, "seconds": seconds, "message": message})
+    Path(path).write_text("".join(json.dumps(line) + "\n" for line in lines))
+    return path
+
+
+def figures(compare, *paths):
+    table = csv.DictReader(io.StringIO(compare("--report", *paths, "--csv", "-").out))
+    return {row["backend"]: row for row in table}
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text, self.links = set(), "", []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.links += [value for key, value in attributes if key in ("src", "href")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_median_percentile_par2_and_the_virtual_best(compare):
+    path = write_run({"a": [1, 2, 3, 4, "timeout"], "b": [5, 1, "failed", "timeout", 4]})
+    rows = figures(compare, path)
+    wanted = ("solved", "timed_out", "failed", "median_seconds", "p95_seconds", "par2_seconds", "ratio")
+    assert {name: [row[key] and float(row[key]) for key in wanted] for name, row in rows.items()} == {
+        "a": [4, 1, 0, 3, "", 6, 1],
+        "b": [3, 1, 1, 5, "", 10, 10 / 6],
+        "virtual best": [5, 0, 0, 3, 4, 2.6, 2.6 / 6],
+    }
+    assert "a 4 1 0 3.00s >10s 6.00s 1.00 b 3 1 1 5.00s >10s 10.0s 1.67" in compare("--report", path).words
+
+
+def test_a_puzzles_time_is_the_median_of_its_repeats(compare):
+    row = figures(compare, write_run({"a": [(1, 9, 2), (4, "timeout", 3)]}, repeat=3))["a"]
+    assert (row["solved"], row["timed_out"], float(row["par2_seconds"])) == ("5", "1", 3)
+
+
+def test_the_interval_is_paired_so_a_steady_lead_shows_through_uneven_puzzles(compare):
+    times = [0.001 * 2**n for n in range(12)]
+    path = write_run({"a": times, "b": [1.1 * time for time in times]})
+    row = figures(compare, path)["b"]
+    assert [float(row[key]) for key in ("ratio_low", "ratio", "ratio_high")] == pytest.approx([1.1] * 3)
+    assert "a is best, and every interval excludes a tie" in compare("--report", path).words
+
+
+def test_the_interval_has_the_width_that_theory_gives(compare):
+    chance = random.Random(1)
+    row = figures(compare, write_run({"a": [1] * 400, "b": [chance.gauss(2, 0.2) for _ in range(400)]}))["b"]
+    assert float(row["ratio_high"]) - float(row["ratio_low"]) == pytest.approx(2 * 1.96 * 0.2 / 20, rel=0.12)
+
+
+def test_a_lead_from_one_lucky_puzzle_or_too_few_is_not_called_real(compare):
+    lucky = write_run({"a": [1, 1.1] * 5, "b": [1.1, 1] * 4 + [1, 9]})
+    assert "its lead over b could be chance" in compare("--report", lucky).words
+    assert "it takes 5 puzzles" in compare("--report", write_run({"a": [1, 1], "b": [2, 2]})).words
+
+
+def test_an_unfinished_run_is_compared_on_the_puzzles_that_all_have_met(compare):
+    rows = figures(compare, write_run({"a": [1, 1, 9], "b": [2, 2]}))
+    assert float(rows["b"]["ratio"]) == 2
+
+
+def test_two_runs_are_compared_under_the_shorter_timeout(compare):
+    before = write_run({"a": [2] * 6, "b": [1] * 5 + [8]}, "before.jsonl")
+    after = write_run(
+        {"a": [1] * 6, "b": [1] * 5 + ["timeout"]}, "after.jsonl", "moved", timeout=5, fresh=True
+    )
+    shown = compare("--report", before, after).words
+    assert "B: a 2.00s 1.00s 0.50 0.50-0.50 faster B: b 2.50s 2.50s 1.00 1.00-1.00 unclear" in shown
+    assert "A: reused, B: fresh solvers" in shown and "The shortest timeout, 5 s" in shown
+    assert figures(compare, before, after)["A: b"]["timed_out"] == "1"
+
+
+@pytest.mark.parametrize(
+    ("difference", "complaint"),
+    [({"digest": "1"}, "no set of puzzles in common"), ({"task": "unique"}, "task")],
+)
+def test_runs_of_different_things_are_not_compared(compare, difference, complaint):
+    one, other = write_run({"a": [1]}, "one.jsonl"), write_run({"a": [1]}, "other.jsonl", **difference)
+    assert complaint in compare("--report", one, other, status=2).err
+
+
+def test_tables_fit_80_columns_without_cutting_a_figure(compare):
+    quick, slow = "sat:solver=cadical195,encoding=extended,amo=seqcounter", "external:command=" + "x" * 90
+    path = write_run({quick: [1.23e-6] * 6, slow: [1234.0, 100.0] * 3}, name="n" * 200, timeout=5000)
+    run = compare("--report", path, "--stats")
+    assert max(map(len, run.out.splitlines())) <= 80
+    assert "…" not in run.out and "1.23µs 1.23µs 1.23µs" in run.words and "667s 1234s 667s 542M" in run.words
+
+
+def test_the_csv_of_version_1_keeps_its_columns(compare):
+    now = figures(compare, FROZEN / "results-1.jsonl")
+    with open(FROZEN / "tables-1.csv", newline="") as file:
+        for row in csv.DictReader(file):
+            assert row.keys() <= now[row["backend"]].keys()
+            assert float(now[row["backend"]]["par2_seconds"]) == pytest.approx(float(row["par2_seconds"]))
+
+
+@pytest.fixture
+def awkward():
+    times = {"_" + AWKWARD.replace(":", ""): [1, 2, 3, 4, "failed"], "b": [2, 3, 4, 5, 6]}
+    return write_run(times, name=AWKWARD)
+
+
+def test_names_stay_text_on_a_terminal_and_in_csv_and_markdown(compare, awkward):
+    shown = compare("--report", awkward).out
+    assert AS_SHOWN in shown and "\x1b" not in shown
+    assert figures(compare, awkward)["b"]["set"] == "'" + AS_SHOWN
+    markdown = compare("--report", awkward, "--markdown", "-").out
+    page = Page(MarkdownIt().enable("table").render(markdown))
+    assert page.tags == {"h3", "table", "thead", "tbody", "tr", "th", "td", "p", "ul", "li"}
+    assert f"\n_{AS_SHOWN}\n4\n" in page.text
+
+
+def test_names_stay_text_in_latex(compare, awkward):
+    compare("--report", awkward, "--stats", "--latex", "tables.tex")
+    assert r"\$\textbackslash{}input\{x\}\$\_\%\&\#" in Path("tables.tex").read_text()
+    if not shutil.which("pdflatex"):
+        pytest.skip("needs pdflatex to typeset the tables")
+    Path("paper.tex").write_text(r"\documentclass{article}\begin{document}\input{tables}\end{document}")
+    done = subprocess.run(
+        ["pdflatex", "-halt-on-error", "-no-shell-escape", "paper"], input=b"", capture_output=True
+    )
+    assert done.returncode == 0, done.stdout
+
+
+def test_the_html_report_is_self_contained_and_keeps_names_as_text(compare, awkward):
+    pytest.importorskip("matplotlib")
+    compare("--report", awkward, "--html", "report.html")
+    page = Page(Path("report.html").read_text(encoding="utf-8"))
+    assert "script" not in page.tags and AS_SHOWN in page.text
+    drawings = [base64.b64decode(link.removeprefix("data:image/svg+xml;base64,")) for link in page.links]
+    for drawing, title in zip(drawings, ["cactus", "scatter", "hardness by fill"], strict=True):
+        assert title.encode() in drawing
+        assert not any("script" in element.tag for element in ElementTree.fromstring(drawing).iter())
+    assert b"_=1+1" in drawings[0], "the legend lost a name"
+
+
+def test_plots_are_written_even_if_nothing_was_solved(compare):
+    pytest.importorskip("matplotlib")
+    compare("--report", write_run({"a": ["timeout"]}), "--plots", "plots")
+    assert sorted(os.listdir("plots")) == [
+        "cactus-1.pdf",
+        "cactus-1.svg",
+        "hardness-9x9.pdf",
+        "hardness-9x9.svg",
+    ]
+    assert Path("plots/cactus-1.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_without_matplotlib_html_is_refused_before_the_run(compare, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    assert "the 'plot' extra" in compare("--html", "report.html", status=2).err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_live_progress(puzzles):
+    ours, theirs = os.openpty()
+    command = [sys.executable, "-m", "nonet", "compare", puzzles, "-b", "backtrack"]
+    environment = {"TERM": "xterm", "NO_COLOR": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
+    with open(ours, "rb", buffering=0) as screen, open(theirs, "wb") as terminal:
+        subprocess.run(
+            command, stdout=subprocess.DEVNULL, stderr=terminal, env=environment, check=True, timeout=60
+        )
+        shown = re.sub(r"\x1b\[[0-9;?]*\w", "", screen.read(1 << 16).decode())
+    assert "7/7 7 solved, 0 timed out, 0 failed" in shown
