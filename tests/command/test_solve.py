@@ -24,6 +24,8 @@ class Scripted(Backend):
     def search(self, board, limit, deadline, stats):
         if self.fault == "bug":
             raise ZeroDivisionError
+        if self.fault == "pipe":
+            raise BrokenPipeError
         if self.fault == "lie":
             yield Board.parse(changed(S, 1, 3, "5")).cells
         if self.fault == "late":
@@ -172,8 +174,9 @@ def test_a_wrong_answer_is_never_printed(nonet, scripted):
     assert result.out.startswith("error: backend 'scripted' gave a wrong answer")
 
 
-def test_a_crash_is_not_mistaken_for_no_solution(nonet, scripted):
-    assert nonet("solve", "-b", "scripted:fault=bug", P).status == 3
+@pytest.mark.parametrize("fault", ["bug", "pipe"])
+def test_a_crash_is_not_mistaken_for_a_result(nonet, scripted, fault):
+    assert nonet("solve", "-b", f"scripted:fault={fault}", P).status == 3
 
 
 @pytest.mark.parametrize("to", ["line", "rows", "grid", "csv", "json", "pencilmarks"])

@@ -36,6 +36,7 @@ def test_version(nonet):
         (["slove"], "did you mean solve?"),
         ([P], "nonet solve PUZZLE"),
         (["--json", "solve"], "the command comes first"),
+        (["--"], "the command comes first"),
         (["solve", "--no-such-flag-here"], "--no-such-flag-here"),
         (["solve", "--uniq"], "--uniq"),
         (["solve", "--timeout", "-1"], "seconds"),
@@ -54,7 +55,9 @@ def test_wrong_usage_gets_one_line(nonet, arguments, words):
     assert nonet(*arguments).is_one_complaint(2, words)
 
 
-@pytest.mark.parametrize("name", ["gone.txt", "gone", "2024-01-01.txt", "data/0001", "PUZZLES_17.TXT"])
+@pytest.mark.parametrize(
+    "name", ["gone.txt", "gone", "2024-01-01.txt", "data/0001", "PUZZLES_17.TXT", f"/{'0123456789' * 9}/a"]
+)
 def test_a_missing_file_stops_the_run_before_it_starts(nonet, name):
     assert nonet("solve", P, name).is_one_complaint(2, f"{name}: no such file")
 

@@ -103,7 +103,8 @@ def _without_a_command(arguments: list[str]) -> NoReturn:
     if not arguments:
         parser.print_help(sys.stderr)
         parser.exit(status.BAD_INPUT)
-    if parser.parse_known_args(arguments[:1])[1][0].startswith("-"):
+    parser.parse_known_args(arguments[:1])
+    if arguments[0].startswith("-"):
         parser.error(f"the command comes first, before {arguments[0]}")
 
     from difflib import get_close_matches

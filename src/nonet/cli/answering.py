@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from nonet.cli import status
 from nonet.cli.inputs import Entry, Inputs, part_of
-from nonet.cli.messages import note
+from nonet.cli.messages import describe, note
 from nonet.cli.output import json_lines, open_output
 from nonet.cli.progress import Progress
 from nonet.cli.replies import Bulk, Lines, Reply, failed, json_object
 from nonet.cli.report import Answered, Report
-from nonet.errors import NonetError
+from nonet.errors import BackendError, NonetError
 from nonet.formats import Block, Failure, Place, Record
 
 Answer = Callable[[Record], Reply]
@@ -23,7 +23,7 @@ Answer = Callable[[Record], Reply]
 AnswerBlock = Callable[[Block], Bulk]
 
 _MOST_DRAWN = 100
-"""Nobody scrolls through more grids than this, so a longer list reaches a terminal as lines."""
+"""Nobody scrolls through more grids than this, so a terminal gets any more as lines."""
 _PUZZLES_A_TASK = 64
 
 
@@ -135,6 +135,8 @@ class _Worker(NamedTuple):
             reply = self.answer(record)
         except (NonetError, MemoryError) as error:
             reply = failed(error)
+        except OSError as error:  # A solver's broken pipe must not pass for our reader's, which ends quietly.
+            reply = failed(BackendError(f"the backend failed: {describe(error)}"))
         return Answered(reply, record.place, record.title, record.warnings)
 
     def _attempt(self, block: Block) -> Bulk | None:

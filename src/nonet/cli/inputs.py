@@ -161,9 +161,10 @@ def _with_rows_joined(arguments: list[str]) -> list[str]:
 def _resembles_a_puzzle(text: str) -> bool:
     """Whether text that names no file should get a reader's complaint, and not `no such file`."""
     if not text.strip() or len(text) > 255 or re.search(r"\n|://|^\s*[\[{]|^fpuzzles.{20}|\dE\+\d+$", text):
-        return True
-    if len(text) < 81 and re.search(r"\.[a-z][a-z0-9]+$|/\D", text, re.IGNORECASE):
-        return False
+        return True  # Several lines, a link, a list, or a spreadsheet's rounded number.
+    if re.search(r"\.(?!x+$)[a-z][a-z0-9]+$|^(\.\.?|~)?/", text, re.IGNORECASE):
+        return False  # It ends or starts as a path does.
+    # Lower-case letters are rare among cells, but for the blank x.
     return 2 * len(re.findall(r"[^a-wyz/]", text)) > len(text) > 8
 
 

@@ -6,13 +6,10 @@ import sys
 from contextlib import suppress
 
 from nonet.cli.progress import cleared
+from nonet.formats.results import printable
 
-
-def escaped(text: str) -> str:
-    """The text on one line, with control and other invisible characters spelled out."""
-    if text.isprintable():
-        return text
-    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
+escaped = printable
+"""The text on one line, with control and other invisible characters spelled out."""
 
 
 def note(message: str) -> None:

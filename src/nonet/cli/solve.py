@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -90,10 +89,7 @@ class _Job(NamedTuple):
         limit = 2 if self.unique or (worth_asking and not self.first) else 1
         found: list[Board] = []
         try:
-            with closing(
-                checked.solutions(get_backend(self.spec), board, limit, Deadline(self.timeout))
-            ) as search:
-                found.extend(search)
+            found.extend(checked.solutions(get_backend(self.spec), board, limit, Deadline(self.timeout)))
         except TimeLimit:
             if self.unique or not found:
                 raise
