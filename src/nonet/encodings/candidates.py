@@ -51,6 +51,7 @@ def open_candidates(board: Board, check: Callable[[], None] = lambda: None) -> C
     while candidates is not None:
         check()
         keys = [candidates.indices, *candidates.unit_keys()]
+        check()
         counts = [np.bincount(key, minlength=len(board.cells)) for key in keys]
         # Each kind of unit lacks as many digits as there are open cells. Fewer with a place is a dead end.
         open_cells = np.count_nonzero(candidates.decided == 0)

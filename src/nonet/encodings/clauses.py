@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 Integers = NDArray[np.signedinteger[Any]]
 
 _LITERALS_AT_ONCE = 1 << 16
+_KEYS_AT_ONCE = 1 << 21
 
 
 class Block:
@@ -51,10 +52,18 @@ class Clauses:
 
 
 def grouped(keys: Integers) -> Iterator[Integers]:
-    """Gather the positions of equal keys: one table for each size of group, with one row a group."""
-    order = np.argsort(keys, kind="stable").astype(np.int32)
-    sizes = np.bincount(keys)
-    starts = np.cumsum(sizes) - sizes
-    for size in np.flatnonzero(np.bincount(sizes)):
-        if size:
-            yield order[starts[sizes == size, None] + np.arange(size)]
+    """Gather the positions of equal keys into tables, each with one row a group.
+
+    A great many keys are taken a range at a time, so that no step keeps a deadline waiting.
+    """
+    ranges = len(keys) // _KEYS_AT_ONCE + 1
+    step = int(keys.max(initial=0)) // ranges + 1
+    for lowest in range(0, ranges * step, step):
+        positions = np.flatnonzero((keys >= lowest) & (keys < lowest + step)).astype(np.int32)
+        in_range = keys[positions] - lowest
+        order = positions[np.argsort(in_range, kind="stable")]
+        sizes = np.bincount(in_range)
+        starts = np.cumsum(sizes) - sizes
+        for size in np.flatnonzero(np.bincount(sizes)):
+            if size:
+                yield order[starts[sizes == size, None] + np.arange(size)]

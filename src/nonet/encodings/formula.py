@@ -106,7 +106,6 @@ class Formula:
         self, keys: Integers, literals: Integers, *, at_least_one: bool = True, at_most_one: bool = True
     ) -> None:
         """In bulk: constrain each group of literals that have the same key."""
-        self._check()
         for positions in grouped(keys):
             table = literals[positions]
             groups, length = table.shape

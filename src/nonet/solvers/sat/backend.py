@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from time import perf_counter
 
 import pysat
@@ -13,10 +14,11 @@ from nonet.geometry import Box
 from nonet.solvers.cnf import CnfBackend
 from nonet.solvers.protocol import Deadline, Stats, choice
 from nonet.solvers.sat.engine import SOLVERS
+from nonet.solvers.sat.listing import by_blocking, by_splitting
 from nonet.solvers.sat.session import Session
-from nonet.solvers.sat.solver import Solver, solver_names
+from nonet.solvers.sat.solver import solver_names
 
-_LARGEST_REUSED_SIZE = 12
+_LARGEST_REUSED_SIZE = 9
 _MOST_IDLE_SESSIONS = 8
 
 
@@ -45,36 +47,26 @@ class SatBackend(CnfBackend):
     def search(
         self, board: Board, limit: int | None, deadline: Deadline, stats: Stats
     ) -> Iterator[Sequence[int]]:
-        found: list[Sequence[int]] = []
+        with closing(self._solutions(board, deadline, stats)) as grids:
+            for found, cells in enumerate(grids, 1):
+                yield cells
+                if found == limit:
+                    return
+
+    def _solutions(self, board: Board, deadline: Deadline, stats: Stats) -> Generator[Sequence[int]]:
+        known: list[bytes] = []
         if self.reuse and board.size <= _LARGEST_REUSED_SIZE and not board.rules:
             session = self._borrow(board.box, stats)
-            grids = session.search(board, deadline, stats)
             try:
-                for cells in grids:
-                    found.append(cells)
-                    yield cells
-                    if len(found) == limit:
-                        return
-                if session.is_exhausted:
+                if (yield from session.search(board, known, deadline, stats)):
                     return
             finally:
-                grids.close()
                 self._give_back(board.box, session)
-        yield from self._search_afresh(board, limit, found, deadline, stats)
-
-    def _search_afresh(
-        self, board: Board, limit: int | None, known: list[Sequence[int]], deadline: Deadline, stats: Stats
-    ) -> Generator[Sequence[int]]:
-        """The solutions other than those known, from a solver of the board's own."""
         formula = self._encode(board, deadline, stats)
         for cells in known:
             formula.add(-formula.literal(index, digit) for index, digit in enumerate(cells))
-        found = len(known)
-        with Solver(self.solver, formula.clauses) as solver:
-            while found != limit and solver.solve(deadline, stats=stats):
-                yield formula.decode(solver.model)
-                found += 1
-                solver.add(-variable for variable in formula.chosen(solver.model))
+        listing = by_blocking if SOLVERS[self.solver].incremental else by_splitting
+        yield from listing(formula, self.solver, deadline, stats)
 
     def _borrow(self, box: Box, stats: Stats) -> Session:
         """A session that no other search is using. A deque's `pop` and `append` are atomic."""

@@ -22,6 +22,8 @@ class Traits(NamedTuple):
     proof: bool = True
     phases: bool = True
     budget: bool = True
+    punctual: bool = True
+    """Whether it stops soon after its budget. Others wait for a restart, which may be seconds away."""
     interrupt: bool = True
     incremental: bool = True
     """Whether it survives a second call, and heeds assumptions."""
@@ -33,15 +35,15 @@ SOLVERS = {
     "cadical195": Traits("cadical195", interrupt=False),
     "cadical300": Traits("cadical300", interrupt=False),
     "ergo": Traits("ergo"),
-    "gluecard3": Traits("gluecard3"),
-    "gluecard4": Traits("gluecard41"),
-    "glucose3": Traits("glucose3"),
-    "glucose4": Traits("glucose41"),
-    "glucose42": Traits("glucose421"),
+    "gluecard3": Traits("gluecard3", punctual=False),
+    "gluecard4": Traits("gluecard41", punctual=False),
+    "glucose3": Traits("glucose3", punctual=False),
+    "glucose4": Traits("glucose41", punctual=False),
+    "glucose42": Traits("glucose421", punctual=False),
     "kissat404": Traits("kissat404", interrupt=False, phases=False, proof=False, incremental=False),
     "lingeling": Traits("lingeling", interrupt=False, budget=False),
-    "maplechrono": Traits("maplechrono"),
-    "maplecm": Traits("maplecm"),
+    "maplechrono": Traits("maplechrono", punctual=False),
+    "maplecm": Traits("maplecm", punctual=False),
     "maplesat": Traits("maplesat"),
     "mergesat3": Traits("mergesat3", proof=False),
     "minicard": Traits("minicard", proof=False),
@@ -107,8 +109,10 @@ class Engine:
         traits = self._traits
         if not traits.budget:
             return bool(self._solve(assumptions, 0))
-        # Always set, because some solvers keep the last budget and others forget it.
-        self._solver.conf_budget(-1 if conflicts is None else conflicts)
+        if conflicts is not None:
+            self._solver.conf_budget(conflicts)
+        elif traits.incremental:
+            self._solver.conf_budget(-1)  # Some solvers keep the last budget. Kissat would read this as 0.
         if traits.interrupt:
             status: bool | None = self._solve(assumptions, 0, 1)  # The 1 releases the GIL.
             return status

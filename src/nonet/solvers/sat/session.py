@@ -13,7 +13,7 @@ from nonet.solvers.sat.solver import Solver
 _GLANCE_CONFLICTS = 4
 _CONFLICTS = 1000
 _SOLUTIONS = 16
-_MOST_SELECTORS = 500
+_MOST_ADDED_CLAUSES = 12_000
 _MOST_BOARDS = 5000
 
 # For searches of a few dozen conflicts, simplifying never pays, and placing a digit says more than
@@ -44,47 +44,44 @@ class Session:
         self._variables, self._clauses = self._formula.variable_count, len(clauses)
         self._digit_of = [0, *list(range(1, size + 1)) * size**2]
         self._boards = 0
-        self.is_exhausted = False
-        """Whether the last search proved that it had yielded every solution."""
 
     @property
     def is_worn(self) -> bool:
         """Whether old selectors and clauses have piled up enough to start anew."""
-        selectors = self._formula.variable_count - self._variables
-        return selectors >= _MOST_SELECTORS or self._boards >= _MOST_BOARDS or self._solver.isolated
+        added = self._solver.clause_count - self._clauses
+        return added >= _MOST_ADDED_CLAUSES or self._boards >= _MOST_BOARDS or self._solver.isolated
 
     def close(self) -> None:
         self._solver.close()
 
-    def search(self, board: Board, deadline: Deadline, stats: Stats) -> Generator[bytes]:
-        """The first few solutions, as long as they come easily."""
+    def search(
+        self, board: Board, found: list[bytes], deadline: Deadline, stats: Stats
+    ) -> Generator[bytes, None, bool]:
+        """Yield the first few solutions if they come easily, and add them to `found`. True if that is all."""
+        solver = self._solver
         self._boards += 1
         stats.variables += self._variables
         stats.clauses += self._clauses
         facts = given_literals(board) + pencilmark_literals(board)
-        status = self._solver.solve(deadline, facts, conflicts=_GLANCE_CONFLICTS, stats=stats)
+        status = solver.solve(deadline, facts, conflicts=_GLANCE_CONFLICTS, stats=stats)
+        if status is False:
+            return True
         if status:
-            yield self._grid()
-        if status is not False:
-            status = yield from self._search_with_selector(facts, deadline, stats)
-        self.is_exhausted = status is False
-
-    def _search_with_selector(
-        self, facts: list[int], deadline: Deadline, stats: Stats
-    ) -> Generator[bytes, None, bool | None]:
-        solver = self._solver
+            found.append(self._grid())
+            yield found[-1]
         selector = self._formula.new_variable()
         solver.extend([(-selector, literal) for literal in facts])
         try:
-            for _ in range(_SOLUTIONS):
-                if solver.model:
+            while len(found) < _SOLUTIONS:
+                if status:
                     solver.add([-selector, *[-variable for variable in self._formula.chosen(solver.model)]])
                 if not (status := solver.solve(deadline, [selector], conflicts=_CONFLICTS, stats=stats)):
-                    return status
-                yield self._grid()
-            return None
+                    break
+                found.append(self._grid())
+                yield found[-1]
         finally:
             solver.add([-selector])
+        return status is False
 
     def _grid(self) -> bytes:
         """`Formula.decode`, made quicker by knowing that the formula is full and the model in order."""

@@ -1,8 +1,9 @@
 """The one way that nonet uses PySAT: an incremental solver that obeys a deadline and Ctrl-C.
 
-Many of the bundled solvers cannot be interrupted. So a search runs in this process only in short slices
-of conflicts. One that outlasts them, or whose formula is too large for a slice to be short, starts again
-in a child process that can be killed. Conflicts decide that and not the clock, so results repeat.
+Many of the bundled solvers cannot be interrupted. So a search runs in this process only on a small formula
+and under a budget of conflicts. One that outlasts it starts again in a child process, which can be killed.
+Conflicts decide that and not the clock, so results repeat. Going on here, budget after budget, would be
+slower: each call resets the solver's schedules.
 """
 
 from __future__ import annotations
@@ -22,9 +23,9 @@ from nonet.solvers.sat.engine import SOLVERS, Engine, Outcome
 if TYPE_CHECKING:
     from nonet.solvers.sat.remote import RemoteEngine
 
-_SLICE = 1000
-_SLICES = 20
-_MOST_CLAUSES_IN_PROCESS = 100_000
+_SAFE_CONFLICTS = ((12_000, 4000), (25_000, 2500), (50_000, 1000))
+"""Up to so many clauses, so many conflicts."""
+_SAFE_CONFLICTS_IF_UNPUNCTUAL = ((25_000, 1000),)
 _CLAUSES_AT_ONCE = 30_000
 
 
@@ -127,17 +128,23 @@ class Solver:
     def _solve(
         self, deadline: Deadline, assumptions: list[int], conflicts: int | None, stats: Stats
     ) -> bool | None:
-        if not self.isolated and self.clause_count <= _MOST_CLAUSES_IN_PROCESS:
-            left = conflicts
-            for _ in range(_SLICES if self._traits.incremental else 1):
-                budget = _SLICE if left is None else min(left, _SLICE)
-                status = self._search(deadline, assumptions, budget, stats)
-                if status is not None or (left is not None and not (left := left - budget)):
-                    return status
         if not self.isolated:
+            safe = self._safe_conflicts()
+            if safe and conflicts is not None and conflicts <= safe:
+                return self._search(deadline, assumptions, conflicts, stats)
+            if safe and (status := self._search(deadline, assumptions, safe, stats)) is not None:
+                return status
             self.close()
             self.isolated = True
         return self._search(deadline, assumptions, conflicts, stats)
+
+    def _safe_conflicts(self) -> int:
+        """A budget that takes a fifth of a second at worst, so that a deadline or Ctrl-C can wait for it."""
+        budgets = _SAFE_CONFLICTS if self._traits.punctual else _SAFE_CONFLICTS_IF_UNPUNCTUAL
+        for most_clauses, conflicts in budgets:
+            if self.clause_count <= most_clauses:
+                return conflicts
+        return 0
 
     def _search(
         self, deadline: Deadline, assumptions: list[int], conflicts: int | None, stats: Stats
@@ -152,6 +159,8 @@ class Solver:
         finally:
             stats.search_seconds += perf_counter() - loaded
         status, literals, decisions, conflicts_met = outcome
+        if status is None and conflicts is None:
+            raise BackendError(f"{self.name} stopped without an answer")
         stats.decisions += decisions
         stats.conflicts += conflicts_met
         self.model, self.core = (literals, []) if status else ([], literals)

@@ -1,0 +1,39 @@
+"""Two ways to list the grids of a formula, each grid once whatever its other variables do."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+
+from nonet.encodings import Formula
+from nonet.solvers.protocol import Deadline, Stats
+from nonet.solvers.sat.solver import Solver
+
+
+def by_blocking(formula: Formula, name: str, deadline: Deadline, stats: Stats) -> Generator[list[int]]:
+    """One solver, and one more clause for each grid found."""
+    with Solver(name, formula.clauses) as solver:
+        while solver.solve(deadline, stats=stats):
+            yield formula.decode(solver.model)
+            solver.add(-variable for variable in formula.chosen(solver.model))
+
+
+def by_splitting(formula: Formula, name: str, deadline: Deadline, stats: Stats) -> Generator[list[int]]:
+    """For a solver that must start afresh each time, and would preprocess ever more blocking clauses.
+
+    The search is split on a variable in which two grids differ. Each part then has one grid to block.
+    """
+    parts: list[tuple[list[int], list[int] | None]] = [([], None)]
+    while parts:
+        assumptions, known = parts.pop()
+        with Solver(name, formula.clauses) as solver:
+            if known is not None:
+                solver.add(-variable for variable in known)
+            if not solver.solve(deadline, assumptions, stats=stats):
+                continue
+        yield formula.decode(solver.model)
+        found = formula.chosen(solver.model)
+        if known is None:
+            parts.append((assumptions, found))
+        else:
+            variable = min(set(known) - set(found))
+            parts += [([*assumptions, variable], known), ([*assumptions, -variable], found)]
