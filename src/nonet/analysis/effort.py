@@ -1,78 +1,80 @@
-"""How much search a classic 9x9 takes, by a measure that belongs to no backend.
+"""How much search classic 9x9s take, by a measure that belongs to no backend.
 
-Seeded hard puzzles are climbed on this figure, so changing it changes them.
-The candidates are the bits of one integer: bit `81 * (digit - 1) + index`.
+Seeded hard puzzles are climbed on this figure, so changing it changes them. All the nodes of all the search
+trees advance together, as the columns of one array of candidate masks.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
-from nonet.geometry import units, units_of_cells
+import numpy as np
+from numpy.typing import NDArray
 
-_BOX = (3, 3)
-_EVERY_DIGIT = sum(1 << 81 * digit for digit in range(9))
-_UNITS = [sum(1 << index for index in unit) for unit in units(_BOX)]
-_PEERS = [_UNITS[row] | _UNITS[column] | _UNITS[box] for row, column, box in units_of_cells(_BOX)]
-_SURVIVORS = [
-    (1 << 729) - 1 ^ (_EVERY_DIGIT << index | _PEERS[index] << 81 * digit) | 1 << 81 * digit + index
-    for digit in range(9)
-    for index in range(81)
-]
-"""For each candidate, the candidates that can stand with it."""
+Masks = NDArray[np.unsignedinteger[Any]]
 
-
-def _family(firsts: int, offsets: Sequence[int]) -> tuple[int, Sequence[int], int]:
-    return firsts, offsets[1:], sum(1 << offset for offset in offsets)
+_EVERY_DIGIT = np.uint16(511)
+_MASK_OF = np.array([511, *(1 << bit for bit in range(9))], np.uint16)
+_SPARE_DIGITS = np.array([(mask.bit_count() - 2) % 16 for mask in range(512)], np.uint16)
+"""A cell's digits beyond two, and more than any of those for a solved cell."""
+_TIE_BREAKS = (np.outer(range(7, 88), [1, 80, 31, 50, 19]) % 81).astype(np.uint16)
+"""Five orders of the cells. With only one, a climb would find puzzles that are merely unlucky in it."""
+_BAND, _ROW, _STACK, _COLUMN = range(4)
 
 
-_FAMILIES = [
-    _family((1 << 81) - 1, range(0, 729, 81)),
-    *(
-        _family(_EVERY_DIGIT * sum(1 << unit[0] for unit in kind), kind[0])
-        for kind in (units(_BOX)[:9], units(_BOX)[9:18], units(_BOX)[18:])
-    ),
-]
-"""Cells, rows, columns and boxes: sets of nine candidates of which one is true, all of one shape."""
+def efforts(puzzles: Sequence[bytes]) -> list[int]:
+    """Guesses to search each whole tree: the mean over the orders plus the lowest, scaled to be whole."""
+    orders = _TIE_BREAKS.shape[1]
+    nodes = _MASK_OF[np.frombuffer(b"".join(puzzles) * orders, np.uint8).reshape(-1, 81).T.copy()]
+    trees = np.arange(orders * len(puzzles))
+    guesses = np.zeros_like(trees)
+    while len(trees):
+        narrowed, is_alive = _narrowed(nodes)
+        has_moved = (narrowed != nodes).any(0)
+        is_unsolved = (nodes & (nodes - 1)).any(0)
+        moving = np.flatnonzero(is_alive & has_moved)
+        stuck = np.flatnonzero(is_alive & ~has_moved & is_unsolved)
+        guesses += np.bincount(trees[stuck], minlength=len(guesses))
+        halves = _split(nodes.take(stuck, 1), trees[stuck] // len(puzzles))
+        nodes = np.hstack([narrowed.take(moving, 1), *halves])
+        trees = np.concatenate([trees[moving], trees[stuck], trees[stuck]])
+    by_order = guesses.reshape(orders, len(puzzles))
+    scores: list[int] = (by_order.sum(0) + orders * by_order.min(0)).tolist()
+    return scores
 
 
-def effort(cells: Sequence[int], backwards: bool = False) -> int:
-    """The guesses that it takes to search the whole tree, filling in naked and hidden singles."""
-    alive, placed = (1 << 729) - 1, 0
-    guesses = 0
-    stack = [(alive, placed, sum(1 << 81 * (digit - 1) + index for index, digit in enumerate(cells) if digit))]
-    while stack:
-        alive, placed, singles = stack.pop()
-        pairs = 0
-        while singles:
-            placed |= singles
-            while singles:
-                candidate = singles.bit_length() - 1
-                singles ^= 1 << candidate
-                alive &= _SURVIVORS[candidate]
-            pairs = 0
-            for firsts, offsets, shape in _FAMILIES:
-                once, twice = alive, 0
-                for offset in offsets:
-                    shifted = alive >> offset
-                    twice |= once & shifted
-                    once |= shifted
-                if once & firsts != firsts:
-                    singles = alive = 0
-                    break
-                singles = (firsts & ~twice) * shape & alive & ~placed
-                if singles:
-                    break
-        if alive and alive != placed:
-            guesses += 1
-            once = twice = thrice = 0
-            for offset in range(0, 729, 81):
-                shifted = alive >> offset
-                thrice |= twice & shifted
-                twice |= once & shifted
-                once |= shifted
-            open_cells = twice & (1 << 81) - 1
-            best = open_cells & ~thrice or open_cells
-            index = (best & -best if backwards else best).bit_length() - 1
-            stack += [(alive, placed, 1 << c) for c in range(index, 729, 81) if alive >> c & 1]
-    return guesses
+def _narrowed(nodes: Masks) -> tuple[Masks, Any]:
+    """One sweep of singles and locked candidates, and whether each node survives it.
+
+    A triad is the three cells that a box shares with a line. A digit that must lie in one leaves its peers.
+    """
+    cells = nodes.reshape(3, 3, 3, 3, -1)
+    solved = cells * ((cells & (cells - 1)) == 0)
+    pinned = np.full_like(cells, _EVERY_DIGIT)
+    narrowed = cells.copy()
+    is_alive = np.ones(nodes.shape[1], bool)
+    for within, along_line, across_box in ((_COLUMN, _STACK, _ROW), (_ROW, _BAND, _COLUMN)):
+        may = np.bitwise_or.reduce(cells, within, keepdims=True)
+        must = _EVERY_DIGIT ^ (_in_others(may, along_line) & _in_others(may, across_box))
+        must |= np.bitwise_or.reduce(solved, within, keepdims=True)
+        is_alive &= ~(must & ~may).reshape(27, -1).any(0)
+        narrowed &= ~(_in_others(must, along_line) | _in_others(must, across_box))
+        pinned &= must
+    narrowed &= pinned | (pinned == 0) * _EVERY_DIGIT
+    narrowed = narrowed.reshape(81, -1)
+    return narrowed, is_alive & narrowed.all(0)
+
+
+def _in_others(triads: Masks, axis: int) -> Masks:
+    others: Masks = triads.take([1, 2, 0], axis) | triads.take([2, 0, 1], axis)
+    return others
+
+
+def _split(nodes: Masks, orders: NDArray[Any]) -> tuple[Masks, Masks]:
+    """Guess in a cell with the fewest digits: it holds the lowest of them, or one of the others."""
+    chosen = (_SPARE_DIGITS[nodes] * 81 + _TIE_BREAKS[:, orders]).argmin(0), np.arange(nodes.shape[1])
+    lowest, others = nodes.copy(), nodes.copy()
+    others[chosen] &= nodes[chosen] - 1
+    lowest[chosen] ^= others[chosen]
+    return lowest, others

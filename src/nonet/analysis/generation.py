@@ -6,12 +6,10 @@ import operator
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from nonet.analysis import setting
 from nonet.analysis.chance import Chance, Seed
-from nonet.analysis.effort import effort
 from nonet.analysis.grids import random_grid
-from nonet.analysis.probing import Prober
-from nonet.analysis.symmetry import orbits, shuffled
-from nonet.analysis.thinning import Job, thin
+from nonet.analysis.symmetry import shuffled
 from nonet.board import Board
 from nonet.config import choose_backend
 from nonet.errors import ParseError
@@ -56,25 +54,14 @@ def generate_many(
     rules: Iterable[Rule] = (),
     symmetry: str | None = None,
     clues: int | None = None,
-    minimal: bool = True,
+    minimal: bool | None = None,
     hard: bool = False,
     backend: str | Backend | None = None,
     timeout: float | None = None,
 ) -> Iterator[Board]:
     """`count` puzzles, lazily; the first is the one that `generate` gives. `timeout` runs from this call."""
-    blank = blank_board(size, box).with_rules(*rules)
-    prober = Prober(choose_backend(backend), blank, Deadline(timeout))
-    groups = orbits(symmetry, size)
-    for number in range(count):
-        chance = Chance(seed, number)
-        grid = random_grid(blank.box, chance)
-        [cells] = thin(prober, [Job(grid, chance.shuffled(groups))], clues or 0, search=minimal)
-        for _ in range(10 * hard):
-            given = [group for group in groups if cells[group[0]]]
-            added = chance.shuffled(group for group in groups if not cells[group[0]])[:4]
-            fuller = list(cells)
-            for group in added:
-                for index in group:
-                    fuller[index] = grid[index]
-            cells = max(*thin(prober, [Job(fuller, chance.shuffled(given) + added)]), cells, key=effort)
-        yield blank.with_cells(cells)
+    if operator.index(count) < 0:
+        raise ParseError(f"count must be zero or more, not {count}")
+    deadline = Deadline(timeout)
+    recipe = setting.recipe(blank_board(size, box).with_rules(*rules), symmetry, clues, minimal, hard)
+    return setting.puzzles(recipe, count, seed, choose_backend(backend), deadline)

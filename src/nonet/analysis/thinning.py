@@ -9,11 +9,17 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from nonet.analysis.probing import Cells, Prober
+from nonet.analysis.chance import Chance
+from nonet.analysis.givens import Givens
+from nonet.analysis.probing import Cells, Prober, kernel_for
 from nonet.analysis.symmetry import Group
-from nonet.geometry import Box, units, units_of_cells
 from nonet.solvers import batch
+from nonet.solvers.native import NativeBackend
 from nonet.solvers.protocol import Backend, Deadline
+
+_GROUPS_PUT_BACK = 3
+_AS_TEXT = bytes.maketrans(bytes(range(10)), b"0123456789")
+_AS_CELLS = bytes.maketrans(b"0123456789", bytes(range(10)))
 
 
 class Job(NamedTuple):
@@ -23,62 +29,46 @@ class Job(NamedTuple):
     order: Sequence[Group]
 
 
-class Givens:
-    """The givens of a clash-free puzzle, with the set of digits that each unit holds."""
-
-    def __init__(self, cells: Cells, box: Box) -> None:
-        self.cells = [0] * len(cells)
-        self.count = 0
-        self._units = units(box)
-        self._units_of = units_of_cells(box)
-        self._every_digit = (2 << box[0] * box[1]) - 2
-        self._held = [0] * len(self._units)
-        for index, digit in enumerate(cells):
-            if digit:
-                self.put(index, digit)
-
-    def put(self, index: int, digit: int) -> None:
-        self.cells[index] = digit
-        self.count += 1
-        for unit in self._units_of[index]:
-            self._held[unit] |= 1 << digit
-
-    def take(self, index: int) -> int:
-        digit, self.cells[index] = self.cells[index], 0
-        self.count -= 1
-        for unit in self._units_of[index]:
-            self._held[unit] ^= 1 << digit
-        return digit
-
-    def force(self, index: int, digit: int) -> bool:
-        """Whether the digit is the last one left for this empty cell, or has no other place in a unit."""
-        bit = 1 << digit
-        return self._seen_from(index) | bit == self._every_digit or any(
-            all(
-                self.cells[other] or other == index or self._seen_from(other) & bit
-                for other in self._units[unit]
-            )
-            for unit in self._units_of[index]
-        )
-
-    def _seen_from(self, index: int) -> int:
-        seen = 0
-        for unit in self._units_of[index]:
-            seen |= self._held[unit]
-        return seen
-
-
 def thin(prober: Prober, jobs: Sequence[Job], floor: int = 0, *, search: bool = True) -> list[Cells]:
     """Each job's puzzle without every group that could go when its turn came, but never under `floor` givens.
 
     Without `search` a given goes only if it follows from the others at a glance.
     """
-    board = prober.board
-    if search and board.box == (3, 3) and not board.rules and board.candidates is None:
-        backend = prober.backend.for_classic_9x9()
-        if batch.is_batched(backend):
-            return _thin_in_step(backend, jobs, floor, prober.deadline)
-    return [_thin_one(prober, job, floor, search) for job in jobs]
+    kernel = kernel_for(prober.backend, prober.board)
+    if not kernel or not search or prober.board.candidates is not None:
+        return [_thin_one(prober, job, floor, search) for job in jobs]
+    if len(jobs) == 1:
+        return [_thin_line(kernel, jobs[0], floor, prober.deadline)]
+    return _thin_in_step(kernel, jobs, floor, prober.deadline)
+
+
+def variation(grid: Cells, cells: Cells, groups: Sequence[Group], chance: Chance) -> Job:
+    """A puzzle with a few more givens from its solution. The old ones are tried first, so some may now go."""
+    order = chance.shuffled(groups)
+    put_back = [group for group in order if not cells[group[0]]][:_GROUPS_PUT_BACK]
+    fuller = list(cells)
+    for group in put_back:
+        for index in group:
+            fuller[index] = grid[index]
+    return Job(fuller, [group for group in order if cells[group[0]]] + put_back)
+
+
+def redundant(prober: Prober) -> list[int]:
+    """The index of each given that the prober's board, which has one solution, could do without."""
+    givens = Givens(prober.board.cells, prober.board.box)
+    found = []
+    for index, digit in enumerate(prober.board.cells):
+        if digit:
+            prober.deadline.check()
+            givens.take(index)
+            if _follows(prober, givens, index, digit):
+                found.append(index)
+            givens.put(index, digit)
+    return found
+
+
+def _follows(prober: Prober, givens: Givens, index: int, digit: int, search: bool = True) -> bool:
+    return givens.force(index, digit) or (search and prober.avoiding(givens.cells, index, [digit]) is None)
 
 
 def _thin_one(prober: Prober, job: Job, floor: int, search: bool) -> Cells:
@@ -88,13 +78,23 @@ def _thin_one(prober: Prober, job: Job, floor: int, search: bool) -> Cells:
         if givens.count - len(group) < floor:
             continue
         taken = [(index, givens.take(index)) for index in group]
-        if not all(
-            givens.force(index, digit) or (search and prober.avoiding(givens.cells, index, [digit]) is None)
-            for index, digit in taken
-        ):
+        if not all(_follows(prober, givens, index, digit, search) for index, digit in taken):
             for index, digit in taken:
                 givens.put(index, digit)
     return givens.cells
+
+
+def _thin_line(kernel: NativeBackend, job: Job, floor: int, deadline: Deadline) -> Cells:
+    """A lone 9x9 goes by the kernel's call for one puzzle, which costs less than a batch of one."""
+    deadline.check()
+    line = bytearray(job.cells).translate(_AS_TEXT)
+    for group in job.order:
+        trial = line[:]
+        for index in group:
+            trial[index] = _AS_TEXT[0]
+        if 81 - trial.count(_AS_TEXT[0]) >= floor and kernel.solve_line(trial.decode(), True, None):
+            line = trial
+    return line.translate(_AS_CELLS)
 
 
 def _thin_in_step(backend: Backend, jobs: Sequence[Job], floor: int, deadline: Deadline) -> list[Cells]:

@@ -1,0 +1,187 @@
+"""Why a puzzle has no solution: a minimal set of its parts that cannot hold together."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from nonet import validator
+from nonet.analysis.probing import LARGEST_FULL_FORMULA, decoded, solver_and_encoding
+from nonet.board import Board
+from nonet.geometry import Position, cell_name
+from nonet.solvers import checked
+from nonet.solvers.protocol import Backend, Deadline
+
+if TYPE_CHECKING:
+    from nonet.rules import Rule
+
+_LARGEST_SMALL_BOARD = 16
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conflict:
+    """Parts of a puzzle that cannot hold together, though they can once any one of them is left out."""
+
+    cells: tuple[Position, ...]
+    """The givens."""
+    rules: tuple[Rule, ...]
+    """The extra rules. Rows, columns and boxes always hold."""
+    pencilmarks: tuple[Position, ...]
+    """The cells whose candidate restrictions take part."""
+    suspects: tuple[Position, ...]
+    """Each given whose removal alone makes the whole puzzle solvable. A single typo is among these."""
+    suspect_rules: tuple[Rule, ...]
+    """Each rule of which the same is true."""
+    board: Board
+    """The conflict alone, as a puzzle."""
+
+    def __str__(self) -> str:
+        return ", ".join(
+            [
+                *(f"{cell_name(cell)}={self.board[cell]}" for cell in self.cells),
+                *(f"the candidates of {cell_name(cell)}" for cell in self.pencilmarks),
+                *map(str, self.rules),
+            ]
+        )
+
+
+class _Part(NamedTuple):
+    kind: Literal["given", "marks", "rule"]
+    number: int
+    """A cell's index, or a rule's place in the board's list."""
+
+
+_Test = Callable[[Sequence[_Part]], Collection[_Part] | None]
+"""None if the parts can hold together; else some of them that cannot."""
+
+
+def find_conflict(backend: Backend, board: Board, deadline: Deadline) -> Conflict | None:
+    """A minimal conflict, or None if the board has a solution."""
+
+    def is_solvable(parts: Collection[_Part]) -> bool:
+        return checked.count(backend, _made_of(board, parts), 1, deadline) > 0
+
+    everything = _parts_of(board)
+    if is_solvable(everything):
+        return None
+    conflict: Sequence[_Part] = _plain_clash(board)
+    if not conflict:
+        conflict = everything
+        if board.size > _LARGEST_SMALL_BOARD:
+            conflict = _shrunk(conflict, _refuted_by_singles(board, deadline))
+        if backend.name in ("auto", "sat") and board.size <= LARGEST_FULL_FORMULA:
+            with _refuted_by_cores(backend, board, deadline) as test:
+                conflict = _shrunk(conflict, test)
+        else:
+            conflict = _shrunk(conflict, lambda parts: None if is_solvable(parts) else set(parts))
+    # What makes the whole puzzle solvable is in every conflict, and so in this one.
+    suspects = [
+        part
+        for part in conflict
+        if part.kind != "marks" and is_solvable([other for other in everything if other != part])
+    ]
+
+    def cells(parts: Sequence[_Part], kind: str) -> tuple[Position, ...]:
+        return tuple(sorted(divmod(part.number, board.size) for part in parts if part.kind == kind))
+
+    return Conflict(
+        cells=cells(conflict, "given"),
+        rules=_made_of(board, conflict).rules,
+        pencilmarks=cells(conflict, "marks"),
+        suspects=cells(suspects, "given"),
+        suspect_rules=_made_of(board, suspects).rules,
+        board=_made_of(board, conflict),
+    )
+
+
+def _parts_of(board: Board) -> list[_Part]:
+    return [
+        *(_Part("rule", number) for number in range(len(board.rules))),
+        *(_Part("marks", index) for index, marks in enumerate(board.candidates or ()) if marks is not None),
+        *(_Part("given", index) for index, digit in enumerate(board.cells) if digit),
+    ]
+
+
+def _made_of(board: Board, parts: Collection[_Part]) -> Board:
+    """The board with only these of its parts."""
+    numbers: dict[str, set[int]] = {"given": set(), "marks": set(), "rule": set()}
+    for kind, number in parts:
+        numbers[kind].add(number)
+    return Board(
+        [digit if index in numbers["given"] else 0 for index, digit in enumerate(board.cells)],
+        box=board.box,
+        candidates=board.candidates
+        and [marks if index in numbers["marks"] else None for index, marks in enumerate(board.candidates)],
+        rules=[board.rules[number] for number in sorted(numbers["rule"])],
+    )
+
+
+def _plain_clash(board: Board) -> list[_Part]:
+    """Two equal givens in a unit. One given alone always has a solution, so they need no search."""
+    clash = next(validator.clashes(Board(board.cells, box=board.box)), None)
+    return [_Part("given", row * board.size + column) for row, column in clash.cells[:2]] if clash else []
+
+
+def _shrunk(parts: Sequence[_Part], test: _Test) -> Sequence[_Part]:
+    """Some of the parts, none of which the test can do without. All of them if it finds no conflict."""
+    core = test(parts)
+    if core is None:
+        return parts
+    needed: list[_Part] = []
+    untried = [part for part in parts if part in core]
+    stride = 1
+    while untried:
+        kept = untried[:-stride]
+        core = test(needed + kept)
+        if core is not None:
+            untried = [part for part in kept if part in core]
+            if len(untried) == len(kept):  # The core was no help, so try to leave out more at once.
+                stride = max(1, min(2 * stride, len(untried)))
+        elif stride > 1:
+            stride //= 2
+        else:
+            needed.append(untried.pop())
+    return needed
+
+
+def _refuted_by_singles(board: Board, deadline: Deadline) -> _Test:
+    """A test without search, for large boards, where finding that parts can hold together is slow."""
+    from nonet.encodings.candidates import open_candidates
+
+    return lambda parts: None if open_candidates(_made_of(board, parts), deadline.check) else set(parts)
+
+
+@contextmanager
+def _refuted_by_cores(backend: Backend, board: Board, deadline: Deadline) -> Iterator[_Test]:
+    """One SAT solver, with an assumption for each part."""
+    from nonet.encodings.encoder import add_rules, encode
+    from nonet.solvers.sat import Solver
+
+    name, encoding = solver_and_encoding(backend, board)
+    blank = _made_of(board, [])
+    formula = encode(blank, encoding=encoding, reduced=False, check=deadline.check)
+    selectors = {}
+    for part in _parts_of(board):
+        kind, number = part
+        if kind == "given":
+            selectors[part] = formula.literal(number, board.cells[number])
+            continue
+        selectors[part] = formula.new_variable()
+        with formula.guarded(selectors[part]):
+            if kind == "rule":
+                add_rules(formula, blank, [board.rules[number]])
+            elif board.candidates:
+                for digit in set(range(1, board.size + 1)).difference(board.candidates[number] or ()):
+                    formula.add([-formula.literal(number, digit)])
+
+    def test(parts: Sequence[_Part]) -> Collection[_Part] | None:
+        if solver.solve(deadline, [selectors[part] for part in parts]):
+            decoded(formula, solver, _made_of(board, parts))
+            return None
+        core = set(solver.core)
+        return {part for part in parts if selectors[part] in core}
+
+    with Solver(name, formula.clauses) as solver:
+        yield test

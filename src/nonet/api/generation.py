@@ -1,0 +1,51 @@
+"""Making one puzzle. `nonet.analysis.generation` makes many, and boards for experiments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from nonet.analysis.chance import Seed
+from nonet.analysis.generation import generate_many
+from nonet.board import Board
+from nonet.geometry import Box
+from nonet.solvers.protocol import Backend
+
+if TYPE_CHECKING:
+    from nonet.rules import Rule
+
+
+def generate(
+    size: int = 9,
+    *,
+    seed: Seed = None,
+    box: Box | None = None,
+    rules: Iterable[Rule] = (),
+    symmetry: str | None = None,
+    clues: int | None = None,
+    minimal: bool | None = None,
+    hard: bool = False,
+    backend: str | Backend | None = None,
+    timeout: float | None = None,
+) -> Board:
+    """A puzzle with exactly one solution. A seed, a whole number or a string, always gives the same one.
+
+    It is minimal: no given, or with a `symmetry` no symmetric group of them, can go. Above 20x20 that takes
+    `minimal=True`. `minimal=False` makes a puzzle that singles solve, quickly at any size.
+    `clues` stops at that many givens, and raises Unreachable if no such puzzle turns up.
+    `hard` climbs towards a classic 9x9 that takes much search.
+    """
+    [puzzle] = generate_many(
+        1,
+        size,
+        seed=seed,
+        box=box,
+        rules=rules,
+        symmetry=symmetry,
+        clues=clues,
+        minimal=minimal,
+        hard=hard,
+        backend=backend,
+        timeout=timeout,
+    )
+    return puzzle

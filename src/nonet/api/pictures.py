@@ -1,0 +1,119 @@
+"""Drawing puzzles."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Literal, overload
+
+from nonet.analysis.candidates import true_candidates
+from nonet.analysis.conflicts import find_conflict
+from nonet.board import Board
+from nonet.config import choose_backend
+from nonet.errors import ParseError
+from nonet.formats.drawing import Figure, svg_document
+from nonet.formats.drawing.pdf import PAPERS, pdf_document
+from nonet.solvers import checked
+from nonet.solvers.protocol import Backend, Deadline
+
+View = Literal["puzzle", "solution", "candidates", "conflict"]
+VIEWS = ("puzzle", "solution", "candidates", "conflict")
+FORMATS = ("svg", "pdf")
+PER_PAGE = 6
+
+
+@overload
+def render(
+    puzzles: Any,
+    *,
+    to: Literal["svg"] = ...,
+    show: View = ...,
+    title: str | Sequence[str | None] | None = ...,
+    backend: str | Backend | None = ...,
+    timeout: float | None = ...,
+) -> str: ...
+
+
+@overload
+def render(
+    puzzles: Any,
+    *,
+    to: Literal["pdf"],
+    show: View = ...,
+    title: str | Sequence[str | None] | None = ...,
+    per_page: int = ...,
+    paper: str = ...,
+    backend: str | Backend | None = ...,
+    timeout: float | None = ...,
+) -> bytes: ...
+
+
+def render(
+    puzzles: Any,
+    *,
+    to: str = "svg",
+    show: View = "puzzle",
+    title: str | Sequence[str | None] | None = None,
+    per_page: int = PER_PAGE,
+    paper: str = "a4",
+    backend: str | Backend | None = None,
+    timeout: float | None = None,
+) -> str | bytes:
+    """One puzzle, or a list of them, as the text of an SVG or the bytes of a PDF.
+
+    `show` adds the solution, the true candidates, or the conflict of a puzzle without a solution.
+    `title` is one for every puzzle, or a list with one for each. `paper` is `a4` or `letter`.
+    """
+    deadline = Deadline(timeout)
+    for name, value, allowed in (("to", to, FORMATS), ("show", show, VIEWS), ("paper", paper, tuple(PAPERS))):
+        if value not in allowed:
+            raise ParseError(f"{name} must be one of {', '.join(allowed)}, not {value!r}")
+    if operator.index(per_page) < 1:
+        raise ParseError(f"per_page must be 1 or more, not {per_page}")
+    boards = _boards(puzzles)
+    titles = [title] * len(boards) if title is None or isinstance(title, str) else list(title)
+    if len(titles) != len(boards):
+        raise ParseError(f"{len(titles)} titles for {len(boards)} puzzles")
+    figures = [showing(Figure(*pair), show, backend, deadline) for pair in zip(boards, titles, strict=True)]
+    return document(figures, to, per_page, paper)
+
+
+def showing(figure: Figure, show: View, backend: str | Backend | None, deadline: Deadline) -> Figure:
+    """The figure, with whatever has to be searched for."""
+    board = figure.board
+    if show == "solution":
+        return figure._replace(solution=checked.solution(choose_backend(backend), board, deadline))
+    if show == "candidates":
+        candidates = true_candidates(choose_backend(backend), board, deadline)
+        if not candidates[0]:
+            raise checked.unsolvable(board)
+        return figure._replace(candidates=candidates)
+    if show == "conflict" and (conflict := find_conflict(choose_backend(backend), board, deadline)):
+        marked = conflict.cells + conflict.pencilmarks
+        return figure._replace(marked=marked, marked_rules=conflict.rules, ringed=conflict.suspects)
+    return figure
+
+
+def document(figures: Sequence[Figure], to: str, per_page: int, paper: str) -> str | bytes:
+    if not figures:
+        raise ParseError("no puzzle to draw")
+    return pdf_document(figures, per_page, paper) if to == "pdf" else svg_document(figures)
+
+
+def _boards(puzzles: Any) -> list[Board]:
+    """A list is one puzzle if it reads as one, as a list of rows does."""
+    if isinstance(puzzles, str | bytes | dict) or not isinstance(puzzles, Iterable):
+        return [Board.parse(puzzles)]
+    listed: Any = list(puzzles) if isinstance(puzzles, Iterator) else puzzles
+    if all(isinstance(item, Board) for item in listed):
+        return list(listed)
+    try:
+        return [Board.parse(listed)]
+    except ParseError as as_one:
+        boards = []
+        for number, item in enumerate(listed, 1):
+            try:
+                boards.append(Board.parse(item))
+            except ParseError as error:
+                raise (ParseError(f"puzzle {number}: {error}") if boards else as_one) from None
+        return boards
