@@ -52,7 +52,9 @@ class AutoBackend(Backend):
         if backend := self._backend_for(board):
             return backend.count(board, limit, deadline, stats)
         if not self._native or board.box != (3, 3):
-            return None
+            from nonet.solvers.auto.pattern import count_patterned
+
+            return limit if count_patterned(board) >= limit else None
         try:
             few = min(limit, _MANY_SOLUTIONS)
             counted = self._native.count_within(board, few, deadline, stats, _GUESSES_BEFORE_THE_LP)
@@ -81,7 +83,7 @@ def _first(limit: int | None, grids: Generator[Sequence[int]]) -> Iterator[Seque
 def _native_until_it_stalls(
     native: NativeBackend, board: Board, limit: int | None, deadline: Deadline, stats: Stats
 ) -> Generator[Sequence[int]]:
-    """The solutions of a 9x9 with pencilmarks, which can hide a counting argument that guessing never sees."""
+    """For a 9x9 with pencilmarks, which can hide a counting argument that guessing never sees."""
     found: set[bytes] = set()
     for guesses in (_GUESSES_BEFORE_THE_LP, _GUESSES_AFTER_THE_LP):
         if guesses == _GUESSES_AFTER_THE_LP:

@@ -28,7 +28,9 @@ _ROUNDS_A_STEP = 8
 _LEAST_SLACK, _MOST_SLACK = 0.003, 0.1
 _SHORTEST_CYCLE, _LONGEST_CYCLE = 32, 256
 """In steps. Each cycle is twice as long as the one before."""
-_REINFORCEMENT = 0.3
+_DECIDED = 0.85
+"""The mean squared belief a cell above which reinforcement stops."""
+_REINFORCEMENT, _FADING = 0.6, 0.5
 _LARGEST_MESSAGE = 1e70
 """Keeps a product of three messages and a bias within a float's range."""
 
@@ -113,8 +115,8 @@ class BeliefSearch:
 
     def _reinforced(self, bias: Odds, beliefs: Odds) -> Odds:
         """A sparse board leaves the beliefs undecided. Lean on them until they choose, and then let go."""
-        if np.square(beliefs).sum() > self._open_cells / 2:
-            return bias**0.9
+        if np.square(beliefs).sum() > _DECIDED * self._open_cells:
+            return bias**_FADING
         self._check()
         bias = bias * (beliefs + 1e-9) ** _REINFORCEMENT
         self._check()

@@ -7,17 +7,17 @@ from contextlib import closing
 from functools import lru_cache
 from time import perf_counter
 
-import ortools
-
 from nonet.board import Board
 from nonet.solvers.cpsat.model import build_model, cell_terms
-from nonet.solvers.cpsat.parameters import for_search, parse_parameters
+from nonet.solvers.cpsat.parameters import for_listing, parse_parameters
 from nonet.solvers.cpsat.run import assignments
 from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, Capabilities, Deadline, Stats, choice
 
+_LARGEST_QUICK_SIZE = 16
+
 
 class CpSatBackend(Backend):
-    """Options: `workers`, `seed`, `reuse`, and CP-SAT's own parameters by name.
+    """Options: `workers`, `seed`, `reduce`, `reuse`, and the CP-SAT parameters listed in `parameters`.
 
     Every search has a new solver. `reuse` only keeps the parts of a model that all boards of a size share.
     """
@@ -26,28 +26,32 @@ class CpSatBackend(Backend):
     summary = "OR-Tools CP-SAT with AllDifferent"
     capabilities = Capabilities(primitives=ALL_PRIMITIVES)
 
-    def __init__(self, reuse: str = "true", **parameters: str) -> None:
+    def __init__(self, *, reduce: str = "true", reuse: str = "true", **parameters: str) -> None:
+        self._reduce = choice(self.name, "reduce", reduce, ("true", "false")) == "true"
         reused = choice(self.name, "reuse", reuse, ("true", "false")) == "true"
         self._terms = lru_cache(maxsize=2 if reused else 0)(cell_terms)
         self._parameters = parse_parameters(parameters)
 
     def version(self) -> str:
-        return f"OR-Tools {ortools.__version__}"
+        from importlib.metadata import version
+
+        return f"OR-Tools {version('ortools')}"
 
     def search(
         self, board: Board, limit: int | None, deadline: Deadline, stats: Stats
     ) -> Iterator[tuple[int, ...]]:
         started = perf_counter()
-        model = build_model(board, self._terms(board.size), deadline)
+        model = build_model(board, self._terms(board.size), deadline, reduce=self._reduce)
         stats.encode_seconds += perf_counter() - started
         if model is None:
             return
         stats.variables += len(model.variables)
         stats.clauses += len(model.constraints)
-        parameters = for_search(self._parameters, deadline.remaining(), listing=limit != 1)
+        parameters = self._parameters if limit == 1 else for_listing(self._parameters)
         # Solutions that differ only in a rule's own variables are one grid.
         seen: set[tuple[int, ...]] = set()
-        with closing(assignments(model, parameters, deadline, stats)) as search:
+        is_small = board.size <= _LARGEST_QUICK_SIZE and not board.rules
+        with closing(assignments(model, parameters, deadline, stats, is_small=is_small)) as search:
             while limit != 0:
                 started = perf_counter()
                 try:
@@ -58,7 +62,6 @@ class CpSatBackend(Backend):
                     return
                 cells = tuple(values[: len(board.cells)])
                 if cells in seen:
-                    deadline.check()
                     continue
                 if board.rules:
                     seen.add(cells)

@@ -12,7 +12,8 @@ from functools import lru_cache
 from ortools.sat.python.cp_model_helper import CpModelProto, LinearExpressionProto
 
 from nonet.board import Board
-from nonet.geometry import digit_mask, mask_digits, units, units_of_cells
+from nonet.geometry import mask_digits
+from nonet.solvers.cpsat.domains import Domains
 from nonet.solvers.protocol import Deadline
 
 
@@ -26,42 +27,32 @@ def cell_terms(size: int) -> list[LinearExpressionProto]:
 
 
 def build_model(
-    board: Board, terms: Sequence[LinearExpressionProto], deadline: Deadline
+    board: Board, terms: Sequence[LinearExpressionProto], deadline: Deadline, *, reduce: bool
 ) -> CpModelProto | None:
-    """The model, or None if some cell has no digit left, which CP-SAT would call an invalid model."""
+    """The model, or None if some cell has no digit left, which CP-SAT would call an invalid model.
+
+    `reduce` places naked and hidden singles first. Presolve would find them too, but only after it has
+    spent most of its time on expanding the constraints around them.
+    """
+    domains = Domains(board)
+    if reduce:
+        domains.place_singles(deadline)
+    if not all(domains.masks):
+        return None
     model = CpModelProto()
     add_variable = model.variables.add
-    for mask in _domains(board):
-        if not mask:
-            return None
+    for mask in domains.masks:
         add_variable().domain.extend(_intervals(mask))
         deadline.check()
-    # The givens are already out of their peers' domains, so only the empty cells need to differ.
-    cells = board.cells
-    for unit in units(board.box):
-        empty = [terms[index] for index in unit if not cells[index]]
+    # A placed digit is already out of its peers' domains, so only the other cells need to differ.
+    for unit in domains.open_units:
+        empty = [terms[index] for index in unit]
         if len(empty) > 1:
             model.constraints.add().all_diff.exprs.extend(empty)
         deadline.check()
     if board.rules:
         _add_rules(model, board)
     return model
-
-
-def _domains(board: Board) -> list[int]:
-    """For each cell, the mask of the digits that its pencilmarks and the givens leave it."""
-    placed = [1 << digit >> 1 for digit in board.cells]
-    used = [sum(map(placed.__getitem__, unit)) for unit in units(board.box)]
-    every_digit = (1 << board.size) - 1
-    restrictions = board.candidates or [None] * len(placed)
-    masks = []
-    for mask, allowed, numbers in zip(placed, restrictions, units_of_cells(board.box), strict=True):
-        if not mask:
-            mask = every_digit if allowed is None else digit_mask(allowed)
-            for number in numbers:
-                mask &= ~used[number]
-        masks.append(mask)
-    return masks
 
 
 @lru_cache(maxsize=1024)

@@ -1,9 +1,14 @@
-"""One CP-SAT search, in a thread of its own so that the caller still feels Ctrl-C and its deadline."""
+"""One CP-SAT search, in a thread of its own so that the caller still feels Ctrl-C and its deadline.
+
+The caller keeps the time. Given a limit of its own, CP-SAT may give up seconds early on a large model.
+"""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Generator
+from contextlib import suppress
+from copy import copy
 from queue import Empty, SimpleQueue
 from threading import Thread
 
@@ -19,15 +24,51 @@ from ortools.sat.python.cp_model_helper import (
 from nonet.errors import BackendError
 from nonet.solvers.protocol import Deadline, Stats
 
-_POLL_SECONDS = 0.05
+_QUICK_SECONDS = 0.1
+_POLL_SECONDS = 0.02
 _GRACE_SECONDS = 0.2
 """How long to wait for a stopped search. CP-SAT hardly looks at its limits while it loads a huge model."""
 
 
 def assignments(
-    model: CpModelProto, parameters: SatParameters, deadline: Deadline, stats: Stats
+    model: CpModelProto, parameters: SatParameters, deadline: Deadline, stats: Stats, *, is_small: bool
 ) -> Generator[list[int]]:
     """The values of all the variables: in one solution, or in each if the parameters say to enumerate."""
+    response = _quick_try(model, parameters, stats) if is_small else None
+    if response is None:
+        response = yield from _in_a_thread(model, parameters, deadline, stats)
+    if response.status == CpSolverStatus.MODEL_INVALID:
+        raise BackendError(f"cpsat refused the model or its parameters: {response.solution_info}")
+    if response.status == CpSolverStatus.INFEASIBLE:
+        return
+    if parameters.enumerate_all_solutions:
+        if response.status == CpSolverStatus.OPTIMAL:
+            return
+    elif response.status != CpSolverStatus.UNKNOWN:
+        yield list(response.solution)
+        return
+    raise BackendError("cpsat stopped before it had an answer, at a limit set by one of its parameters")
+
+
+def _quick_try(model: CpModelProto, parameters: SatParameters, stats: Stats) -> CpSolverResponse | None:
+    """A moment's search in the caller's thread, since starting another adds half to a 9x9's time."""
+    if parameters.enumerate_all_solutions or parameters.log_search_progress or parameters.num_workers != 1:
+        return None
+    solver = SolveWrapper()
+    hurried = copy(parameters)
+    hurried.max_time_in_seconds = _QUICK_SECONDS
+    solver.set_parameters(hurried)
+    response: CpSolverResponse = solver.solve(model)
+    if response.status == CpSolverStatus.UNKNOWN:
+        return None
+    stats.decisions += response.num_branches
+    stats.conflicts += response.num_conflicts
+    return response
+
+
+def _in_a_thread(
+    model: CpModelProto, parameters: SatParameters, deadline: Deadline, stats: Stats
+) -> Generator[list[int], None, CpSolverResponse]:
     search = _Search(model, parameters)
     try:
         search.thread.start()
@@ -40,19 +81,7 @@ def assignments(
         stats.conflicts += search.conflicts
     if isinstance(event, Exception):
         raise BackendError(f"cpsat failed: {event}") from event
-    if event.status == CpSolverStatus.MODEL_INVALID:
-        raise BackendError(f"cpsat refused the model or its parameters: {event.solution_info}")
-    if event.status == CpSolverStatus.INFEASIBLE:
-        return
-    if parameters.enumerate_all_solutions:
-        if event.status == CpSolverStatus.OPTIMAL:
-            return
-    elif event.status != CpSolverStatus.UNKNOWN:
-        yield list(event.solution)
-        return
-    if deadline.remaining() < _POLL_SECONDS:
-        raise deadline.error()
-    raise BackendError("cpsat stopped before it had an answer, at a limit set by one of its parameters")
+    return event
 
 
 class _Search(SolutionCallback):
@@ -73,10 +102,9 @@ class _Search(SolutionCallback):
 
     def next_event(self, deadline: Deadline) -> list[int] | CpSolverResponse | Exception:
         while True:
-            try:
+            deadline.check()
+            with suppress(Empty):
                 return self.events.get(timeout=_POLL_SECONDS)
-            except Empty:
-                deadline.check()
 
     def stop(self) -> None:
         # A thread that wakes while Python shuts down is killed inside C++ frames, which aborts.
@@ -86,7 +114,7 @@ class _Search(SolutionCallback):
             self.thread.join(_GRACE_SECONDS)
 
     def OnSolutionCallback(self) -> None:
-        self.events.put(list(self.Response().solution))
+        self.events.put(list(self.Response().solution))  # type: ignore[no-untyped-call]
         if not self.resume.get():
             self.resume.put(False)  # In case another solution arrives before the search stops.
 
