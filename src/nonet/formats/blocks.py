@@ -60,7 +60,7 @@ class BlockReader:
 
     def learn(self, text: str, record: Record) -> None:
         """Expect more lines laid out like this one, which was read as this record."""
-        if self._titles and record.title:
+        if record.warnings or (self._titles and record.title):
             return
         boards = [board for board in (record.board, record.answer) if board]
         if record.board.box != (3, 3) or record.answer_error or not text.isascii() or "box=" in text:

@@ -14,7 +14,8 @@ from nonet.formats.results import Record, quoted
 from nonet.geometry import MAX_SIZE, Box, cell_name
 
 _ZERO_PADDED = r"0*([0-9]+?)(?:[.,]0+)?"
-_EXPONENT = r"[0-9](?:[.,][0-9]+)?[Ee]\+?[0-9]{2,3}"
+_DECIMAL = r"-?[0-9]+(?:\.[0-9]+[Ee]\+0[0-2]|[Ee]\+0[0-2]|(?<=-1)\.0+)"
+_EXPONENT = r"(?:[0-9](?:[.,][0-9]+)?[Ee]\+?|[0-9]+[Ee]\+)[1-9][0-9]{1,2}"
 _BRACKETED = r"\[(?:(\w+):)?([\w,]*)\]"
 _TAGGED_DIGITS = r"[*#@A-Za-z+^-]{0,2}([1-9]+)[*#@A-Za-z+^-]{0,2}"
 _PLAIN_DIGITS = bytes.maketrans(b".0123456789", bytes([0, *range(10)]))
@@ -81,12 +82,12 @@ def rounded_error(text: str) -> ParseError:
 def tidy(cell: str) -> str:
     """One spelling for `5`, `05`, `5.0` and `"5"`, and for `None` and `null`."""
     cell = cell.strip(" \t\"'")
-    if len(cell) < 2:
+    if len(cell) < 2 or cell == "-1" or (cell.isdigit() and cell[0] != "0"):
         return cell
     if len(cell) < 12 and (number := re.fullmatch(_ZERO_PADDED, cell)):
         return number[1]
-    if cell == "-1.0":
-        return "-1"
+    if len(cell) < 30 and re.fullmatch(_DECIMAL, cell) and (value := float(cell)).is_integer():
+        return str(int(value))
     return cell.upper() if cell.upper() in alphabets.BLANKS else cell
 
 
@@ -114,11 +115,8 @@ def build(
         shape = "{}x{}".format(*options.box)
         raise ParseError(f"{count_error(len(cells), options.size)}: boxes of {shape} do not tile this grid")
 
-    marked = {
-        index: marks
-        for index, cell in enumerate(cells)
-        if len(cell) > 1 and (marks := _marks(cell, size, bool(bare_candidates)))
-    }
+    kinds = {cell: _marks(cell, size, bool(bare_candidates)) for cell in set(cells) if len(cell) > 1}
+    marked = {index: marks for index, cell in enumerate(cells) if (marks := kinds.get(cell))}
     if marked:
         cells = [marked[index][0] if index in marked else cell for index, cell in enumerate(cells)]
     alphabet = options.alphabet

@@ -53,7 +53,6 @@ class Context:
         self.in_list = False
         """Whether the last puzzle took one line. The next line is then expected to be one too."""
         self.list_size: int | None = None
-        self.shrinkings: set[tuple[int, int]] = set()
 
     @property
     def options(self) -> Options:
@@ -81,6 +80,16 @@ class Context:
             return Failure.at(place, error)
         finally:
             self.notes, self.title, self.found = Options(), None, True
+
+    def listed(self, record: Record) -> Record:
+        """Note a one-line puzzle. It gets a warning if it may be one like those above it, cut short."""
+        size, usual = record.board.size, self.list_size
+        self.list_size = size
+        if not usual or size >= usual or self.options.size:
+            return record
+        return record.warning(
+            f"read as {size}x{size} after a {usual}x{usual}, but it may be a line cut short"
+        )
 
     def failure(self, line: Line, cause: object) -> Failure:
         self.notes, self.title, self.found = Options(), None, True

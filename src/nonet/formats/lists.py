@@ -17,7 +17,10 @@ from nonet.formats.rows import cell_share, is_ruling, split_compact
 from nonet.formats.source import Line
 from nonet.geometry import cell_name
 
-_WORD = r"""(?:[^\s,;|:"'=#()\[\]]++|\[[\w:,]*\]|[\[\]])+"""
+_DELIMITERS = ",;\t|"
+_WORD = r"""(?:[^\s,;|:/"'=#()\[\]]++|\[[\w:,]*\]|[\[\]])+"""
+# 81 digits that a program has printed as a number, without losing any.
+_AS_A_DECIMAL = r"(?<![\w.])(?:([0-9]{81})\.0+|([0-9])\.([0-9]{80})[Ee]\+80)(?![\w.])"
 _LONGER_THAN_A_ROW = len(CHARACTERS)
 
 
@@ -36,7 +39,7 @@ class ListReader:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._answer_first: bool | None = None
-        self._answer_position: int | None = None
+        self._answer_position = 0
 
     def __call__(self, line: Line) -> Items | None:
         context, text = self._context, line.text
@@ -46,6 +49,7 @@ class ListReader:
             text = text.replace(" ", ".")
         elif text.startswith(":"):  # In HoDoKu's library, + marks a digit that the player has placed.
             text = re.sub(r"\+[1-9]", ".", text)
+        text = re.sub(_AS_A_DECIMAL, lambda match: "".join(match.groups("")), text)
         words = _words(text)
         runs = [word for word in words if _is_long_run(word)] or _small_puzzles(words) or self._tiny(text)
         if not runs and not any(map(is_rounded, words)):
@@ -80,15 +84,18 @@ class ListReader:
             if self._answer_first:
                 puzzle, answer = answer, puzzle
             self._answer_position = _position(text, answer)
-        elif not _has_blanks(puzzle) and _position(text, puzzle) == self._answer_position:
+        elif not _has_blanks(puzzle) and _position(text, puzzle) == self._answer_position > 0:
             raise ParseError(f"an answer with no puzzle beside it: {quoted(text)}")
 
         before, _, after = text.partition(puzzle)
         label = after.strip(" \t#,;:|\"'") or before.strip(" \t,;:|\"'")
-        record = read_run(puzzle, context.options, context.list_size)
-        record = in_list(record, context)
+        record = context.listed(read_run(puzzle, context.options, context.list_size))
         if answer:
+            if _has_blanks(answer) and _has_blanks(puzzle):
+                record = record.warning("the second grid on this line is taken for an answer, not a puzzle")
             return with_answer(record, lambda options: read_run(answer, options))
+        if self._answer_position and sum(map(text.count, _DELIMITERS)) >= self._answer_position:
+            return record._replace(answer_error=ParseError("the answer is missing"))
         return record._replace(title=None if text.startswith(":") else label or None)
 
 
@@ -112,26 +119,10 @@ def read_run(run: str, options: Options, expected_size: int | None = None) -> Re
         raise
 
 
-def in_list(record: Record, context: Context) -> Record:
-    """The record, with a warning if it may be one of the larger puzzles above it, cut short."""
-    size, usual = record.board.size, context.list_size
-    if usual and size < usual and not context.options.size and (usual, size) not in context.shrinkings:
-        context.shrinkings.add((usual, size))
-        warning = (
-            f"read as {size}x{size} after a {usual}x{usual}; if this line is cut short, --box refuses it"
-        )
-        record = record._replace(warnings=(*record.warnings, warning))
-    context.list_size = size
-    return record
-
-
 def _words(text: str) -> list[str]:
     """The words of a line, up to any remark that follows its cells."""
-    if "#" in text:
-        for mark in re.finditer("#", text[:10_000]):
-            if re.search(r"[\w.*?-]{16}", text[: mark.start()]):
-                text = text[: mark.start()]
-                break
+    if "#" in text and (cells := re.search(r"[\w.*?-]{16}[^#]*", text)):
+        text = text[: cells.end()]
     return re.findall(_WORD, text)
 
 
@@ -140,7 +131,7 @@ def _is_long_run(word: str) -> bool:
         return False
     if is_ruling(word):
         return len(word) == 81 and len(set(word)) == 1 and word[0] in BLANK_CHARACTERS
-    return cell_share(word, isqrt(len(word)) + 1 if len(word) > 90 else 9) >= 0.75
+    return len(word) == 81 or cell_share(word, isqrt(len(word)) + 1 if len(word) > 90 else 9) >= 0.75
 
 
 def _small_puzzles(words: list[str]) -> list[str]:
@@ -165,7 +156,7 @@ def _is_like(run: str, longest: str) -> bool:
 
 def _position(text: str, word: str) -> int:
     """How many delimiters stand before the word."""
-    return sum(map(text[: text.rfind(word)].count, ",;\t|")) or -len(text)
+    return sum(map(text[: text.rfind(word)].count, _DELIMITERS))
 
 
 def _has_spaces_for_blanks(text: str) -> bool:
@@ -189,9 +180,8 @@ def _read_pencilmarks(run: str, side: int, options: Options) -> Record:
         marks = run[index * side : (index + 1) * side]
         digits = [digit for digit, mark in enumerate(marks, 1) if mark not in BLANK_CHARACTERS]
         if any(marks[digit - 1] != str(digit) for digit in digits):
-            raise ParseError(
-                f"{cell_name(divmod(index, side))}: each candidate in {quoted(marks)} must stand in its own place"
-            )
+            where = cell_name(divmod(index, side))
+            raise ParseError(f"{where}: each candidate in {quoted(marks)} must stand in its own place")
         candidates.append(digits)
     givens = [digits[0] if len(digits) == 1 else 0 for digits in candidates]
     return Record(Board(givens, box=options.box, candidates=candidates))

@@ -192,7 +192,7 @@ def _with_box_advice(record: Record, options: Options) -> Record:
     if size > 36 or len(shapes) < 2 or fits(board.box) or not (better := next(filter(fits, shapes), None)):
         return record
     advice = "the givens clash in boxes of {}x{} but fit {}x{}; for those, pass --box {}x{}"
-    return record._replace(warnings=(*record.warnings, advice.format(*board.box, *better, *better)))
+    return record.warning(advice.format(*board.box, *better, *better))
 
 
 def _one_line(solution: Board, alphabet: str | None) -> str:

@@ -33,6 +33,10 @@ class Record(NamedTuple):
     """Why a stored answer could not be read."""
     warnings: tuple[str, ...] = ()
 
+    def warning(self, message: str) -> Record:
+        """This record with one more warning."""
+        return self._replace(warnings=(*self.warnings, message))
+
 
 class Failure(NamedTuple):
     """One puzzle that could not be read. The error's message starts with the place."""

@@ -10,10 +10,12 @@ from typing import NamedTuple
 from nonet.formats.alphabets import BLANK_CHARACTERS, BLANKS, CHARACTERS, symbols_of
 from nonet.formats.cells import Options, is_square, tidy
 from nonet.formats.limits import SMALLEST_GRID
+from nonet.geometry import MAX_SIZE
 
-_BARS = dict.fromkeys(map(ord, "│┃║╎╏┆┇┊┋¦!"), "|")
-_CELL_CHARACTERS = frozenset(f"123456789x[]{BLANK_CHARACTERS}")
+_BARS = dict.fromkeys(map(ord, "│┃║╎╏┆┇┊┋¦"), "|")
+_CELL_CHARACTERS = f"123456789x{BLANK_CHARACTERS}"
 _BRACKETED = r"\[[\w:,]*\]"
+_DATE = r"\s*(?:(?:19|20)\d\d([-/.])\d\d\1\d\d|\d\d([-/.])\d\d\2(?:19|20)\d\d)[\s,;]*"
 FLAT_LIST = r"\s*[\[{(]((?:[ \t,]*+[\"']?[\w.*?-]{0,4}+[\"']?(?=[\s,\]})]))*+[ \t,]*)[\]})][\s,;]*(?:#.*)?"
 """A list of short values that opens and closes on one line."""
 
@@ -43,11 +45,16 @@ def is_ruling(text: str) -> bool:
     return bool(marks) and not any(map(str.isalnum, marks)) and not marks <= set(".?,;\"'[]/()")
 
 
-def split_row(text: str, options: Options) -> Row | None:
-    """The cells of a line, or None if it is words or drawing."""
+def split_row(text: str, options: Options, expected: int = 0) -> Row | None:
+    """The cells of a line, or None if it is words or drawing.
+
+    Where a row is `expected`, a line of that width with any digit is a damaged one, and not words.
+    """
     text = text.translate(_BARS)
     if "|" not in text or text.rfind("|") < text.find("#"):
         text = re.split(r"\s(?:#|//|%)", text, maxsplit=1)[0]
+    if re.fullmatch(_DATE, text):
+        return None
     if listed := re.fullmatch(FLAT_LIST, text):
         text = listed[1].rstrip(" ,")
     if is_ruling(text) and len(set(text) - set(' \t|,;"')) > 1:
@@ -57,17 +64,25 @@ def split_row(text: str, options: Options) -> Row | None:
     if (tokens := _fields(text)) is not None:
         segments, slots = [], None
     else:
-        tokens = [tidy_quotes(token) for token in " ".join(segments).replace("/", " ").split()]
-        slots = _slots(segments) if "|" in text else _bare_slots(text)
+        tokens = [_unquoted(token) for token in " ".join(segments).replace("/", " ").split()]
+        slots = _open_slots(text) or _framed_slots(segments)
+        if slots and options.size not in (None, len(slots)):
+            slots = None
 
-    if _are_groups(tokens, options):
-        row = Row(split_compact("".join(tokens)), False, slots, max(len(segments), 1))
+    boxes = 3 if slots and text.count("|") == 2 else max(len(segments), 1)
+    if len(tokens) > MAX_SIZE**2:
+        return Row(tokens, True)
+    cells = list(map(tidy, tokens))
+    if _are_groups(tokens, cells, options):
+        row = Row(split_compact("".join(tokens)), False, slots, boxes)
     else:
-        row = Row([tidy(token) for token in tokens], True, slots, max(len(segments), 1))
-    return row if slots or (tokens and not _are_words(row, tokens, options)) else None
+        row = Row(cells, True, slots, boxes)
+    if row.width == expected and any(map(str.isdigit, row.cells)):
+        return row
+    return row if (tokens or slots) and not _are_words(row, options) else None
 
 
-def tidy_quotes(token: str) -> str:
+def _unquoted(token: str) -> str:
     return token.strip(" \t\"'")
 
 
@@ -88,8 +103,8 @@ def split_fields(text: str, delimiter: str) -> list[str]:
 def cell_share(text: str, size: int) -> float:
     """How much of the text could be cells of a board of this side."""
     symbols = CHARACTERS[10 : 10 + size] if size > 9 else ""
-    strays = set(text) - _CELL_CHARACTERS - set(symbols + symbols.lower())
-    return 1 - sum(map(text.count, strays)) / len(text) if text else 0
+    cells = f"{_CELL_CHARACTERS}[]{symbols}{symbols.lower()}".encode()
+    return 1 - len(text.translate(dict.fromkeys(cells))) / (len(text) or 1)
 
 
 def look_whole(rows: Iterable[Sequence[str]]) -> bool | None:
@@ -103,7 +118,7 @@ def look_whole(rows: Iterable[Sequence[str]]) -> bool | None:
             votes -= 1
             continue
         side = isqrt(len(cells))
-        small = {*CHARACTERS[: side + 1], *map(str, range(side + 1))}
+        small = {*CHARACTERS[: side + (10 if side > 9 else 1)], *map(str, range(side + 1))}
         givens = [cell.upper() for cell in cells if cell not in BLANKS and cell[0] != "["]
         large = sum(given not in small for given in givens)
         if len(set(givens)) < len(givens) and large * 4 <= len(givens):
@@ -119,13 +134,13 @@ def _fields(text: str) -> list[str] | None:
     if "|" in bare:
         fields = text.split("|")
         unpadded = " " not in text and len(fields) > 3 and (len(fields) > 9 or max(map(len, fields)) < 2)
-        return fields if unpadded else None
+        return fields if unpadded and "--" not in text else None
     for delimiter in ";\t,":
         if delimiter not in bare or (
             delimiter == "\t" and re.search(r",\s|^\t+[^\t]*$", bare) and "," in bare
         ):
             continue
-        fields = [tidy_quotes(field) for field in split_fields(text, delimiter)]
+        fields = [_unquoted(field) for field in split_fields(text, delimiter)]
         filled = [field for field in fields if field]
         if delimiter != "\t" or not any(" " in field for field in filled):
             # A whole row in one field was only indented, or saved from a sheet with more columns.
@@ -144,7 +159,7 @@ def _segments(text: str) -> list[str]:
     return segments
 
 
-def _slots(segments: list[str]) -> list[str] | None:
+def _framed_slots(segments: list[str]) -> list[str] | None:
     """The cells of a framed row by position, unless it has a mark for blanks or strays from the columns."""
     contents = [segment.split() for segment in segments]
     if len(segments) < 2 or any(not token.isalnum() or token == "0" for part in contents for token in part):
@@ -168,54 +183,69 @@ def _slots(segments: list[str]) -> list[str] | None:
     return None
 
 
-def _bare_slots(text: str) -> list[str] | None:
-    """The cells of an unframed 9x9 row that has spaces for blanks."""
-    return [char.strip() for char in text] if " " in text and re.fullmatch("[1-9 ]{9}", text) else None
+def _open_slots(text: str) -> list[str] | None:
+    """The cells of a 9x9 row that has no frame, and spaces for blanks."""
+    if " " not in text or len(text) > 40:
+        return None
+    if boxes := re.fullmatch(r" *([1-9 ]{5}) \| ([1-9 ]{5}) \|(?: ([1-9 ]{0,5}) *)?", text):
+        text = " ".join(box.ljust(5) for box in boxes.groups(""))
+    elif boxes := re.fullmatch(r" *([1-9 ]{3})\|([1-9 ]{3})\|([1-9 ]{0,3}) *", text):
+        text = "".join(box.ljust(3) for box in boxes.groups())
+    if re.fullmatch("[1-9 ]{9}|[1-9 ](?: [1-9 ]){8}", text) and (boxes or text.strip()):
+        return [char.strip() for char in text[:: len(text) // 8]]
+    return None
 
 
-def _are_groups(tokens: list[str], options: Options) -> bool:
+def _are_groups(tokens: list[str], cells: list[str], options: Options) -> bool:
     """Whether the tokens are runs of one-character cells, as in `53. .7. ...`, rather than a cell each."""
     if len(tokens) < 2:
         return True
-    cells = [tidy(token) for token in tokens]
     if "" in cells or all(len(cell) < 2 or cell in BLANKS for cell in cells):
         # Tidying makes a single digit of `005` and a blank of `..`, but such rows are too short.
         return "" not in cells and len(tokens) < (options.size or SMALLEST_GRID) and len(tokens[0]) > 1
     if len(tokens) == options.size and len("".join(tokens)) != len(tokens) ** 2:
         return False
-    if all(re.fullmatch(_BRACKETED, cell) or len(cell) < 2 for cell in cells):
+    if all(len(cell) < 2 or re.fullmatch(_BRACKETED, cell) for cell in cells):
         return False
     if len(tokens) < SMALLEST_GRID:
         is_even = len(set(map(len, tokens))) == 1
         return all(cell_share(token, len("".join(tokens)) if is_even else 9) > 0.5 for token in tokens)
-    if len(tokens) > 9 and all(cell in BLANKS or _is_number(cell, len(tokens)) for cell in cells):
+    if len(tokens) > 9 and all(cell in BLANKS or _is_number(cell, len(tokens)) for cell in set(cells)):
         return False
     rising = CHARACTERS[1 : len(tokens) + 1]
-    if all(cell.isdigit() and "".join(filter(cell.__contains__, rising)) == cell for cell in tokens):
+    bare = [token for token in tokens if not re.fullmatch(_BRACKETED, token)]
+    if all("".join(filter(token.__contains__, rising)) == token and token.isdigit() for token in bare):
         return False  # Lists of candidates.
     lengths = sorted(map(len, tokens))
     typical = lengths[len(lengths) // 2]
     if len(tokens) > 9 and typical < 4 and max(lengths) > min(lengths):
         return False
     dotted = any("." in cell for cell in cells if len(cell) > 2)
-    return lengths[0] == lengths[-1] or (dotted and typical > 2)
+    return lengths[0] == lengths[-1] or (dotted and typical > 2 and cell_share("".join(tokens), 9) > 0.75)
 
 
 def _is_number(cell: str, largest: int) -> bool:
     return len(cell) < 4 and cell.isascii() and cell.isdigit() and int(cell) <= largest
 
 
-def _are_words(row: Row, tokens: list[str], options: Options) -> bool:
+def _are_words(row: Row, options: Options) -> bool:
     known = {symbol.upper() for symbol in symbols_of(options.alphabet)} if options.alphabet else set()
     filled = [cell.upper() for cell in row.cells if cell]
-    size = max(len(row.cells), options.size or 0)
+    if all(cell.isdigit() or cell in BLANKS for cell in set(filled) - {"X"}):
+        return False
+    count = len(row.cells)
+    size = options.size or (count if row.separated or count < len(CHARACTERS) else isqrt(count))
     strays = sum(cell not in known and not _is_cell(cell, size) for cell in filled)
     if all(map(str.isalpha, filled)):
         return strays > len(filled) // 12
-    return strays > len(filled) * (0.25 if row.separated else 0.5)
+    return strays > len(filled) * (0.24 if row.separated or count >= len(CHARACTERS) else 0.5)
 
 
 def _is_cell(cell: str, size: int) -> bool:
     if len(cell) == 1:
         return cell in _CELL_CHARACTERS or (size > 9 and cell in CHARACTERS[: 10 + size])
-    return cell in BLANKS or cell[0] == "[" or not re.search("[^\\W\\d_]{2}|[^ -~]", cell)
+    return (
+        cell in BLANKS
+        or re.fullmatch(_BRACKETED, cell) is not None
+        or not re.search("[^\\W\\d_]{2}|[^ -~]", cell)
+    )

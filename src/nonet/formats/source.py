@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self
 
 from nonet.errors import ParseError
 from nonet.formats.cells import plain
-from nonet.formats.limits import MAX_LINE
+from nonet.formats.limits import MAX_LINE, MAX_RECORD
 from nonet.formats.results import Place, printable
 
 CHUNK = 2**20
@@ -112,6 +112,9 @@ class Lines:
 
     def too_long(self) -> InputError:
         return InputError(f"{Place(self.name, self.number)}: longer than the limit of {MAX_LINE >> 20} MiB")
+
+    def too_large(self, first: Line) -> InputError:
+        return InputError(f"{self.place(first)}: one puzzle is over the limit of {MAX_RECORD >> 20} MiB")
 
     def _piece(self) -> Line:
         """Part of a line over the limit. JSON and XML often come as one line, and can be read in parts."""

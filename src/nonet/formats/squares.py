@@ -60,7 +60,7 @@ def build_square(square: Square, rows: Sequence[Row], options: Options, bands: i
 def misfit(rows: Sequence[Row], size: int | None, places: Sequence[str]) -> ParseError:
     """Why these rows make no square. `places` says where each row is."""
     width = size or usual_width(rows)
-    if len(rows) == 1:
+    if len(rows) == 1 and rows[0].width != (size or 9) ** 2:
         return count_error(rows[0].width, size)
     if width > MAX_SIZE:
         return ParseError(f"a side of {width} is over the limit of {MAX_SIZE}")
@@ -69,10 +69,12 @@ def misfit(rows: Sequence[Row], size: int | None, places: Sequence[str]) -> Pars
             return ParseError(f"{place} has {row.width} cell{'s' * (row.width != 1)}, {width} expected")
     if len(rows) > width and any(row.is_void for row in rows):
         return ParseError(
-            f"{len(rows)} rows found, {width} expected, and it is unclear which empty rows belong to the grid; "
-            "remove the others, or write its blanks as 0"
+            f"{len(rows)} rows found, {width} expected, and it is unclear which empty rows belong to the "
+            "grid; remove the others, or write its blanks as 0"
         )
-    return ParseError(f"{len(rows)} rows of {width} cells found, {width} rows expected")
+    return ParseError(
+        f"{len(rows)} row{'s' * (len(rows) != 1)} of {width} cells found, {width} rows expected"
+    )
 
 
 def _selections(rows: Sequence[Row]) -> Iterator[Sequence[Row]]:
@@ -94,10 +96,10 @@ def _is_heading(row: Row, others: Sequence[Row]) -> bool:
     filled = [cell for cell in row.cells if cell]
     if row.width != usual_width(others):
         return not row.is_void
-    return len(filled) >= len(others) and _are_labels(filled[-len(others) :])
+    return len(filled) >= len(others) and are_labels(filled[-len(others) :])
 
 
-def _are_labels(cells: list[str]) -> bool:
+def are_labels(cells: list[str]) -> bool:
     count = len(cells)
     numbers = [cell.lstrip(ascii_letters) for cell in cells]
     if numbers in ([*map(str, range(count))], [*map(str, range(1, count + 1))]):
@@ -114,7 +116,7 @@ def _without_margins(rows: Square) -> Square | None:
         return rows
     if min(widths) < side:
         return None
-    if widths == {side + 1} and _are_labels([row[0] for row in rows]):
+    if widths == {side + 1} and are_labels([row[0] for row in rows]):
         return [row[1:] for row in rows]
     used = {column for row in rows for column, cell in enumerate(row) if cell}
     if not used or max(used) - min(used) >= side:

@@ -40,10 +40,13 @@ class NoPuzzle(InputError):
 class Stream:
     """The puzzles in some lines, in order."""
 
-    def __init__(self, lines: Lines, options: Options, *, blocks: bool = False, titles: bool = False, depth: int = 0) -> None:
+    def __init__(
+        self, lines: Lines, options: Options, *, blocks: bool = False, titles: bool = False, depth: int = 0
+    ) -> None:
         self._lines = lines
         self._context = context = Context(lines, options, partial(_read_field, depth=depth + 1))
-        self._line_readers: list[Reader] = [TableReader(context), ListReader(context)]
+        self._tables = TableReader(context)
+        self._line_readers: list[Reader] = [self._tables, ListReader(context)]
         readers: list[Reader] = [
             LiteralReader(context),
             self._variant,
@@ -85,7 +88,7 @@ class Stream:
             return
         if "=" in text and not text.lstrip().startswith(("{", "<")):
             line = line._replace(text=context.take_notes(text))
-        if self._is_remark(line):
+        if self._is_remark(line) and not self._tables.expects(text):
             return
         for reader in self._readers:
             if (items := reader(line)) is not None:
@@ -122,6 +125,8 @@ class Stream:
             return None
         strict = context.given.format in ("line", "json")
         if re.match(_OWN_FAILURE, text) or strict or (context.in_list and not re.fullmatch(_CAPTION, text)):
+            if context.given.format == "json":
+                return context.failure(line, f"{quoted(text)} opens no list or object")
             if re.fullmatch(r"[\d.]+", text):
                 return context.failure(
                     line, count_error(len(text), context.options.size or context.list_size)
@@ -152,9 +157,7 @@ class Stream:
         for line in self._lines:
             texts.append(line.text)
             if (length := length + len(line.text) + 1) > MAX_RECORD:
-                raise InputError(
-                    f"{self._lines.place(first)}: a puzzle over the limit of {MAX_RECORD >> 20} MiB"
-                )
+                raise self._lines.too_large(first)
         if self._context.found:
             return self._context.failure(
                 first, "these ISS rules follow other puzzles; give them a file of their own"
@@ -192,9 +195,11 @@ def _read_field(text: str, options: Options, depth: int) -> Record:
         raise ParseError("a puzzle is quoted inside too many others")
     if not text.strip():
         raise ParseError("the field is empty")
+    if options.format != "pencilmarks":
+        options = options._replace(format=None)
     try:
-        return read_text(
-            text, options._replace(format="pencilmarks" if options.format == "pencilmarks" else None), depth
-        )
+        return read_text(text, options, depth)
+    except NoPuzzle:
+        raise ParseError(f"{quoted(text)} is not a puzzle") from None
     except ParseError as error:  # The caller names the place in the file.
-        raise ParseError(str(error).removeprefix("line 1: ").replace(", and none follows", "")) from None
+        raise ParseError(str(error).removeprefix("line 1: ")) from None

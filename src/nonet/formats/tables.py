@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -38,26 +39,33 @@ class TableReader:
             self._header, self._column = header, None
             self._context.in_list |= bool(header.answers)
             return iter(())
-        if not (header := self._header) or header.delimiter not in line.text:
+        runs_on = line.text.count('"') % 2
+        if not (header := self._header) or not (runs_on or header.delimiter in line.text):
             return None
-        fields = split_fields(line.text, header.delimiter)
-        if not any(map(str.strip, fields)):
-            return iter(()) if header.answers or self._column is not None else None
+        fields = split_fields(self._whole_record(line) if runs_on else line.text, header.delimiter)
         if self._column is None:
             self._column = next((at for at in header.puzzles if _is_grid(_field(fields, at))), None)
         # A title such as "Sudoku, easy" is no header: one needs an answer column or a puzzle under it.
-        if self._column is None and not header.answers and line.text.count('"') % 2 == 0:
+        if self._column is None and not header.answers and not runs_on:
             return None
-        fields = split_fields(self._whole_record(line), header.delimiter)
+        if not any(map(str.strip, fields)) or re.fullmatch(r"[-|: ]*--[-|: ]*", line.text):
+            return iter(())
         self._context.in_list = True
         return iter([self._context.item(line, self._read, header, fields)])
+
+    def expects(self, text: str) -> bool:
+        """Whether a line that starts like a comment is a row whose first field is, say, `#12`."""
+        header = self._header
+        if not header or header.puzzles[0] == 0 or not re.match(r'"?#\w', text):
+            return False
+        return _is_grid(_field(split_fields(text, header.delimiter), header.puzzles[0]))
 
     def _read(self, header: _Header, fields: list[str]) -> Record:
         context = self._context
         puzzle = _field(fields, header.puzzles[0] if self._column is None else self._column)
         if not puzzle:
             raise ParseError("the puzzle column is empty")
-        record = context.read_field(puzzle, context.options)
+        record = context.listed(context.read_field(puzzle, context.options))
         if header.titles:
             record = record._replace(title=_field(fields, header.titles[0]) or None)
         if header.answers:
@@ -68,8 +76,6 @@ class TableReader:
 
     def _whole_record(self, line: Line) -> str:
         """The line, and those that a quoted field runs on to. A stray quote swallows no other puzzle."""
-        if line.text.count('"') % 2 == 0:
-            return line.text
         lines, taken = self._context.lines, []
         for more in islice(lines, _LINES_IN_A_FIELD):
             taken.append(more)
@@ -100,5 +106,5 @@ def _field(fields: list[str], column: int) -> str:
 
 
 def _is_grid(field: str) -> bool:
-    cells = field.translate(dict.fromkeys(map(ord, " ,\"'")))
+    cells = field.translate(dict.fromkeys(map(ord, " ,\"'\n")))
     return is_rounded(cells) or holds_puzzle(field) or (len(cells) > 15 and cell_share(cells, 9) > 0.9)

@@ -8,6 +8,7 @@ from typing import Any
 from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.formats import alphabets, objects, variants
+from nonet.formats.brackets import COLLECTION_NAMES
 from nonet.formats.cells import Options, is_square
 from nonet.formats.context import ANSWER_NAMES, PUZZLE_NAMES, TITLE_NAMES, with_answer
 from nonet.formats.limits import MAX_NESTING, SMALLEST_GRID
@@ -16,7 +17,6 @@ from nonet.formats.results import Record
 from nonet.formats.rows import look_whole, split_row
 from nonet.formats.writing import JSON_FORMAT, JSON_VERSION
 
-COLLECTION_NAMES = ("puzzles", "quizzes", "grids", "boards", "sudokus", "games", "data", "items", "records")
 _PUZZLE_KEYS = (*PUZZLE_NAMES, "givens", "clues", "cells", "rows", "value", "data")
 _RULE_KEYS = ("cages", "constraints", "regions", "rules", "thermos", "killercage")
 
@@ -34,8 +34,11 @@ def is_collection(items: Sequence[Any]) -> bool:
                 return True
             row = split_row(item, Options()) if len(item) >= SMALLEST_GRID**2 else None
             rows.append(row.cells if row else [])
-        elif any(isinstance(cell, list) or len(str(cell)) == len(item) > 3 for cell in item[:1]):
-            return not (len(item) == len(items) == 4 and item[0] is None)
+        elif any(
+            isinstance(cell, list) or (isinstance(cell, str) and len(cell) >= len(item) > 3)
+            for cell in item[:1]
+        ):
+            return True
         else:
             rows.append([str(cell or "") for cell in item])
     verdict = look_whole(rows)
@@ -96,7 +99,7 @@ def read_value(value: Any, options: Options, read_field: Callable[[str, Options]
 
     record = read_value(puzzle, options.noting(_notes(named)), read_field)
     if named.get("format") == JSON_FORMAT:
-        record = _with_own_parts(record, named, puzzle)
+        record = _with_own_parts(record, named)
     if (title := _first(named, TITLE_NAMES)) is not None and isinstance(title, int | str):
         record = record._replace(title=str(title))
     if (answer := _first(named, ANSWER_NAMES)) is not None and not isinstance(answer, Mapping | bool):
@@ -113,7 +116,7 @@ def _notes(named: dict[str, Any]) -> Options:
     return Options(box=(box[0], box[1]))
 
 
-def _with_own_parts(record: Record, named: dict[str, Any], grid: Any) -> Record:
+def _with_own_parts(record: Record, named: dict[str, Any]) -> Record:
     board, alphabet, candidates = record.board, named.get("alphabet"), named.get("candidates")
     if candidates is not None and not isinstance(candidates, list):
         raise ParseError("'candidates' must be a list with an entry for each cell")
