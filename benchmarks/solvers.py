@@ -24,7 +24,7 @@ from nonet import Board
 from nonet.analysis.generation import shuffled
 
 SETS = {"17-clue": "17_clue_49158.txt", "11+": "forum_hardest_1905_11plus.txt"}
-TURN = 10
+TURN = 50
 """Puzzles that one program solves before the next takes over."""
 
 

@@ -106,6 +106,7 @@ def test_children_end_with_their_parent(tmp_path, signal_name, spec, processes):
         output = script.communicate(timeout=PATIENCE)[0]
     assert ("interrupted" in output) == (signal_name == "SIGINT")
     wait_until(lambda: all(map(is_gone, children)))
+    assert not list(tmp_path.glob("*.cnf"))
 
 
 def test_ctrl_c_works_again_and_again_in_process(tmp_path):

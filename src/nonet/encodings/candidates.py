@@ -84,8 +84,8 @@ def _unseen_by_givens(board: Board) -> Candidates | None:
                 marked = np.zeros(size, bool)
                 marked[[digit - 1 for digit in allowed]] = True
                 possible[row] &= marked
-    rows, digits = np.divmod(np.flatnonzero(possible).astype(np.int32), size)
-    return Candidates(board.box, decided, empty[rows], digits)
+    digits = np.broadcast_to(np.arange(size, dtype=np.int32), possible.shape)[possible]
+    return Candidates(board.box, decided, np.repeat(empty, np.count_nonzero(possible, axis=1)), digits)
 
 
 def _placed(candidates: Candidates, keys: list[Integers], chosen: Integers) -> Candidates | None:

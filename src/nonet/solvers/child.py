@@ -23,19 +23,30 @@ _POLL_SECONDS = 0.02
 
 # The guard leads the child's process group and waits for its own input to end. That happens however
 # we die, `kill -9` included. The child cannot keep this watch itself, since solvers hold the GIL.
-_GUARD = "import os; os.read(0, 1); os.killpg(0, 9)"
+_GUARD = """\
+import os, sys
+try:
+    os.read(0, 1)
+    for path in sys.argv[1:]:
+        os.unlink(path)
+finally:
+    os.killpg(0, 9)
+"""
 
 
 class Child:
-    """A running program. `kill`, or dropping the last reference, ends it and all that it started."""
+    """A running program. `kill`, or dropping the last reference, ends it and all that it started.
 
-    def __init__(self, command: Sequence[str], **streams: Any) -> None:
+    `scratch` names files to remove if we die while it runs.
+    """
+
+    def __init__(self, command: Sequence[str], *, scratch: Sequence[str] = (), **streams: Any) -> None:
         started: list[subprocess.Popen[bytes]] = []
         self.kill = weakref.finalize(self, _kill, started, os.getpid())
         try:
             if os.name == "posix":
                 quiet = subprocess.DEVNULL
-                guard = [*PYTHON, "-c", _GUARD]
+                guard = [*PYTHON, "-c", _GUARD, *scratch]
                 started.append(
                     subprocess.Popen(
                         guard, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, process_group=0

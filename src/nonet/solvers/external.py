@@ -6,15 +6,16 @@ import os
 import shlex
 import shutil
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from contextlib import contextmanager, suppress
 from subprocess import DEVNULL
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile, mkstemp
 from time import perf_counter
+from typing import IO
 
 from nonet.board import Board
 from nonet.encodings import Formula
 from nonet.encodings.dimacs import dimacs, read_answer
-from nonet.errors import BackendError, ParseError
+from nonet.errors import BackendError, ParseError, TimeLimit
 from nonet.solvers.child import Child, describe_exit
 from nonet.solvers.cnf import CnfBackend
 from nonet.solvers.protocol import Deadline, Stats
@@ -59,37 +60,30 @@ class ExternalBackend(CnfBackend):
 
     def _solve(self, formula: Formula, deadline: Deadline, stats: Stats) -> list[int] | None:
         """Run the program once. Its model, or None if it says that there is none."""
-        start = perf_counter()
         try:
-            with TemporaryDirectory(prefix="nonet-") as folder:
-                cnf, output, errors = (Path(folder, name) for name in ("puzzle.cnf", "output", "errors"))
-                with cnf.open("w", encoding="ascii", newline="\n") as file:
-                    for text in dimacs(formula):
-                        deadline.check()
-                        file.write(text)
-                stats.setup_seconds += perf_counter() - start
-                status = self._run(cnf, output, errors, deadline, stats)
+            with (
+                _cnf_file(formula, deadline, stats) as cnf,
+                TemporaryFile() as output,
+                TemporaryFile() as errors,
+            ):
+                command = [self._program, *(word.replace(_PLACEHOLDER, cnf) for word in self._arguments)]
+                child = Child(command, scratch=[cnf], stdin=DEVNULL, stdout=output, stderr=errors)
+                start = perf_counter()
+                try:
+                    status = child.wait_for(child.process.wait, deadline)
+                finally:
+                    stats.search_seconds += perf_counter() - start
+                    child.kill()
                 return self._model(status, output, errors)
-        except TimeoutError:
-            raise
+        except TimeLimit:
+            raise  # It is an OSError too.
         except OSError as error:
             raise BackendError(f"{self._label} could not be run: {error.strerror}") from error
 
-    def _run(self, cnf: Path, output: Path, errors: Path, deadline: Deadline, stats: Stats) -> int:
-        command = [self._program, *(word.replace(_PLACEHOLDER, str(cnf)) for word in self._arguments)]
-        with output.open("wb") as stdout, errors.open("wb") as stderr:
-            child = Child(command, stdin=DEVNULL, stdout=stdout, stderr=stderr)
-        start = perf_counter()
+    def _model(self, status: int, output: IO[bytes], errors: IO[bytes]) -> list[int] | None:
+        output.seek(0)
         try:
-            return child.wait_for(child.process.wait, deadline)
-        finally:
-            stats.search_seconds += perf_counter() - start
-            child.kill()
-
-    def _model(self, status: int, output: Path, errors: Path) -> list[int] | None:
-        try:
-            with output.open(encoding="ascii", errors="replace") as lines:
-                verdict, model = read_answer(lines)
+            verdict, model = read_answer(line.decode(errors="replace") for line in output)
         except ParseError as error:
             raise BackendError(f"{self._label} printed something unreadable: {error}") from None
         if verdict is None or status not in _STATUSES[verdict]:
@@ -111,8 +105,23 @@ def _split(command: str) -> list[str]:
     return list(lexer)
 
 
-def _last_words(errors: Path) -> str:
-    with errors.open("rb") as file:
-        file.seek(max(0, errors.stat().st_size - 200))
-        lines = file.read().decode(errors="replace").strip().splitlines()
+@contextmanager
+def _cnf_file(formula: Formula, deadline: Deadline, stats: Stats) -> Iterator[str]:
+    start = perf_counter()
+    descriptor, path = mkstemp(prefix="nonet-", suffix=".cnf")
+    try:
+        with open(descriptor, "w", encoding="ascii", newline="\n") as file:
+            for text in dimacs(formula):
+                deadline.check()
+                file.write(text)
+        stats.setup_seconds += perf_counter() - start
+        yield path
+    finally:
+        with suppress(FileNotFoundError):
+            os.unlink(path)
+
+
+def _last_words(errors: IO[bytes]) -> str:
+    errors.seek(max(0, errors.seek(0, os.SEEK_END) - 200))
+    lines = errors.read().decode(errors="replace").strip().splitlines()
     return f"; it last said {lines[-1]!r}" if lines else ""

@@ -10,7 +10,7 @@ from nonet.geometry import Box
 from nonet.solvers.protocol import Deadline, Stats
 from nonet.solvers.sat.solver import Solver
 
-_GLANCE_CONFLICTS = 4
+_GLANCE_CONFLICTS = 8
 _CONFLICTS = 1000
 _SOLUTIONS = 16
 _MOST_ADDED_CLAUSES = 12_000
