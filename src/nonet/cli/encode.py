@@ -54,7 +54,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--full",
         action="store_true",
         help="keep a variable for every cell and digit, with the givens as unit clauses "
-        "(default: only for what the givens and singles leave open)",
+        "(default: only for what propagation leaves open)",
     )
     parser.add_argument(
         "--decode",
@@ -75,7 +75,7 @@ def _encode(args: argparse.Namespace) -> int:
     board = one_puzzle(args).board
     formula = encode(board, encoding=args.encoding, amo=args.amo, reduced=not args.full, with_givens=True)
     if not formula.cell_variables:
-        note("the givens and singles settle this puzzle, so its CNF is trivial; --full keeps it all")
+        note("propagation alone settles this puzzle, so its CNF is trivial; --full keeps it all")
     with open_output(args.output) as output:
         output.line(
             f"c written by nonet encode --encoding {args.encoding} --amo {args.amo}{' --full' * args.full}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -29,22 +30,29 @@ def encode(
 ) -> Formula:
     """The board as a CNF, with its pencilmarks and rules.
 
-    A reduced formula has variables only for what the givens and singles leave open. A full one has the
+    A reduced formula has variables only for what cheap propagation leaves open. A full one has the
     variable `index * size + digit` for every cell and digit. Unless `with_givens`, it **leaves the givens
     out**, so that `given_literals` can be assumed. `check` is called often, and may raise to stop the work.
     """
     state_classic_rules = get_encoding(encoding)
     if amo not in SCHEMES:
         raise BackendError(f"unknown at-most-one scheme {amo!r}; choose from {', '.join(SCHEMES)}")
-    candidates = open_candidates(board, check) if reduced else every_candidate(board.box)
+    state_rules: Callable[[Formula], None] = partial(add_rules, board=board, rules=board.rules)
+    if reduced and board.rules:
+        from nonet.encodings.rules import reduce_by_rules
+
+        candidates, state_rules = reduce_by_rules(board, check)
+    else:
+        candidates = open_candidates(board, check) if reduced else every_candidate(board.box)
     if candidates is None:
         return _contradiction(board, amo)
     formula = Formula(candidates, amo, check)
-    state_classic_rules(formula)
+    if formula.cell_variables:
+        state_classic_rules(formula)
     if not reduced:
         for literal in pencilmark_literals(board) + (given_literals(board) if with_givens else []):
             formula.add([literal])
-    add_rules(formula, board, board.rules)
+    state_rules(formula)
     return formula
 
 

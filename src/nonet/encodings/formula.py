@@ -29,6 +29,8 @@ class Formula:
         self.size = self.box[0] * self.box[1]
         self.amo = amo
         self.cell_variables = self.variable_count = len(candidates.indices)
+        self.prefers_false = False
+        """A hint for the solver: most variables are false, so guessing false pays."""
         self._check = check
         self._blocks: list[Block] = []
         self._listed: list[Sequence[int]] = []

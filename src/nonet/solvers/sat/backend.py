@@ -65,6 +65,9 @@ class SatBackend(CnfBackend):
         formula = self._encode(board, deadline, stats)
         for cells in known:
             formula.add(-formula.literal(index, digit) for index, digit in enumerate(cells))
+        if not formula.cell_variables and len(formula.clauses) == 1:  # Only `true` is left.
+            yield formula.decode(())
+            return
         listing = by_blocking if SOLVERS[self.solver].incremental else by_splitting
         yield from listing(formula, self.solver, deadline, stats)
 

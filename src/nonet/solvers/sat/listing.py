@@ -8,10 +8,13 @@ from nonet.encodings import Formula
 from nonet.solvers.protocol import Deadline, Stats
 from nonet.solvers.sat.solver import Solver
 
+_GUESS_FALSE = {"phase": 0, "forcephase": 1}
+
 
 def by_blocking(formula: Formula, name: str, deadline: Deadline, stats: Stats) -> Generator[list[int]]:
     """One solver, and one more clause for each grid found."""
-    with Solver(name, formula.clauses) as solver:
+    options = _GUESS_FALSE if formula.prefers_false and formula.size <= 9 else None
+    with Solver(name, formula.clauses, options=options) as solver:
         while solver.solve(deadline, stats=stats):
             yield formula.decode(solver.model)
             solver.add(-variable for variable in formula.chosen(solver.model))
