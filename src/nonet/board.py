@@ -8,13 +8,14 @@ from math import isqrt
 from typing import TYPE_CHECKING, Any
 
 from nonet.errors import ParseError
-from nonet.geometry import MAX_SIZE, Box, Position, cell_name, default_box
+from nonet.geometry import MAX_SIZE, Box, Position, cell_name, default_box, digits_up_to
 
 if TYPE_CHECKING:
     from nonet.rules.base import Rule
 
 SYMBOLS = ".123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 """The symbol for each digit, a blank first. Boards with more digits are written as spaced numbers."""
+_SYMBOL_BYTES = SYMBOLS.encode().ljust(256)
 
 Candidates = tuple[frozenset[int] | None, ...]
 
@@ -108,6 +109,8 @@ class Board:
         A restricted cell is `[124]`, a given that its own pencilmarks exclude is `[5:124]`,
         and boxes of an unusual shape add ` box=2x6`.
         """
+        if self._candidates is None and self._box == (3, 3):  # The commonest case, quickly.
+            return bytes(self._cells).translate(_SYMBOL_BYTES).decode()
         symbols = self._symbols()
         for index, allowed in enumerate(self._candidates or ()):
             if allowed is not None:
@@ -172,7 +175,7 @@ def _side_of(cells: tuple[int, ...]) -> int:
         raise ParseError(f"{len(cells)} cells do not make a square grid")
     if size > MAX_SIZE:
         raise ParseError(f"a side of {size} is over the limit of {MAX_SIZE}")
-    if not set(range(size + 1)).issuperset(cells):
+    if not digits_up_to(size).issuperset(cells):
         index = next(index for index, digit in enumerate(cells) if not 0 <= digit <= size)
         raise ParseError(f"{cell_name(divmod(index, size))}: {cells[index]} is not a digit from 1 to {size}")
     return size

@@ -61,6 +61,12 @@ def unit_name(number: int, size: int) -> str:
     return f"{('row', 'column', 'box')[kind]} {ordinal + 1}"
 
 
+@lru_cache(maxsize=16)
+def digits_up_to(size: int) -> frozenset[int]:
+    """What a cell may hold, with 0 for empty."""
+    return frozenset(range(size + 1))
+
+
 def digit_mask(digits: frozenset[int] | range) -> int:
     """A set of digits as bits: digit 1 is the lowest."""
     return sum(1 << (digit - 1) for digit in digits)

@@ -9,11 +9,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import compress
-from operator import countOf, getitem
+from operator import getitem
 from typing import TYPE_CHECKING
 
 from nonet.board import Board
-from nonet.geometry import Box, Position, cell_name, unit_name, units, units_of_cells
+from nonet.geometry import Box, Position, cell_name, digits_up_to, unit_name, units, units_of_cells
 
 if TYPE_CHECKING:
     from nonet.rules.base import Rule
@@ -66,7 +66,7 @@ def fault(answer: Sequence[int], puzzle: Board) -> str | None:
     if len(answer) != size * size:
         return f"the answer has {len(answer)} cells and the puzzle has {size * size}"
     givens_kept = [*compress(answer, puzzle.cells)] == [*filter(None, puzzle.cells)]
-    if not givens_kept or not set(range(1, size + 1)).issuperset(answer):
+    if not givens_kept or 0 in answer or not digits_up_to(size).issuperset(answer):
         return next(_wrong_cells(answer, puzzle))
     if puzzle.candidates is None and not puzzle.rules and not _may_repeat(answer, puzzle.box):
         return None
@@ -107,9 +107,9 @@ def _may_repeat(cells: Sequence[int], box: Box) -> bool:
     """A shortcut for small boards: add up one bit for each digit in each unit. A repeat makes a carry."""
     if len(cells) > _MOST_CELLS_FOR_SHORTCUT:
         return True
-    bits_a_cell = len(units_of_cells(box)[0])
-    total: int = sum(map(getitem, _unit_bits(box), cells))
-    return total.bit_count() != bits_a_cell * (len(cells) - countOf(cells, 0))
+    filled = [*filter(None, cells)]
+    total: int = sum(map(getitem, compress(_unit_bits(box), cells), filled))
+    return total.bit_count() != len(filled) * len(units_of_cells(box)[0])
 
 
 @lru_cache(maxsize=16)

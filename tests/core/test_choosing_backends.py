@@ -13,7 +13,7 @@ class Scripted(Backend):
     capabilities = Capabilities(box=(3, 3), pencilmarks=False)
 
     def __init__(self, grids=""):
-        self.grids = [tuple(map(int, grid)) for grid in grids.split(",") if grid]
+        self.grids = [bytes(map(int, grid)) for grid in grids.split(",") if grid]
 
     def search(self, board, limit, deadline, stats):
         yield from self.grids

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Iterator
 from typing import Any, TypeVar, cast
 
-from nonet import validator
+from nonet import formats, validator
 from nonet.board import Board
 from nonet.config import choose_backend
 from nonet.errors import ParseError
@@ -33,15 +33,26 @@ def solve(
     """
     deadline = None if timeout is None else Deadline(timeout)
     solver = choose_backend(backend)
-    answer: Any = None
-    if isinstance(puzzle, str) and len(puzzle) == 81 and (kernel := kernel_of(solver)):
-        answer = kernel.solve_line(puzzle, unique, deadline)
+    answer = _solved_as_text(puzzle, solver, unique, deadline)
     if answer is None:
-        from nonet.formats import parse_with_form
-
-        board, in_same_form = parse_with_form(puzzle)
+        board, in_same_form = formats.parse_with_form(puzzle)
         answer = in_same_form(checked.solution(solver, board, deadline or Deadline(), unique=unique))
     return cast(Puzzle, answer)
+
+
+def _solved_as_text(puzzle: Any, solver: Backend, unique: bool, deadline: Deadline | None) -> Any:
+    """The short cut for a plain line or nine plain rows: straight through the kernel. Else None."""
+    if kernel := kernel_of(solver):
+        if type(puzzle) is str and len(puzzle) == 81:
+            return kernel.solve_line(puzzle, unique, deadline)
+        if (
+            type(puzzle) is list
+            and len(puzzle) == 9
+            and all(type(row) is str and len(row) == 9 for row in puzzle)
+        ):
+            line = kernel.solve_line("".join(puzzle), unique, deadline)
+            return line and [line[start : start + 9] for start in range(0, 81, 9)]
+    return None
 
 
 def solve_in_place(

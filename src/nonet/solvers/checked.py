@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Generator
-from contextlib import closing
 
 from nonet import validator
 from nonet.board import Board
 from nonet.errors import BackendError, MultipleSolutions, Unsolvable
+from nonet.solvers.native import passes_check
 from nonet.solvers.protocol import Backend, Deadline, Stats
 
 _CLASHES_NAMED = 3
@@ -26,7 +26,7 @@ def solutions(
     grids = iter(backend.search(board, limit, deadline, stats or Stats()))
     try:
         for cells in grids:
-            if problem := validator.fault(cells, board):
+            if not passes_check(cells, board) and (problem := validator.fault(cells, board)):
                 raise BackendError(f"backend {backend.name!r} gave a wrong answer: {problem}")
             solution = board.with_cells(cells)
             key = bytes(solution.cells) if board.size < 256 else solution.cells
@@ -39,7 +39,7 @@ def solutions(
                 return
             deadline.check()
     finally:
-        if isinstance(grids, Generator):
+        if hasattr(grids, "close"):
             grids.close()
 
 
@@ -55,8 +55,7 @@ def count(backend: Backend, board: Board, limit: int, deadline: Deadline, stats:
 
 def solution(backend: Backend, board: Board, deadline: Deadline, *, unique: bool = False) -> Board:
     """One solution, or the error that says why not."""
-    with closing(solutions(backend, board, 2 if unique else 1, deadline)) as search:
-        found = list(search)
+    found = list(solutions(backend, board, 2 if unique else 1, deadline))
     if not found:
         raise unsolvable(board)
     if len(found) > 1:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from time import perf_counter
 from typing import Any
 
@@ -124,6 +124,16 @@ def kernel_of(backend: Backend) -> NativeBackend | None:
     """The native backend that would get this backend's classic 9x9s, if one would."""
     chosen = backend.for_classic_9x9()
     return chosen if type(chosen) is NativeBackend else None
+
+
+def passes_check(answer: Sequence[int], puzzle: Board) -> bool:
+    """Whether the kernel's quick checker accepts an answer. False leaves the verdict to the validator."""
+    plain = puzzle.box == (3, 3) and puzzle.candidates is None and not puzzle.rules
+    if WHY_MISSING or not plain or type(answer) is not bytes or len(answer) != 81:
+        return False
+    verdict = bytearray(1)
+    _kernel.check(0, answer, bytes(puzzle.cells), verdict)
+    return verdict[0] == 1
 
 
 def _cores() -> int:
