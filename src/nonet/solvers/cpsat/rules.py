@@ -100,7 +100,7 @@ class _Writer:
             self._model.add_bool_or([])
 
     def _automaton(self, automaton: Automaton) -> None:
-        layers = unrolled(automaton, [range(1, self._size + 1)] * len(automaton.cells))
+        layers = unrolled(automaton, [(1 << self._size) - 1] * len(automaton.cells))
         if layers is None:
             self._model.add_bool_or([])
         elif layers:
@@ -110,8 +110,9 @@ class _Writer:
             transitions = [
                 (before[state], digit, following.get(after, 0))
                 for layer, before, following in zip(layers, states, [*states[1:], {}], strict=True)
-                for state, steps in layer.items()
-                for digit, after in steps.items()
+                for state, moves in layer.items()
+                for after, mask in moves.items()
+                for digit in mask_digits(mask)
             ]
             self._model.add_automaton(self._variables(automaton.cells), 1, [0], transitions)
 

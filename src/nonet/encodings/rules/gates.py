@@ -1,0 +1,59 @@
+"""Literals for facts about cells. Each is defined once, however many constraints ask for it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from nonet.encodings.formula import Formula
+from nonet.geometry import digit_mask
+
+
+class Gates:
+    """Cells are indices, and sets of digits are masks."""
+
+    def __init__(self, formula: Formula) -> None:
+        self.formula = formula
+        self.add = formula.add
+        self.true = formula.true
+        self.literals = cache(
+            lambda cell: {digit: formula.literal(cell, digit) for digit in formula.digits(cell)}
+        )
+        """The literal of each digit that a cell may hold."""
+        self.mask = cache(lambda cell: digit_mask(frozenset(formula.digits(cell))))
+        """The digits that a cell may hold."""
+        self._disjunctions: dict[frozenset[int], int] = {}
+
+    def places(self, cells: Iterable[int], digit: int) -> list[int]:
+        """The literals that put the digit in one of the cells."""
+        return [literals[digit] for literals in map(self.literals, cells) if digit in literals]
+
+    def choices(self, cell: int, mask: int) -> list[int]:
+        """The literals that put one of these digits in the cell."""
+        return [literal for digit, literal in self.literals(cell).items() if mask >> (digit - 1) & 1]
+
+    def is_in(self, cell: int, mask: int) -> int:
+        """A literal for "the cell holds one of these digits"."""
+        return self.any_of(self.choices(cell, mask)) if self.mask(cell) & ~mask else self.true
+
+    def any_of(self, literals: Sequence[int]) -> int:
+        """A literal that holds exactly if one of these does."""
+        if self.true in literals:
+            return self.true
+        if len(literals) < 2:
+            return literals[0] if literals else -self.true
+        key = frozenset(literals)
+        if key not in self._disjunctions:
+            whole = self._disjunctions[key] = self.formula.new_variable()
+            self.add((-whole, *literals))
+            for literal in literals:
+                self.add((-literal, whole))
+        return self._disjunctions[key]
+
+    def selector(self) -> int:
+        """A new literal for one case among several.
+
+        It is negative, so that a solver that guesses false picks a case and does not just drop one.
+        """
+        self.formula.prefers_false = True
+        return -self.formula.new_variable()
