@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
-from copy import copy
 from typing import Any
 
 from ortools.sat.python.cp_model_helper import SatParameters
@@ -89,9 +88,16 @@ def parse_parameters(options: Mapping[str, str]) -> SatParameters:
     return parameters
 
 
+def copied(base: SatParameters) -> SatParameters:
+    """Parameters that can be changed for one search. `copy.copy` would share them with the original."""
+    parameters = SatParameters()
+    parameters.copy_from(base)
+    return parameters
+
+
 def for_listing(base: SatParameters) -> SatParameters:
     """A copy that finds every solution."""
-    parameters = copy(base)
+    parameters = copied(base)
     parameters.enumerate_all_solutions = True
     # Several workers, or symmetry breaking, can lose solutions and still report that none is left.
     parameters.num_workers = 1

@@ -8,7 +8,6 @@ from __future__ import annotations
 import sys
 from collections.abc import Generator
 from contextlib import suppress
-from copy import copy
 from queue import Empty, SimpleQueue
 from threading import Thread
 
@@ -22,6 +21,7 @@ from ortools.sat.python.cp_model_helper import (
 )
 
 from nonet.errors import BackendError
+from nonet.solvers.cpsat.parameters import copied
 from nonet.solvers.protocol import Deadline, Stats
 
 _QUICK_SECONDS = 0.1
@@ -55,7 +55,7 @@ def _quick_try(model: CpModelProto, parameters: SatParameters, stats: Stats) -> 
     if parameters.enumerate_all_solutions or parameters.log_search_progress or parameters.num_workers != 1:
         return None
     solver = SolveWrapper()
-    hurried = copy(parameters)
+    hurried = copied(parameters)
     hurried.max_time_in_seconds = _QUICK_SECONDS
     solver.set_parameters(hurried)
     response: CpSolverResponse = solver.solve(model)
