@@ -8,11 +8,9 @@ import os
 import sys
 
 from distributed import Scheduler, Worker
-from distributed.comm import inproc
 
 
 async def serve(scheduler=None):
-    inproc.global_manager._ip = "127.0.0.1"  # Dask would look up the route to a public address.
     local = {"host": "127.0.0.1", "port": 0, "dashboard": False, "dashboard_address": "127.0.0.1:0"}
     async with Worker(scheduler, nthreads=1, **local) if scheduler else Scheduler(**local) as node:
         print(node.address, flush=True)

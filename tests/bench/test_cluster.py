@@ -81,6 +81,14 @@ def test_a_sweep_survives_a_killed_worker(cluster, start, compare, puzzles, faul
     assert [host["workers"] for host in saved("cluster.jsonl", "host")] == [2]
 
 
+def test_a_long_job_is_handed_in_and_out_in_slices(cluster, compare, puzzles, faulty, saved, monkeypatch):
+    monkeypatch.setattr("nonet.bench.runner._SLICE_SECONDS", 0)
+    compare(puzzles, *faulty("fault=abort"), "--scheduler", cluster.address, "--out", "run.jsonl")
+    assert sorted((one["case"], one["status"] == "solved") for one in saved()) == [
+        (n, n != 3) for n in range(7)
+    ]
+
+
 def test_bulk_solve_survives_a_killed_worker(cluster, start):
     lines = "".join(
         f"{line}\n" for line in [P, changed(P, 1, 3, "1"), "nonsense", changed(P, 3, 8, "."), S] * 40
@@ -104,7 +112,13 @@ def test_losing_the_scheduler_is_one_clear_error(cluster, start, puzzles, faulty
     cluster.scheduler.kill()
     error = process.communicate(timeout=100)[1]
     assert process.returncode == 3
-    assert error.startswith(f"nonet: scheduler {cluster.address}: ") and error.count("\n") == 1
+    assert error.startswith(f"nonet: scheduler {cluster.address}: connection lost") and error.count("\n") == 1
+
+
+@pytest.mark.parametrize("address", ["", "smoke://127.0.0.1:1", "127.0.0.1:port"])
+def test_a_malformed_address_is_refused(compare, puzzles, address):
+    error = compare(puzzles, "-b", "backtrack", "--scheduler", address, status=3).err
+    assert "scheduler" in error and error.count("\n") == 1
 
 
 def test_without_dask_the_extra_is_named(compare, puzzles, monkeypatch):

@@ -78,9 +78,9 @@ def test_a_puzzles_time_is_the_median_of_its_repeats(compare):
 
 def test_the_interval_is_paired_so_a_steady_lead_shows_through_uneven_puzzles(compare):
     times = [0.001 * 2**n for n in range(12)]
-    path = write_run({"a": times, "b": [1.1 * time for time in times]})
+    path = write_run({"a": times, "b": [1.3 * time for time in times]})
     row = figures(compare, path)["b"]
-    assert [float(row[key]) for key in ("ratio_low", "ratio", "ratio_high")] == pytest.approx([1.1] * 3)
+    assert [float(row[key]) for key in ("ratio_low", "ratio", "ratio_high")] == pytest.approx([1.3] * 3)
     assert "a is best, and every interval excludes a tie" in compare("--report", path).words
 
 
@@ -88,6 +88,16 @@ def test_the_interval_has_the_width_that_theory_gives(compare):
     chance = random.Random(1)
     row = figures(compare, write_run({"a": [1] * 400, "b": [chance.gauss(2, 0.2) for _ in range(400)]}))["b"]
     assert float(row["ratio_high"]) - float(row["ratio_low"]) == pytest.approx(2 * 1.96 * 0.2 / 20, rel=0.12)
+
+
+def test_drift_between_repeats_widens_the_interval(compare):
+    steady = write_run({"a": [(1, 1, 1)] * 50, "b": [(1.1, 1.1, 1.1)] * 50}, repeat=3)
+    assert "a is best" in compare("--report", steady).words
+    drifting = write_run({"a": [(0.8, 1, 1.3)] * 50, "b": [(1.3, 0.9, 1.1)] * 50}, repeat=3)
+    assert "could be chance" in compare("--report", drifting).words
+    assert (
+        "confirm it with --repeat" in compare("--report", write_run({"a": [1] * 50, "b": [1.1] * 50})).words
+    )
 
 
 def test_a_lead_from_one_lucky_puzzle_or_too_few_is_not_called_real(compare):

@@ -57,6 +57,18 @@ def test_resume_mends_a_file_that_is_torn_anywhere(compare, flags, saved):
         assert RUN.read_bytes().startswith(whole[: whole.rfind(b"\n", 0, length) + 1])
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="uses a limit on the size of files")
+def test_a_full_disk_is_named_and_can_be_resumed(compare, start, flags, saved):
+    import resource
+
+    process = start(
+        "compare", *flags, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+    )
+    assert "run.jsonl: file too large" in process.communicate(timeout=60)[1]
+    compare(*flags, "--resume")
+    assert sorted(result["case"] for result in saved()) == list(range(7))
+
+
 def test_resume_alone_takes_the_settings_from_the_file(compare, flags, saved):
     compare(*flags, "--task", "unique", "--resume")
     whole = RUN.read_bytes()

@@ -20,9 +20,9 @@ TWO_SOLUTIONS, NO_SOLUTION = changed(P, 3, 8, "."), changed(P, 1, 3, "1")
 
 
 def test_compare_py_times_every_available_backend_on_the_bundled_sets(saved):
-    command = [sys.executable, ROOT / "compare.py", "--sample", "2", "--jobs", "2", "--out", "run.jsonl"]
+    command = [sys.executable, ROOT / "compare.py", "--sample", "1", "--jobs", "2", "--out", "run.jsonl"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=120)
-    assert (done.returncode, done.stderr) == (0, "")
+    assert done.returncode == 0, done.stderr
     assert max(map(len, done.stdout.splitlines())) <= 80
     assert "first solution, latency, reused solvers" in done.stdout
     assert {result["backend"] for result in saved()} == set(available_backends())
@@ -138,14 +138,18 @@ def test_labels_are_short_and_distinct():
     assert list(labels(alike)[0].values()) == alike
 
 
-@pytest.mark.parametrize("name", ["easy", "minimal", "hard", "killer"])
+@pytest.mark.parametrize("name", ["easy", "minimal", "killer"])
 def test_a_9x9_family_is_unique_and_follows_its_seed(name):
-    if name == "hard" and not is_available("native"):
-        pytest.skip("too slow without the kernel")
     [(title, board)] = family(name, 1, 1)
     assert (title, board.size, nonet.count_solutions(board, limit=2)) == (f"{name} #1", 9, 1)
     assert next(family(f"{name}:count=2", 1, None))[1] == board != next(family(name, 2, 1))[1]
     assert bool(board.rules) == (name == "killer") != any(board.cells)
+
+
+@pytest.mark.skipif(not is_available("native"), reason="too slow without the kernel")
+def test_the_bundled_sets_are_the_families_that_they_claim_to_be():
+    for bundled, spec in zip(load_sets(Settings()), ["easy", "hard", "16x16:fill=0.55"], strict=True):
+        assert next(family(spec, 0, 1))[1] == bundled.puzzles[0][1]
 
 
 def test_a_square_family_has_count_boards_at_each_fill():

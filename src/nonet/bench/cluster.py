@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import pickle
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager, suppress
 from queue import SimpleQueue
 from threading import Event, Semaphore, Thread
@@ -27,17 +28,22 @@ class Cluster:
 
     def __init__(self, address: str) -> None:
         try:
-            import distributed
+            import distributed.comm
         except ImportError:
             raise BackendError(
                 "--scheduler needs Dask, the 'cluster' extra: pip install distributed"
             ) from None
         if not address.strip():  # Dask would start a cluster of its own.
             raise BackendError("--scheduler needs an address, as in tcp://127.0.0.1:8786")
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in (
+            "distributed",
+            "distributed.client",
+        ):  # They log tracebacks for what we report in a line.
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address = address
         self._something_done = Event()
         with self._failing_as("cannot connect"):
+            distributed.comm.resolve_address(address)  # A Client that meets a bad one cannot even be closed.
             self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
 
     def threads(self) -> int:
@@ -93,6 +99,8 @@ class Cluster:
         except NonetError:
             raise
         except Exception as error:
+            if isinstance(error, CancelledError):
+                raise BackendError(f"scheduler {self._address}: connection lost") from error
             cause = str(error).partition("\n")[0] or type(error).__name__
             raise BackendError(f"scheduler {self._address}: {what}: {cause}") from error
 

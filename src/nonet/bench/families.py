@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterator
-from itertools import count as counting
 
 from nonet.analysis.chance import Chance
 from nonet.analysis.generation import complete_grid, generate_many, random_fill
@@ -14,7 +14,9 @@ from nonet.solvers import checked
 from nonet.solvers.protocol import Deadline
 from nonet.solvers.registry import get_backend, parse_spec
 
-_CLASSIC = {"easy": {"minimal": False}, "minimal": {"minimal": True}, "hard": {"hard": True}}
+_CLASSIC = ("easy", "minimal", "hard")
+_DEFAULT_COUNTS = {"easy": 100, "minimal": 100}
+"""The other families take longer to make or to solve, and get ten."""
 _DEFAULT_FILL = "0.45"
 _CAGE_SIZES = (2, 2, 3, 3, 3, 4, 4, 5)
 
@@ -35,7 +37,7 @@ def family(spec: str, seed: int, sample: int | None) -> Iterator[tuple[str, Boar
         raise ParseError(
             f"family {name}: unknown option {min(unknown)!r}; its options are {', '.join(known)}"
         )
-    written = options.get("count", str(sample or (50 if name in _CLASSIC else 10)))
+    written = options.get("count", str(sample or _DEFAULT_COUNTS.get(name, 10)))
     if not re.fullmatch(r"[1-9][0-9]{0,8}", written):
         raise ParseError(f"family {name}: count must be a whole number above zero, not {written!r}")
     count = int(written)
@@ -49,7 +51,7 @@ def family(spec: str, seed: int, sample: int | None) -> Iterator[tuple[str, Boar
         for number in range(1, count + 1):
             yield f"killer #{number}", _killer(f"{seed} killer #{number}")
     else:
-        boards = generate_many(count, seed=seed, backend="auto", **_CLASSIC[name])  # type: ignore[arg-type]
+        boards = generate_many(count, seed=seed, minimal=name != "easy", hard=name == "hard", backend="auto")
         for number, board in enumerate(boards, 1):
             yield f"{name} #{number}", board
 
@@ -68,7 +70,7 @@ def _killer(seed: str) -> Board:
     """A 9x9 with cages and no givens. Layouts are drawn until one has a single solution."""
     from nonet.rules import Cage
 
-    for attempt in counting():
+    for attempt in itertools.count():
         grid = complete_grid(9, seed=f"{seed} {attempt}").cells
         cages = [
             Cage([divmod(index, 9) for index in sorted(cage)], sum(grid[index] for index in cage))

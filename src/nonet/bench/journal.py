@@ -43,8 +43,13 @@ class Journal:
         self.append({"type": "result", **{name: getattr(one, name) for name in names}} for one in results)
 
     def append(self, lines: Iterable[dict[str, Any]]) -> None:
-        self._file.write("".join(json.dumps(line) + "\n" for line in lines).encode())
-        self._file.flush()
+        data = "".join(json.dumps(line) + "\n" for line in lines).encode()
+        try:
+            while data:
+                data = data[os.write(self._file.fileno(), data) :]
+        except OSError as error:
+            error.filename = self._file.name
+            raise
         if monotonic() - self._synced > _SYNC_SECONDS:
             self.sync()
 

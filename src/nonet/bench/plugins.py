@@ -19,6 +19,11 @@ def load_plugins(plugins: Iterable[str]) -> None:
             raise BackendError(f"plugin {plugin}: {type(error).__name__}: {error}") from error
 
 
+def located(plugins: Iterable[str]) -> tuple[str, ...]:
+    """The same plugins, for a worker whose working directory may not be ours."""
+    return tuple(os.path.abspath(plugin) if plugin.endswith(".py") else plugin for plugin in plugins)
+
+
 def _run_file(path: str) -> None:
     name = "nonet_plugin_" + os.path.basename(path).removesuffix(".py")
     spec = util.spec_from_file_location(name, path)

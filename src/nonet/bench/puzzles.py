@@ -100,9 +100,8 @@ def _records(path: str, settings: Settings) -> Iterator[Record]:
             yield from _records(file, settings)
         return
     source, name = (sys.stdin.buffer, "standard input") if path == "-" else (path, path)
-    for item in records(
-        source, name=name, box=settings.box, format=settings.format, alphabet=settings.alphabet
-    ):
+    box, format, alphabet = settings.box, settings.format, settings.alphabet
+    for item in records(source, name=name, box=box, format=format, alphabet=alphabet, blocks=True):
         if isinstance(item, Failure):
             raise item.error
         yield from item.records() if isinstance(item, Block) else [item]

@@ -24,7 +24,7 @@ FEWEST_FOR_INTERVAL = 5
 class Ratio(NamedTuple):
     value: float
     interval: tuple[float, float] | None
-    """95%, by a paired bootstrap over the cases. None if they are too few."""
+    """95%, by a bootstrap over cases and repeats. None if they are too few."""
 
     @property
     def is_clear(self) -> bool:
@@ -44,6 +44,8 @@ class Standing:
     """The same, but infinite where that is over the timeout."""
     par2: float
     statuses: Counter[str]
+    paces: Floats
+    """For each repeat, how long its typical case took, relative to the mean of the repeats."""
     ratio: Ratio = Ratio(1.0, None)  # noqa: RUF009
 
     def percentile(self, percent: float) -> float:
@@ -91,8 +93,9 @@ def rank(results: Sequence[Result], timeout: float) -> Ranking | None:
         for result in own:
             statuses[result.status] += result.puzzles
         times = np.where(seconds > timeout, inf, seconds / weights)
+        par2 = float(seconds.sum() / weights.sum())
         return Standing(
-            backend, own, seconds / weights, times, float(seconds.sum() / weights.sum()), statuses
+            backend, own, seconds / weights, times, par2, statuses, _paces(by_case, seconds, timeout)
         )
 
     standings = [standing(backend, [own[number] for number in numbers]) for backend, own in attempts.items()]
@@ -102,25 +105,44 @@ def rank(results: Sequence[Result], timeout: float) -> Ranking | None:
         attempts[standings[winner].backend][number] for winner, number in zip(winners, numbers, strict=True)
     ]
     ranking = Ranking(results[0].set, cases, standings, standing(VIRTUAL_BEST, picks), timeout)
-    others = [*standings[1:], ranking.virtual_best]
-    for other, ratio in zip(others, ratios(others, standings[0], weights), strict=True):
+    for other, ratio in zip(standings[1:], ratios(standings[1:], standings[0], weights), strict=True):
         other.ratio = ratio
+    if len(standings) > 1:
+        # It is made of the others' timings, so the machine's drift is not its own.
+        [ranking.virtual_best.ratio] = ratios([ranking.virtual_best], standings[0], weights, drift=False)
     return ranking
 
 
-def ratios(others: Sequence[Standing], base: Standing, weights: Floats) -> list[Ratio]:
-    """Each one's PAR-2 over the base's. Both sides of a ratio get the same resampled cases."""
-    totals = np.array([one.scores for one in (base, *others)]) * weights
-    values = [one.par2 / base.par2 for one in others]
+def ratios(others: Sequence[Standing], base: Standing, weights: Floats, *, drift: bool = True) -> list[Ratio]:
+    """Each one's PAR-2 over the base's.
+
+    Both sides of a ratio get the same resampled cases. With `drift`, each also gets its own resampled
+    repeats, since a whole process can run a few percent slow, and more puzzles never average that out.
+    """
     count = len(weights)
-    if count < FEWEST_FOR_INTERVAL:
-        return [Ratio(value, None) for value in values]
+    if count < FEWEST_FOR_INTERVAL or not others:
+        return [Ratio(one.par2 / base.par2, None) for one in others]
     chance = np.random.default_rng(0)
-    sums = np.array([totals[:, chance.integers(count, size=count)].sum(axis=1) for _ in range(_RESAMPLES)])
-    lows, highs = np.percentile(sums[:, 1:] / sums[:, :1], [2.5, 97.5], axis=0)
+    totals = np.array([one.scores for one in (base, *others)]) * weights
+    draws = (np.bincount(chance.integers(count, size=count), minlength=count) for _ in range(_RESAMPLES))
+    sums = np.array([totals @ times_drawn for times_drawn in draws])
+    if drift:
+        for column, one in enumerate((base, *others)):
+            sums[:, column] *= chance.choice(one.paces, (_RESAMPLES, len(one.paces))).mean(axis=1)
+    lows, highs = np.percentile(sums[:, 1:] / sums[:, :1], [2.5, 97.5], axis=0).tolist()
     return [
-        Ratio(value, (float(low), float(high))) for value, low, high in zip(values, lows, highs, strict=True)
+        Ratio(one.par2 / base.par2, ends)
+        for one, ends in zip(others, zip(lows, highs, strict=True), strict=True)
     ]
+
+
+def _paces(by_case: list[list[Result]], typical: Floats, timeout: float) -> Floats:
+    slowness = defaultdict(list)
+    for repeats, seconds in zip(by_case, typical.tolist(), strict=True):
+        for result in repeats:
+            slowness[result.repeat].append(_penalised(result, timeout) / seconds)
+    paces = np.array([median(values) for values in slowness.values()])
+    return np.asarray(paces / paces.mean())
 
 
 def _penalised(result: Result, timeout: float) -> float:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from math import ceil
 from queue import SimpleQueue
 from threading import Event, Lock, Thread
@@ -14,6 +15,7 @@ from typing import Any
 from nonet.bench.cluster import Cluster
 from nonet.bench.host import this_host
 from nonet.bench.jobs import Job
+from nonet.bench.plugins import located
 from nonet.bench.puzzles import PuzzleSet
 from nonet.bench.results import Host, Result, Run
 from nonet.bench.supervisor import measure
@@ -70,7 +72,7 @@ def run_on_cluster(run: Run, sets: Sequence[PuzzleSet], address: str) -> Generat
             while len(running) < 2 * workers and (
                 job := unfinished.popleft() if unfinished else next(jobs, None)
             ):
-                running[cluster.submit(_measure_slice, job, workers)] = job
+                running[cluster.submit(_measure_slice, job, workers, _SLICE_SECONDS)] = job
             if not running:
                 return
             future = cluster.first_done(running)
@@ -81,20 +83,20 @@ def run_on_cluster(run: Run, sets: Sequence[PuzzleSet], address: str) -> Generat
                 unfinished.append(job.only(left))
 
 
-def _measure_slice(job: Job, workers: int) -> Delivery:
+def _measure_slice(job: Job, workers: int, seconds: float) -> Delivery:
     results: list[Result] = []
     started = monotonic()
     with closing(measure(job, Event())) as arrivals:
         for arrival in arrivals:
             results += arrival
-            if results and monotonic() - started > _SLICE_SECONDS:
+            if monotonic() - started >= seconds:
                 break
     return this_host(workers), results
 
 
 def _jobs(run: Run, sets: Iterable[PuzzleSet], workers: int) -> Iterator[Job]:
     """Backends take turns within each repeat, so that a slow spell of the machine is spread over them."""
-    settings = run.settings
+    settings = replace(run.settings, plugins=located(run.settings.plugins))
     done = {result.key for result in run.results}
     for repeat in range(settings.repeat):
         for puzzles in sets:

@@ -11,6 +11,8 @@ from nonet.bench.ranking import FEWEST_FOR_INTERVAL, Ranking, Ratio, Standing, r
 from nonet.bench.report import Report
 from nonet.bench.results import COUNTERS, FAILED, PHASES, SOLVED, TIMED_OUT, UNSUPPORTED, WRONG
 
+_DRIFT = 1.2
+
 
 class Table(NamedTuple):
     """The first column names the row, and the others hold figures."""
@@ -115,10 +117,19 @@ def _verdict(report: Report, ranking: Ranking) -> str:
         kind = "batches" if report.settings.mode == "throughput" else "puzzles"
         return f"{name} leads, but it takes {FEWEST_FOR_INTERVAL} {kind} to tell a lead from chance."
     close = [report.labels[standing.backend] for standing in others if not standing.ratio.is_clear]
+    if not close and (doubt := _doubt(report, others[0].ratio)):
+        return f"{name} leads. {doubt}"
     if not close:
         return f"{name} is best, and every interval excludes a tie."
     rivals = ", ".join(close[:3]) + (f" and {len(close) - 3} more" if len(close) > 3 else "")
     return f"{name} leads, but its lead over {rivals} could be chance."
+
+
+def _doubt(report: Report, ratio: Ratio) -> str:
+    """One repeat says nothing about the machine's drift, so its intervals leave that out."""
+    if min(run.settings.repeat for run in report.runs) > 1 or not 1 / _DRIFT < ratio.value < _DRIFT:
+        return ""
+    return "A gap this small can come from the machine; confirm it with --repeat."
 
 
 def _changes(report: Report, ranking: Ranking) -> Iterator[list[str]]:
@@ -130,7 +141,8 @@ def _changes(report: Report, ranking: Ranking) -> Iterator[list[str]]:
         if before is None or not later:
             continue
         for after, ratio in zip(later, ratios(later, before, ranking.weights), strict=True):
-            change = "unclear" if not ratio.is_clear else "faster" if ratio.value < 1 else "slower"
+            is_clear = ratio.is_clear and not _doubt(report, ratio)
+            change = "unclear" if not is_clear else "faster" if ratio.value < 1 else "slower"
             times = duration(before.par2), duration(after.par2)
             yield [report.labels[after.backend], *times, *_ratio_cells(ratio), change]
 

@@ -15,7 +15,7 @@ from nonet.analysis.generation import complete_grid
 from nonet.bench.host import peak_bytes
 from nonet.bench.jobs import Case, Job
 from nonet.bench.judging import Answer, Packed, Unsupported, judge
-from nonet.bench.results import COUNTERS, SOLVED, TIMED_OUT, Result
+from nonet.bench.results import COUNTERS, PHASES, SOLVED, TIMED_OUT, Result
 from nonet.board import Board
 from nonet.solvers import batch, registry
 from nonet.solvers.protocol import Backend, Deadline, Stats
@@ -141,9 +141,10 @@ class Stopwatch:
         result.counts, result.startup_seconds, result.peak_bytes = counts, self._startup_seconds, peak
         for name in COUNTERS:
             setattr(result, name, max(0, int(getattr(stats, name))))
-        result.setup_seconds, result.encode_seconds = float(stats.setup_seconds), float(stats.encode_seconds)
+        for name in PHASES:
+            setattr(result, name, max(0.0, float(getattr(stats, name))))
         unexplained = max(0.0, seconds - result.setup_seconds - result.encode_seconds)
-        result.search_seconds = float(stats.search_seconds) or unexplained
+        result.search_seconds = result.search_seconds or unexplained
         return result
 
 

@@ -112,7 +112,8 @@ def run(args: argparse.Namespace) -> int:
     finally:
         _export(args, report)
     if report.alarms:
-        note(f"the run FAILED, with {plural(len(report.alarms), 'alarm')}; the first: {report.alarms[0]}")
+        others = f" (and {len(report.alarms) - 1:,} more)" if report.alarms[1:] else ""
+        note(f"the run failed: {report.alarms[0]}{others}")
         return status.GAVE_UP
     return status.DONE
 
@@ -133,6 +134,10 @@ def _check_usage(args: argparse.Namespace) -> None:
         raise UsageError("--jobs uses local cores and --scheduler a cluster's; choose one")
     if (args.html or args.plots) and find_spec("matplotlib") is None:
         raise UsageError("plots need Matplotlib, the 'plot' extra: pip install matplotlib")
+    if args.out in ("", "-"):
+        raise UsageError("--out needs the name of a file")
+    if (args.jobs or 1) > (cores := os.cpu_count() or 1):
+        note(f"warning: {args.jobs} jobs on {plural(cores, 'core')} will slow each other down")
     if args.out is not None and not args.resume:
         journal.refuse_existing(args.out)
 
