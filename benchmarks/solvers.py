@@ -10,20 +10,19 @@ parsed board. Every answer is checked outside the timed region.
 from __future__ import annotations
 
 import argparse
-import random
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from classic_sets import HARD, SPARSE, sample
 from textbook import solve_with_cpsat, solve_with_pysat
 
 import nonet
 from nonet import Board
-from nonet.analysis.generation import shuffled
 
-SETS = {"17-clue": "17_clue_49158.txt", "11+": "forum_hardest_1905_11plus.txt"}
+SETS = {"17-clue": SPARSE, "11+": HARD}
 TURN = 50
 """Puzzles that one program solves before the next takes over."""
 
@@ -43,13 +42,6 @@ RACES = {
     ),
     "cpsat": Race(100, {"textbook CP-SAT": solve_with_cpsat}, {"17-clue": 2, "11+": 8}),
 }
-
-
-def sample(path: Path, count: int, seed: int) -> list[Board]:
-    """Symmetric copies of puzzles drawn at random."""
-    chance = random.Random(seed)
-    lines = [line for line in path.read_text().splitlines() if line.strip() and not line.startswith("#")]
-    return [shuffled(Board.parse(line), chance.getrandbits(32)) for line in chance.choices(lines, k=count)]
 
 
 def race(spec: str, baselines: dict[str, Callable[[Board], Any]], boards: list[Board]) -> dict[str, float]:
@@ -86,17 +78,14 @@ def main() -> None:
         parser.error("--backend takes sat or cpsat, with any options")
     if args.puzzles is not None and args.puzzles < 1:
         parser.error("--puzzles must be 1 or more")
-    for file in SETS.values():
-        if not (args.corpus / file).is_file():
-            parser.error(f"{args.corpus} has no {file}")
 
     print("| Backend | Set | ms a puzzle | Baseline | Its ms | Speed-up | Target |")
     print("| --- | --- | --- | --- | --- | --- | --- |")
     for spec in specs:
         count, baselines, targets = RACES[spec.partition(":")[0]]
         for label, file in SETS.items():
-            boards = sample(args.corpus / file, (args.puzzles or count) + 1, args.seed)
-            seconds = race(spec, baselines, boards)
+            grids = sample(args.corpus / file, (args.puzzles or count) + 1, args.seed)
+            seconds = race(spec, baselines, [Board(grid.tobytes()) for grid in grids])
             for position, name in enumerate(baselines):
                 ratio = seconds[name] / seconds[spec]
                 verdict = f"{targets[label]}x, {'met' if ratio >= targets[label] else 'missed'}"

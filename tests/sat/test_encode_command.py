@@ -53,6 +53,7 @@ def test_the_header_counts_are_right(nonet):
 
 def test_a_trivial_formula_is_pointed_out(nonet):
     assert "--full" in nonet(P)[2]
+    assert "clash: 1 at r1c1 and r1c2" in nonet("11" + "." * 79)[2]
     assert nonet(changed(P, 3, 8, "."))[2] == ""
 
 

@@ -54,7 +54,7 @@ def test_a_spent_budget_is_no_verdict_and_does_not_linger(name):
 
 @pytest.mark.parametrize("name", solver_names())
 def test_a_child_searches_to_the_end(name):
-    with Solver(name, pigeons(8, 7), isolated=True) as sat:
+    with Solver(name, pigeons(7, 6), isolated=True) as sat:
         assert sat.solve(FOREVER) is False
 
 

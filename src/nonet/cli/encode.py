@@ -19,6 +19,7 @@ from nonet.encodings.at_most_one import SCHEMES
 from nonet.encodings.dimacs import dimacs, read_answer
 from nonet.encodings.variable_map import map_lines, read_map
 from nonet.errors import ParseError, Unsolvable
+from nonet.validator import clashes
 
 Content = TypeVar("Content")
 
@@ -74,7 +75,9 @@ def run(args: argparse.Namespace) -> int:
 def _encode(args: argparse.Namespace) -> int:
     board = one_puzzle(args).board
     formula = encode(board, encoding=args.encoding, amo=args.amo, reduced=not args.full, with_givens=True)
-    if not formula.cell_variables:
+    if clash := next(clashes(board), None):
+        note(f"warning: the CNF is unsatisfiable, because of a clash: {clash}")
+    elif not formula.cell_variables:
         note("propagation alone settles this puzzle, so its CNF is trivial; --full keeps it all")
     with open_output(args.output) as output:
         output.line(
