@@ -1,7 +1,7 @@
 """Time `auto` on large boards, beside textbook CP-SAT where that has a chance.
 
     python benchmarks/large_boards.py CORPUS 25x25     # total time for 100 boards, 45% filled
-    python benchmarks/large_boards.py CORPUS 36x36     # how many of 10 boards, 50% filled, within a minute each
+    python benchmarks/large_boards.py CORPUS 36x36     # how many of 10, 50% filled, in a minute each
     python benchmarks/large_boards.py CORPUS giants    # time and peak memory, each in a new process
 
 The programs take turns on the same seeded symmetric copies. Every answer is checked outside the timed region.

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from functools import cached_property
 from itertools import islice
 from time import perf_counter
 
@@ -64,6 +63,7 @@ class _Portfolio:
         self._size = len(candidates.indices)
         self._excluded: set[bytes] = set()
         self._unknown_to_sat: list[Numbers] = []
+        self._belief_steps: Iterator[Numbers | None] | None = None
         self._solver: Solver | None = None
         self._conflicts = 0
         self._is_exhausted = False
@@ -92,6 +92,8 @@ class _Portfolio:
         """The more candidates, the less hope there is for SAT, and the longer this turn."""
         started = perf_counter()
         try:
+            if self._belief_steps is None:
+                self._belief_steps = BeliefSearch(self._candidates, self._deadline.check).steps()
             steps = min(1 + self._size // _CANDIDATES_A_STEP, _MOST_STEPS_A_TURN)
             for chosen in islice(self._belief_steps, steps):
                 if chosen is not None and chosen.tobytes() not in self._excluded:
@@ -99,10 +101,6 @@ class _Portfolio:
             return None
         finally:
             self._stats.search_seconds += perf_counter() - started
-
-    @cached_property
-    def _belief_steps(self) -> Iterator[Numbers | None]:
-        return BeliefSearch(self._candidates, self._deadline.check).steps()
 
     def _sat_turn(self) -> Numbers | None:
         solver = self._solver = self._solver or self._new_solver()
