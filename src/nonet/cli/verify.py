@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import sys
+from contextlib import nullcontext
 from typing import Any
 
 from nonet.analysis.certificates.certificate import Certificate, from_json
 from nonet.api.certificates import verify
 from nonet.cli import options, status
-from nonet.cli.inputs import one_puzzle
+from nonet.cli.inputs import STANDARD_INPUT, one_puzzle
 from nonet.cli.messages import escaped, plural
 from nonet.cli.output import open_output
 from nonet.cli.overwriting import refuse_to_replace
@@ -75,11 +77,13 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _read(path: str) -> Certificate:
-    with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
+    if path == "-" and (sys.stdin is None or sys.stdin.isatty()):
+        raise UsageError("name a certificate file, or pipe one in")
+    with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
         try:
             return from_json(file.read())
         except ParseError as error:
-            raise ParseError(f"{'standard input' if path == '-' else path}: {error}") from None
+            raise ParseError(f"{STANDARD_INPUT if path == '-' else path}: {error}") from None
 
 
 def _verified(certificate: Certificate) -> tuple[str, dict[str, Any]]:

@@ -17,7 +17,7 @@ def check(certificate: Certificate, deadline: Deadline) -> None:
     cnf = rebuilt(certificate, deadline.check)
     if digest(cnf) != certificate.cnf_sha256:
         raise InvalidCertificate("the proof was made for another puzzle or claim")
-    _check_refutation(cnf, certificate.proof, deadline)
+    check_refutation(cnf, certificate.proof, deadline)
 
 
 def check_subject(certificate: Certificate, puzzle: Board) -> None:
@@ -37,15 +37,15 @@ def check_subject(certificate: Certificate, puzzle: Board) -> None:
     raise InvalidCertificate(f"the certificate is for a different puzzle: {difference}")
 
 
-def _check_refutation(cnf: Cnf, proof: str, deadline: Deadline) -> None:
+def check_refutation(cnf: Cnf, proof: str, deadline: Deadline) -> None:
+    """Raise InvalidCertificate unless each line follows from those before, up to the empty clause."""
     formula = dratify.CNF(cnf.variables)
     for clause in cnf.clauses:
         deadline.check()
         formula.add(map(dratify.from_dimacs, clause))
     # Unit propagation only. Such steps keep every model, whatever a proof deletes along the way.
     checker = dratify.DRATChecker(formula, check_rat=False)
-    lines = proof.splitlines()
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(proof.splitlines(), 1):
         deadline.check()
         is_deletion = line.startswith("d ")
         literals = _literals(line.removeprefix("d "), cnf.variables)

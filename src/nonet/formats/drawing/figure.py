@@ -65,21 +65,18 @@ def laid_out(figure: Figure) -> Scene:
                 shapes.append(_reddened(part) if rule in marked_rules else part)
     shapes += _digits(figure, marked, markings.has_corner_labels)
     shapes += [Circle(Layer.MARKS, centre(cell), 0.41, _WRONG, 0.04) for cell in figure.ringed]
+    return _captioned(shapes, board.size, figure.title, keys)
 
-    # Captions grow with a large board, which will be shown smaller.
-    scale = max(1, board.size / 12)
-    outside = [
-        shifted(shape.at, (x, x), 0.35) for shape in shapes if isinstance(shape, Label) for x in (-1, 1)
-    ]
-    xs, ys = zip(
-        (0, 0), (board.size, board.size), *(p for p in outside if not _is_near(p, board)), strict=True
-    )
-    left, right, top, bottom = min(xs), max(xs), min(ys), max(ys)
-    if figure.title:
+
+def _captioned(shapes: list[Shape], size: int, title: str | None, keys: dict[Key, bool]) -> Scene:
+    scale = max(1, size / 12)  # Captions grow with a large board, which will be shown smaller.
+    xs, ys = zip(*(shape.at for shape in shapes if isinstance(shape, Label)), (0.5, 0.5), strict=True)
+    (left, right), (top, bottom) = _extent(xs, size), _extent(ys, size)
+    if title:
         top -= 0.75 * scale
-        text, size = _fitted(printable(figure.title), 0.42 * scale, right - left)
-        shapes.append(Label(((left + right) / 2, top + 0.28 * scale), text, size, bold=True))
-    legend = list(_legend(keys, board.size, bottom, scale))
+        text, height = _fitted(printable(title), 0.42 * scale, right - left)
+        shapes.append(Label(((left + right) / 2, top + 0.28 * scale), text, height, bold=True))
+    legend = list(_legend(keys, size, bottom, scale))
     if legend:
         bottom = max(shape.at[1] for shape in legend if isinstance(shape, Label)) + 0.15 * scale
     margin = _MARGIN * scale
@@ -87,15 +84,17 @@ def laid_out(figure: Figure) -> Scene:
     return Scene(ordered, left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin)
 
 
-def _is_near(point: tuple[float, float], board: Board) -> bool:
-    return min(point) > -_MARGIN and max(point) < board.size + _MARGIN
+def _extent(places: Sequence[float], size: int) -> tuple[float, float]:
+    """From where to where the grid and any clues outside it run, along one axis."""
+    low, high = min(places), max(places)
+    return low - 0.35 if low < 0 else 0, high + 0.35 if high > size else size
 
 
 def _depth(shape: Shape) -> tuple[int, float]:
-    """Layer by layer, and narrow lines over wide ones."""
-    return shape.layer, -(shape.width or 1) if shape.layer is Layer.LINES and not isinstance(
-        shape, Label
-    ) else 0
+    """Layer by layer, and narrow lines over wide ones and over discs."""
+    if isinstance(shape, Label) or shape.layer is not Layer.LINES:
+        return shape.layer, 0
+    return shape.layer, -(shape.width or 1)
 
 
 def _grid(board: Board) -> Iterator[Shape]:
