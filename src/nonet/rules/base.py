@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from nonet.errors import ParseError
 from nonet.geometry import Position, cell_name
-from nonet.rules.primitives import Primitive, cells_of
+from nonet.rules.primitives import Primitive, cells_of, fault_in
 
 if TYPE_CHECKING:
     from nonet.board import Board
@@ -45,8 +45,8 @@ class Rule(ABC):
     def check_fits(self, board: Board) -> None:
         """Raise ParseError if the rule cannot stand on a board of this shape."""
         for primitive in self.primitives(board):
-            if not isinstance(primitive, Primitive):
-                raise ParseError(f"{self}: expected a primitive, found {type(primitive).__name__}")
+            if problem := fault_in(primitive):
+                raise ParseError(f"{self}: {problem}")
             check_on_board(self, cells_of(primitive), board)
 
     def __str__(self) -> str:

@@ -93,3 +93,21 @@ def cells_of(primitive: Primitive) -> Sequence[Position]:
     if isinstance(primitive, If):
         return [*(condition.cell for condition in primitive.conditions), *cells_of(primitive.then)]
     return [primitive.cell] if isinstance(primitive, Allowed) else primitive.cells
+
+
+def fault_in(primitive: object) -> str | None:
+    """Why this is not a well-formed primitive, or None if it is one."""
+    match primitive:
+        case If(conditions, then):
+            if isinstance(then, Allowed | Linear) and all(isinstance(part, Allowed) for part in conditions):
+                return fault_in(then)
+            return "If takes Allowed conditions, and then an Allowed or a Linear"
+        case Linear(cells, _, weights) if weights is not None and len(weights) != len(cells):
+            return "Linear takes one weight for each cell"
+        case Table(cells, rows) if not all(isinstance(row, tuple) and len(row) == len(cells) for row in rows):
+            return "each row of a Table is a tuple with one digit for each cell"
+    return (
+        None
+        if isinstance(primitive, Primitive)
+        else f"expected a primitive, found {type(primitive).__name__}"
+    )

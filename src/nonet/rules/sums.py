@@ -32,6 +32,9 @@ from nonet.rules.regions import RegionalRule
 if TYPE_CHECKING:
     from nonet.board import Board
 
+_HEAVIEST = 10**9
+"""Keeps any sum within the 64 bits of CP-SAT."""
+
 
 @dataclass(frozen=True)
 class Cage(CellsRule):
@@ -78,6 +81,8 @@ class Sum(CellsRule):
         settle(self, "weights", integers, optional=True)
         if self.weights is not None and len(self.weights) != len(self.cells):
             raise ParseError(f"{self} has {len(self.cells)} cells and {len(self.weights)} weights")
+        if any(abs(weight) > _HEAVIEST for weight in self.weights or ()):
+            raise ParseError(f"{self}: weights are limited to {_HEAVIEST:,} either way")
 
     def _clue(self) -> object:
         return self.total

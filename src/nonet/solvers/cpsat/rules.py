@@ -80,8 +80,10 @@ class _Writer:
             if sets is not None:
                 self._digit_set(cells, sets)
                 return
-        expression = LinearExpr.weighted_sum(self._variables(cells), weights or [1] * len(cells))
-        self._model.add(expression == total).only_enforce_if(conditions)
+        weights = weights or [1] * len(cells)
+        out_of_reach = sum(map(abs, weights)) * self._size + 1
+        total = max(-out_of_reach, min(total, out_of_reach))  # CP-SAT has only 64 bits.
+        self._model.add(LinearExpr.weighted_sum(self._variables(cells), weights) == total).only_enforce_if(conditions)
 
     def _digit_set(self, cells: Sequence[Position], sets: Sequence[int]) -> None:
         """One selector for each set; a digit is in the cells exactly if it is in the selected set."""

@@ -1,0 +1,122 @@
+from urllib.parse import quote
+
+import pytest
+from support import P, S
+
+import nonet
+from nonet import Board, ParseError, rules
+
+ROW = [(0, column) for column in range(9)]
+COLUMN = [(row, 2) for row in range(9)]
+SQUARE = [(0, 0), (0, 1), (1, 0), (1, 1)]
+LAYOUT = "AAABABBBCCDDCCDD"
+REGIONS = [[divmod(index, 4) for index in range(16) if LAYOUT[index] == name] for name in "ABCD"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (".AntiKnight.", [rules.AntiKnight()]),
+        (".Diagonal~1.Diagonal~-1", [rules.Diagonal(rising=True), rules.Diagonal()]),
+        (".Windoku.DisjointSets", [rules.Windoku(), rules.DisjointGroups()]),
+        (".Cage~10~R1C1~r1c2.Cage~0~R1C3", [rules.Cage(ROW[:2], 10), rules.Cage(ROW[2:3])]),
+        (".Cage~10~R1C1~R1C2~R1C2", [rules.Cage(ROW[:2]), rules.Sum([*ROW[:2], ROW[1]], 10)]),
+        (".Sum~-3_=_2_-1~R1C1~R1C2", [rules.Sum(ROW[:2], -3, weights=[2, -1])]),
+        (
+            ".Whisper~R1C1~R1C2.Whisper~4~R1C2~R1C3",
+            [rules.Whisper(ROW[:2], gap=5), rules.Whisper(ROW[1:3], gap=4)],
+        ),
+        (
+            ".Modular~2~R1C1~R1C2.Lockout~3~R1C1~R1C2",
+            [rules.Modular(ROW[:2], modulus=2), rules.Lockout(ROW[:2], gap=3)],
+        ),
+        (".PillArrow~2~R1C2~R1C1~R1C3~R1C4", [rules.PillArrow(ROW[2:4], ROW[:2])]),
+        (".X~R1C1~R1C2~R1C3", [rules.XV(ROW[:2], 10), rules.XV(ROW[1:3], 10)]),
+        (".GreaterThan~R1C2~R1C1~R1C3", [rules.GreaterThan(ROW[1::-1]), rules.GreaterThan(ROW[1:3])]),
+        (".AntiConsecutive.WhiteDot~R1C1~R1C2", [rules.NonConsecutive(), rules.Difference(ROW[:2])]),
+        (
+            ".StrictKropki.BlackDot~R1C1~R1C2",
+            [rules.Ratio(ROW[:2]), rules.NonConsecutive(exempt=[ROW[:2]]), rules.AntiRatio(exempt=[ROW[:2]])],
+        ),
+        (".V~R1C1~R1C2.StrictXV", [rules.XV(ROW[:2], 5), rules.AntiXV(exempt=[ROW[:2]])]),
+        (".Quad~R1C1~1~1~2", [rules.Quadruple(SQUARE, [1, 1, 2])]),
+        (".ContainAtLeast~1_2~R1C1~R1C2~R1C3", [rules.Contains(ROW[:3], [1, 2])]),
+        (".SameValues~2~R1C1~R1C2~R2C1~R2C2", [rules.SameDigits([SQUARE[:2], SQUARE[2:]])]),
+        (".Indexing~C~R1C1.Indexing~R~R1C2", [rules.ColumnIndexer(ROW[:1]), rules.RowIndexer(ROW[1:2])]),
+        (".Sandwich~0~C3", [rules.Sandwich(COLUMN, 0)]),
+        (".XSum~R1~~20.Skyscraper~C3~4~", [rules.XSum(ROW[::-1], 20), rules.Skyscraper(COLUMN, 4)]),
+        (".LittleKiller~5~R8C1", [rules.LittleKiller([(7, 0), (8, 1)], 5)]),
+        (".LittleKiller~5~R1C2", [rules.LittleKiller([(0, 1), (1, 0)], 5)]),
+        (".LittleKiller~5~R2C9", [rules.LittleKiller([(1, 8), (0, 7)], 5)]),
+        (".LittleKiller~5~R9C8", [rules.LittleKiller([(8, 7), (7, 8)], 5)]),
+        ("# A note\n.Thermo~R1C1\n  ~R1C2\n\n.AntiKing\n", [rules.Thermo(ROW[:2]), rules.AntiKing()]),
+    ],
+)
+def test_items_become_rules(text, expected):
+    assert Board.parse(text) == Board([0] * 81, rules=expected)
+
+
+def test_givens_are_intersected():
+    assert str(Board.parse(".~R1C1_1_2.~R1C1_2_3~R1C2_3_4.Shape~4x4")) == "2[34].............."
+    assert nonet.count_solutions(Board.parse(".~R1C1_1.~R1C1_2")) == 0
+    assert Board.parse(".Shape~16x16.~RaCg_12")[9, 15] == 12
+
+
+def test_region_sums_follow_the_jigsaw_only_without_boxes():
+    text = f".RegionSumLine~R1C3~R1C4.Shape~4x4.Jigsaw~4x4~{LAYOUT}"
+    assert Board.parse(text).rules[1] == rules.RegionSumLine(ROW[2:4])
+    expected = [rules.Jigsaw(REGIONS), rules.RegionSumLine(ROW[2:4], regions=REGIONS)]
+    assert Board.parse(text + ".NoBoxes") == Board([0] * 16, box=(1, 4), rules=expected)
+
+
+def link(text):
+    return f"https://sigh.github.io/Interactive-Sudoku-Solver/?q={quote(text)}"
+
+
+def test_sections_of_other_forms_combine():
+    assert Board.parse(f"{P}\n\n.AntiKing") == Board.parse(P).with_rules(rules.AntiKing())
+    assert Board.parse(link(S)) == Board.parse(S)
+    assert str(Board.parse(link("12......." + "123456789" * 80))) == "[12]" + "." * 80
+    jigsaw = Board.parse(link("1" + "." * 15 + LAYOUT))
+    assert jigsaw == Board([1] + [0] * 15, box=(1, 4), rules=[rules.Jigsaw(REGIONS)])
+
+
+def test_killer_strings():
+    rows = [rules.Cage([(row, column) for column in range(9)], 45) for row in range(2, 9)]
+    short = Board.parse("3A<<<<<<<" + "0`^^^^^^^" + "j<<<<<<<<" * 7)
+    assert short.rules[:1] + short.rules[2:] == (rules.Cage([(0, 0), (1, 1)], 3), rules.Cage([(1, 0)]), *rows)
+    long = Board.parse("3x3:d:k:" + f"{17 * 256}:" * 2 + f"{17 * 256 + 1}:" * 2 + "5:" * 77)
+    assert long.rules == (
+        rules.Diagonal(rising=True),
+        rules.Diagonal(),
+        rules.Cage(ROW[:2], 17),
+        rules.Cage(ROW[2:4], 17),
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (".AntiKing.Or.Thermo~R1C1~R1C2.End", r"item 2 \(Or\): nonet does not know this ISS type"),
+        (".Lunchbox~5~R1C1", "Lunchbox"),
+        (".Thermo~R1C1~RaC1", r"item 1 \(Thermo\): r10c1 is off a 9x9 board"),
+        (".Quad~R9C9~1", "is off a 9x9 board"),
+        (".Cage~ten~R1C1", "expected a whole number, found 'ten'"),
+        (".~R1C1_0", "0 is not a digit from 1 to 9"),
+        (".Shape~6x8", "expected a square grid"),
+        (".Shape~9x9~0-8", "has the digits 1 to 9"),
+        (".Shape~9x9~~Raw", "'Raw' is not supported"),
+        (".X~R1C1~R2C2", "no two of its cells are neighbours"),
+        (".LittleKiller~5~R2C2", "not on the edge"),
+        (".Sandwich~5~R10", "expected a row or column"),
+        (".Jigsaw~AB", "2 characters for 81 cells"),
+        (".AntiKnight~2", "takes no arguments"),
+        ("j<<<<<<<<" * 8 + "j<<<<<<<>", "r9c9: '>' points off the board"),
+        ("j<<<<<<<<" * 8 + "j<<<<<<><", "r9c8: its pointers run in a circle"),
+        ("j<<<<<<<<" * 8 + "j<<<<<<<", "81 characters, and this one has 80"),
+        ("3x3::k:" + "768:" * 80, "81 numbers, and this one has 80"),
+    ],
+)
+def test_bad_input_names_the_place_and_the_cause(text, message):
+    with pytest.raises(ParseError, match=message):
+        Board.parse(text)
