@@ -136,6 +136,10 @@ def test_blocks_agree_with_single_records_on_damaged_lines(layout):
     assert expanded(records(io.BytesIO(data), blocks=True)) == expanded(records(io.BytesIO(data)))
 
 
+def test_a_second_header_may_swap_the_columns(outcomes):
+    assert outcomes(f"puzzle,solution\n{P},{S}\n{P},{S}\nsolution,puzzle\n{S},{P}\n") == [P] * 3
+
+
 def test_titles_stay_out_of_blocks_on_request():
     data = f"First\n{P}\n{Q}\n{P} a\n{Q} b\n{P}\n".encode()
     titles = [getattr(item, "title", "block") for item in records(io.BytesIO(data), blocks=True, titles=True)]

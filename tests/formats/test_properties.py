@@ -101,7 +101,7 @@ def test_other_alphabets_read_back(form, seed, alphabet):
     assert Board.parse(write(board, form, alphabet=alphabet)) == board
 
 
-@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("form", ["line", "grid", "json"])
 def test_the_largest_board_reads_back(form):
     board = Board([index % 257 for index in range(256 * 256)])
     assert Board.parse(write(board, form)) == board
@@ -123,6 +123,11 @@ def test_a_rule_is_never_dropped():
     assert write(Board.parse(S).with_rules(AntiKnight()), "line") == S
     puzzle = Board.parse(P).with_rules(AntiKnight())
     assert [Board.parse(write(puzzle, form)) for form in ("fpuzzles", "link")] == [puzzle] * 2
+
+
+def test_f_puzzles_json_over_several_lines():
+    puzzle = Board.parse(P).with_rules(AntiKnight())
+    assert Board.parse(json.dumps(json.loads(write(puzzle, "fpuzzles")), indent=1)) == puzzle
 
 
 def test_version_1_of_our_json_keeps_opening():

@@ -7,6 +7,7 @@ serves as the pattern for the lines after it, so the rules for what is a puzzle 
 from __future__ import annotations
 
 import re
+import struct
 from collections.abc import Callable
 from operator import itemgetter
 
@@ -22,9 +23,10 @@ _DIGITS = bytes(
 _GRID = r"([0-9.*_xX?-]{81})"
 # Too short to be another grid, and without what could be a note or a rounded puzzle.
 _LABEL = r"[\w.-]{1,40}+"
-_TAIL = r"""[ \t,;:|][^\n"=+]{0,40}+(?:(?<![xt])=[^\n"=]{0,40}+)?|[ \t]*#[^\n=]*+"""
+_TAIL = r"""[ \t,;:|][^\r\n"=+]{0,40}+(?:(?<![xt])=[^\r\n"=]{0,40}+)?|[ \t]*#[^\r\n=]*+"""
 
-_FIRST_STRIDE = 2**12
+_LONGEST_LINE = 400
+_FIRST_STRIDE, _LONGEST_STRIDE = 2**12, 2**16
 
 
 class BlockReader:
@@ -32,9 +34,13 @@ class BlockReader:
         self._titles = titles
         self._lines = lines
         self._scan = _kernel_scan()
-        self._layout = None if self._scan else _layout(["", ""], bare=True)
+        self._layout: re.Pattern[bytes] | None = None
         self._order: tuple[int, ...] = (0,)
         """Which grids of a line are the puzzle and the answer."""
+        self._delimiter = b""
+        """What parts the two grids of a line that has nothing else."""
+        self._misses = 0
+        self.forget()
 
     def take(self) -> Block | None:
         """The run of lines that comes next, if there is one."""
@@ -50,31 +56,56 @@ class BlockReader:
         if not self._layout:
             return None
         parts, stride = [], _FIRST_STRIDE
-        while columns := self._match(self._layout, stride):  # Growing strides keep a short run cheap.
+        # Growing strides keep a short run cheap.
+        while columns := self._scan_pairs(stride) or self._match(self._layout, stride):
             parts.append(columns)
-            stride *= 4
+            stride = min(stride * 4, _LONGEST_STRIDE)
         if not parts:
             return None
+        self._misses = 0
         cells, *answers = (b"".join(part[column] for part in parts) for column in self._order)
         return Block(cells, place, *answers)
 
+    def forget(self) -> None:
+        """Expect plain lines only."""
+        self._layout = None if self._scan else _layout(["", ""], bare=True)
+        self._order, self._delimiter = (0,), b""
+
     def learn(self, text: str, record: Record) -> None:
         """Expect more lines laid out like this one, which was read as this record."""
-        if record.warnings or (self._titles and record.title):
+        is_classic = record.board.box == (3, 3) and not record.board.candidates
+        if not is_classic or record.answer_error or record.warnings or (self._titles and record.title):
             return
-        boards = [board for board in (record.board, record.answer) if board]
-        if record.board.box != (3, 3) or record.answer_error or not text.isascii() or "box=" in text:
+        self.forget()
+        self._misses += 1
+        # A pattern is slow to compile, so where no two lines are alike, try ever more rarely.
+        if self._misses.bit_count() > 1 or len(text) > _LONGEST_LINE or not text.isascii() or "box=" in text:
             return
         pieces = re.split(_GRID, text)
         grids = [tuple(grid.encode().translate(_DIGITS)) for grid in pieces[1::2]]
-        wanted = [board.cells for board in boards]
-        if (
-            len(set(wanted)) == len(wanted)
-            and sorted(grids) == sorted(wanted)
-            and not record.board.candidates
-        ):
+        wanted = [board.cells for board in (record.board, record.answer) if board]
+        if len(set(wanted)) == len(wanted) and sorted(grids) == sorted(wanted):
             self._layout = _layout(pieces[::2], bare=self._titles)
             self._order = tuple(map(grids.index, wanted))
+            self._delimiter = pieces[2].encode() if len(grids) == 2 and len(text) == 163 else b""
+
+    def _scan_pairs(self, stride: int) -> list[bytes] | None:
+        """`_match` for bare `puzzle,solution` lines, which the kernel can take as twice as many plain ones."""
+        lines = self._lines
+        if not self._scan or not self._delimiter:
+            return None
+        text = lines.buffer[lines.offset : lines.offset + stride]
+        cells, _ = self._scan(text.replace(self._delimiter, b"\n"), 0)
+        ending = b"\r\n" if text[163:164] == b"\r" else b"\n"
+        count, width = len(cells) // 162, 163 + len(ending)
+        for at, mark in zip((81, 163, 164), self._delimiter + ending, strict=False):
+            marks = text[at::width]
+            count = min(count, len(marks) - len(marks.lstrip(bytes([mark]))))
+        if not count:
+            return None
+        lines.advance(count, lines.offset + count * width)
+        pairs = list(struct.iter_unpack("81s81s", cells[: count * 162]))
+        return [b"".join(map(itemgetter(column), pairs)) for column in (0, 1)]
 
     def _match(self, layout: re.Pattern[bytes], stride: int) -> list[bytes] | None:
         """Take the matching lines within `stride` bytes. The cells of each of their grid columns."""
@@ -104,7 +135,7 @@ def _layout(around: list[str], *, bare: bool) -> re.Pattern[bytes]:
     if "+" in around[-1] or "=" in around[-1]:
         shapes[-1] = ""
     shapes[-1] = f"(?:{shapes[-1]}|{_TAIL}|)" if not (bare or around[-1].startswith('"')) else shapes[-1]
-    return re.compile(("((?s:.){81})".join(shapes) + r"\n|((?s:.)+)").encode())
+    return re.compile(("((?s:.){81})".join(shapes) + r"\r?\n|((?s:.)+)").encode())
 
 
 def _kernel_scan() -> Callable[[bytes, int], tuple[bytes, int]] | None:

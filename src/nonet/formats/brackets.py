@@ -43,7 +43,7 @@ class Placed(list[Any]):
 
 def literal_start(text: str, *, or_row: bool = False) -> int | None:
     """Where the line opens a literal, if it does. A short flat list may be one row of several instead."""
-    start = re.match(_START, text) if any(map(text.__contains__, _CLOSERS)) else None
+    start = re.match(_START, text) if "[" in text or "{" in text or "(" in text else None
     if not start or or_row:
         return start.end() if start else None
     is_row = 2 < len(text.strip()) < 10_000 and re.fullmatch(FLAT_LIST, text)
@@ -79,7 +79,7 @@ class _Open:
         self.keys.append(str(self.items.pop()))
 
     def value(self) -> Any:
-        if not self.keys:
+        if not self.keys and (self.items or self.closer != "}"):
             return self.items[0] if self.is_call and self.items else self.items  # np.int64(5) is 5.
         if len(self.keys) != len(self.items):
             raise ParseError("each key needs exactly one value")

@@ -69,6 +69,10 @@ def gather(lines: Lines, first: Entry, options: Options, *, waits: bool) -> list
             if _ends_grid(gap, rows, width, options):
                 break
     lines.put_back(gap)
+    if not equal_bands([bool(entry.rulings) for entry in entries]) and len(entries) == width:
+        end = _last_empty_line(entries) or width  # Bands from two grids can add up to the right height.
+        put_back(lines, entries[end:])
+        return entries[:end]
     return entries
 
 
@@ -94,13 +98,18 @@ def first_grid(lines: Lines, entries: list[Entry], size: int | None) -> list[Ent
     if bands and (runs_on or len(rows) % (width // bands) == 0):
         end = width
     else:
-        end = max((index for index, gap in enumerate(gaps) if gap), default=len(rows))
+        end = _last_empty_line(entries[:width]) or len(rows)
     put_back(lines, entries[end:])
     return entries[:end]
 
 
 def put_back(lines: Lines, entries: list[Entry]) -> None:
     lines.put_back(line for entry in entries for line in (*entry.gap, entry.line))
+
+
+def _last_empty_line(entries: list[Entry]) -> int:
+    """The index of the last row that no ruling but an empty line parts from those above; else 0."""
+    return max((index for index, entry in enumerate(entries) if entry.gap and not entry.rulings), default=0)
 
 
 def _next_row(text: str, rows: list[Row], options: Options, expected: int) -> Row | None:

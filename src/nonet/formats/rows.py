@@ -16,6 +16,7 @@ _BARS = dict.fromkeys(map(ord, "│┃║╎╏┆┇┊┋¦"), "|")
 _CELL_CHARACTERS = f"123456789x{BLANK_CHARACTERS}"
 _BRACKETED = r"\[[\w:,]*\]"
 _DATE = r"\s*(?:(?:19|20)\d\d([-/.])\d\d\1\d\d|\d\d([-/.])\d\d\2(?:19|20)\d\d)[\s,;]*"
+_VOID_STARTS = ([""], ["-"], ["_"], ["*"])
 FLAT_LIST = r"\s*[\[{(]((?:[ \t,]*+[\"']?[\w.*?-]{0,4}+[\"']?(?=[\s,\]})]))*+[ \t,]*)[\]})][\s,;]*(?:#.*)?"
 """A list of short values that opens and closes on one line."""
 
@@ -36,7 +37,7 @@ class Row(NamedTuple):
     @property
     def is_void(self) -> bool:
         """Whether this could as well be a ruling or a spreadsheet's spacer as a row of blanks."""
-        return len(set(self.cells)) == 1 and self.cells[0] in ("", "-", "_", "*") and not self.boxes > 9
+        return self.cells[:1] in _VOID_STARTS and len(set(self.cells)) == 1
 
 
 def is_ruling(text: str) -> bool:
@@ -50,6 +51,10 @@ def split_row(text: str, options: Options, expected: int = 0) -> Row | None:
 
     Where a row is `expected`, a line of that width with any digit is a damaged one, and not words.
     """
+    if len(text) == 9 and not text.strip(".0123456789"):
+        return Row(list(text))
+    if len(text) > 16 * MAX_SIZE**2 and "[" not in text:  # Only pencilmarks could take so much room.
+        return None
     text = text.translate(_BARS)
     if "|" not in text or text.rfind("|") < text.find("#"):
         text = re.split(r"\s(?:#|//|%)", text, maxsplit=1)[0]

@@ -53,7 +53,7 @@ class Lines:
         self.offset = 0
         self.number = 1
         self.returned: list[Line] = []
-        self._chunks = _with_line_feeds(chunks)
+        self._chunks = _with_line_ends(chunks)
         self._arrives_within = arrives_within
 
     def __iter__(self) -> Iterator[Line]:
@@ -67,21 +67,26 @@ class Lines:
             return self._piece() if self.offset < len(self.buffer) else None
         end = self.buffer.index(b"\n", self.offset)
         line = Line(self.number, _decoded(self.buffer[self.offset : end]))
-        if end == self.offset and (run := re.compile(rb"\n+").match(self.buffer, end)):
-            end = run.end() - 1
-            self.number += end - self.offset
-        self.advance(1, end + 1)
+        if not line.text and (run := re.compile(rb"(?:\r?\n)++").match(self.buffer, end)):
+            self.advance(run[0].count(b"\n"), run.end())
+        else:
+            self.advance(1, end + 1)
         return line
 
     def has_line(self) -> bool:
         """Wait until the buffer starts with a whole line. False at the end, or if the line is too long."""
-        searched = self.offset
-        while self.buffer.find(b"\n", searched, self.offset + MAX_LINE + 1) < 0:
-            searched = len(self.buffer) - self.offset
-            if searched > MAX_LINE or not (chunk := next(self._chunks, b"")):
+        while True:
+            end = self.buffer.find(b"\n", self.offset)
+            if self.buffer.find(b"\r", self.offset, max(end - 1, 0) if end >= 0 else None) >= 0:
+                # A lone CR ends a line too. CRLF alone is left as it is, which saves a pass over the input.
+                rest = self.buffer[self.offset :].replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+                self.buffer, self.offset = rest, 0
+            elif end >= 0:
+                return end - self.offset <= MAX_LINE
+            elif len(self.buffer) - self.offset > MAX_LINE or not (chunk := next(self._chunks, b"")):
                 return False
-            self.buffer, self.offset = self.buffer[self.offset :] + chunk, 0
-        return True
+            else:
+                self.buffer, self.offset = self.buffer[self.offset :] + chunk, 0
 
     def put_back(self, lines: Iterable[Line]) -> None:
         self.returned.extend(reversed(list(lines)))
@@ -203,19 +208,14 @@ def _gunzipped(chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
         raise InputError.of(name, "is a gzip file that ends too early")
 
 
-def _with_line_feeds(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """Non-empty chunks in which every line, the last one too, ends with LF."""
+def _with_line_ends(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Non-empty chunks that never split a CRLF, with a line end after the last line."""
     last = b"\n"
     for chunk in filter(None, chunks):
         rest = chunk.removeprefix(b"\n") if last == b"\r" else chunk
         last = chunk[-1:]
-        if b"\r" in rest:
-            crlf_only = rest.count(b"\r") == rest.count(b"\r\n")
-            rest = (
-                rest.replace(b"\r", b"") if crlf_only else rest.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-            )
         if rest:
-            yield rest
+            yield rest[:-1] + b"\n" if last == b"\r" else rest
     if last not in b"\r\n":
         yield b"\n"
 
@@ -225,4 +225,4 @@ def _decoded(line: bytes) -> str:
         text = line.decode()
     except UnicodeDecodeError:
         text = line.decode("cp1252", "replace")
-    return plain(text).rstrip("\x1a")  # DOS ends a file with Ctrl-Z.
+    return plain(text).rstrip("\r\x1a")  # DOS ends a file with Ctrl-Z.

@@ -67,6 +67,8 @@ def misfit(rows: Sequence[Row], size: int | None, places: Sequence[str]) -> Pars
     for row, place in zip(rows, places, strict=True):
         if width not in (row.width, len(row.cells)):
             return ParseError(f"{place} has {row.width} cell{'s' * (row.width != 1)}, {width} expected")
+    if len(rows) == width:
+        return ParseError(f"{width} rows found, but one of their {width} columns is a margin or labels")
     if len(rows) > width and any(row.is_void for row in rows):
         return ParseError(
             f"{len(rows)} rows found, {width} expected, and it is unclear which empty rows belong to the "
@@ -84,6 +86,8 @@ def _selections(rows: Sequence[Row]) -> Iterator[Sequence[Row]]:
         rows = [row for row in rows if not is_decoration(row, solid)]
     if len(rows) > SMALLEST_GRID and _is_heading(rows[0], rows[1:]):
         yield rows[1:]
+        if rows[0].cells[:1] == [""] and rows[0].width == len(rows) == 10:
+            return  # Labels along both edges of a 9x9, and no 10x10.
     yield rows
     if solid and len(solid) < len(rows):
         yield solid
@@ -113,7 +117,9 @@ def _without_margins(rows: Square) -> Square | None:
     side = len(rows)
     widths = set(map(len, rows))
     if widths == {side}:
-        return rows
+        # Where blanks have a mark, a column of empty fields is a margin, and a row is one too many.
+        has_margin = not any(row[-1] for row in rows) and any(BLANKS.intersection(row) - {""} for row in rows)
+        return None if has_margin else rows
     if min(widths) < side:
         return None
     if widths == {side + 1} and are_labels([row[0] for row in rows]):

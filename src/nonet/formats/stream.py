@@ -16,7 +16,7 @@ from nonet.formats.limits import MAX_RECORD, SMALLEST_GRID
 from nonet.formats.lists import ListReader, is_comment
 from nonet.formats.literals import LiteralReader
 from nonet.formats.results import Block, Failure, Record, quoted
-from nonet.formats.rows import is_ruling
+from nonet.formats.rows import cell_share, is_ruling
 from nonet.formats.source import InputError, Line, Lines
 from nonet.formats.tables import TableReader
 
@@ -90,8 +90,11 @@ class Stream:
             line = line._replace(text=context.take_notes(text))
         if self._is_remark(line) and not self._tables.expects(text):
             return
+        header = self._tables.header
         for reader in self._readers:
             if (items := reader(line)) is not None:
+                if self._blocks and self._tables.header is not header:
+                    self._blocks.forget()
                 for item in items:
                     if isinstance(item, Record) and self._blocks and reader in self._line_readers:
                         self._blocks.learn(text, item)
@@ -124,7 +127,14 @@ class Stream:
             context.ruling = text
             return None
         strict = context.given.format in ("line", "json")
-        if re.match(_OWN_FAILURE, text) or strict or (context.in_list and not re.fullmatch(_CAPTION, text)):
+        bare = re.sub(r'[\s,;|"]', "", text)
+        is_damaged = len(bare) > 30 and cell_share(bare, 9) > 0.8
+        if (
+            is_damaged
+            or re.match(_OWN_FAILURE, text)
+            or strict
+            or (context.in_list and not re.fullmatch(_CAPTION, text))
+        ):
             if context.given.format == "json":
                 return context.failure(line, f"{quoted(text)} opens no list or object")
             if re.fullmatch(r"[\d.]+", text):

@@ -31,16 +31,16 @@ class TableReader:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._header: _Header | None = None
+        self.header: _Header | None = None
         self._column: int | None = None
 
     def __call__(self, line: Line) -> Items | None:
         if header := _header_in(line.text):
-            self._header, self._column = header, None
+            self.header, self._column = header, None
             self._context.in_list |= bool(header.answers)
             return iter(())
         runs_on = line.text.count('"') % 2
-        if not (header := self._header) or not (runs_on or header.delimiter in line.text):
+        if not (header := self.header) or not (runs_on or header.delimiter in line.text):
             return None
         fields = split_fields(self._whole_record(line) if runs_on else line.text, header.delimiter)
         if self._column is None:
@@ -55,7 +55,7 @@ class TableReader:
 
     def expects(self, text: str) -> bool:
         """Whether a line that starts like a comment is a row whose first field is, say, `#12`."""
-        header = self._header
+        header = self.header
         if not header or header.puzzles[0] == 0 or not re.match(r'"?#\w', text):
             return False
         return _is_grid(_field(split_fields(text, header.delimiter), header.puzzles[0]))
@@ -66,6 +66,8 @@ class TableReader:
         if not puzzle:
             raise ParseError("the puzzle column is empty")
         record = context.listed(context.read_field(puzzle, context.options))
+        if header.answers and header.answers[0] >= len(fields) > 1 and 0 not in record.board.cells:
+            raise ParseError("fields are missing, so that the answer stands in the puzzle's column")
         if header.titles:
             record = record._replace(title=_field(fields, header.titles[0]) or None)
         if header.answers:

@@ -9,7 +9,7 @@ from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.formats import alphabets, objects, variants
 from nonet.formats.brackets import COLLECTION_NAMES
-from nonet.formats.cells import Options, is_square
+from nonet.formats.cells import Options, count_error, is_square
 from nonet.formats.context import ANSWER_NAMES, PUZZLE_NAMES, TITLE_NAMES, with_answer
 from nonet.formats.limits import MAX_NESTING, SMALLEST_GRID
 from nonet.formats.lists import holds_puzzle
@@ -76,6 +76,9 @@ def read_value(value: Any, options: Options, read_field: Callable[[str, Options]
     """The one puzzle in a value."""
     if isinstance(value, int | float | str) and not isinstance(value, bool):
         return read_field(str(value), options)
+    is_flat = isinstance(value, list) and all(isinstance(cell, int | None) for cell in value)
+    if is_flat and 0 < len(value) < SMALLEST_GRID**2 and not options.size:
+        raise count_error(len(value), None)  # A stray row, far more likely than a 3x3.
     if not isinstance(value, Mapping):
         return objects.read_object(value, options)
     if _is_fpuzzles(value):

@@ -1,0 +1,55 @@
+"""Coverage-guided fuzzing of the Python readers. Needs `pip install atheris`; not part of CI.
+
+    python fuzz/readers.py SCRATCH_FOLDER [FOLDER_OF_SAMPLES] -max_total_time=600 -max_len=2048
+
+Any bytes must give puzzles or a ParseError, the same ones with and without the fast path,
+and each puzzle must read back from each form that nonet writes.
+"""
+
+import io
+import sys
+import warnings
+
+import atheris
+
+with atheris.instrument_imports(include=["nonet"]):
+    import nonet.formats.stream
+    import nonet.formats.values
+    from nonet import Board, ParseError
+    from nonet.formats import Block, Failure, records, write
+
+FORMS = ("line", "rows", "grid", "csv", "json", "pencilmarks")
+OPTIONS = (
+    [{}] * 4 + [{"box": (2, 2)}, {"alphabet": "0-F"}] + [{"format": name} for name in nonet.formats.READABLE]
+)
+
+
+def outcomes(data, **options):
+    """Each puzzle's line and Board, or its message."""
+    found = []
+    try:
+        for item in records(io.BytesIO(data), **options):
+            if isinstance(item, Failure):
+                found.append(str(item.error))
+            else:
+                singles = item.records() if isinstance(item, Block) else [item]
+                found += [(record.place.line, record.board) for record in singles]
+    except ParseError as error:
+        found.append(str(error))
+    return found
+
+
+def check(data):
+    options = OPTIONS[len(data) % len(OPTIONS)]
+    found = outcomes(data, **options)
+    assert outcomes(data, blocks=True, **options) == found
+    assert all(outcome.isprintable() for outcome in found if isinstance(outcome, str))
+    board = next((outcome[1] for outcome in found if isinstance(outcome, tuple)), None)
+    if board and not board.rules and board.size > 1:
+        assert Board.parse(write(board, FORMS[sum(data) % len(FORMS)])) == board
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore", nonet.NonetWarning)
+    atheris.Setup(sys.argv, check)
+    atheris.Fuzz()
