@@ -113,7 +113,7 @@ def test_reuse_is_bounded(monkeypatch):
     assert len(backend._idle[2, 2]) == 8
     for _ in range(300):
         assert nonet.count_solutions(".....1..1.43.31.", backend=backend) == 2
-    assert max(idle._solver.clause_count for idle in backend._idle[2, 2]) < 700
+    assert max(idle._solver.weight for idle in backend._idle[2, 2]) < 700
 
 
 def test_without_reuse_the_same_board_gives_the_same_solution():

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
+from functools import partial
 from time import perf_counter
 
 import pysat
@@ -39,7 +39,7 @@ class SatBackend(CnfBackend):
         self.solver = choice(self.name, "solver", solver, solver_names())
         traits = SOLVERS[solver]
         self.reuse = self._switch("reuse", reuse) and traits.incremental and traits.budget
-        self._idle: dict[Box, deque[Session]] = {}
+        self._idle: dict[Box, deque[Session]] = defaultdict(partial(deque, maxlen=_MOST_IDLE_SESSIONS))
 
     def version(self) -> str:
         return f"PySAT {pysat.__version__}, {self.solver}"
@@ -47,11 +47,14 @@ class SatBackend(CnfBackend):
     def search(
         self, board: Board, limit: int | None, deadline: Deadline, stats: Stats
     ) -> Iterator[Sequence[int]]:
-        with closing(self._solutions(board, deadline, stats)) as grids:
+        grids = self._solutions(board, deadline, stats)
+        try:
             for found, cells in enumerate(grids, 1):
                 yield cells
                 if found == limit:
                     return
+        finally:
+            grids.close()
 
     def _solutions(self, board: Board, deadline: Deadline, stats: Stats) -> Generator[Sequence[int]]:
         known: list[bytes] = []
@@ -75,7 +78,7 @@ class SatBackend(CnfBackend):
         """A session that no other search is using. A deque's `pop` and `append` are atomic."""
         try:
             session = self._idle[box].pop()
-        except LookupError:
+        except IndexError:
             start = perf_counter()
             session = Session(box, self.solver, self.encoding, self.amo)
             stats.setup_seconds += perf_counter() - start
@@ -85,4 +88,4 @@ class SatBackend(CnfBackend):
         if session.is_worn:
             session.close()
         else:
-            self._idle.setdefault(box, deque(maxlen=_MOST_IDLE_SESSIONS)).append(session)
+            self._idle[box].append(session)

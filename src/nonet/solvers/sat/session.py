@@ -16,8 +16,8 @@ _SOLUTIONS = 16
 _MOST_ADDED_CLAUSES = 12_000
 _MOST_BOARDS = 5000
 
-# For searches of a few dozen conflicts, simplifying never pays, and placing a digit says more than
-# ruling one out.
+# For searches of a few dozen conflicts, simplifying and changing mode never pay, and placing a digit
+# says more than ruling one out.
 _CADICAL_OPTIONS = {
     "inprocessing": 0,
     "lucky": 0,
@@ -26,6 +26,9 @@ _CADICAL_OPTIONS = {
     "chrono": 0,
     "shrinkreap": 0,
     "forcephase": 1,
+    "eagersubsume": 0,
+    "stabilize": 0,
+    "rephase": 0,
 }
 
 
@@ -48,7 +51,7 @@ class Session:
     @property
     def is_worn(self) -> bool:
         """Whether old selectors and clauses have piled up enough to start anew."""
-        added = self._solver.clause_count - self._clauses
+        added = self._solver.weight - self._clauses
         return added >= _MOST_ADDED_CLAUSES or self._boards >= _MOST_BOARDS or self._solver.isolated
 
     def close(self) -> None:
@@ -85,5 +88,6 @@ class Session:
 
     def _grid(self) -> bytes:
         """`Formula.decode`, made quicker by knowing that the formula is full and the model in order."""
-        digit_of, literals = self._digit_of, self._solver.model[: self._formula.cell_variables]
-        return bytes([digit_of[literal] for literal in literals if literal > 0])
+        model, digit_of = self._solver.model, self._digit_of
+        del model[self._formula.cell_variables :]
+        return bytes([digit_of[literal] for literal in model if literal > 0])

@@ -56,7 +56,8 @@ class Solver:
         if proof and not self._traits.proof:
             raise BackendError(f"{name} cannot write a proof")
         self.isolated = isolated or not self._traits.budget
-        self.clause_count = 0
+        self.weight = 0
+        """The number of clauses, with a long one from `add` counting as several."""
         self.model: list[int] = []
         """After True: the literals that hold, up to the highest variable in any clause."""
         self.core: list[int] = []
@@ -78,14 +79,15 @@ class Solver:
 
     def add(self, clause: Iterable[int]) -> None:
         """Add one clause."""
-        self._parts.append((tuple(clause),))
-        self.clause_count += 1
+        literals = tuple(clause)
+        self._parts.append((literals,))
+        self.weight += 1 + len(literals) // 8  # Thousands of blocking clauses make simplifying slow.
 
     def extend(self, clauses: Iterable[Sequence[int]]) -> None:
         """Add many clauses, such as `formula.clauses`."""
         part = clauses if isinstance(clauses, Clauses) else list(map(tuple, clauses))
         self._parts.append(part)
-        self.clause_count += len(part)
+        self.weight += len(part)
 
     def set_phases(self, literals: Iterable[int]) -> None:
         """Suggest values to try first. Kissat and CaDiCaL 1.0.3 take no notice."""
@@ -142,7 +144,7 @@ class Solver:
         """A budget that takes a fifth of a second at worst, so that a deadline or Ctrl-C can wait for it."""
         budgets = _SAFE_CONFLICTS if self._traits.punctual else _SAFE_CONFLICTS_IF_UNPUNCTUAL
         for most_clauses, conflicts in budgets:
-            if self.clause_count <= most_clauses:
+            if self.weight <= most_clauses:
                 return conflicts
         return 0
 
