@@ -90,7 +90,7 @@ class BlockReader:
             self._delimiter = pieces[2].encode() if len(grids) == 2 and len(text) == 163 else b""
 
     def _scan_pairs(self, stride: int) -> list[bytes] | None:
-        """`_match` for bare `puzzle,solution` lines, which the kernel can take as twice as many plain ones."""
+        """`_match` for bare `puzzle,solution` lines, which the kernel takes as two plain lines each."""
         lines = self._lines
         if not self._scan or not self._delimiter:
             return None

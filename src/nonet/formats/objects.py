@@ -11,6 +11,7 @@ from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.formats import alphabets, squares, writing
 from nonet.formats.cells import Options, build, count_error, is_rounded, is_square, plain, rounded_error, tidy
+from nonet.formats.limits import SMALLEST_GRID
 from nonet.formats.lists import holds_puzzle
 from nonet.formats.results import Record, quoted
 from nonet.formats.rows import Row, is_ruling, split_compact, split_row
@@ -91,13 +92,7 @@ def _items(value: Any) -> list[Any] | None:
         return None
     if hasattr(value, "to_numpy"):
         value = value.to_numpy()
-    count = (
-        getattr(value, "size", 0)
-        if hasattr(value, "shape")
-        else len(value)
-        if isinstance(value, Sequence)
-        else 0
-    )
+    count = len(value) if isinstance(value, Sequence) else getattr(value, "size", 0)
     if isinstance(count, int) and count > MAX_SIZE**2:
         raise count_error(count, None)
     if hasattr(value, "tolist"):
@@ -122,44 +117,40 @@ def _like(template: Any, items: list[Any]) -> Any:
 
 
 def _are_row_strings(items: list[Any]) -> bool:
+    """Whether these are the rows of a grid, rather than a flat list of its cells."""
     if not all(isinstance(item, str | bytes) for item in items):
         return False
-    if any(
-        len(tidy(_text(item))) > 3 and item[:1] != "[" and tidy(_text(item)) not in alphabets.BLANKS
-        for item in items
-    ):
-        return len(items) != 81 or all(len(item) >= 81 for item in items)
-    return not is_square(len(items)) or all(len(item) >= len(items) for item in items)
+    long_items = sum(len(item) >= min(len(items), 7) for item in items)
+    return not is_square(len(items)) or long_items * 2 > len(items) or len(items) < SMALLEST_GRID**2
 
 
 def _read_row_strings(texts: list[str], options: Options) -> Record:
     if len(texts) > 2 * MAX_SIZE + 1:
-        raise ParseError(f"{len(texts)} rows found, but the limit is a side of {MAX_SIZE}")
+        raise count_error(len(texts), options.size)
     if rounded := next(filter(is_rounded, texts), None):
         raise rounded_error(rounded)
-    if any(map(holds_puzzle, texts)) and not options.alphabet and len(texts) != len(texts[0]):
-        raise ParseError(
-            "expected the rows of one puzzle, found whole puzzles; solve_many takes a list of those"
-        )
-    rows = []
-    for text in texts:
-        if len(text) == len(texts) and not set(text) & set(",;|\t") and len(text.split()) != len(texts):
-            rows.append(Row([char.strip() for char in text]))
-        elif row := split_row(text, options):
-            rows.append(row)
-        elif text.strip() and not is_ruling(text):
-            rows.append(Row(split_compact(text)))
-    rows = (
-        [row for row in rows if not squares.is_decoration(row, rows)]
-        if len(rows) != len(texts) or not rows or rows[0].width != len(rows)
-        else rows
-    )
+    if any(map(holds_puzzle, texts)) and not options.alphabet:
+        raise ParseError("expected the rows of one puzzle, found whole puzzles; solve_many takes those")
+    rows = [row for text in texts if (row := _row(text, len(texts), options))]
+    if rows and len(rows) != squares.usual_width(rows):
+        rows = [row for row in rows if not squares.is_decoration(row, rows)]
     if not rows:
         raise ParseError("the puzzle is empty")
     for square in ([row.cells for row in rows], [row.slots or row.cells for row in rows]):
         if all(len(cells) == len(rows) for cells in square):
             return squares.build_square(square, rows, options)
+    if all(row.width == 1 for row in rows):
+        raise count_error(len(rows), options.size)
     raise squares.misfit(rows, options.size, [f"row {number}" for number in range(1, len(rows) + 1)])
+
+
+def _row(text: str, side: int, options: Options) -> Row | None:
+    """A row string's cells; None for a ruling or an empty line. Unlike in a file, nothing is a title."""
+    if len(text) == side and not set(text) & set(",;|\t"):
+        return Row([char.strip() for char in text])
+    if row := split_row(text, options):
+        return row
+    return Row(split_compact(text)) if text.strip() and not is_ruling(text) else None
 
 
 def _read_cells(cells: list[Any], options: Options) -> Record:

@@ -43,7 +43,8 @@ class Row(NamedTuple):
 def is_ruling(text: str) -> bool:
     """Whether a line is only drawing. Some rows of blanks pass too: see `Row.is_void`."""
     marks = set(text.translate(_BARS)) - set(" \t|")
-    return bool(marks) and not any(map(str.isalnum, marks)) and not marks <= set(".?,;\"'[]/()")
+    strokes = {mark for mark in marks if mark in "-=_*+~:" or "─" <= mark <= "▟"}
+    return bool(strokes) and marks - strokes <= set(".,;\"'/\\")
 
 
 def split_row(text: str, options: Options, expected: int = 0) -> Row | None:
@@ -141,10 +142,8 @@ def _fields(text: str) -> list[str] | None:
         unpadded = " " not in text and len(fields) > 3 and (len(fields) > 9 or max(map(len, fields)) < 2)
         return fields if unpadded and "--" not in text else None
     for delimiter in ";\t,":
-        if delimiter not in bare or (
-            delimiter == "\t" and re.search(r",\s|^\t+[^\t]*$", bare) and "," in bare
-        ):
-            continue
+        if delimiter not in bare or (delimiter == "\t" and re.search(r",\s|^\t+[^\t,]*,[^\t]*$", bare)):
+            continue  # Tabs may only pad or indent a row of commas.
         fields = [_unquoted(field) for field in split_fields(text, delimiter)]
         filled = [field for field in fields if field]
         if delimiter != "\t" or not any(" " in field for field in filled):
@@ -202,7 +201,10 @@ def _open_slots(text: str) -> list[str] | None:
 
 
 def _are_groups(tokens: list[str], cells: list[str], options: Options) -> bool:
-    """Whether the tokens are runs of one-character cells, as in `53. .7. ...`, rather than a cell each."""
+    """Whether the tokens are runs of one-character cells, as in `53. .7. ...`, rather than a cell each.
+
+    `cells` are the tokens tidied. A cell can be long too: a number, or a list of candidates.
+    """
     if len(tokens) < 2:
         return True
     if "" in cells or all(len(cell) < 2 or cell in BLANKS for cell in cells):
@@ -225,6 +227,7 @@ def _are_groups(tokens: list[str], cells: list[str], options: Options) -> bool:
     typical = lengths[len(lengths) // 2]
     if len(tokens) > 9 and typical < 4 and max(lengths) > min(lengths):
         return False
+    # Groups are equally long, unless one is damaged; joining those too gives the better message.
     dotted = any("." in cell for cell in cells if len(cell) > 2)
     return lengths[0] == lengths[-1] or (dotted and typical > 2 and cell_share("".join(tokens), 9) > 0.75)
 
@@ -234,6 +237,7 @@ def _is_number(cell: str, largest: int) -> bool:
 
 
 def _are_words(row: Row, options: Options) -> bool:
+    """Whether too much of the row is no cell at all. A little is damage, which gets a message later."""
     known = {symbol.upper() for symbol in symbols_of(options.alphabet)} if options.alphabet else set()
     filled = [cell.upper() for cell in row.cells if cell]
     if all(cell.isdigit() or cell in BLANKS for cell in set(filled) - {"X"}):

@@ -158,8 +158,9 @@ def as_utf8(head: bytes, chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
             encoding = unmarked
     if encoding:
         head, chunks = peek(text.encode() for text in codecs.iterdecode(chunks, encoding, "replace"))
-    if len(head) - len(head.translate(None, _CONTROLS)) > len(head) / 25:
-        raise InputError.of(name, "is binary data, not text, gzip or xlsx")
+    controls = len(head) - len(head.translate(None, _CONTROLS))
+    if controls > len(head) / 25 and not re.search(rb"(?m)^[0-9.]{81}", head):
+        raise InputError.of(name, "is binary data, not text")
     return chain([next(chunks).removeprefix(codecs.BOM_UTF8)], chunks)
 
 

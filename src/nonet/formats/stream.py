@@ -21,6 +21,7 @@ from nonet.formats.source import InputError, Line, Lines
 from nonet.formats.tables import TableReader
 
 _SECTION = r"\s*\[(/?[A-Za-z]{3,20})\]\s*"
+_TAGS = ("puzzle", "code", "pre", "quote")
 _PROGRESS_SECTIONS = ("state", "pencilmarks", "colours", "colors")
 # Between the lines of a list: `Puzzle 2`, `Hard:`, `Number of Guesses: 0`, and MiniZinc's `n = 9;`.
 _CAPTION = (
@@ -111,6 +112,8 @@ class Stream:
         text = line.text
         if section := re.fullmatch(_SECTION, text):
             name = section[1].lower()
+            if self._context.in_list and not self._has_sections and name.strip("/") not in _TAGS:
+                return False
             self._has_sections |= name == "puzzle"
             if name in _PROGRESS_SECTIONS or (self._has_sections and name != "puzzle"):
                 starts = (later for later in self._lines if later.text.strip().lower() == "[puzzle]")
@@ -126,25 +129,22 @@ class Stream:
         if not text or is_ruling(text):
             context.ruling = text
             return None
-        strict = context.given.format in ("line", "json")
+        if context.given.format == "json":
+            return context.failure(line, f"{quoted(text)} opens no list or object")
+        if self._may_be_title(text):
+            context.title = text if any(map(str.isalpha, text)) else context.title
+            self._first_title = self._first_title or line
+            return None
+        if re.fullmatch(r"[\d.]+", text):
+            return context.failure(line, count_error(len(text), context.options.size or context.list_size))
+        return context.failure(line, f"{quoted(text)} is not a puzzle")
+
+    def _may_be_title(self, text: str) -> bool:
         bare = re.sub(r'[\s,;|"]', "", text)
-        is_damaged = len(bare) > 30 and cell_share(bare, 9) > 0.8
-        if (
-            is_damaged
-            or re.match(_OWN_FAILURE, text)
-            or strict
-            or (context.in_list and not re.fullmatch(_CAPTION, text))
-        ):
-            if context.given.format == "json":
-                return context.failure(line, f"{quoted(text)} opens no list or object")
-            if re.fullmatch(r"[\d.]+", text):
-                return context.failure(
-                    line, count_error(len(text), context.options.size or context.list_size)
-                )
-            return context.failure(line, f"{quoted(text)} is not a puzzle")
-        context.title = text if any(map(str.isalpha, text)) else context.title
-        self._first_title = self._first_title or line
-        return None
+        is_mostly_cells = len(bare) > 30 and cell_share(bare, 9) > 0.8
+        if is_mostly_cells or re.match(_OWN_FAILURE, text) or self._context.given.format == "line":
+            return False
+        return not self._context.in_list or re.fullmatch(_CAPTION, text) is not None
 
     def _no_puzzle(self) -> NoPuzzle:
         if not (first := self._first_title):

@@ -76,8 +76,10 @@ def _split(texts: list[str], length: int) -> list[list[str]]:
 
 
 def _under_notes(board: Board, alphabet: str, lines: list[str], *, separated: bool) -> str:
-    # With small digits only, each row of a 16x16 would also pass for a 4x4 puzzle.
-    rows_look_whole = board.size > 9 and max(board.cells) ** 2 <= board.size
+    from nonet.formats.rows import look_whole
+
+    # With few givens, the rows of a 16x16 could also pass for sixteen 4x4 puzzles.
+    rows_look_whole = look_whole(_split(cell_texts(board, alphabet), board.size)) is not False
     notes = _notes(board, alphabet, separated=separated, box=rows_look_whole)
     return "\n".join([f"# {' '.join(notes)}", *lines] if notes else lines)
 
@@ -123,10 +125,10 @@ def _pencilmarks(board: Board, alphabet: str) -> str:
 
 
 def _csv(board: Board, alphabet: str) -> str:
-    zero_is_free = alphabet in (alphabets.own_alphabet(board.size), f"1-{board.size}")
-    texts = cell_texts(board, alphabet, blank="0" if zero_is_free else ".")
-    if zero_is_free and board.size > 9:  # Numbers, since a zero among letters may be taken for a digit.
-        texts = cell_texts(board, f"1-{board.size}", blank="0") if 0 in board.cells else texts
+    numbers = f"1-{board.size}"
+    if alphabet == alphabets.own_alphabet(board.size) and 0 in board.cells:
+        alphabet = numbers  # Among letters, a zero may be taken for a digit.
+    texts = cell_texts(board, alphabet, blank="0" if alphabet == numbers else ".")
     rows = _split([f'"{text}"' if "," in text else text for text in texts], board.size)
     return _under_notes(board, alphabet, [",".join(row) for row in rows], separated=True)
 
