@@ -12,7 +12,7 @@ from support import P, S, available_backends, changed, is_available
 import nonet
 from nonet.bench.families import family
 from nonet.bench.puzzles import load_sets
-from nonet.bench.settings import Settings
+from nonet.bench.settings import Settings, read_experiment
 from nonet.bench.sweep import contenders, labels
 
 ROOT = Path(__file__).parents[2]
@@ -198,6 +198,13 @@ def test_an_experiment_file_of_version_1_runs_and_flags_override_it(compare, sav
     settings = saved(kind="run")[0]["settings"]
     assert (settings["seed"], settings["limit"], settings["timeout"], settings["fresh"]) == (8, 3, 20, True)
     assert {result["status"] for result in saved()} == {"solved"} and len(saved()) == 2
+
+
+def test_the_experiment_in_the_manual_is_valid():
+    manual = (ROOT / "docs" / "research.md").read_text(encoding="utf-8")
+    Path("study.toml").write_text(re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1])
+    settings = Settings.of(read_experiment("study.toml"))
+    assert (len(contenders(settings.backends)), settings.repeat) == (3, 3)
 
 
 def test_paths_in_an_experiment_start_from_its_folder(compare, saved):

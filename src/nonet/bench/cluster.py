@@ -28,7 +28,8 @@ class Cluster:
 
     def __init__(self, address: str) -> None:
         try:
-            import distributed.comm
+            import distributed
+            from distributed.comm.addressing import resolve_address
         except ImportError:
             raise BackendError(
                 "--scheduler needs Dask, the 'cluster' extra: pip install distributed"
@@ -43,7 +44,7 @@ class Cluster:
         self._address = address
         self._something_done = Event()
         with self._failing_as("cannot connect"):
-            distributed.comm.resolve_address(address)  # A Client that meets a bad one cannot even be closed.
+            resolve_address(address)  # A Client that meets a bad one cannot even be closed.
             self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
 
     def threads(self) -> int:
