@@ -148,3 +148,12 @@ def test_the_input_is_never_replaced(nonet, file, arguments):
     file(P)
     assert nonet(*arguments.split()).is_one_complaint(2, "would be lost")
     assert Path("in.txt").read_text() == f"{P}\n"
+
+
+def test_version_1_of_the_json_keeps_its_keys(nonet):
+    """Each frozen line has a command and what it wrote. Keys may be added; none may go or change type."""
+    for line in Path(__file__).with_name("reasons_version_1.jsonl").read_text().splitlines():
+        arguments, frozen = json.loads(line)
+        [now] = nonet(*arguments, "--json", stdin=nonet("prove", P).out).objects
+        assert {key: type(now.get(key, ...)) for key in frozen} == {key: type(frozen[key]) for key in frozen}
+        assert (now["version"], now.get("status")) == (1, frozen.get("status"))

@@ -121,6 +121,12 @@ def test_a_clue_target_is_met(size, target, symmetry, expected):
     assert count_solutions(puzzle, limit=2) == 1
 
 
+def test_a_minimal_puzzle_under_a_target():
+    for puzzle in generate_many(5, seed=1, clues=23, minimal=True):
+        assert clues(puzzle) <= 23
+        assert redundant_clues(puzzle) == []
+
+
 def test_an_impossible_target_is_refused_at_once():
     with pytest.raises(Unreachable, match="at least 17 clues"):
         generate(clues=16, timeout=0)
@@ -225,6 +231,19 @@ def test_a_symmetric_copy_keeps_pencilmarks(random_4x4s, brute_force):
         assert set(brute_force(shuffled(board, seed))) == expected
 
 
-def test_a_variant_is_not_shuffled():
-    with pytest.raises(nonet.ParseError, match="extra rules"):
-        shuffled(Board.parse(P).with_rules(Diagonal()), 1)
+def test_a_copy_of_a_variant_keeps_its_rule(rule, brute_force):
+    blank = Board([0] * 16, rules=[rule])
+    if "Indexer" in type(rule).__name__:
+        with pytest.raises(nonet.ParseError, match="cannot be turned"):
+            shuffled(blank, 1)
+        return
+    for seed in range(4):
+        expected = {shuffled(blank.with_cells(grid), seed).cells for grid in brute_force(blank)[:6]}
+        copies = brute_force(shuffled(blank, seed))
+        assert len(copies) == len(brute_force(blank))
+        assert expected <= set(copies)
+
+
+def test_a_variant_has_eight_orientations():
+    puzzle = Board.parse(P).with_rules(Cage([(0, 0), (0, 1)], 8))
+    assert len({shuffled(puzzle, seed) for seed in range(60)}) == 8

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from nonet import validator
-from nonet.analysis.probing import LARGEST_FULL_FORMULA, decoded, solver_and_encoding
+from nonet.analysis.probing import decoded, solver_and_encoding
 from nonet.board import Board
 from nonet.geometry import Position, cell_name
 from nonet.solvers import checked
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from nonet.rules import Rule
 
 _LARGEST_SMALL_BOARD = 16
+_LARGEST_FOR_CORES = 49
+"""Cores take a variable for every digit in every cell: 117,649 of them here, and 16 million at 256."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +73,7 @@ def find_conflict(backend: Backend, board: Board, deadline: Deadline) -> Conflic
         conflict = everything
         if board.size > _LARGEST_SMALL_BOARD:
             conflict = _shrunk(conflict, _refuted_by_singles(board, deadline))
-        if backend.name in ("auto", "sat") and board.size <= LARGEST_FULL_FORMULA:
+        if backend.name in ("auto", "sat") and board.size <= _LARGEST_FOR_CORES:
             with _refuted_by_cores(backend, board, deadline) as test:
                 conflict = _shrunk(conflict, test)
         else:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 Cells = Sequence[int]
 
-LARGEST_FULL_FORMULA = 25
+_LARGEST_FULL_FORMULA = 25
 """Above this side, a small formula for each question beats one that has every digit in every cell."""
 
 
@@ -75,7 +75,7 @@ def probing(backend: Backend, board: Board, deadline: Deadline, *, keep_givens: 
 
     `keep_givens` promises that every question will include the board's own givens.
     """
-    too_large = board.size > LARGEST_FULL_FORMULA and not keep_givens
+    too_large = board.size > _LARGEST_FULL_FORMULA and not keep_givens
     if backend.name != "auto" or too_large or kernel_for(backend, board):
         yield Prober(backend, board, deadline)
         return
@@ -100,7 +100,7 @@ def solver_and_encoding(backend: Backend, board: Board) -> tuple[str, str]:
 
     if isinstance(backend, SatBackend):
         return backend.solver, backend.encoding
-    return "cadical195" if board.rules else "glucose4", "triad"
+    return "cadical195" if board.rules else "minisat22", "triad"
 
 
 def decoded(formula: Formula, solver: Solver, puzzle: Board) -> Cells:

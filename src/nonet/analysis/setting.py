@@ -39,6 +39,8 @@ class Recipe(NamedTuple):
     """The boxes, rules and pencilmarks."""
     groups: Sequence[Group]
     clues: int | None
+    floor: int
+    """Thinning stops at this many givens."""
     search: bool
     """Whether a given may go when it takes a search to see that it can."""
     hard: bool
@@ -49,12 +51,14 @@ def recipe(blank: Board, symmetry: str | None, clues: int | None, minimal: bool 
     size, groups = blank.size, orbits(symmetry, blank.size)
     if hard and (blank != Board(bytes(81)) or clues is not None or minimal is False):
         raise ParseError("hard puzzles are minimal classic 9x9s, with no rules and no clue target")
+    target = None if clues is None else _target(blank, groups, clues)
+    floor = 0 if minimal or target is None else target
     if minimal is None:
         minimal = size <= LARGEST_MINIMAL_BY_DEFAULT or clues is not None
         if not minimal:
             message = f"a minimal {size}x{size} could take days, so this one keeps givens that are not needed"
             warnings.warn(message, NonetWarning, stacklevel=4)
-    return Recipe(blank, groups, None if clues is None else _target(blank, groups, clues), minimal, hard)
+    return Recipe(blank, groups, target, floor, minimal, hard)
 
 
 def puzzles(recipe: Recipe, count: int, seed: Seed, backend: Backend, deadline: Deadline) -> Iterator[Board]:
@@ -66,7 +70,7 @@ def puzzles(recipe: Recipe, count: int, seed: Seed, backend: Backend, deadline: 
             chances = [Chance(seed, number) for number in range(start, min(count, start + at_once))]
             with _patiently(recipe, prober):
                 jobs = [_fresh_job(recipe, prober, chance) for chance in chances]
-                thinned = thin(prober, jobs, recipe.clues or 0, search=recipe.search)
+                thinned = thin(prober, jobs, recipe.floor, search=recipe.search)
             for chance, job, cells in zip(chances, jobs, thinned, strict=True):
                 if recipe.hard:
                     from nonet.analysis.hardening import hardened
@@ -158,14 +162,14 @@ def _descended(recipe: Recipe, prober: Prober, grid: Cells, cells: Cells, chance
         stale = 0
         while _clue_count(cells) > target and stale < _STALE_ROUNDS:
             jobs = [variation(grid, cells, recipe.groups, chance) for _ in range(_VARIATIONS)]
-            best = min(*thin(prober, jobs, target, search=recipe.search), cells, key=_clue_count)
+            best = min(*thin(prober, jobs, recipe.floor, search=recipe.search), cells, key=_clue_count)
             stale = stale + 1 if _clue_count(best) == _clue_count(cells) else 0
             cells = best
         fewest = min(fewest, _clue_count(cells))
-        if fewest == target:
+        if fewest <= target:
             return cells
         job = _fresh_job(recipe, prober, chance)
-        grid, [cells] = job.cells, thin(prober, [job], target, search=recipe.search)
+        grid, [cells] = job.cells, thin(prober, [job], recipe.floor, search=recipe.search)
     raise Unreachable(f"found no puzzle with {target} clues in {_GRIDS_TRIED} grids; the fewest was {fewest}")
 
 

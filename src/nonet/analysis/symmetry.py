@@ -45,22 +45,32 @@ def orbits(symmetry: str | None, size: int) -> tuple[Group, ...]:
 def shuffled(board: Board, seed: Seed = None) -> Board:
     """The same puzzle in a random disguise: digits, lines, bands and stacks permuted, and maybe transposed.
 
-    The disguise depends only on the seed and the box shape, so a solution can be put in the same one.
+    The disguise depends only on the seed, the boxes and the rules, so a solution can be put in the same one.
+    A variant is only turned or reflected, and has its digits renamed if its rules merely forbid repeats.
     """
-    if board.rules:
-        raise ParseError("a puzzle with extra rules has no symmetric copies")
     chance = Chance(seed, "copy")
-    size, (height, width) = board.size, board.box
-    rows, columns = _line_order(size, height, chance), _line_order(size, width, chance)
-    renamed = [0, *chance.shuffled(range(1, size + 1))]
-    if chance.fraction() < 0.5 and (height == width or 1 in board.box):
-        sources = [row * size + column for column in columns for row in rows]
+    if board.rules:
+        from nonet.analysis.turning import disguise
+
+        sources, digits, rules = disguise(board, chance)
     else:
-        sources = [row * size + column for row in rows for column in columns]
+        (sources, digits), rules = _classic_disguise(board, chance), []
+    renamed = [0, *digits]
     candidates = board.candidates and [
         marks and [renamed[digit] for digit in marks] for marks in map(board.candidates.__getitem__, sources)
     ]
-    return Board([renamed[board.cells[index]] for index in sources], box=board.box, candidates=candidates)
+    cells = [renamed[board.cells[index]] for index in sources]
+    return Board(cells, box=board.box, candidates=candidates, rules=rules)
+
+
+def _classic_disguise(board: Board, chance: Chance) -> tuple[list[int], list[int]]:
+    """For each cell, the index that it is copied from; and the new name of each digit."""
+    size, (height, width) = board.size, board.box
+    rows, columns = _line_order(size, height, chance), _line_order(size, width, chance)
+    digits = chance.shuffled(range(1, size + 1))
+    if chance.fraction() < 0.5 and (height == width or 1 in board.box):
+        return [row * size + column for column in columns for row in rows], digits
+    return [row * size + column for row in rows for column in columns], digits
 
 
 def _line_order(size: int, span: int, chance: Chance) -> list[int]:

@@ -5,8 +5,8 @@ The result depends only on the order in which the givens are tried, and so not o
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import zip_longest
+from collections.abc import Iterable, Sequence
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from nonet.analysis.chance import Chance
@@ -88,12 +88,22 @@ def _thin_line(kernel: NativeBackend, job: Job, floor: int, deadline: Deadline) 
     """A lone 9x9 goes by the kernel's call for one puzzle, which costs less than a batch of one."""
     deadline.check()
     line = bytearray(job.cells).translate(_AS_TEXT)
-    for group in job.order:
+    solve_line, most_blanks, blank = kernel.solve_line, 81 - floor, _AS_TEXT[0]
+
+    def can_go(indices: Iterable[int]) -> bool:
+        nonlocal line
         trial = line[:]
-        for index in group:
-            trial[index] = _AS_TEXT[0]
-        if 81 - trial.count(_AS_TEXT[0]) >= floor and kernel.solve_line(trial.decode(), True, None):
-            line = trial
+        for index in indices:
+            trial[index] = blank
+        if (floor and trial.count(blank) > most_blanks) or not solve_line(trial.decode(), True, None):
+            return False
+        line = trial
+        return True
+
+    # From a complete grid, the first third can nearly always go at once.
+    third = len(job.order) // 3
+    for group in job.order[third if can_go(chain(*job.order[:third])) else 0 :]:
+        can_go(group)
     return line.translate(_AS_CELLS)
 
 

@@ -32,7 +32,8 @@ def generate(
 
     It is minimal: no given, or with a `symmetry` no symmetric group of them, can go. Above 20x20 that takes
     `minimal=True`. `minimal=False` makes a puzzle that singles solve, quickly at any size.
-    `clues` stops at that many givens, and raises Unreachable if no such puzzle turns up.
+    `clues` stops at that many givens, or with `minimal=True` is the most that there may be.
+    Raises Unreachable if no such puzzle turns up.
     `hard` climbs towards a classic 9x9 that takes much search.
     """
     [puzzle] = generate_many(

@@ -47,7 +47,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     puzzles = parser.add_argument_group("puzzles")
     add_symmetry(puzzles)
     add = puzzles.add_argument
-    add("--clues", type=options.at_least(0), metavar="N", help="stop at this many givens")
+    add(
+        "--clues",
+        type=options.at_least(0),
+        metavar="N",
+        help="stop at this many givens; with --minimal, the most",
+    )
     add(
         "--minimal",
         action=argparse.BooleanOptionalAction,

@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from typing import Any
 
 from nonet.analysis.certificates.certificate import Certificate, from_json
-from nonet.api.certificates import verify
+from nonet.analysis.certificates.checking import check, check_subject
 from nonet.cli import options, status
 from nonet.cli.inputs import STANDARD_INPUT, one_puzzle
 from nonet.cli.messages import escaped, plural
@@ -17,6 +17,7 @@ from nonet.cli.overwriting import refuse_to_replace
 from nonet.cli.progress import Progress
 from nonet.cli.status import UsageError
 from nonet.errors import InvalidCertificate, ParseError
+from nonet.solvers.protocol import Deadline
 
 _EPILOG = """\
 Without --puzzle, the certificate is checked against the puzzle that it holds.
@@ -62,8 +63,10 @@ def run(args: argparse.Namespace) -> int:
     certificate = _read(args.certificate)
     try:
         with Progress("checking"):
-            export(certificate, args)  # First, since a long proof is the reason to want another checker.
-            verify(certificate, puzzle=puzzle, timeout=args.timeout)
+            if puzzle is not None:
+                check_subject(certificate, puzzle)
+            export(certificate, args)  # Now, since a long proof is the reason to want another checker.
+            check(certificate, Deadline(args.timeout))
     except InvalidCertificate as error:
         line, fields = f"rejected: {error}", {"status": "rejected", "error": str(error)}
     else:
