@@ -12,7 +12,7 @@ from itertools import combinations
 
 from nonet.board import Board
 from nonet.encodings.rules.network import Network
-from nonet.geometry import Box, digit_mask, units
+from nonet.geometry import Box, digit_mask, mask_digits, units
 
 
 class _Hopeless(Exception):
@@ -129,19 +129,19 @@ class _Narrowing:
 
     def _lock(self, cells: Sequence[int], needed: int) -> None:
         masks = self._masks
-        open_cells = []
+        once = twice = thrice = 0
         for cell in cells:
-            if masks[cell] & (masks[cell] - 1):
-                open_cells.append(cell)
-            else:
-                needed &= ~masks[cell]
-        while needed:
-            digit = needed & -needed
-            needed ^= digit
-            places = [self._peers[cell] for cell in open_cells if masks[cell] & digit]
-            if 0 < len(places) <= 4:
-                for cell in frozenset.intersection(*places):
-                    masks[cell] &= ~digit
+            mask = masks[cell]
+            # A digit that is placed is dealt with, and four places seldom share a peer.
+            needed &= ~(thrice & mask if mask & (mask - 1) else mask)
+            thrice |= twice & mask
+            twice |= once & mask
+            once |= mask
+        for digit in mask_digits(needed & once):
+            bit = 1 << (digit - 1)
+            places = [self._peers[cell] for cell in cells if masks[cell] & bit]
+            for cell in frozenset.intersection(*places):
+                masks[cell] &= ~bit
 
 
 @lru_cache(maxsize=8)

@@ -5,15 +5,15 @@ Every Boolean made here is a function of the cells, so a listing of solutions me
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import count
 from typing import Any
 
 from ortools.sat.python.cp_model import CpModel, Domain, IntVar, LinearExpr
 
 from nonet.board import Board
 from nonet.geometry import Position, mask_digits
-from nonet.rules.automata import unrolled
+from nonet.rules.automata import Layer, unrolled
 from nonet.rules.digit_sets import mask_of, masks_of, sets_with_total
 from nonet.rules.primitives import (
     AllDifferent,
@@ -83,7 +83,9 @@ class _Writer:
         weights = weights or [1] * len(cells)
         out_of_reach = sum(map(abs, weights)) * self._size + 1
         total = max(-out_of_reach, min(total, out_of_reach))  # CP-SAT has only 64 bits.
-        self._model.add(LinearExpr.weighted_sum(self._variables(cells), weights) == total).only_enforce_if(conditions)
+        self._model.add(LinearExpr.weighted_sum(self._variables(cells), weights) == total).only_enforce_if(
+            conditions
+        )
 
     def _digit_set(self, cells: Sequence[Position], sets: Sequence[int]) -> None:
         """One selector for each set; a digit is in the cells exactly if it is in the selected set."""
@@ -105,18 +107,32 @@ class _Writer:
         layers = unrolled(automaton, [(1 << self._size) - 1] * len(automaton.cells))
         if layers is None:
             self._model.add_bool_or([])
-        elif layers:
-            # State 0 is the accepting end. Numbering each layer apart keeps the work of `unrolled`.
-            numbers = count(1)
-            states: list[dict[Any, int]] = [{state: next(numbers) for state in layer} for layer in layers]
-            transitions = [
-                (before[state], digit, following.get(after, 0))
-                for layer, before, following in zip(layers, states, [*states[1:], {}], strict=True)
-                for state, moves in layer.items()
-                for after, mask in moves.items()
-                for digit in mask_digits(mask)
-            ]
-            self._model.add_automaton(self._variables(automaton.cells), 1, [0], transitions)
+            return
+        # CP-SAT's own automaton constraint is dozens of times slower on skyscrapers than these Booleans.
+        states = {automaton.start: self._model.new_constant(1)}
+        for cell, layer in zip(automaton.cells, layers, strict=True):
+            states = self._moves(cell, layer, states)
+
+    def _moves(self, cell: Position, layer: Layer, states: dict[Any, IntVar]) -> dict[Any, IntVar]:
+        """A Boolean for each move over one cell, from one for each state before it to one for each after."""
+        model = self._model
+        holds = {digit: self._is_in(cell, [digit]) for digit in range(1, self._size + 1)}
+        readers: dict[int, list[IntVar]] = {digit: [] for digit in holds}
+        arrivals: defaultdict[Any, list[IntVar]] = defaultdict(list)
+        for state, moves in layer.items():
+            taken = [model.new_bool_var("") for _ in moves]
+            model.add_exactly_one([~states[state], *taken])
+            for move, (after, mask) in zip(taken, moves.items(), strict=True):
+                model.add_bool_or([~move, *map(holds.__getitem__, mask_digits(mask))])
+                arrivals[after].append(move)
+                for digit in mask_digits(mask):
+                    readers[digit].append(move)
+        for digit, moves_on_it in readers.items():
+            model.add_bool_or([~holds[digit], *moves_on_it])
+        following = {state: model.new_bool_var("") for state in arrivals}
+        for state, moves_into_it in arrivals.items():
+            model.add_exactly_one([~following[state], *moves_into_it])
+        return following
 
     def _is_in(self, cell: Position, digits: Iterable[int]) -> IntVar:
         """A Boolean that is true exactly if the cell holds one of the digits."""
