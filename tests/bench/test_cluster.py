@@ -1,6 +1,7 @@
 """Sweeps and bulk solving on a real Dask scheduler, with worker processes on loopback."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -103,6 +104,17 @@ def test_bulk_solve_survives_a_killed_worker(cluster, start):
     local = run_nonet("solve", "-b", "backtrack", stdin=lines * 2)
     assert (first + process.stdout.read(), process.wait(100)) == (local.stdout, local.returncode)
     assert local.stdout.count("\n") == 400
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
+def test_ctrl_c_leaves_a_cluster_quietly(cluster, start, puzzles, faulty, eventually):
+    gated = faulty(f"fault=gate,folder={Path.cwd()}")
+    process = start("compare", puzzles, *gated, "--timeout", 100, "--scheduler", cluster.address)
+    eventually(lambda: list(Path().glob("waiting-*")))
+    process.send_signal(signal.SIGINT)
+    ending = process.communicate(timeout=100)[1], process.returncode
+    Path("open").touch()
+    assert ending == ("nonet: interrupted\n", 130)
 
 
 def test_losing_the_scheduler_is_one_clear_error(cluster, start, puzzles, faulty, eventually):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager, suppress
 from queue import SimpleQueue
-from threading import Event, Semaphore, Thread
+from threading import Semaphore, Thread
 from time import monotonic, sleep
 from typing import Any, TypeVar
 
@@ -21,6 +21,7 @@ _CONNECT_SECONDS = 5
 _WORKERLESS_SECONDS = 60
 """How long to wait for a cluster that has no workers to get one."""
 _TASKS_A_THREAD = 4
+_POLL_SECONDS = 0.005
 
 
 class Cluster:
@@ -42,7 +43,6 @@ class Cluster:
         ):  # They log tracebacks for what we report in a line.
             logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address = address
-        self._something_done = Event()
         with self._failing_as("cannot connect"):
             resolve_address(address)  # A Client that meets a bad one cannot even be closed.
             self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -62,19 +62,19 @@ class Cluster:
         """Start a call, and return its future."""
         # Packed, or Dask would search the arguments for tuples that look like tasks and keys.
         with self._failing_as("connection lost"):
-            future = self._client.submit(_call, pickle.dumps((function, arguments)), pure=False)
-            future.add_done_callback(lambda _: self._something_done.set())
-        return future
+            return self._client.submit(_call, pickle.dumps((function, arguments)), pure=False)
 
     def first_done(self, futures: Collection[Any]) -> Any:
-        """Wait for one of these futures."""
+        """Wait for one of these futures. By polling, since Dask's callbacks print tracebacks after Ctrl-C."""
+        checked = monotonic()
         while True:
-            self._something_done.clear()
             for future in futures:
                 if future.done():
                     return future
-            if not self._something_done.wait(1):
+            sleep(_POLL_SECONDS)
+            if monotonic() - checked > 1:
                 self.threads()
+                checked = monotonic()
 
     def result(self, future: Any) -> Any:
         """What the call returned."""
