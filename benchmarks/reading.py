@@ -16,6 +16,9 @@ from nonet import generate, solve
 from nonet.formats import Block, records, write
 from nonet.solvers._kernel import scan_lines
 
+CHUNK = 82 * 12_000
+"""Whole lines, and about as many as the reader takes at once."""
+
 SLOW_SHARE = 200
 """Forms without a fast path are timed on this fraction of the lines."""
 
@@ -64,7 +67,8 @@ def main() -> None:
         "JSON Lines": lambda: (listing(lambda n, p, s: json.dumps({"puzzle": p}) + "\n", lines=few), few),
         "nine rows": lambda: (listing(lambda n, p, s: f"{rows[p]}\n\n", lines=few), few),
     }
-    floor = best_of_three(lambda: len(scan_lines(plain, 0)[0]) // 81, count)
+    chunks = [plain[start : start + CHUNK] for start in range(0, len(plain), CHUNK)]
+    floor = best_of_three(lambda: sum(len(scan_lines(chunk, 0)[0]) for chunk in chunks) // 81, count)
     print(f"{'the scanner alone':24}{floor:10.0f} ns a puzzle")
     for name, make in files.items():
         data, expected = make()

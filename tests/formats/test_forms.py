@@ -234,7 +234,7 @@ def test_stored_answers(header):
     assert "80 cells found" in str(short.answer_error)
 
 
-@pytest.mark.parametrize("answer", [S, f"{S}.0", f"{S[0]}.{S[1:]}E+80"])
+@pytest.mark.parametrize("answer", [S, f"{S}.0", f"{S[0]}.{S[1:]}E+80", f'"{int(S):,}"'])
 def test_an_answer_printed_as_a_number_and_a_missing_one(answer):
     good, missing = records_in_text(f"{P},{answer}\n{Q},NaN\n")
     assert (str(good.answer), str(missing.answer_error)) == (S, "the answer is missing")

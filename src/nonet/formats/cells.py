@@ -93,10 +93,10 @@ def tidy(cell: str) -> str:
 
 def count_error(found: int, size: int | None) -> ParseError:
     """Too few or too many cells for a board of this side, or for the likeliest side if that is unknown."""
+    if found > MAX_SIZE**2:
+        return ParseError(f"over {MAX_SIZE**2} cells found; the limit is a side of {MAX_SIZE}")
     if size is None:
         size = 9 if found <= 170 else 16 if found <= 400 else round(found**0.5)
-    if size > MAX_SIZE:
-        return ParseError(f"{found} cells found, but the limit is a side of {MAX_SIZE}")
     return ParseError(f"{found} cell{'s' * (found != 1)} found, {size * size} expected")
 
 

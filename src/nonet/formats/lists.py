@@ -20,7 +20,11 @@ from nonet.geometry import cell_name
 _DELIMITERS = ",;\t|"
 _WORD = r"""(?:[^\s,;|:/"'=#()\[\]]++|\[[\w:,]*\]|[\[\]])+"""
 # 81 digits that a program has printed as a number, without losing any.
-_AS_A_DECIMAL = r"(?<![\w.])(?:([0-9]{81})\.0+|([0-9])\.([0-9]{80})[Ee]\+80)(?![\w.])"
+_AS_A_NUMBER = r"""(?x) (?<![\w.])
+    (?: ([0-9]{81}) \.0+
+      | ([0-9]\.[0-9]{80}) [Ee]\+80
+      | (?<![0-9]{3}[ ,]) ([0-9]{3} (?P<mark>[., ]) (?:[0-9]{3}(?P=mark)){25} [0-9]{3}) (?![ ,][0-9]{3})
+    ) (?![\w.])"""
 _LONGER_THAN_A_ROW = len(CHARACTERS)
 
 
@@ -49,7 +53,7 @@ class ListReader:
             text = text.replace(" ", ".")
         elif text.startswith(":"):  # In HoDoKu's library, + marks a digit that the player has placed.
             text = re.sub(r"\+[1-9]", ".", text)
-        text = re.sub(_AS_A_DECIMAL, lambda match: "".join(match.groups("")), text)
+        text = re.sub(_AS_A_NUMBER, lambda number: re.sub(r"\D", "", "".join(number.groups(""))), text)
         words = _words(text)
         runs = [word for word in words if _is_long_run(word)] or _small_puzzles(words) or self._tiny(text)
         if not runs and not any(map(is_rounded, words)):

@@ -64,7 +64,7 @@ def _csv(sheet: Any, name: str) -> Iterator[bytes]:
         sheet.reset_dimensions()  # Some programs state them wrongly.
         rows = (_fields(row) for row in islice(sheet.iter_rows(values_only=True), _MAX_ROWS))
         first = list(islice(rows, 2 * MAX_SIZE))
-        width = _pad_to_square(first)
+        width = min(_pad_to_square(first), MAX_SIZE + 1)  # A stray cell far to the right widens no row.
         for row in chain(first, rows):
             yield ",".join(row + [""] * (width - len(row))).encode(errors="replace") + b"\n"
     except Exception as error:
