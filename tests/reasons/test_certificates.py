@@ -125,6 +125,15 @@ def test_other_solvers_can_write_the_proof(solver):
     assert verify(prove(HARD, backend=f"sat:solver={solver}")).solution == nonet.solve(Board.parse(HARD))
 
 
+def test_a_solver_that_skips_steps_never_gives_a_bad_certificate():
+    try:
+        certificate = prove(HARD, backend="sat:solver=maplesat")
+    except nonet.BackendError as error:
+        assert "faulty proof" in str(error)
+    else:
+        assert verify(certificate) == certificate
+
+
 def test_a_solver_without_proofs_is_refused():
     with pytest.raises(nonet.BackendError, match="cannot write a proof"):
         prove(HARD, backend="sat:solver=minisat22")
@@ -207,7 +216,7 @@ def test_a_malformed_file_is_refused(certificate, changes, complaint):
 
 
 def test_a_damaged_file_is_refused(certificate):
-    for data in (certificate.to_json()[:-40], b"", b"\xff\xfe\x00", b"[" * 100_000):
+    for data in (certificate.to_json()[:-40], b"", b"\xff\xfe\x00", b"[" * 100_000, None):
         with pytest.raises(ParseError, match="certificate"):
             verify(data)
 

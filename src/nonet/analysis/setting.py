@@ -56,7 +56,7 @@ def recipe(blank: Board, symmetry: str | None, clues: int | None, minimal: bool 
     if minimal is None:
         minimal = size <= LARGEST_MINIMAL_BY_DEFAULT or clues is not None
         if not minimal:
-            message = f"a minimal {size}x{size} could take days, so this one keeps givens that are not needed"
+            message = f"a minimal {size}x{size} is rarely within reach, so this one keeps spare givens"
             warnings.warn(message, NonetWarning, stacklevel=4)
     return Recipe(blank, groups, target, floor, minimal, hard)
 

@@ -9,6 +9,7 @@ from nonet.analysis.certificates import checking
 from nonet.analysis.certificates.certificate import Certificate, from_json
 from nonet.board import Board
 from nonet.config import choose_backend
+from nonet.errors import ParseError
 from nonet.solvers.protocol import Backend, Deadline
 
 __all__ = ["Certificate", "prove", "verify"]
@@ -39,8 +40,10 @@ def verify(
     ):
         with open(certificate, "rb") as file:
             certificate = file.read()
-    if not isinstance(certificate, Certificate):
+    if isinstance(certificate, str | bytes):
         certificate = from_json(certificate, board.rules if board else ())
+    elif not isinstance(certificate, Certificate):
+        raise ParseError(f"expected a certificate, its text or its path, found {type(certificate).__name__}")
     if board is not None:
         checking.check_subject(certificate, board)
     checking.check(certificate, deadline)
