@@ -29,7 +29,7 @@ def test_by_one_call(example, spec):
 
 def test_as_plugins_of_a_sweep(compare, puzzles, saved):
     plugins = ["--plugin", BACKEND, "--plugin", ENCODING]
-    compare(puzzles, *plugins, "-b", "cover", "-b", "sat:encoding=*", "--jobs", 1, "--out", "run.jsonl")
+    compare(puzzles, *plugins, "-b", "cover", "-b", "sat:encoding=*", "--sample", 1, "--out", "run.jsonl")
     assert {"cover", "sat:encoding=mirrored"} < {result["backend"] for result in saved()}
     assert {result["status"] for result in saved()} == {"solved"}
 

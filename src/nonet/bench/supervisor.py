@@ -98,8 +98,8 @@ class _Worker:
                 yield reply
             elif reply is None:
                 raise _Lost(self._cause_of_death(), FAILED, stage, waited)
-            elif self._process.poll() is not None:
-                self._child.kill()  # A process that it forked may be holding the pipe open.
+            elif self._process.poll():
+                self._child.kill()  # It crashed, but a process that it forked may be holding the pipe open.
             elif waited > patience.get(stage, self._job.settings.timeout) + _GRACE_SECONDS:
                 raise _Lost("the worker ignored its deadline and was killed", TIMED_OUT, stage, waited)
 

@@ -11,7 +11,8 @@ from itertools import islice
 from time import perf_counter
 from typing import NamedTuple
 
-from nonet.analysis.generation import complete_grid
+from nonet.analysis.chance import Chance
+from nonet.analysis.grids import random_grid
 from nonet.bench.host import peak_bytes
 from nonet.bench.jobs import Case, Job
 from nonet.bench.judging import Answer, Packed, Unsupported, judge
@@ -158,7 +159,7 @@ def _constructor(spec: str, *, fresh: bool) -> Callable[[], Backend]:
 
 def _practice_board(like: Board) -> Board:
     """A trivial puzzle of the same kind, so that it takes the same route through a backend."""
-    grid = complete_grid(like.size, seed="practice", box=like.box).cells
+    grid = random_grid(like.box, Chance("practice"))
     # Without 1 and 2, which can be swapped, propagation alone cannot finish and the solver is really started.
     cells = [digit if digit > 2 else 0 for digit in grid]
     candidates = [None if digit else [1, 2][: like.size] for digit in cells] if like.candidates else None
