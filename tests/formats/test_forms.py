@@ -167,6 +167,16 @@ def test_a_short_row_is_named(outcomes, row):
     assert outcomes(text([*lines, "Grid 2", *rows(Q)])) == [message, Q]
 
 
+def test_damaged_labels_do_not_make_a_10x10(outcomes):
+    (message,) = outcomes(FORMS["data frame"](P).replace(",0,1,", ",a,1,", 1))
+    assert message.startswith("line 1: ")
+
+
+def test_a_puzzle_in_pieces_is_not_replaced_by_its_answer(outcomes):
+    (message,) = outcomes(f"{P[:40]} {P[41:]}:1:{S}")
+    assert "an answer with no puzzle" in message
+
+
 def test_a_row_too_many(outcomes):
     assert outcomes(text([*rows(), rows()[0]])) == ["line 1: 10 rows of 9 cells found, 9 rows expected"]
 
@@ -219,7 +229,7 @@ def test_a_smaller_board_in_a_list_may_be_a_cut_line():
 
 
 @pytest.mark.parametrize("header", ["", "puzzle,solution\n"])
-@pytest.mark.parametrize("puzzle", ["", "oops", P[:-3], "5.3E+80"])
+@pytest.mark.parametrize("puzzle", ["", "0", "oops", P[:-3], f"{P[:40]} {P[41:]}", "5.3E+80"])
 def test_an_answer_is_never_taken_for_its_lost_puzzle(outcomes, header, puzzle):
     first, bad, last = outcomes(f"{header}{P},{S}\n{puzzle},{S}\n{Q},{S}\n")
     assert (first, last) == (P, Q)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 from math import isqrt
 
 from nonet.board import Board
@@ -88,7 +88,7 @@ class ListReader:
             if self._answer_first:
                 puzzle, answer = answer, puzzle
             self._answer_position = _position(text, answer)
-        elif not _has_blanks(puzzle) and _position(text, puzzle) == self._answer_position > 0:
+        elif not _has_blanks(puzzle) and self._is_orphan(puzzle, text, words):
             raise ParseError(f"an answer with no puzzle beside it: {quoted(text)}")
 
         before, _, after = text.partition(puzzle)
@@ -101,6 +101,12 @@ class ListReader:
         if self._answer_position and sum(map(text.count, _DELIMITERS)) >= self._answer_position:
             return record._replace(answer_error=ParseError("the answer is missing"))
         return record._replace(title=None if text.startswith(":") else label or None)
+
+    def _is_orphan(self, grid: str, text: str, words: list[str]) -> bool:
+        """Whether a complete grid is the answer to a puzzle that is missing, or lies in pieces before it."""
+        pieces = "".join(word for word in takewhile(grid.__ne__, words) if cell_share(word, 9) == 1)
+        is_in_pieces = len(pieces) > 70 and _has_blanks(pieces)
+        return is_in_pieces or _position(text, grid) == self._answer_position > 0
 
 
 def read_run(run: str, options: Options, expected_size: int | None = None) -> Record:

@@ -86,8 +86,6 @@ def _selections(rows: Sequence[Row]) -> Iterator[Sequence[Row]]:
         rows = [row for row in rows if not is_decoration(row, solid)]
     if len(rows) > SMALLEST_GRID and _is_heading(rows[0], rows[1:]):
         yield rows[1:]
-        if rows[0].cells[:1] == [""] and rows[0].width == len(rows) == 10:
-            return  # Labels along both edges of a 9x9, and no 10x10.
     yield rows
     if solid and len(solid) < len(rows):
         yield solid
@@ -119,7 +117,9 @@ def _without_margins(rows: Square) -> Square | None:
     if widths == {side}:
         # Where blanks have a mark, a column of empty fields is a margin, and a row is one too many.
         has_margin = not any(row[-1] for row in rows) and any(BLANKS.intersection(row) - {""} for row in rows)
-        return None if has_margin else rows
+        edges = (rows[0][1:], [row[0] for row in rows[1:]])
+        is_labelled_9x9 = side == 10 and not rows[0][0] and any(map(are_labels, edges))
+        return None if has_margin or is_labelled_9x9 else rows
     if min(widths) < side:
         return None
     if widths == {side + 1} and are_labels([row[0] for row in rows]):

@@ -208,8 +208,11 @@ def _read_field(text: str, options: Options, depth: int) -> Record:
     if options.format != "pencilmarks":
         options = options._replace(format=None)
     try:
-        return read_text(text, options, depth)
+        record = read_text(text, options, depth)
     except NoPuzzle:
         raise ParseError(f"{quoted(text)} is not a puzzle") from None
     except ParseError as error:  # The caller names the place in the file.
         raise ParseError(str(error).removeprefix("line 1: ")) from None
+    if record.board.size < SMALLEST_GRID and not options.size and "box=" not in text:
+        raise count_error(len(record.board.cells), None)  # A placeholder such as 0, and no 1x1.
+    return record
