@@ -12,7 +12,8 @@ from typing import TypeVar
 from nonet.cli import options, status
 from nonet.cli.inputs import STANDARD_INPUT, one_puzzle
 from nonet.cli.messages import note
-from nonet.cli.output import is_same_file, open_output
+from nonet.cli.output import open_output
+from nonet.cli.overwriting import refuse_to_replace
 from nonet.cli.status import UsageError
 from nonet.encodings import encode, encoding_names
 from nonet.encodings.at_most_one import SCHEMES
@@ -66,9 +67,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    for source in filter(None, (*args.puzzles, args.decode)):
-        if args.output and is_same_file(source, args.output):
-            raise UsageError(f"{args.output} is being read; choose another file for -o")
+    refuse_to_replace([*(args.puzzles or ["-"]), *filter(None, [args.decode])], [args.output])
     return _encode(args) if args.decode is None else _decode(args)
 
 
