@@ -69,6 +69,11 @@ def test_region_sums_follow_the_jigsaw_only_without_boxes():
     assert Board.parse(text + ".NoBoxes") == Board([0] * 16, box=(1, 4), rules=expected)
 
 
+def test_several_puzzles_in_one_text_give_a_warning():
+    with pytest.warns(nonet.NonetWarning, match="look like several"):
+        Board.parse(".AntiKing.~R1C1_1\n.AntiKing.~R1C1_2\n")
+
+
 def link(text):
     return f"https://sigh.github.io/Interactive-Sudoku-Solver/?q={quote(text)}"
 

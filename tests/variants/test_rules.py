@@ -109,6 +109,7 @@ def test_a_rule_is_a_value(name):
 
 
 @pytest.mark.parametrize("name", CASES)
+@pytest.mark.filterwarnings("ignore:.*the pill at")
 def test_an_exported_board_has_the_same_solutions_or_is_refused(name):
     for board, _, obeying in examples(name, 4) + examples(name, 6):
         try:

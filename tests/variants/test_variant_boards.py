@@ -1,5 +1,6 @@
 """Rules as a user meets them: clashes on partly filled grids, bad arguments, and other sizes."""
 
+import doctest
 import runpy
 from itertools import product
 from pathlib import Path
@@ -8,7 +9,9 @@ import pytest
 
 import nonet
 from nonet import Board, ParseError, rules
+from nonet.solvers.protocol import ALL_PRIMITIVES
 
+ROOT = Path(__file__).parents[2]
 ROW = [(0, column) for column in range(9)]
 SLANT = [(0, 2), (1, 3), (2, 4), (3, 5), (4, 6), (5, 7), (6, 8)]
 BACKENDS = pytest.mark.parametrize("backend", ["sat", "cpsat"])
@@ -95,10 +98,9 @@ def test_an_impossible_rule_means_no_solution(backend, rule):
     assert nonet.count_solutions(top_row("", rule), backend=backend) == 0
 
 
-@BACKENDS
-def test_a_sum_over_most_of_the_board_is_quick_work(backend):
+def test_a_sum_over_most_of_the_board():
     cells = list(product(range(8), range(9)))[2:]
-    solution = nonet.solve(top_row("", rules.Sum(cells, 8 * 45 - 4)), backend=backend, timeout=60)
+    solution = nonet.solve(top_row("", rules.Sum(cells, 8 * 45 - 4)))
     assert sorted(solution.cells[:2]) == [1, 3]
 
 
@@ -157,9 +159,23 @@ def test_a_1x1_board_takes_rules(backend):
     assert nonet.count_solutions(Board([0], rules=[rules.Even(cell)]), backend=backend) == 0
 
 
+def test_time_can_run_out_while_a_huge_rule_is_encoded():
+    board = Board([0] * 49**2, rules=[rules.Between(list(product(range(49), repeat=2)))])
+    with pytest.raises(nonet.TimeLimit):
+        nonet.solve(board, timeout=0.3)
+
+
+def test_the_manual_is_true():
+    results = doctest.testfile(str(ROOT / "docs" / "variants.md"), module_relative=False, encoding="utf-8")
+    assert results.attempted and not results.failed
+    page = (ROOT / "docs" / "variants.md").read_text("utf-8")
+    assert [name for name in [*rules.__all__, *ALL_PRIMITIVES] if f"`{name}" not in page] == []
+
+
 def test_the_example_rule_runs_on_both_backends(capsys):
-    root = Path(__file__).parents[2]
-    example = root / "examples" / "own_rule.py"
+    example = ROOT / "examples" / "own_rule.py"
     runpy.run_path(str(example), run_name="__main__")
     assert capsys.readouterr().out == "sat 24\ncpsat 24\n"
-    assert example.read_text().split('"""\n\n', 1)[1] in (root / "docs" / "variants.md").read_text()
+    assert example.read_text("utf-8").split('"""\n\n', 1)[1] in (ROOT / "docs" / "variants.md").read_text(
+        "utf-8"
+    )

@@ -31,7 +31,7 @@ class Formula:
         self.cell_variables = self.variable_count = len(candidates.indices)
         self.prefers_false = False
         """A hint for the solver: most variables are false, so guessing false pays."""
-        self._check = check
+        self.check = check
         self._blocks: list[Block] = []
         self._listed: list[Sequence[int]] = []
         self._guards: tuple[int, ...] = ()
@@ -75,7 +75,7 @@ class Formula:
                 literals = tuple(literal for literal in literals if literal != -self._true)
         self._listed.append(literals)
         if not len(self._listed) % 4096:
-            self._check()
+            self.check()
 
     def at_most_one(self, literals: Iterable[int]) -> None:
         """Forbid any two of these literals, by the formula's at-most-one scheme."""
@@ -121,7 +121,7 @@ class Formula:
 
     def add_pattern(self, pattern: Integers, table: Integers) -> None:
         """In bulk: the clauses of `pattern` for each row of `table`, with `k` for the row's kth literal."""
-        self._check()
+        self.check()
         self._blocks.append(Block(pattern, table, self._guards))
 
     def new_variables(self, number: int) -> Integers:

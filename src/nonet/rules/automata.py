@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from nonet.geometry import mask_digits
@@ -15,8 +15,11 @@ ACCEPTED = object()
 """The one state after the last cell."""
 
 
-def unrolled(automaton: Automaton, masks: Sequence[int]) -> list[Layer] | None:
-    """A layer for each cell with only the moves of accepted runs, or None if there is no such run."""
+def unrolled(automaton: Automaton, masks: Sequence[int], check: Callable[[], None]) -> list[Layer] | None:
+    """A layer for each cell with only the moves of accepted runs, or None if there is no such run.
+
+    `check` is called often, and may raise to stop the work.
+    """
     _, start, step, accepts = automaton
     if not masks:
         return [] if accepts(start) else None
@@ -26,6 +29,7 @@ def unrolled(automaton: Automaton, masks: Sequence[int]) -> list[Layer] | None:
         digits, is_last = mask_digits(mask), len(layers) == len(masks) - 1
         layer: Layer = {state: {} for state in states}
         for state, moves in layer.items():
+            check()
             for digit in digits:
                 after = step(state, digit)
                 if is_last and after is not None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from abc import abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -189,8 +190,8 @@ class Quadruple(Contains):
 class _Indexer(CellsRule):
     """A listed cell, number p of its line, that holds v says that cell number v of the line holds p."""
 
-    def _line(self, cell: Position, board: Board) -> Cells:
-        raise NotImplementedError
+    @abstractmethod
+    def _line(self, cell: Position, board: Board) -> Cells: ...
 
     def violations(self, board: Board) -> Violations:
         for cell in filled(board, self.cells):

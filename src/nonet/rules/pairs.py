@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import chain
@@ -39,8 +40,8 @@ class _Mark(CellsRule):
         if len(self.cells) != 2:
             raise ParseError(f"{self} needs 2 cells, not {len(self.cells)}")
 
-    def _is_fine(self, first: int, second: int) -> bool:
-        raise NotImplementedError
+    @abstractmethod
+    def _is_fine(self, first: int, second: int) -> bool: ...
 
     def violations(self, board: Board) -> Violations:
         return broken_pairs(board, [(self.cells[0], self.cells[1])], self._is_fine)
@@ -136,11 +137,11 @@ class _Negative(Rule):
     def check_fits(self, board: Board) -> None:
         check_on_board(self, chain(*self.exempt), board)
 
-    def _is_fine(self, first: int, second: int) -> bool:
-        raise NotImplementedError
+    @abstractmethod
+    def _is_fine(self, first: int, second: int) -> bool: ...
 
-    def _forbidden(self, size: int) -> Relation:
-        raise NotImplementedError
+    @abstractmethod
+    def _forbidden(self, size: int) -> Relation: ...
 
     def _pairs(self, board: Board) -> list[Edge]:
         exempt = set(self.exempt)

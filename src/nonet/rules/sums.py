@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import chain, groupby, product
@@ -103,8 +104,8 @@ class Sum(CellsRule):
 class _EqualSums(CellsRule):
     """Some parts of a line all have the same total."""
 
-    def _parts(self, board: Board) -> Sequence[Cells]:
-        raise NotImplementedError
+    @abstractmethod
+    def _parts(self, board: Board) -> Sequence[Cells]: ...
 
     def violations(self, board: Board) -> Violations:
         parts = self._parts(board)

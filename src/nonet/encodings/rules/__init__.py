@@ -21,17 +21,19 @@ _LARGEST_NARROWED = 25
 
 def add_primitives(formula: Formula, board: Board, primitives: Sequence[Primitive]) -> None:
     """State the primitives. The clauses rely on nothing else but rows, columns and boxes."""
-    Network(board, primitives).write(formula)
+    Network(board, primitives, formula.check).write(formula)
 
 
 def reduce_by_rules(
     board: Board, check: Callable[[], None]
 ) -> tuple[Candidates | None, Callable[[Formula], None]]:
     """`open_candidates`, helped by the board's rules; and the call that states them on those candidates."""
-    network = Network(board, [primitive for rule in board.rules for primitive in rule.primitives(board)])
+    network = Network(
+        board, [primitive for rule in board.rules for primitive in rule.primitives(board)], check
+    )
     if board.size > _LARGEST_NARROWED:
         return open_candidates(board, check), network.write
-    masks = open_digits(board, network, check)
+    masks = open_digits(board, network)
     if masks is None:
         return None, network.write
     decided = np.array([0 if mask & (mask - 1) else mask.bit_length() for mask in masks], np.int32)

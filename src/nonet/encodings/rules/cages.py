@@ -10,12 +10,12 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import or_
 
-from nonet.encodings.rules.constraint import Masks, Optional
+from nonet.encodings.rules.constraint import Consequence, Masks
 from nonet.encodings.rules.gates import Gates
 from nonet.geometry import mask_digits
 
 
-class Cage(Optional):
+class Cage(Consequence):
     """That the digits are distinct has to be stated elsewhere."""
 
     def __init__(self, cells: Sequence[int], sets: Sequence[int]) -> None:

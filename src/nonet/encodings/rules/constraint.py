@@ -30,7 +30,7 @@ class Constraint(ABC):
         """Add the clauses."""
 
 
-class Optional(Constraint):
+class Consequence(Constraint):
     """A constraint that can be the consequence of a condition."""
 
     @abstractmethod
@@ -38,7 +38,7 @@ class Optional(Constraint):
         """Add clauses that bind unless one of these literals holds."""
 
 
-class Restriction(Optional):
+class Restriction(Consequence):
     """A cell holds one of some digits."""
 
     def __init__(self, cell: int, mask: int) -> None:
@@ -94,7 +94,7 @@ class Presence(Constraint):
 class Conditional(Constraint):
     """Where all of some restrictions are met, another constraint holds."""
 
-    def __init__(self, conditions: Sequence[Restriction], then: Optional) -> None:
+    def __init__(self, conditions: Sequence[Restriction], then: Consequence) -> None:
         self.cells = [*(condition.cells[0] for condition in conditions), *then.cells]
         self._conditions = conditions
         self._then = then

@@ -19,10 +19,10 @@ class _Hopeless(Exception):
     """The board has no solution."""
 
 
-def open_digits(board: Board, network: Network, check: Callable[[], None]) -> list[int] | None:
+def open_digits(board: Board, network: Network) -> list[int] | None:
     """For each cell, the mask of the digits that are left to it; None if the board has no solution."""
     try:
-        return _Narrowing(board, network).run(check)
+        return _Narrowing(board, network).run(network.check)
     except _Hopeless:
         return None
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from nonet.board import Board
 from nonet.encodings.formula import Formula
@@ -29,9 +29,13 @@ from nonet.rules.primitives import (
 
 
 class Network:
-    """Narrowing changes the constraints, and writing defines variables, so it serves one formula."""
+    """Narrowing changes the constraints, and writing defines variables, so it serves one formula.
 
-    def __init__(self, board: Board, primitives: Sequence[Primitive]) -> None:
+    `check` is called often, and may raise to stop the work.
+    """
+
+    def __init__(self, board: Board, primitives: Sequence[Primitive], check: Callable[[], None]) -> None:
+        self.check = check
         self._size = board.size
         self._every_digit = (1 << board.size) - 1
         self.groups = Groups(board.box)
@@ -41,6 +45,7 @@ class Network:
             if isinstance(primitive, AllDifferent | DigitSet):
                 self._add_group(self._indices(primitive.cells))
         for primitive in primitives:
+            check()
             if not isinstance(primitive, AllDifferent | AtLeast):
                 self.constraints.append(self._compiled(primitive))
         self.constraints += self._presences(part for part in primitives if isinstance(part, AtLeast))
@@ -49,6 +54,7 @@ class Network:
         gates = Gates(formula)
         self.groups.write(gates)
         for constraint in self.constraints:
+            self.check()
             constraint.write(gates)
 
     def _add_group(self, cells: Sequence[int]) -> None:
@@ -71,9 +77,9 @@ class Network:
             case DigitSet(places, sets):
                 return Cage(self._indices(places), masks_of(sets, len(places), self._size))
             case Table(places):
-                return Run(self._indices(places), as_automaton(primitive))
+                return Run(self._indices(places), as_automaton(primitive), self.check)
             case Automaton(places):
-                return Run(self._indices(places), primitive)
+                return Run(self._indices(places), primitive, self.check)
         raise TypeError(f"{type(primitive).__name__} is not a primitive")
 
     def _presences(self, demands: Iterable[AtLeast]) -> list[Presence]:

@@ -13,7 +13,7 @@ from math import comb
 from operator import or_
 
 from nonet.encodings.rules.cages import Cage, select_set
-from nonet.encodings.rules.constraint import Masks, Optional
+from nonet.encodings.rules.constraint import Consequence, Masks
 from nonet.encodings.rules.gates import Gates
 from nonet.encodings.rules.groups import Groups
 from nonet.encodings.rules.numbers import Number, add_up, new_number, number_of, span
@@ -37,7 +37,7 @@ class Equations:
 
     def constraint(
         self, cells: Sequence[int], total: int, weights: Sequence[int] | None, digits: int
-    ) -> Optional:
+    ) -> Consequence:
         """The equation on cells that are known to hold only these digits."""
         if weights is None and cells and len(cells) <= self.groups.size and self.groups.all_differ(cells):
             sets = sets_with_total(digits, len(cells), total)
@@ -117,7 +117,7 @@ class Equations:
         return self._totals[key]
 
 
-class _Equation(Optional):
+class _Equation(Consequence):
     def __init__(self, equations: Equations, weights: Weights, total: int) -> None:
         self.cells = list(weights)
         self._equations = equations

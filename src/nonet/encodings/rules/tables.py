@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -72,14 +72,15 @@ def as_automaton(table: Table) -> Automaton:
 class Run(Constraint):
     """An automaton. A variable for each state and each move lets unit propagation find every dead end."""
 
-    def __init__(self, cells: Sequence[int], automaton: Automaton) -> None:
+    def __init__(self, cells: Sequence[int], automaton: Automaton, check: Callable[[], None]) -> None:
         self.cells = cells
+        self._check = check
         self._automaton = automaton
         self._layers: list[Layer] | None = None
 
     def narrowed(self, masks: Masks) -> Masks | None:
         if self._layers is None:
-            self._layers = unrolled(self._automaton, masks)
+            self._layers = unrolled(self._automaton, masks, self._check)
         else:
             self._layers = pruned(self._layers, masks)
         if self._layers is None:

@@ -53,7 +53,7 @@ def parse(text: str) -> Imported:
         return read_json(text)
     from nonet.formats.variants.iss import read_iss
 
-    return Imported(read_iss(text))
+    return read_iss(text)
 
 
 def from_fpuzzles(puzzle: Any) -> Imported:

@@ -11,7 +11,7 @@ from itertools import combinations
 from nonet import rules
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.formats.variants import compact, is_iss_text
+from nonet.formats.variants import Imported, compact, is_iss_text
 from nonet.formats.variants.entries import as_number, located
 from nonet.formats.variants.fpuzzles_rules import edges
 from nonet.geometry import Position, cell_name, default_box
@@ -48,7 +48,7 @@ _SWITCHES: dict[str, Rule] = {
 _READ_APART = ("Shape", "NoBoxes", "StrictKropki", "StrictXV")
 
 
-def read_iss(text: str) -> Board:
+def read_iss(text: str) -> Imported:
     """The puzzle that all the sections of a text make together."""
     uncommented = "\n".join(line for line in text.splitlines() if not line.lstrip().startswith("#"))
     items = []
@@ -59,7 +59,17 @@ def read_iss(text: str) -> Board:
         items += [item.split("~") for item in dotted.split(".") if item]
     if not items:
         raise ParseError("the ISS text holds no puzzle")
-    return _Reader(items).board()
+    board = _Reader(items).board()
+    if "\n" in uncommented.strip() and _seems_merged(board):
+        return Imported(
+            board, None, ("all the lines of ISS text are one puzzle, but these look like several",)
+        )
+    return Imported(board)
+
+
+def _seems_merged(board: Board) -> bool:
+    caged = sum(len(rule.cells) for rule in board.rules if isinstance(rule, rules.Cage))
+    return frozenset() in (board.candidates or ()) or caged >= 2 * len(board.cells)
 
 
 class _Reader:
@@ -78,7 +88,7 @@ class _Reader:
         # Region sum lines need the jigsaw, wherever it stands.
         numbered = sorted(enumerate(self._items, 1), key=lambda pair: pair[1][0] != "Jigsaw")
         for number, (name, *arguments) in numbered:
-            with located(f"item {number} ({name or 'Given'!r:.30})".replace("'", "")):
+            with located(f"item {number} ({repr(name or 'Given')[1:-1]:.30})"):
                 self._rules += self._rules_in(name or "Given", arguments)
         self._rules += self._strict_rules()
         allowed = [self._allowed.get(divmod(index, self._size)) for index in range(self._size**2)]

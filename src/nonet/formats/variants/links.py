@@ -32,7 +32,7 @@ def read_link(link: str) -> Imported:
     if payload := _PAYLOAD.search(link):
         return read_json(_unpacked(payload[1]))
     if query := _ISS_QUERY.search(link):
-        return Imported(read_iss(unquote(query[1].replace("+", " "))))
+        return read_iss(unquote(query[1].replace("+", " ")))
     raise ParseError(
         f"this link only points to a puzzle on a server, and nonet works offline; {_WHAT_TO_EXPORT}"
     )

@@ -6,7 +6,7 @@ Every Boolean made here is a function of the cells, so a listing of solutions me
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ortools.sat.python.cp_model import CpModel, Domain, IntVar, LinearExpr
@@ -29,18 +29,29 @@ from nonet.rules.primitives import (
 
 
 def add_primitives(
-    model: CpModel, cells: Sequence[IntVar], board: Board, primitives: Sequence[Primitive]
+    model: CpModel,
+    cells: Sequence[IntVar],
+    board: Board,
+    primitives: Sequence[Primitive],
+    check: Callable[[], None] = lambda: None,
 ) -> None:
-    """Constrain the cell variables, which run by rows."""
-    writer = _Writer(model, cells, board.size, primitives)
+    """Constrain the cell variables, which run by rows. `check` is called often, and may raise."""
+    writer = _Writer(model, cells, board.size, primitives, check)
     for primitive in primitives:
+        check()
         writer.add(primitive)
 
 
 class _Writer:
     def __init__(
-        self, model: CpModel, cells: Sequence[IntVar], size: int, primitives: Sequence[Primitive]
+        self,
+        model: CpModel,
+        cells: Sequence[IntVar],
+        size: int,
+        primitives: Sequence[Primitive],
+        check: Callable[[], None],
     ) -> None:
+        self._check = check
         self._model = model
         self._cells = cells
         self._size = size
@@ -104,7 +115,7 @@ class _Writer:
             self._model.add_bool_or([])
 
     def _automaton(self, automaton: Automaton) -> None:
-        layers = unrolled(automaton, [(1 << self._size) - 1] * len(automaton.cells))
+        layers = unrolled(automaton, list(map(_mask, self._variables(automaton.cells))), self._check)
         if layers is None:
             self._model.add_bool_or([])
             return
@@ -120,6 +131,7 @@ class _Writer:
         readers: dict[int, list[IntVar]] = {digit: [] for digit in holds}
         arrivals: defaultdict[Any, list[IntVar]] = defaultdict(list)
         for state, moves in layer.items():
+            self._check()
             taken = [model.new_bool_var("") for _ in moves]
             model.add_exactly_one([~states[state], *taken])
             for move, (after, mask) in zip(taken, moves.items(), strict=True):
@@ -146,3 +158,11 @@ class _Writer:
 
     def _variables(self, cells: Iterable[Position]) -> list[IntVar]:
         return [self._cells[row * self._size + column] for row, column in cells]
+
+
+def _mask(variable: IntVar) -> int:
+    """The digits in a variable's domain, which lists the first and last of each run."""
+    bounds = list(variable.proto.domain)
+    return sum(
+        (1 << last) - (1 << (first - 1)) for first, last in zip(bounds[::2], bounds[1::2], strict=True)
+    )
