@@ -127,3 +127,25 @@ def test_an_exported_board_has_the_same_solutions_or_is_refused(name):
             assert str(board.rules[0]) in str(error)
             continue
         assert {solution.cells for solution in nonet.iter_solutions(Board.parse(link))} == obeying
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_many_rules_together_match_brute_force(seed):
+    """Rules share variables and narrow each other's cells, which no single rule shows."""
+    draw = Draw(seed, 6)
+    [planted] = draw.sample(
+        completions((1, 2, 3, 4, 5, 6, 4, 5, 6, 1, 2, 3, 2, 3, 1, 5, 6, 4) + (0,) * 18), 1
+    )
+    digits = draw.sample(range(1, 7), 6)
+    planted = tuple(digits[digit - 1] for digit in planted)
+    tests = {}
+    while len(tests) < 8:
+        rule, holds = CASES[draw.choice(sorted(CASES))](draw)
+        if holds(dict(zip(draw.all, planted, strict=True))):
+            tests[rule] = holds
+    given = draw.sample(range(36), 9)
+    board = Board((digit * (index in given) for index, digit in enumerate(planted)), rules=tests)
+    grids = [(grid, dict(zip(draw.all, grid, strict=True))) for grid in completions(board.cells)]
+    expected = [grid for grid, digit_at in grids if all(holds(digit_at) for holds in tests.values())]
+    for backend in ("sat", "sat:reduce=false", "cpsat"):
+        assert sorted(solution.cells for solution in nonet.iter_solutions(board, backend=backend)) == expected
