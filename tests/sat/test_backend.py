@@ -10,7 +10,7 @@ import nonet
 from nonet import BackendError, Board, TimeLimit
 from nonet.analysis.generation import random_fill, shuffled
 from nonet.encodings.at_most_one import SCHEMES
-from nonet.solvers import Deadline, Stats, checked, cnf
+from nonet.solvers import Deadline, Stats, checked
 from nonet.solvers.registry import new_backend
 from nonet.solvers.sat import session, solver_names
 
@@ -132,12 +132,6 @@ def test_stats_are_those_of_one_search():
     fresh = cost(new_backend("sat:reuse=false,reduce=false,amo=pairwise"), P)
     assert (fresh.variables, fresh.clauses) == (729, 11988 + 30)
     assert min(fresh.setup_seconds, fresh.encode_seconds, fresh.search_seconds) > 0
-
-
-def test_a_formula_that_cannot_fit_in_memory_is_refused(monkeypatch):
-    monkeypatch.setattr(cnf, "_memory", lambda: 10**6)
-    with pytest.raises(BackendError, match="92,416 clauses, too many"):
-        nonet.solve(Board([0] * 256), backend="sat:encoding=minimal")
 
 
 @pytest.mark.parametrize("option", ["solver", "encoding", "amo", "reuse", "reduce"])

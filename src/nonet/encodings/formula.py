@@ -12,6 +12,7 @@ import numpy as np
 from nonet.encodings.at_most_one import SCHEMES
 from nonet.encodings.candidates import Candidates
 from nonet.encodings.clauses import Block, Clauses, Integers, grouped
+from nonet.limits import check_candidates, check_clauses
 
 
 class Formula:
@@ -24,6 +25,7 @@ class Formula:
     def __init__(
         self, candidates: Candidates, amo: str = "auto", check: Callable[[], None] = lambda: None
     ) -> None:
+        check_candidates(len(candidates.indices))
         self.candidates = candidates
         self.box = candidates.box
         self.size = self.box[0] * self.box[1]
@@ -33,6 +35,7 @@ class Formula:
         """A hint for the solver: most variables are false, so guessing false pays."""
         self.check = check
         self._blocks: list[Block] = []
+        self._in_blocks = 0
         self._listed: list[Sequence[int]] = []
         self._guards: tuple[int, ...] = ()
         self._true = 0
@@ -75,7 +78,7 @@ class Formula:
                 literals = tuple(literal for literal in literals if literal != -self._true)
         self._listed.append(literals)
         if not len(self._listed) % 4096:
-            self.check()
+            self._check_growth()
 
     def at_most_one(self, literals: Iterable[int]) -> None:
         """Forbid any two of these literals, by the formula's at-most-one scheme."""
@@ -121,8 +124,9 @@ class Formula:
 
     def add_pattern(self, pattern: Integers, table: Integers) -> None:
         """In bulk: the clauses of `pattern` for each row of `table`, with `k` for the row's kth literal."""
-        self.check()
         self._blocks.append(Block(pattern, table, self._guards))
+        self._in_blocks += len(self._blocks[-1])
+        self._check_growth()
 
     def new_variables(self, number: int) -> Integers:
         """In bulk: that many new variables."""
@@ -141,6 +145,10 @@ class Formula:
         cells[self.candidates.indices[chosen]] = self.candidates.digits[chosen] + 1
         grid: list[int] = cells.tolist()
         return grid
+
+    def _check_growth(self) -> None:
+        self.check()
+        check_clauses(self._in_blocks + len(self._listed))
 
     def _define_true(self) -> int:
         self._true = self.new_variable()

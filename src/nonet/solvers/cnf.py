@@ -2,19 +2,13 @@
 
 from __future__ import annotations
 
-import os
-from math import inf
 from time import perf_counter
 
 from nonet.board import Board
 from nonet.encodings import Formula, encode
 from nonet.encodings.at_most_one import SCHEMES
 from nonet.encodings.registry import get_encoding
-from nonet.errors import BackendError
 from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, Capabilities, Deadline, Stats, choice
-
-_BYTES_A_CLAUSE = 50
-"""Less than any solver needs, so that only the hopeless is refused."""
 
 
 class CnfBackend(Backend):
@@ -43,16 +37,6 @@ class CnfBackend(Backend):
             )
         finally:
             stats.encode_seconds += perf_counter() - start
-        clauses = len(formula.clauses)
-        if clauses * _BYTES_A_CLAUSE > _memory():
-            raise BackendError(f"{self.name}: the formula has {clauses:,} clauses, too many for this machine")
         stats.variables += formula.variable_count
-        stats.clauses += clauses
+        stats.clauses += len(formula.clauses)
         return formula
-
-
-def _memory() -> float:
-    try:
-        return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    except (AttributeError, ValueError, OSError):
-        return inf

@@ -16,6 +16,7 @@ from typing import Any
 from nonet.board import Board
 from nonet.errors import BackendError
 from nonet.geometry import Position, units, units_of_cells
+from nonet.limits import check_candidates, check_clauses
 from nonet.rules import primitives as terms
 
 _LONGEST_PAIRWISE = 16
@@ -51,6 +52,7 @@ class Cnf:
         self.clauses.append([*dict.fromkeys([*literals, *self._unless])])
         if len(self.clauses) % 1024 == 0:
             self._check()
+            check_clauses(len(self.clauses))
 
     def _at(self, positions: Iterable[Position]) -> list[dict[int, int]]:
         """For each cell, the variable of each digit that is open to it."""
@@ -223,9 +225,11 @@ def _open_digits(puzzle: Board, check: Callable[[], None]) -> Iterable[list[int]
     """For each cell: its given, or else the digits not given in its units; within its pencilmarks."""
     held = [{puzzle.cells[index] for index in unit} for unit in units(puzzle.box)]
     every_digit = set(range(1, puzzle.size + 1))
+    count = 0
     for index, given in enumerate(puzzle.cells):
         check()
         seen = (held[unit] for unit in units_of_cells(puzzle.box)[index])
         digits = {given} if given else every_digit.difference(*seen)
+        check_candidates(count := count + len(digits))
         marks = puzzle.candidates[index] if puzzle.candidates else None
         yield sorted(digits if marks is None else digits & marks)
