@@ -1,7 +1,7 @@
 """Belief propagation and a SAT solver, taking turns on one board.
 
 The first is much quicker to find a solution of a large board; only the second can tell that there are no
-more. Turns are measured in work and not in seconds, so a board always gives the same answers.
+more. Turns are measured in work and not in seconds, so the answers do not depend on the machine's load.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from nonet.board import Board
 from nonet.encodings.candidates import Candidates, open_candidates
 from nonet.encodings.classic import extended
 from nonet.encodings.formula import Formula
+from nonet.limits import check_candidates
 from nonet.solvers.auto.belief import BeliefSearch, Numbers
 from nonet.solvers.protocol import Deadline, Stats
 from nonet.solvers.sat import Solver
@@ -30,6 +31,8 @@ _CONFLICTS_A_TURN = 1000
 _CONFLICTS_BEFORE_THE_LP = 3000
 _CANDIDATES_A_STEP = 30
 _MOST_STEPS_A_TURN = 512
+_STEPS_FOR_AN_EASY_BOARD = 48
+"""The first turn when steps are slow. A board that outlasts it may have a flaw that SAT sees at once."""
 
 
 def solutions(
@@ -45,6 +48,7 @@ def solutions(
         if not list(known):
             yield candidates.decided.tolist()
         return
+    check_candidates(len(candidates.indices))
     with closing(_Portfolio(candidates, deadline, stats)) as portfolio:
         for grid in known:
             deadline.check()
@@ -92,9 +96,11 @@ class _Portfolio:
         """The more candidates, the less hope there is for SAT, and the longer this turn."""
         started = perf_counter()
         try:
+            steps = min(1 + self._size // _CANDIDATES_A_STEP, _MOST_STEPS_A_TURN)
             if self._belief_steps is None:
                 self._belief_steps = BeliefSearch(self._candidates, self._deadline.check).steps()
-            steps = min(1 + self._size // _CANDIDATES_A_STEP, _MOST_STEPS_A_TURN)
+                if self._size > _MANY_CANDIDATES:
+                    steps = _STEPS_FOR_AN_EASY_BOARD
             for chosen in islice(self._belief_steps, steps):
                 if chosen is not None and chosen.tobytes() not in self._excluded:
                     return chosen

@@ -1,6 +1,6 @@
 """A Board as a CP-SAT model. Variable `i` is cell `i`; a rule's own variables come after the cells.
 
-Classic boards are written straight into the model's proto. That is three times quicker than `CpModel`,
+Classic boards are written straight into the model's proto. That is quicker than `CpModel`,
 whose module also imports pandas.
 """
 
@@ -13,6 +13,7 @@ from ortools.sat.python.cp_model_helper import CpModelProto, LinearExpressionPro
 
 from nonet.board import Board
 from nonet.geometry import mask_digits
+from nonet.limits import check_candidates
 from nonet.solvers.cpsat.domains import Domains
 from nonet.solvers.protocol import Deadline
 
@@ -39,6 +40,7 @@ def build_model(
         domains.place_singles(deadline)
     if not all(domains.masks):
         return None
+    check_candidates(sum(map(int.bit_count, domains.masks)))
     model = CpModelProto()
     add_variable = model.variables.add
     for mask in domains.masks:
@@ -51,7 +53,7 @@ def build_model(
             model.constraints.add().all_diff.exprs.extend(empty)
         deadline.check()
     if board.rules:
-        _add_rules(model, board)
+        _add_rules(model, board, deadline)
     return model
 
 
@@ -62,11 +64,12 @@ def _intervals(mask: int) -> tuple[int, ...]:
     return tuple(sorted(firsts + lasts))
 
 
-def _add_rules(proto: CpModelProto, board: Board) -> None:
+def _add_rules(proto: CpModelProto, board: Board, deadline: Deadline) -> None:
     from ortools.sat.python.cp_model import CpModel
 
     from nonet.solvers.cpsat.rules import add_primitives
 
     model = CpModel(proto)
     cells = [model.get_int_var_from_proto_index(index) for index in range(len(board.cells))]
-    add_primitives(model, cells, board, [part for rule in board.rules for part in rule.primitives(board)])
+    primitives = [primitive for rule in board.rules for primitive in rule.primitives(board)]
+    add_primitives(model, cells, board, primitives, deadline.check)
