@@ -13,6 +13,7 @@ from support import P, S, is_available
 
 import nonet
 from nonet import Board
+from nonet.solvers import Deadline, Stats, get_backend
 
 BUILDS = [spec for isa in ("avx512", "avx2", "portable") if is_available(spec := f"native:isa={isa}")]
 LIMIT = 5
@@ -93,6 +94,16 @@ def test_a_long_listing_has_no_repeat_or_gap(build):
     assert len(listed) > 500
     assert len(set(listed)) == nonet.count_solutions(board, limit=10**6, backend="sat")
     assert nonet.solve_many([board] * 40, limit=10**6, backend=build).counts.tolist() == [len(listed)] * 40
+
+
+@each_build
+def test_three_digits_for_two_cells_are_not_searched_for_ever(build):
+    """1, 5 and 6 must all go in r7c5 and r9c5, which propagation cannot see."""
+    puzzle = Board.parse(".....5.8....6.1..2............5........1.6...........553....861........4.........")
+    stats = Stats()
+    assert get_backend(build).count(puzzle, 2, Deadline(60), stats) == 0
+    assert stats.decisions < 20_000
+    assert nonet.solve_many([puzzle, P] * 40, backend=build, timeout=60).counts.tolist() == [0, 1] * 40
 
 
 @pytest.mark.skipif(not BUILDS, reason="the kernel is not built")

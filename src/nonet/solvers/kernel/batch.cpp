@@ -16,6 +16,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds kPollInterval{20};
 constexpr int kRoundsBetweenPolls = 1024;
+constexpr int kMostGuessesInALane = 1000;  // A longer search gets all the lanes, and `Search`'s tests.
 constexpr std::size_t kPuzzlesPerClaim = 4 * kMaxLanes;
 
 // What the threads of one call share.
@@ -29,6 +30,7 @@ struct Progress {
 // A puzzle that propagation from its givens did not settle.
 struct Task {
     std::size_t puzzle;
+    int guesses;
     Stack stack;
 };
 
@@ -112,7 +114,7 @@ class Worker {
         for_each_lane(busy & outcome.dead, [&](int lane) { std::memset(answers[lane], 0, kCells); });
         for_each_lane(busy & ~outcome.dead & ~outcome.solved, [&](int lane) {
             Task* task = idle_.pop();
-            task->puzzle = first + lane;
+            task->puzzle = first + lane, task->guesses = 0;
             task->stack.assign(1, roots[lane]);
             (outcome.stalled >> lane & 1 ? stalled_ : changing_).push(task);
         });
@@ -148,8 +150,9 @@ class Worker {
         Guesses guesses;
         steps_.choose(nodes, nullptr, guesses);
         for (int lane = 0; lane < count; ++lane) {
-            split_top(tasks[lane]->stack, guesses.cell[lane], guesses.digits[lane]);
-            resume(*tasks[lane]);
+            Task& task = *tasks[lane];
+            split_top(task.stack, guesses.cell[lane], guesses.digits[lane]);
+            ++task.guesses > kMostGuessesInALane ? search_alone(task) : resume(task);
         }
     }
 

@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "matching.h"
+
 namespace nonet {
+
+constexpr int kFruitlessRounds = 2048;
 
 Search::Search(const Steps& steps, Stack stack, std::vector<Digits> pencilmarks)
     : steps_(steps), stack_(std::move(stack)), pencilmarks_(std::move(pencilmarks)) {}
@@ -13,11 +17,18 @@ bool Search::next(int& rounds, Node& solution) {
         if (stack_.back().state == State::kSolved) {
             solution = stack_.back();
             stack_.pop_back();
+            fruitless_rounds_ = 0;
             return true;
         }
-        run_round();
+        ++fruitless_rounds_ == kFruitlessRounds ? drop_overcrowded() : run_round();
     }
     return false;
+}
+
+void Search::drop_overcrowded() {
+    const auto is_hopeless = [&](const Node& node) { return is_overcrowded(node, pencilmarks()); };
+    stack_.erase(std::remove_if(stack_.begin(), stack_.end(), is_hopeless), stack_.end());
+    fruitless_rounds_ = 0;
 }
 
 void Search::run_round() {

@@ -40,6 +40,7 @@ class Search {
     std::uint64_t guesses() const { return guesses_; }
 
   private:
+    void drop_overcrowded();
     void run_round();
     void propagate(Node** nodes, int count);
     void branch(Node** nodes, int count);
@@ -49,6 +50,7 @@ class Search {
     Stack stack_, lifted_;
     std::vector<Digits> pencilmarks_;
     std::uint64_t guesses_ = 0;
+    int fruitless_rounds_ = 0;
 };
 
 }  // namespace nonet
