@@ -179,3 +179,11 @@ def test_the_example_rule_runs_on_both_backends(capsys):
     assert example.read_text("utf-8").split('"""\n\n', 1)[1] in (ROOT / "docs" / "variants.md").read_text(
         "utf-8"
     )
+
+
+def test_sums_that_crowd_each_other():
+    """Alone, each diagonal has room to spare. Together they take the highest digits of three boxes."""
+    diagonals = [[(row, (row + shift) % 9) for row in range(9)] for shift in (0, 1, 8)]
+    # Three boxes hold 7 of these cells, for at most 42 each, and six hold one.
+    assert nonet.count_solutions(top_row("", *map(rules.Sum, diagonals, [61, 60, 60])), timeout=60) == 0
+    assert nonet.count_solutions(top_row("", *map(rules.Sum, diagonals, [59, 59, 59])), limit=1) == 1

@@ -11,6 +11,7 @@ from nonet.encodings.rules.cages import Cage
 from nonet.encodings.rules.constraint import Conditional, Constraint, Presence, Restriction
 from nonet.encodings.rules.gates import Gates
 from nonet.encodings.rules.groups import Groups
+from nonet.encodings.rules.implied import Total, joint_sums
 from nonet.encodings.rules.sums import Equations
 from nonet.encodings.rules.tables import Pair, Run, as_automaton
 from nonet.geometry import Position
@@ -41,6 +42,8 @@ class Network:
         self.groups = Groups(board.box)
         self.constraints: list[Constraint] = []
         self._equations = Equations(self.groups)
+        self._open_sums: list[Total] = []
+        """The plain sums in which digits may repeat."""
         for primitive in primitives:
             if isinstance(primitive, AllDifferent | DigitSet):
                 self._add_group(self._indices(primitive.cells))
@@ -56,6 +59,8 @@ class Network:
         for constraint in self.constraints:
             self.check()
             constraint.write(gates)
+        for cells, total in joint_sums(self._open_sums, self.groups.box):
+            self._equations.constraint(sorted(cells), total, None, self._every_digit).write(gates)
 
     def _add_group(self, cells: Sequence[int]) -> None:
         if len(set(cells)) == len(cells) <= self._size:
@@ -69,7 +74,11 @@ class Network:
                 cells = self._indices(primitive.cells)
                 return Pair(cells, primitive, self._size, differ=self.groups.differ(*cells))
             case Linear(places, total, weights):
-                return self._equations.constraint(self._indices(places), total, weights, self._every_digit)
+                cells = self._indices(places)
+                constraint = self._equations.constraint(cells, total, weights, self._every_digit)
+                if weights is None and not isinstance(constraint, Cage) and len(set(cells)) == len(cells) > 0:
+                    self._open_sums.append(Total(frozenset(cells), total))
+                return constraint
             case Allowed():
                 return self._restriction(primitive)
             case If():

@@ -33,7 +33,7 @@ def add_primitives(
     cells: Sequence[IntVar],
     board: Board,
     primitives: Sequence[Primitive],
-    check: Callable[[], None] = lambda: None,
+    check: Callable[[], None],
 ) -> None:
     """Constrain the cell variables, which run by rows. `check` is called often, and may raise."""
     writer = _Writer(model, cells, board.size, primitives, check)
