@@ -37,10 +37,8 @@ class Cluster:
             ) from None
         if not address.strip():  # Dask would start a cluster of its own.
             raise BackendError("--scheduler needs an address, as in tcp://127.0.0.1:8786")
-        for name in (
-            "distributed",
-            "distributed.client",
-        ):  # They log tracebacks for what we report in a line.
+        # They log tracebacks for what we report in a line.
+        for name in ("distributed", "distributed.client"):
             logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address = address
         with self._failing_as("cannot connect"):
@@ -100,7 +98,9 @@ class Cluster:
         except NonetError:
             raise
         except Exception as error:
-            if isinstance(error, CancelledError):
+            from distributed.comm import CommClosedError
+
+            if isinstance(error, CancelledError | CommClosedError):
                 raise BackendError(f"scheduler {self._address}: connection lost") from error
             cause = str(error).partition("\n")[0] or type(error).__name__
             raise BackendError(f"scheduler {self._address}: {what}: {cause}") from error
