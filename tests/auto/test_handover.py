@@ -30,8 +30,9 @@ def marked(seed, share):
 
 
 def crowded():
-    """Six cells of the last row share five digits, which a search that starts elsewhere never notices."""
-    return Board([0] * 81, candidates=[None] * 72 + [range(1, 6), range(1, 6), None] * 3)
+    """Six rows must put their 9s in five columns, which a search that starts elsewhere never notices."""
+    barred = [row % 3 < 2 and column not in (0, 1, 3, 4, 6) for row in range(9) for column in range(9)]
+    return Board([0] * 81, candidates=[range(1, 9) if is_barred else None for is_barred in barred])
 
 
 @pytest.fixture
