@@ -65,7 +65,8 @@ class AutoBackend(Backend):
     def _backend_for(self, board: Board) -> Backend | None:
         """The backend that does best on this board by itself, if one does."""
         if board.rules:
-            return get_backend("sat")
+            # Loading is much of a typical variant's time, and triads halve the clauses of a 9x9.
+            return get_backend("sat:encoding=triad" if board.size == 9 else "sat")
         if board.size <= _LARGEST_TO_BACKTRACK:
             return get_backend("backtrack")
         if board.candidates is not None or board.size > _LARGEST_FOR_SAT_ALONE:
