@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterator
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from nonet import formats, validator
 from nonet.board import Board
@@ -33,11 +33,11 @@ def solve(
     """
     deadline = None if timeout is None else Deadline(timeout)
     solver = choose_backend(backend)
-    answer = _solved_as_text(puzzle, solver, unique, deadline)
+    answer: Puzzle | None = _solved_as_text(puzzle, solver, unique, deadline)
     if answer is None:
         board, in_same_form = formats.parse_with_form(puzzle)
         answer = in_same_form(checked.solution(solver, board, deadline or Deadline(), unique=unique))
-    return cast(Puzzle, answer)
+    return answer
 
 
 def _solved_as_text(puzzle: Any, solver: Backend, unique: bool, deadline: Deadline | None) -> Any:
