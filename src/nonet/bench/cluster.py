@@ -98,7 +98,7 @@ class Cluster:
         except NonetError:
             raise
         except Exception as error:
-            from distributed.comm import CommClosedError
+            from distributed.comm.core import CommClosedError
 
             if isinstance(error, CancelledError | CommClosedError):
                 raise BackendError(f"scheduler {self._address}: connection lost") from error
