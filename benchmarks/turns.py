@@ -20,6 +20,10 @@ class Timing(NamedTuple):
         """The median, over the turns, of how many times faster this was."""
         return median(theirs / ours for ours, theirs in zip(self.seconds, other.seconds, strict=True))
 
+    def seconds_over(self, other: Timing) -> float:
+        """The median, over the turns, of how much longer this took."""
+        return median(ours - theirs for ours, theirs in zip(self.seconds, other.seconds, strict=True))
+
 
 def in_turns(turns: int, *programs: Callable[[], Any]) -> list[Timing]:
     """Each program's times. Its result comes from a first run, which warms it up and is not timed."""

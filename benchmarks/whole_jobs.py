@@ -39,17 +39,15 @@ def each(solve: Callable[[str], Any], lines: list[str]) -> Callable[[], list[Any
 
 def one_call(corpus: Path) -> Iterator[Row]:
     for name in (SPARSE, HARD):
-        lines = as_text(sample(corpus / name, 2000, 1)).decode().split()
+        lines = as_text(sample(corpus / name, 300, 1)).decode().split()
         ours, bare = in_turns(
-            15, each(nonet.solve, lines), each(lambda line: _kernel.solve_line(0, line, 1, None), lines)
+            200, each(nonet.solve, lines), each(lambda line: _kernel.solve_line(0, line, 1, None), lines)
         )
-        call, search = (timing.median() / len(lines) * 1e6 for timing in (ours, bare))
+        call, extra = (seconds / len(lines) * 1e6 for seconds in (ours.median(), ours.seconds_over(bare)))
         job = f"`solve(string)`, {Path(name).stem}"
-        yield job, f"{call:.1f} µs, {call - search:.1f} µs over the bare kernel call", "at most 5 µs over"
+        yield job, f"{call:.1f} µs, {extra:.1f} µs over the bare kernel call", "at most 5 µs over"
         if find_spec("rustoku"):
-            ours, theirs = in_turns(
-                3, *(each(s, lines[:300]) for s in (nonet.solve, import_module("rustoku").solve))
-            )
+            ours, theirs = in_turns(3, each(nonet.solve, lines), each(import_module("rustoku").solve, lines))
             if ours.result != theirs.result:
                 raise SystemExit("the answers differ from rustoku's")
             yield job, f"{ours.speed_over(theirs):.0f}x rustoku's speed", "20x"
