@@ -7,6 +7,7 @@
 #include "batch.h"
 #include "lines.h"
 #include "search.h"
+#include "thin.h"
 
 using namespace nonet;
 using Grids = std::vector<std::uint8_t>;
@@ -45,7 +46,17 @@ Grids grids_from(const std::uint8_t* data, std::size_t size) {
     return grids;
 }
 
-void fuzz_search(const Grids& puzzles) {
+void fuzz_thinning(const Steps& steps, const std::uint8_t* answer, const std::uint8_t* order, std::size_t length) {
+    Grid grid, again;
+    std::copy_n(answer, kCells, grid.begin());
+    const Grid puzzle = thinned(steps, grid, order, length, 0);
+    std::int64_t count;
+    solve_batch(steps, {puzzle.data(), again.data(), &count, 1, 2}, 1, [] { return false; });
+    expect(count == 1 && again == grid);
+}
+
+void fuzz_search(const std::uint8_t* data, std::size_t length) {
+    const Grids puzzles = grids_from(data, length);
     const std::size_t size = puzzles.size() / kCells;
     Grids first_answers;
     std::vector<std::int64_t> first_counts;
@@ -60,6 +71,7 @@ void fuzz_search(const Grids& puzzles) {
         for (std::size_t i = 0; i < size; ++i) expect(verdicts[i] == (counts[i] > 0));
         if (steps == &kPortableSteps) first_answers = answers, first_counts = counts;
         expect(answers == first_answers && counts == first_counts);
+        if (counts[0]) fuzz_thinning(*steps, answers.data(), data, length);
     }
 }
 
@@ -78,7 +90,7 @@ void fuzz_raw_bytes(const std::uint8_t* data, std::size_t size) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     fuzz_reader(reinterpret_cast<const char*>(data), size);
-    fuzz_search(grids_from(data, size));
+    fuzz_search(data, size);
     fuzz_raw_bytes(data, size);
     return 0;
 }

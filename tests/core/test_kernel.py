@@ -139,3 +139,11 @@ nonet.solve({P!r}, backend="native")
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert result.stdout == f"{S} [1] [ True False]\n"
     assert "BackendError: backend 'native' is not available: the C++ kernel was not built" in result.stderr
+
+
+@each_build
+@pytest.mark.parametrize("options", [{}, {"symmetry": "rotate90"}, {"symmetry": "flip", "clues": 34}])
+def test_thinning_agrees_with_backtracking(build, options):
+    for seed in range(5):
+        expected = nonet.generate(seed=seed, backend="backtrack", **options)
+        assert nonet.generate(seed=seed, backend=build, **options) == expected

@@ -5,8 +5,8 @@ The result depends only on the order in which the givens are tried, and so not o
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from itertools import chain, zip_longest
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from nonet.analysis.chance import Chance
@@ -14,12 +14,9 @@ from nonet.analysis.givens import Givens
 from nonet.analysis.probing import Cells, Prober, kernel_for
 from nonet.analysis.symmetry import Group
 from nonet.solvers import batch
-from nonet.solvers.native import NativeBackend
 from nonet.solvers.protocol import Backend, Deadline
 
 _GROUPS_PUT_BACK = 3
-_AS_TEXT = bytes.maketrans(bytes(range(10)), b"0123456789")
-_AS_CELLS = bytes.maketrans(b"0123456789", bytes(range(10)))
 
 
 class Job(NamedTuple):
@@ -38,7 +35,8 @@ def thin(prober: Prober, jobs: Sequence[Job], floor: int = 0, *, search: bool = 
     if not kernel or not search or prober.board.candidates is not None:
         return [_thin_one(prober, job, floor, search) for job in jobs]
     if len(jobs) == 1:
-        return [_thin_line(kernel, jobs[0], floor, prober.deadline)]
+        prober.deadline.check()
+        return [kernel.thin(*jobs[0], floor)]
     return _thin_in_step(kernel, jobs, floor, prober.deadline)
 
 
@@ -82,29 +80,6 @@ def _thin_one(prober: Prober, job: Job, floor: int, search: bool) -> Cells:
             for index, digit in taken:
                 givens.put(index, digit)
     return givens.cells
-
-
-def _thin_line(kernel: NativeBackend, job: Job, floor: int, deadline: Deadline) -> Cells:
-    """A lone 9x9 goes by the kernel's call for one puzzle, which costs less than a batch of one."""
-    deadline.check()
-    line = bytearray(job.cells).translate(_AS_TEXT)
-    solve_line, most_blanks, blank = kernel.solve_line, 81 - floor, _AS_TEXT[0]
-
-    def can_go(indices: Iterable[int]) -> bool:
-        nonlocal line
-        trial = line[:]
-        for index in indices:
-            trial[index] = blank
-        if (floor and trial.count(blank) > most_blanks) or not solve_line(trial.decode(), True, None):
-            return False
-        line = trial
-        return True
-
-    # From a complete grid, the first third can nearly always go at once.
-    third = len(job.order) // 3
-    for group in job.order[third if can_go(chain(*job.order[:third])) else 0 :]:
-        can_go(group)
-    return line.translate(_AS_CELLS)
 
 
 def _thin_in_step(backend: Backend, jobs: Sequence[Job], floor: int, deadline: Deadline) -> list[Cells]:

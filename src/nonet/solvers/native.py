@@ -92,6 +92,11 @@ class NativeBackend(Backend):
         """Judge a buffer of answers against a buffer of puzzles, into one byte a pair."""
         _kernel.check(self._isa, answers, puzzles, verdicts)
 
+    def thin(self, cells: Sequence[int], groups: Sequence[Sequence[int]], floor: int) -> bytes:
+        """A puzzle with one solution, less each group of givens that can go in its turn, down to `floor`."""
+        order = b"\xff".join(map(bytes, groups)) + b"\xff"
+        return _kernel.thin(self._isa, bytes(cells), order, floor)
+
     def _progress(
         self, board: Board, limit: int | None, deadline: Deadline, stats: Stats, guesses: int, *, keep: bool
     ) -> Iterator[tuple[int, bytes]]:

@@ -3,6 +3,7 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
+#include <algorithm>
 #include <exception>
 #include <new>
 #include <stdexcept>
@@ -11,6 +12,7 @@
 #include "batch.h"
 #include "lines.h"
 #include "search.h"
+#include "thin.h"
 
 namespace nonet {
 namespace {
@@ -43,6 +45,13 @@ struct Buffer : Py_buffer {
     std::size_t grids() const {
         require(size() % kCells == 0, "a grid is 81 bytes");
         return size() / kCells;
+    }
+    Grid one_grid() const {
+        require(grids() == 1, "expected one grid");
+        Grid grid;
+        std::copy_n(bytes(), kCells, grid.begin());
+        require(*std::max_element(grid.begin(), grid.end()) <= 9, "a cell holds 0 to 9");
+        return grid;
     }
 };
 
@@ -135,14 +144,8 @@ PyObject* new_search(PyObject* args) {
     int isa;
     Buffer cells, marks;
     if (!PyArg_ParseTuple(args, "iy*y*", &isa, &cells, &marks)) return nullptr;
-    require(cells.grids() == 1, "a search takes one grid");
     require(marks.size() == 0 || marks.size() == kCells * sizeof(Digits), "pencilmarks are 81 16-bit masks");
-    Node root = Node::empty_grid();
-    for (int cell = 0; cell < kCells; ++cell) {
-        const int digit = cells.bytes()[cell];
-        require(digit <= 9, "a cell holds 0 to 9");
-        root.place(cell, Digits(1 << digit >> 1));
-    }
+    const Node root = Node::with_givens(cells.one_grid().data());
     std::vector<Digits> pencilmarks(marks.size() / sizeof(Digits));
     if (marks.size()) std::memcpy(pencilmarks.data(), marks.buf, marks.size());
 
@@ -172,6 +175,18 @@ PyObject* advance(PyObject* args) {
     const char* bytes = grids.empty() ? "" : reinterpret_cast<const char*>(grids.data());
     return Py_BuildValue("Ly#KO", found, bytes, Py_ssize_t(grids.size()), (unsigned long long)search->guesses(),
                          search->exhausted() ? Py_True : Py_False);
+}
+
+PyObject* thin(PyObject* args) {
+    int isa, floor;
+    Buffer cells, order;
+    if (!PyArg_ParseTuple(args, "iy*y*i", &isa, &cells, &order, &floor)) return nullptr;
+    Grid puzzle = cells.one_grid();
+    {
+        WithoutGil gil;
+        puzzle = thinned(*runnable().at(isa), puzzle, order.bytes(), order.size(), floor);
+    }
+    return PyBytes_FromStringAndSize(reinterpret_cast<const char*>(puzzle.data()), kCells);
 }
 
 PyObject* scan_lines(PyObject* args) {
@@ -231,6 +246,7 @@ PyMethodDef methods[] = {
     method<check>("check"),
     method<new_search>("new_search"),
     method<advance>("advance"),
+    method<thin>("thin"),
     method<scan_lines>("scan_lines"),
     method<format_lines>("format_lines"),
     {},

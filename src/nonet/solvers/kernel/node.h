@@ -13,6 +13,7 @@ constexpr int kMaxLanes = 32;
 
 using Digits = std::uint16_t;  // Digit d is bit d - 1.
 constexpr Digits kEveryDigit = 0x1FF;
+constexpr Digits digit_bit(int digit) { return Digits(1 << digit >> 1); }  // None for 0, an empty cell.
 
 using LaneSet = std::uint32_t;  // One bit a lane.
 
@@ -31,9 +32,12 @@ struct alignas(16) Node {
     std::uint16_t total;  // Of the triads, after the last sweep. They only shrink, so any change shows here.
     State state;
 
-    static Node empty_grid() {
+    static Node with_givens(const std::uint8_t* grid) {
         Node node{};
         for (Digits& triad : node.triads) triad = kEveryDigit;
+        for (int cell = 0; cell < kCells; ++cell) {
+            if (grid[cell]) node.place(cell, digit_bit(grid[cell]));
+        }
         return node;
     }
 
