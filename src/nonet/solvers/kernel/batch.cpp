@@ -17,10 +17,12 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds kPollInterval{20};
 constexpr int kRoundsBetweenPolls = 1024;
 constexpr int kMostGuessesInALane = 1000;  // A longer search gets all the lanes, and `Search`'s tests.
-constexpr std::size_t kPuzzlesPerClaim = 4 * kMaxLanes;
+constexpr std::size_t kSmallestClaim = 4 * kMaxLanes;
+constexpr std::chrono::milliseconds kTimePerClaim{2};
 
 // What the threads of one call share.
 struct Progress {
+    const std::size_t threads;
     std::atomic<std::size_t> unclaimed{0};
     std::atomic<Ending> ending{Ending::kFinished};
 
@@ -86,10 +88,17 @@ class Worker {
         return true;
     }
 
+    // Claims grow while they are quickly done, so that threads do not queue for the same fresh page of answers.
+    // They shrink towards the end, so that the threads finish together.
     bool claim() {
         if (next_ == end_ && end_ < batch_.size) {
-            next_ = std::min(progress_.unclaimed.fetch_add(kPuzzlesPerClaim), batch_.size);
-            end_ = std::min(next_ + kPuzzlesPerClaim, batch_.size);
+            const Clock::time_point before = std::exchange(last_claim_, Clock::now());
+            const std::size_t wanted = last_claim_ - before < kTimePerClaim ? 2 * claimed_ : claimed_ / 2;
+            const std::size_t left = batch_.size - std::min(progress_.unclaimed.load(), batch_.size);
+            const std::size_t share = left / (4 * progress_.threads);
+            claimed_ = std::max(std::min(wanted, share) / kSmallestClaim, std::size_t{1}) * kSmallestClaim;
+            next_ = std::min(progress_.unclaimed.fetch_add(claimed_), batch_.size);
+            end_ = std::min(next_ + claimed_, batch_.size);
         }
         return next_ < end_;
     }
@@ -214,9 +223,9 @@ class Worker {
     const Batch& batch_;
     Progress& progress_;
     const std::function<bool()>* interrupted_;
-    Clock::time_point last_poll_ = Clock::now();
+    Clock::time_point last_poll_ = Clock::now(), last_claim_ = last_poll_;
     int rounds_ = 0;
-    std::size_t next_ = 0, end_ = 0;
+    std::size_t next_ = 0, end_ = 0, claimed_ = 0;
 
     // Puzzles are admitted a vector at a time, and only while both lines are shorter than that.
     Task tasks_[3 * kMaxLanes];
@@ -230,11 +239,11 @@ class Worker {
 }  // namespace
 
 Ending solve_batch(const Steps& steps, const Batch& batch, int threads, const std::function<bool()>& interrupted) {
-    Progress progress;
-    const std::size_t claims = (batch.size + kPuzzlesPerClaim - 1) / kPuzzlesPerClaim;
+    const std::size_t claims = (batch.size + kSmallestClaim - 1) / kSmallestClaim;
+    Progress progress{std::min<std::size_t>(threads, claims)};
     std::vector<std::future<void>> helpers;
     try {
-        while (helpers.size() + 1 < std::min<std::size_t>(threads, claims)) {
+        while (helpers.size() + 1 < progress.threads) {
             helpers.push_back(std::async(std::launch::async, [&] { Worker(steps, batch, progress, nullptr).run(); }));
         }
     } catch (const std::system_error&) {
