@@ -33,9 +33,11 @@ def test_a_stopped_run_is_finished_by_resume(compare, start, flags, faulty, save
     process = start("compare", *flags, env=os.environ | {"TMPDIR": "."})
     eventually(lambda: list(Path().glob("waiting-*")) and RUN.read_text().count("\n") >= 9)
     assert "another run is writing" in compare(*flags, "--resume", status=2).err
+    assert list(Path().glob("nonet-*"))  # The worker's scratch folder.
     process.send_signal(getattr(signal, sent))
     process.wait(30)
     assert ("add --resume" in process.stderr.read()) == (sent == "SIGINT")
+    eventually(lambda: not list(Path().glob("nonet-*")))
     before = RUN.read_bytes()
     assert "unfinished" in compare("--report", RUN).words
 

@@ -70,12 +70,14 @@ class _Worker:
             self._log = cleanup.enter_context(tempfile.TemporaryFile(buffering=0))
             self._log.write(MARKER.pack(STARTING, 0))
             self._marker = cleanup.enter_context(mmap.mmap(self._log.fileno(), MARKER.size))
+            scratch = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="nonet-"))
             self._child = Child(
                 [sys.executable, "-P", "-m", "nonet.bench.worker"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._log,
-                env=_environment(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="nonet-"))),
+                env=_environment(scratch),
+                scratch=[scratch],
             )
             cleanup.callback(self._child.kill)
             self._process = self._child.process

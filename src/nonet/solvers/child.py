@@ -27,8 +27,9 @@ _GUARD = """\
 import os, sys
 try:
     os.read(0, 1)
+    import shutil
     for path in sys.argv[1:]:
-        os.unlink(path)
+        shutil.rmtree(path) if os.path.isdir(path) else os.unlink(path)
 finally:
     os.killpg(0, 9)
 """
@@ -37,7 +38,7 @@ finally:
 class Child:
     """A running program. `kill`, or dropping the last reference, ends it and all that it started.
 
-    `scratch` names files to remove if we die while it runs.
+    `scratch` names files and folders to remove if we die while it runs.
     """
 
     def __init__(self, command: Sequence[str], *, scratch: Sequence[str] = (), **streams: Any) -> None:
