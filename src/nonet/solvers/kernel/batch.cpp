@@ -52,7 +52,7 @@ class Tasks {
 class Worker {
   public:
     Worker(const Steps& steps, const Batch& batch, Progress& progress, const std::function<bool()>* interrupted)
-        : steps_(steps), batch_(batch), progress_(progress), interrupted_(interrupted) {
+        : steps_(steps.for_batch_of(batch.size)), batch_(batch), progress_(progress), interrupted_(interrupted) {
         for (Task& task : tasks_) idle_.push(&task);
     }
 
@@ -259,8 +259,9 @@ Ending solve_batch(const Steps& steps, const Batch& batch, int threads, const st
     return progress.ending;
 }
 
-void check_batch(const Steps& steps, const std::uint8_t* answers, const std::uint8_t* puzzles, std::size_t size,
+void check_batch(const Steps& widest, const std::uint8_t* answers, const std::uint8_t* puzzles, std::size_t size,
                  std::uint8_t* verdicts) {
+    const Steps& steps = widest.for_batch_of(size);
     for (std::size_t first = 0; first < size; first += steps.lanes) {
         const int count = int(std::min<std::size_t>(steps.lanes, size - first));
         const std::uint8_t *answer_of[kMaxLanes], *puzzle_of[kMaxLanes];

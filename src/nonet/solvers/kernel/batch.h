@@ -21,7 +21,7 @@ enum class Ending { kFinished, kInterrupted, kWrongAnswer };
 Ending solve_batch(const Steps& steps, const Batch& batch, int threads, const std::function<bool()>& interrupted);
 
 // Sets each verdict to 1 if the answer solves its puzzle, else to 0.
-void check_batch(const Steps& steps, const std::uint8_t* answers, const std::uint8_t* puzzles, std::size_t size,
+void check_batch(const Steps& widest, const std::uint8_t* answers, const std::uint8_t* puzzles, std::size_t size,
                  std::uint8_t* verdicts);
 
 }  // namespace nonet

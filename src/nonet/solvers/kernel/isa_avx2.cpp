@@ -41,7 +41,7 @@ INLINE LaneSet lanes_where(Lanes truth) {
 
 }  // namespace
 
-const Steps kAvx2Steps = {"avx2", kLanes, start, propagate, choose, finish, check};
+const Steps kAvx2Steps = {"avx2", kLanes, &kAvx2Steps, start, propagate, choose, finish, check};
 
 }  // namespace nonet
 

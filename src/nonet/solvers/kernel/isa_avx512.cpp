@@ -48,7 +48,7 @@ INLINE LaneSet lanes_where(Lanes truth) { return _mm512_movepi16_mask(__m512i(tr
 
 }  // namespace
 
-const Steps kAvx512Steps = {"avx512", kLanes, start, propagate, choose, finish, check};
+const Steps kAvx512Steps = {"avx512", kLanes, &kAvx2Steps, start, propagate, choose, finish, check};
 
 }  // namespace nonet
 

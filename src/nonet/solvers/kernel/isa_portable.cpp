@@ -51,6 +51,6 @@ INLINE LaneSet lanes_where(Lanes truth) {
 
 }  // namespace
 
-const Steps kPortableSteps = {"portable", kLanes, start, propagate, choose, finish, check};
+const Steps kPortableSteps = {"portable", kLanes, &kPortableSteps, start, propagate, choose, finish, check};
 
 }  // namespace nonet

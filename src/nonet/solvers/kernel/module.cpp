@@ -22,8 +22,9 @@ const std::vector<const Steps*>& runnable() {
     static const std::vector<const Steps*> builds = [] {
         std::vector<const Steps*> found;
 #ifdef __x86_64__
-        if (__builtin_cpu_supports("avx512bw")) found.push_back(&kAvx512Steps);
-        if (__builtin_cpu_supports("avx2")) found.push_back(&kAvx2Steps);
+        const bool avx2 = __builtin_cpu_supports("avx2");
+        if (avx2 && __builtin_cpu_supports("avx512bw")) found.push_back(&kAvx512Steps);
+        if (avx2) found.push_back(&kAvx2Steps);
 #endif
         found.push_back(&kPortableSteps);
         return found;

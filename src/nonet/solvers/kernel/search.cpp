@@ -10,7 +10,7 @@ namespace nonet {
 constexpr int kFruitlessRounds = 2048;
 
 Search::Search(const Steps& steps, Stack stack, std::vector<Digits> pencilmarks)
-    : steps_(steps), stack_(std::move(stack)), pencilmarks_(std::move(pencilmarks)) {}
+    : steps_(*steps.narrow), stack_(std::move(stack)), pencilmarks_(std::move(pencilmarks)) {}
 
 bool Search::next(int& rounds, Node& solution) {
     for (; !stack_.empty() && rounds > 0; --rounds) {
