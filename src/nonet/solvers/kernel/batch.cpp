@@ -52,7 +52,7 @@ class Tasks {
 class Worker {
   public:
     Worker(const Steps& steps, const Batch& batch, Progress& progress, const std::function<bool()>* interrupted)
-        : steps_(steps.for_batch_of(batch.size)), batch_(batch), progress_(progress), interrupted_(interrupted) {
+        : steps_(steps), batch_(batch), progress_(progress), interrupted_(interrupted) {
         for (Task& task : tasks_) idle_.push(&task);
     }
 
@@ -238,7 +238,8 @@ class Worker {
 
 }  // namespace
 
-Ending solve_batch(const Steps& steps, const Batch& batch, int threads, const std::function<bool()>& interrupted) {
+Ending solve_batch(const Steps& widest, const Batch& batch, int threads, const std::function<bool()>& interrupted) {
+    const Steps& steps = batch.size > std::size_t(widest.narrow->lanes) ? widest : *widest.narrow;
     const std::size_t claims = (batch.size + kSmallestClaim - 1) / kSmallestClaim;
     Progress progress{std::min<std::size_t>(threads, claims)};
     std::vector<std::future<void>> helpers;
@@ -261,7 +262,7 @@ Ending solve_batch(const Steps& steps, const Batch& batch, int threads, const st
 
 void check_batch(const Steps& widest, const std::uint8_t* answers, const std::uint8_t* puzzles, std::size_t size,
                  std::uint8_t* verdicts) {
-    const Steps& steps = widest.for_batch_of(size);
+    const Steps& steps = *widest.narrow;
     for (std::size_t first = 0; first < size; first += steps.lanes) {
         const int count = int(std::min<std::size_t>(steps.lanes, size - first));
         const std::uint8_t *answer_of[kMaxLanes], *puzzle_of[kMaxLanes];

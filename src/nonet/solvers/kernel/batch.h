@@ -18,7 +18,7 @@ struct Batch {
 enum class Ending { kFinished, kInterrupted, kWrongAnswer };
 
 // Every answer is checked. `interrupted` is asked about every 20 ms, on the calling thread only.
-Ending solve_batch(const Steps& steps, const Batch& batch, int threads, const std::function<bool()>& interrupted);
+Ending solve_batch(const Steps& widest, const Batch& batch, int threads, const std::function<bool()>& interrupted);
 
 // Sets each verdict to 1 if the answer solves its puzzle, else to 0.
 void check_batch(const Steps& widest, const std::uint8_t* answers, const std::uint8_t* puzzles, std::size_t size,

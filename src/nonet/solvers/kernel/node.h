@@ -71,15 +71,13 @@ struct Guesses {
 struct Steps {
     const char* name;
     int lanes;
-    const Steps* narrow;  // Itself, unless it has more lanes than one puzzle's search keeps busy.
+    const Steps* narrow;  // At most 16 lanes. More pay only when a batch of puzzles keeps them all searching.
     // Propagates from the givens. Solved lanes get their answer, changing and stalled lanes their node.
     Outcome (*start)(const std::uint8_t* const* puzzles, std::uint8_t* const* answers, Node* const* nodes);
     Outcome (*propagate)(Node* const* nodes, const Digits* pencilmarks);
     void (*choose)(const Node* const* stalled, const Digits* pencilmarks, Guesses& guesses);
     void (*finish)(const Node* const* solved, std::uint8_t* const* answers);
     LaneSet (*check)(const std::uint8_t* const* answers, const std::uint8_t* const* puzzles);
-
-    const Steps& for_batch_of(std::size_t size) const { return size <= std::size_t(narrow->lanes) ? *narrow : *this; }
 };
 
 extern const Steps kPortableSteps;
