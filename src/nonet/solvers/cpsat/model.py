@@ -53,7 +53,11 @@ def build_model(
             model.constraints.add().all_diff.exprs.extend(empty)
         deadline.check()
     if board.rules:
-        _add_rules(model, board, deadline)
+        from ortools.sat.python.cp_model import CpModel
+
+        from nonet.solvers.cpsat.rules import add_rules
+
+        add_rules(CpModel(model), board, domains.masks, deadline.check)
     return model
 
 
@@ -62,14 +66,3 @@ def _intervals(mask: int) -> tuple[int, ...]:
     """The first and last digit of each run in a mask, which is how CP-SAT writes a domain."""
     firsts, lasts = mask_digits(mask & ~(mask << 1)), mask_digits(mask & ~(mask >> 1))
     return tuple(sorted(firsts + lasts))
-
-
-def _add_rules(proto: CpModelProto, board: Board, deadline: Deadline) -> None:
-    from ortools.sat.python.cp_model import CpModel
-
-    from nonet.solvers.cpsat.rules import add_primitives
-
-    model = CpModel(proto)
-    cells = [model.get_int_var_from_proto_index(index) for index in range(len(board.cells))]
-    primitives = [primitive for rule in board.rules for primitive in rule.primitives(board)]
-    add_primitives(model, cells, board, primitives, deadline.check)

@@ -28,15 +28,10 @@ from nonet.rules.primitives import (
 )
 
 
-def add_primitives(
-    model: CpModel,
-    cells: Sequence[IntVar],
-    board: Board,
-    primitives: Sequence[Primitive],
-    check: Callable[[], None],
-) -> None:
-    """Constrain the cell variables, which run by rows. `check` is called often, and may raise."""
-    writer = _Writer(model, cells, board.size, primitives, check)
+def add_rules(model: CpModel, board: Board, masks: Sequence[int], check: Callable[[], None]) -> None:
+    """Constrain the cell variables, whose domains are `masks`. `check` is called often, and may raise."""
+    primitives = [primitive for rule in board.rules for primitive in rule.primitives(board)]
+    writer = _Writer(model, masks, board.size, primitives, check)
     for primitive in primitives:
         check()
         writer.add(primitive)
@@ -46,14 +41,15 @@ class _Writer:
     def __init__(
         self,
         model: CpModel,
-        cells: Sequence[IntVar],
+        masks: Sequence[int],
         size: int,
         primitives: Sequence[Primitive],
         check: Callable[[], None],
     ) -> None:
         self._check = check
         self._model = model
-        self._cells = cells
+        self._masks = masks
+        self._cells = [model.get_int_var_from_proto_index(index) for index in range(len(masks))]
         self._size = size
         self._cages = {frozenset(part.cells) for part in primitives if isinstance(part, AllDifferent)}
         self._memberships: dict[tuple[Position, int], IntVar] = {}
@@ -115,7 +111,8 @@ class _Writer:
             self._model.add_bool_or([])
 
     def _automaton(self, automaton: Automaton) -> None:
-        layers = unrolled(automaton, list(map(_mask, self._variables(automaton.cells))), self._check)
+        masks = [self._masks[row * self._size + column] for row, column in automaton.cells]
+        layers = unrolled(automaton, masks, self._check)
         if layers is None:
             self._model.add_bool_or([])
             return
@@ -158,11 +155,3 @@ class _Writer:
 
     def _variables(self, cells: Iterable[Position]) -> list[IntVar]:
         return [self._cells[row * self._size + column] for row, column in cells]
-
-
-def _mask(variable: IntVar) -> int:
-    """The digits in a variable's domain, which lists the first and last of each run."""
-    bounds = list(variable.proto.domain)
-    return sum(
-        (1 << last) - (1 << (first - 1)) for first, last in zip(bounds[::2], bounds[1::2], strict=True)
-    )
