@@ -23,6 +23,11 @@ def default_box(size: int) -> Box:
     return height, size // height
 
 
+def can_transpose(box: Box) -> bool:
+    """Whether swapping rows with columns leaves the units as they are."""
+    return box[0] == box[1] or 1 in box
+
+
 def cell_name(position: Position) -> str:
     """How messages name a cell: `(0, 2)` is `r1c3`."""
     return f"r{position[0] + 1}c{position[1] + 1}"

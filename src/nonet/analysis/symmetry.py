@@ -8,7 +8,7 @@ from functools import lru_cache
 from nonet.analysis.chance import Chance, Seed
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.geometry import Position
+from nonet.geometry import Position, can_transpose
 
 Group = tuple[int, ...]
 """The indices of cells that are given, or left empty, together."""
@@ -68,7 +68,7 @@ def _classic_disguise(board: Board, chance: Chance) -> tuple[list[int], list[int
     size, (height, width) = board.size, board.box
     rows, columns = _line_order(size, height, chance), _line_order(size, width, chance)
     digits = chance.shuffled(range(1, size + 1))
-    if chance.fraction() < 0.5 and (height == width or 1 in board.box):
+    if chance.fraction() < 0.5 and can_transpose(board.box):
         return [row * size + column for column in columns for row in rows], digits
     return [row * size + column for row in rows for column in columns], digits
 

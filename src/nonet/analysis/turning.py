@@ -9,7 +9,7 @@ from nonet import rules
 from nonet.analysis.chance import Chance
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.geometry import Position
+from nonet.geometry import Position, can_transpose
 from nonet.rules import stored
 
 _PLACES = ("cells", "copy", "pill")
@@ -20,7 +20,7 @@ def disguise(board: Board, chance: Chance) -> tuple[list[int], list[int], list[r
     """For each cell, the index that it is copied from; the new name of each digit; and the moved rules."""
     size = board.size
     flips_rows, flips_columns, transposes = (chance.fraction() < 0.5 for _ in range(3))
-    transposes = transposes and (board.box[0] == board.box[1] or 1 in board.box)
+    transposes = transposes and can_transpose(board.box)
 
     def moved(cell: Position) -> Position:
         row = size - 1 - cell[0] if flips_rows else cell[0]
