@@ -2,6 +2,7 @@
 // docs/kernel.md explains the design.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -10,6 +11,8 @@ namespace nonet {
 
 constexpr int kCells = 81;
 constexpr int kMaxLanes = 32;
+
+using Grid = std::array<std::uint8_t, kCells>;
 
 using Digits = std::uint16_t;  // Digit d is bit d - 1.
 constexpr Digits kEveryDigit = 0x1FF;

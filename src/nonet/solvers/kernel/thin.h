@@ -2,15 +2,12 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <climits>
 #include <utility>
 
 #include "search.h"
 
 namespace nonet {
-
-using Grid = std::array<std::uint8_t, kCells>;
 
 // The digits that no given in the cell's row, column or box holds.
 inline Digits open_digits(const Grid& grid, int cell) {
