@@ -51,7 +51,7 @@ def test_resume_mends_a_file_that_is_torn_anywhere(compare, flags, saved):
     compare(*flags)
     whole = RUN.read_bytes()
     header = whole.index(b"\n")
-    for length in (5, header, header + 20, len(whole) // 2, len(whole) - 1):
+    for length in (0, 5, header, header + 1, header + 20, len(whole) // 2, len(whole) - 1):
         RUN.write_bytes(whole[:length])
         compare(*flags, "--resume")
         assert sorted(result["case"] for result in saved()) == list(range(7))

@@ -98,9 +98,10 @@ def test_an_impossible_rule_means_no_solution(backend, rule):
     assert nonet.count_solutions(top_row("", rule), backend=backend) == 0
 
 
-def test_a_sum_over_most_of_the_board():
+@BACKENDS
+def test_a_sum_over_most_of_the_board(backend):
     cells = list(product(range(8), range(9)))[2:]
-    solution = nonet.solve(top_row("", rules.Sum(cells, 8 * 45 - 4)))
+    solution = nonet.solve(top_row("", rules.Sum(cells, 8 * 45 - 4)), backend=backend, timeout=60)
     assert sorted(solution.cells[:2]) == [1, 3]
 
 
