@@ -124,3 +124,18 @@ for solver in ["cadical153", "cadical195", "glucose4", "minisat22"]:
 """
     with start_script(tmp_path, text) as script:
         assert script.communicate(timeout=PATIENCE)[0].split() == ["started", *[S] * 4]
+
+
+def test_ctrl_c_cannot_land_in_a_destructor(tmp_path):
+    """Python would discard it there, and PySAT might free the solver twice."""
+    text = f"""
+import sys
+from nonet.solvers.sat import solver_names
+sys.setprofile(lambda frame, *_: frame.f_code.co_name == "__del__" and print(frame.f_code.co_filename))
+for solver in solver_names():
+    print(nonet.solve({P!r}, backend=f"sat:solver={{solver}},reuse=false,reduce=false"))
+"""
+    with start_script(tmp_path, text) as script:
+        output = script.communicate(timeout=PATIENCE)[0]
+    assert output.count(S) == len(solver_names())
+    assert "pysat" not in output

@@ -9,8 +9,9 @@ import marshal
 import os
 import sys
 from collections import deque
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
+from operator import call
 from typing import IO, Any, NamedTuple
 
 
@@ -56,6 +57,23 @@ Outcome = tuple[bool | None, list[int], int, int]
 """Satisfiable (None: the budget ran out); the model or the core; the decisions and conflicts it took."""
 
 
+_FREED_WITH_THEIR_PROOF_FILE = ("cadical", "ergo", "lingeling")
+
+
+class _CalledWhenDropped(partial[Any]):
+    """A destructor with no Python code in it, so that Ctrl-C cannot land there.
+
+    Python discards what a destructor raises, and PySAT's own, once interrupted, frees its solver twice.
+    """
+
+    __del__ = partial.__call__
+
+
+@cache
+def _without_destructor(kind: type) -> type:
+    return type(kind.__name__, (kind,), {"__del__": object.__init__})  # A built-in that does nothing.
+
+
 class Engine:
     """A solver in this process. Nothing can stop `solve` but its budget."""
 
@@ -64,14 +82,15 @@ class Engine:
         from pysat.solvers import Solver
 
         self._traits = traits = SOLVERS[name]
-        self._owner = Solver(name, with_proof=True) if proof else Solver(name)  # Frees it when dropped.
-        self._solver = self._owner.solver
+        new = _without_destructor(Solver)
+        self._solver = (new(name, with_proof=True) if proof else new(name)).solver
+        handle = next(value for value in vars(self._solver).values() if type(value).__name__ == "PyCapsule")
+        self._own(handle, getattr(pysolvers, f"{traits.prefix}_del"))
         if options and name.startswith("cadical") and hasattr(self._solver, "configure"):
             self._solver.configure(options)
         # Two calls go straight to the extension module. Adding clauses is several times faster that way.
         # Solving can be told that this is not the main thread, where PySAT would install a SIGINT handler
         # that jumps out of native code, sometimes aborts, and leaves Ctrl-C blocked.
-        handle = next(value for value in vars(self._solver).values() if type(value).__name__ == "PyCapsule")
         self._add = partial(getattr(pysolvers, f"{traits.prefix}_add_cl"), handle)
         solve = getattr(pysolvers, f"{traits.prefix}_solve{'_lim' if traits.budget else ''}")
         self._solve = partial(solve, handle)
@@ -104,6 +123,18 @@ class Engine:
 
     def proof(self) -> list[str]:
         return list(self._solver.get_proof())
+
+    def _own(self, handle: object, free: Callable[..., None]) -> None:
+        """Take over from PySAT the freeing of the solver, and then the closing of its proof file."""
+        proof_file = getattr(self._solver, "prfile", None)
+        takes_file = self._traits.prefix.startswith(_FREED_WITH_THEIR_PROOF_FILE)
+        steps: list[Callable[[], None]] = [
+            partial(free, handle, proof_file) if takes_file else partial(free, handle)
+        ]
+        if proof_file:
+            steps.append(proof_file.close)
+        self._solver.__class__ = _without_destructor(self._solver.__class__)
+        self._release = _CalledWhenDropped(list, map(call, steps))
 
     def _search(self, assumptions: list[int], conflicts: int | None) -> bool | None:
         traits = self._traits
