@@ -4,9 +4,13 @@ import subprocess
 import sys
 from functools import cache
 from itertools import permutations
+from pathlib import Path
 
 from nonet import BackendError
 from nonet.solvers import backend_names, get_backend
+
+STORED = Path(__file__).parent / "release" / "stored"
+"""Files that a release wrote. They are never renewed."""
 
 P = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
 S = "534678912672195348198342567859761423426853791713924856961537284287419635345286179"

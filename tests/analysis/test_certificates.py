@@ -3,18 +3,17 @@ import json
 import subprocess
 import sys
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import pytest
 from pysat.formula import CNF
 from pysat.solvers import Solver
-from support import P, S, changed
+from support import STORED, P, S, changed
 
 import nonet
 from nonet import Board, InvalidCertificate, ParseError, prove, verify
 from nonet.rules import Diagonal, Even, Odd, Rule, primitives
 
-FROZEN = Path(__file__).with_name("certificates_version_1")
+FROZEN = STORED / "certificates_version_1"
 HARD = "..42...7.16...984...........1.39......3..8.5..985...3...6...2.8.4...2....7....4.."
 
 

@@ -16,8 +16,9 @@ from xml.etree import ElementTree
 
 import pytest
 from markdown_it import MarkdownIt
+from support import STORED
 
-FROZEN = Path(__file__).parent / "frozen"
+FROZEN = STORED
 AWKWARD = "=1+1|[red]<script>alert(1)</script>$\\input{x}$_%&#*a*\x1b[2J\n数"
 AS_SHOWN = AWKWARD.replace("\x1b", r"\x1b").replace("\n", r"\n")
 

@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import P
+from support import STORED, P
 
-FROZEN = Path(__file__).parent / "frozen" / "results-1.jsonl"
+FROZEN = STORED / "results-1.jsonl"
 RUN = Path("run.jsonl")
 
 

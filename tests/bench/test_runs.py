@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import P, S, available_backends, changed, is_available
+from support import STORED, P, S, available_backends, changed, is_available
 
 import nonet
 from nonet.bench.families import family
@@ -193,7 +193,7 @@ def test_clashing_givens_are_left_out_with_a_warning(compare, saved):
 
 
 def test_an_experiment_file_of_version_1_runs_and_flags_override_it(compare, saved):
-    experiment = Path(__file__).parent / "frozen" / "experiment-1.toml"
+    experiment = STORED / "experiment-1.toml"
     compare("--experiment", experiment, "--seed", 8, "--out", "run.jsonl")
     settings = saved(kind="run")[0]["settings"]
     assert (settings["seed"], settings["limit"], settings["timeout"], settings["fresh"]) == (8, 3, 20, True)

@@ -1,16 +1,15 @@
 """count, convert and backends, and the JSON that all commands write."""
 
 import json
-from pathlib import Path
 
 import pytest
-from support import P, S, available_backends, changed
+from support import STORED, P, S, available_backends, changed
 
 from nonet import Board, read
 from nonet.solvers import backend_names, registry
 
 AMBIGUOUS = changed(P, 3, 8, ".")
-FROZEN = Path(__file__).with_name("json_version_1.jsonl")
+FROZEN = STORED / "json_version_1.jsonl"
 
 
 @pytest.mark.parametrize("backend", available_backends())

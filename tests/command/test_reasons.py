@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from support import P, S, changed
+from support import STORED, P, S, changed
 
 from nonet import Board, count_solutions, generate, redundant_clues
 from nonet.rules import AntiKnight
@@ -152,7 +152,7 @@ def test_the_input_is_never_replaced(nonet, file, arguments):
 
 def test_version_1_of_the_json_keeps_its_keys(nonet):
     """Each frozen line has a command and what it wrote. Keys may be added; none may go or change type."""
-    for line in Path(__file__).with_name("reasons_version_1.jsonl").read_text().splitlines():
+    for line in (STORED / "reasons_version_1.jsonl").read_text().splitlines():
         arguments, frozen = json.loads(line)
         [now] = nonet(*arguments, "--json", stdin=nonet("prove", P).out).objects
         assert {key: type(now.get(key, ...)) for key in frozen} == {key: type(frozen[key]) for key in frozen}

@@ -5,12 +5,11 @@ import io
 import json
 import random
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import P, S
+from support import STORED, P, S
 
 import nonet
 from nonet import Board, NonetError, ParseError
@@ -131,7 +130,7 @@ def test_f_puzzles_json_over_several_lines():
 
 
 def test_version_1_of_our_json_keeps_opening():
-    text = (Path(__file__).parent / "board_version_1.json").read_text()
+    text = (STORED / "board_version_1.json").read_text()
     assert Board.parse(text) == Board.parse("1.3..4.2.1.34.2[14] box=1x4")
     with pytest.raises(ParseError, match="newer nonet"):
         Board.parse(text.replace('"version":1', '"version":2'))

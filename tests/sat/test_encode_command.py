@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 from pysat.formula import CNF
 from pysat.solvers import Minisat22
-from support import P, S, changed, run_nonet
+from support import STORED, P, S, changed, run_nonet
 
 from nonet import Board, formats
 from nonet.cli import main
 from nonet.rules import Odd
 
-FROZEN = Path(__file__).with_name("map_version_1.cnf")
+FROZEN = STORED / "map_version_1.cnf"
 """Written by the first release. Never regenerate it."""
 FROZEN_MODEL, FROZEN_GRID = "2 3 5 8 0", "3421213412434312"
 

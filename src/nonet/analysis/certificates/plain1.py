@@ -15,7 +15,7 @@ from typing import Any
 
 from nonet.board import Board
 from nonet.errors import BackendError
-from nonet.geometry import Position, units, units_of_cells
+from nonet.geometry import Position
 from nonet.limits import check_candidates, check_clauses
 from nonet.rules import primitives as terms
 
@@ -37,8 +37,8 @@ class Cnf:
         for cell in self._cells:
             self._add(cell.values())
             self._at_most_one([*cell.values()])
-        for unit in units(puzzle.box):
-            self._all_different([self._cells[index] for index in unit])
+        for house in _houses(*puzzle.box):
+            self._all_different([self._cells[index] for index in house])
         for rule in puzzle.rules:
             self._rule([*rule.primitives(puzzle)])
         if solution is not None:
@@ -221,15 +221,31 @@ def _places(cells: Iterable[dict[int, int]], digit: int) -> list[int]:
     return [cell[digit] for cell in cells if digit in cell]
 
 
+def _houses(height: int, width: int) -> list[list[int]]:
+    """Rows, columns, then boxes unless they are mere lines. Their order is part of the encoding."""
+    size = height * width
+    rows = [[*range(row * size, (row + 1) * size)] for row in range(size)]
+    columns = [[*range(column, size * size, size)] for column in range(size)]
+    boxes = [
+        [index for row in rows[top : top + height] for index in row[left : left + width]]
+        for top in range(0, size, height)
+        for left in range(0, size, width)
+    ]
+    return rows + columns if 1 in (height, width) else rows + columns + boxes
+
+
 def _open_digits(puzzle: Board, check: Callable[[], None]) -> Iterable[list[int]]:
-    """For each cell: its given, or else the digits not given in its units; within its pencilmarks."""
-    held = [{puzzle.cells[index] for index in unit} for unit in units(puzzle.box)]
+    """For each cell: its given, or else the digits not given in its houses; within its pencilmarks."""
+    seen_from: list[list[set[int]]] = [[] for _ in puzzle.cells]
+    for house in _houses(*puzzle.box):
+        held = {puzzle.cells[index] for index in house}
+        for index in house:
+            seen_from[index].append(held)
     every_digit = set(range(1, puzzle.size + 1))
     count = 0
     for index, given in enumerate(puzzle.cells):
         check()
-        seen = (held[unit] for unit in units_of_cells(puzzle.box)[index])
-        digits = {given} if given else every_digit.difference(*seen)
+        digits = {given} if given else every_digit.difference(*seen_from[index])
         check_candidates(count := count + len(digits))
         marks = puzzle.candidates[index] if puzzle.candidates else None
         yield sorted(digits if marks is None else digits & marks)
