@@ -5,9 +5,9 @@ from glob import glob
 from setuptools import Extension, setup
 
 kernel = Extension(
-    "nonet.solvers._kernel",
-    sources=sorted(glob("src/nonet/solvers/kernel/*.cpp")),
-    depends=sorted(glob("src/nonet/solvers/kernel/*.h")),
+    "nonet.native._classic9",
+    sources=sorted(glob("src/nonet/native/classic9/*.cpp")),
+    depends=sorted(glob("src/nonet/native/classic9/*.h")),
     extra_compile_args=["-std=c++17", "-O3", "-g0", "-fvisibility=hidden", "-pthread"],
     extra_link_args=["-pthread"],
     py_limited_api=True,

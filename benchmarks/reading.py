@@ -14,7 +14,7 @@ from functools import partial
 
 from nonet import generate, solve
 from nonet.formats import Block, records, write
-from nonet.solvers._kernel import scan_lines
+from nonet.native._classic9 import scan_lines
 
 CHUNK = 82 * 12_000
 """Whole lines, and about as many as the reader takes at once."""

@@ -24,7 +24,7 @@ from peer import Tdoku
 from turns import in_turns
 
 import nonet
-from nonet.solvers import _kernel
+from nonet.native import _classic9 as _kernel
 
 MILLION = 1_000_000
 COMMAND = Path(sys.executable).with_name("nonet")

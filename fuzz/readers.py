@@ -14,7 +14,7 @@ import atheris
 
 with atheris.instrument_imports(include=["nonet"]):
     import nonet.formats.stream
-    import nonet.formats.values
+    import nonet.formats.structured.values
     from nonet import Board, ParseError
     from nonet.formats import Block, Failure, records, write
 

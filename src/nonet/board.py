@@ -126,7 +126,7 @@ class Board:
 
     def _repr_svg_(self) -> str:
         """The picture that Jupyter shows."""
-        from nonet.formats.drawing import to_svg
+        from nonet.drawing import to_svg
 
         return to_svg(self)
 

@@ -6,8 +6,8 @@ from support import P, S, all_4x4_grids, available_backends
 
 import nonet
 from nonet import Board, Unreachable, count_solutions, generate, is_solution, redundant_clues, solve
-from nonet.analysis import setting
 from nonet.analysis.generation import complete_grid, generate_many, random_fill, shuffled
+from nonet.generation import generator
 from nonet.rules import AntiKnight, Cage, Diagonal, Jigsaw, Thermo
 from nonet.solvers import Deadline, Stats, get_backend
 
@@ -135,10 +135,10 @@ def test_an_impossible_target_is_refused_at_once():
 
 
 def test_a_search_for_a_target_gives_up(monkeypatch):
-    monkeypatch.setattr(setting, "_GRIDS_TRIED", 1)
+    monkeypatch.setattr(generator, "_GRIDS_TRIED", 1)
     with pytest.raises(Unreachable, match=r"no puzzle with 1 clue.*the fewest was \d"):
         generate(4, seed=1, clues=1, rules=[Diagonal()])
-    monkeypatch.setattr(setting, "PATIENCE", 0)
+    monkeypatch.setattr(generator, "PATIENCE", 0)
     with pytest.raises(Unreachable, match="set a longer timeout"):
         generate(seed=1, clues=17)
     with pytest.raises(nonet.TimeLimit):

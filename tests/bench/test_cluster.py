@@ -83,7 +83,7 @@ def test_a_sweep_survives_a_killed_worker(cluster, start, compare, puzzles, faul
 
 
 def test_a_long_job_is_handed_in_and_out_in_slices(cluster, compare, puzzles, faulty, saved, monkeypatch):
-    monkeypatch.setattr("nonet.bench.runner._SLICE_SECONDS", 0)
+    monkeypatch.setattr("nonet.bench.run.runner._SLICE_SECONDS", 0)
     compare(puzzles, *faulty("fault=abort"), "--scheduler", cluster.address, "--out", "run.jsonl")
     assert sorted((one["case"], one["status"] == "solved") for one in saved()) == [
         (n, n != 3) for n in range(7)

@@ -10,8 +10,8 @@ import pytest
 from support import STORED, P, S, available_backends, changed, is_available
 
 import nonet
-from nonet.bench.families import family
-from nonet.bench.puzzles import load_sets
+from nonet.bench.run.families import family
+from nonet.bench.run.puzzles import load_sets
 from nonet.bench.settings import Settings, read_experiment
 from nonet.bench.sweep import contenders, labels
 

@@ -131,7 +131,7 @@ def test_ctrl_c_stops_the_kernel(call):
 def test_everything_works_without_the_kernel():
     program = f"""
 import sys
-sys.modules["nonet.solvers._kernel"] = None
+sys.modules["nonet.native._classic9"] = None
 import nonet
 print(nonet.solve({P!r}), nonet.solve_many([{P!r}]).counts, nonet.check_many([{S!r}, {P!r}], [{P!r}] * 2))
 nonet.solve({P!r}, backend="native")

@@ -114,7 +114,7 @@ def expanded(items):
 @pytest.mark.parametrize("kernel", [True, False])
 def test_lists_come_in_blocks_around_a_bad_line(layout, kernel, monkeypatch):
     if not kernel:
-        monkeypatch.setitem(sys.modules, "nonet.solvers._kernel", None)
+        monkeypatch.setitem(sys.modules, "nonet.native._classic9", None)
     header, lines = listing(layout, 300)
     lines[100] = lines[100].replace("53..7", "53..Z")
     data = "".join([header, *lines]).encode()

@@ -1,1 +1,1 @@
-"""Conflicts, candidates, redundancy, certificates and generation. Import the functions from `nonet`."""
+"""Conflicts and true candidates. Import the functions from `nonet`."""

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from functools import cache
 
-from nonet.analysis.chance import Chance
-from nonet.analysis.givens import Givens
-from nonet.analysis.probing import Cells, probing
 from nonet.board import Board
+from nonet.generation.givens import Givens
+from nonet.generation.seeds import Chance
 from nonet.geometry import digit_mask, mask_digits
 from nonet.solvers import checked
+from nonet.solvers.probing import Cells, probing
 from nonet.solvers.protocol import Backend, Deadline
 
 

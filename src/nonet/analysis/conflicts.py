@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from nonet import validator
-from nonet.analysis.probing import decoded, solver_and_encoding
 from nonet.board import Board
 from nonet.geometry import Position, cell_name
 from nonet.solvers import checked
+from nonet.solvers.probing import decoded, solver_and_encoding
 from nonet.solvers.protocol import Backend, Deadline
 
 if TYPE_CHECKING:

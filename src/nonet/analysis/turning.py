@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from nonet import rules
-from nonet.analysis.chance import Chance
 from nonet.board import Board
 from nonet.errors import ParseError
+from nonet.generation.seeds import Chance
 from nonet.geometry import Position, can_transpose
 from nonet.rules import stored
 

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from nonet import validator
 from nonet.api.stacks import Stack, stack_answers, stack_puzzles
-from nonet.config import choose_backend
 from nonet.errors import ParseError
 from nonet.solvers.batch import first_and_count
+from nonet.solvers.config import choose_backend
 from nonet.solvers.native import WHY_MISSING, NativeBackend, kernel_of
 from nonet.solvers.protocol import Backend, Deadline
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from nonet.analysis.certificates import checking
-from nonet.analysis.certificates.certificate import Certificate, from_json
 from nonet.board import Board
-from nonet.config import choose_backend
+from nonet.certificates import checking
+from nonet.certificates.certificate import Certificate, from_json
 from nonet.errors import ParseError
+from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend, Deadline
 
 __all__ = ["Certificate", "prove", "verify"]
@@ -17,7 +17,7 @@ __all__ = ["Certificate", "prove", "verify"]
 
 def prove(puzzle: Any, *, backend: str | Backend | None = None, timeout: float | None = None) -> Certificate:
     """A certificate that the puzzle has no solution, or exactly one. Raises MultipleSolutions otherwise."""
-    from nonet.analysis.certificates.proving import certify  # Here, so that `verify` loads no solver.
+    from nonet.certificates.proving import certify  # Here, so that `verify` loads no solver.
 
     deadline = Deadline(timeout)
     return certify(choose_backend(backend), Board.parse(puzzle), deadline)

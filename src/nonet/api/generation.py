@@ -1,13 +1,13 @@
-"""Making one puzzle. `nonet.analysis.generation` makes many, and boards for experiments."""
+"""Making one puzzle. `nonet.generation.boards` makes many, and boards for experiments."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from nonet.analysis.chance import Seed
-from nonet.analysis.generation import generate_many
 from nonet.board import Board
+from nonet.generation.boards import generate_many
+from nonet.generation.seeds import Seed
 from nonet.geometry import Box
 from nonet.solvers.protocol import Backend
 

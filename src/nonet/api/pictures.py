@@ -9,11 +9,11 @@ from typing import Any, Literal, overload
 from nonet.analysis.candidates import true_candidates
 from nonet.analysis.conflicts import find_conflict
 from nonet.board import Board
-from nonet.config import choose_backend
+from nonet.drawing import Figure, svg_document
+from nonet.drawing.pdf import PAPERS, pdf_document
 from nonet.errors import ParseError
-from nonet.formats.drawing import Figure, svg_document
-from nonet.formats.drawing.pdf import PAPERS, pdf_document
 from nonet.solvers import checked
+from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend, Deadline
 
 View = Literal["puzzle", "solution", "candidates", "conflict"]

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
-from nonet.analysis import candidates, thinning
-from nonet.analysis.chance import Chance, Seed
+from nonet.analysis import candidates
 from nonet.analysis.conflicts import Conflict, find_conflict
-from nonet.analysis.probing import probing
-from nonet.analysis.symmetry import orbits
 from nonet.board import Board
-from nonet.config import choose_backend
+from nonet.generation import clue_removal
+from nonet.generation.seeds import Chance, Seed
+from nonet.generation.symmetry import orbits
 from nonet.geometry import Position
 from nonet.solvers import checked
+from nonet.solvers.config import choose_backend
+from nonet.solvers.probing import probing
 from nonet.solvers.protocol import Backend, Deadline
 
 __all__ = ["Conflict", "explain", "minimize", "redundant_clues", "true_candidates"]
@@ -44,7 +45,7 @@ def redundant_clues(
     deadline, chosen, board = Deadline(timeout), choose_backend(backend), Board.parse(puzzle)
     checked.solution(chosen, board, deadline, unique=True)
     with probing(chosen, board, deadline, keep_givens=False) as prober:
-        return [divmod(index, board.size) for index in thinning.redundant(prober)]
+        return [divmod(index, board.size) for index in clue_removal.redundant(prober)]
 
 
 def minimize(
@@ -67,4 +68,4 @@ def minimize(
         order = Chance(seed).shuffled(order)
     checked.solution(chosen, board, deadline, unique=True)
     with probing(chosen, board, deadline, keep_givens=False) as prober:
-        return board.with_cells(thinning.thin(prober, [thinning.Job(board.cells, order)])[0])
+        return board.with_cells(clue_removal.thin(prober, [clue_removal.Job(board.cells, order)])[0])

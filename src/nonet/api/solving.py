@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 from nonet import formats, validator
 from nonet.board import Board
-from nonet.config import choose_backend
 from nonet.errors import ParseError
 from nonet.solvers import checked
+from nonet.solvers.config import choose_backend
 from nonet.solvers.native import kernel_of
 from nonet.solvers.protocol import Backend, Deadline
 from nonet.validator import Clash

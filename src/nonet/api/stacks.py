@@ -106,7 +106,7 @@ def _plain_lines(items: list[Any]) -> Cells | None:
     """The cells of a list of plain 81-character lines, read by the kernel. None for any other list."""
     if WHY_MISSING or not all(type(item) is str and len(item) == 81 for item in items):
         return None
-    from nonet.solvers._kernel import scan_lines
+    from nonet.native._classic9 import scan_lines
 
     cells, _ = scan_lines("\n".join([*items, ""]).encode("ascii", "replace"), 0)
     return np.frombuffer(cells, np.uint8).reshape(-1, 81) if len(cells) == 81 * len(items) else None

@@ -1,7 +1,6 @@
 """The `nonet` command.
 
-Each command is a module here with `configure(parser)` and `run(args) -> int`. Only the one that was
-asked for is imported, so a command pays for no other command's libraries.
+Only the command that was asked for is imported, so it pays for no other command's libraries.
 """
 
 from __future__ import annotations
@@ -14,9 +13,9 @@ from typing import NoReturn
 
 from nonet import __version__
 from nonet.cli import status
-from nonet.cli.messages import describe, note
 from nonet.cli.options import Parser
-from nonet.cli.output import finish_standard_output
+from nonet.cli.output.files import finish_standard_output
+from nonet.cli.output.messages import describe, note
 from nonet.errors import NonetError
 
 __all__ = ["main"]
@@ -82,7 +81,7 @@ def _run(arguments: list[str]) -> int:
         if not arguments or arguments[0] not in COMMANDS:
             _without_a_command(arguments)
         name = arguments[0]
-        command = import_module(f"nonet.cli.{name}")
+        command = import_module(f"nonet.cli.commands.{name}")
         parser = Parser(f"nonet {name}", f"{COMMANDS[name][0].upper()}{COMMANDS[name][1:]}.")
         command.configure(parser)
         code: int = command.run(parser.read(arguments[1:]))

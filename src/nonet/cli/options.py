@@ -10,7 +10,7 @@ from math import isfinite
 from typing import Any, NoReturn
 
 from nonet.cli import status
-from nonet.cli.messages import note
+from nonet.cli.output.messages import note
 from nonet.errors import ParseError
 from nonet.formats import READABLE, WRITABLE, alphabets
 from nonet.geometry import MAX_SIZE, Box

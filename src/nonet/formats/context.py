@@ -8,8 +8,8 @@ from typing import Any, Protocol
 
 from nonet.errors import ParseError
 from nonet.formats.cells import Options
+from nonet.formats.files.lines import InputError, Line, Lines
 from nonet.formats.results import Failure, Record
-from nonet.formats.source import InputError, Line, Lines
 
 _NOTE = r"""(?<![^\s,;#"])(?:box=([0-9]{1,3})x([0-9]{1,3})|alphabet=([\w-]+))(?![^\s,;"])"""
 

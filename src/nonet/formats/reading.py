@@ -11,8 +11,9 @@ from typing import IO, Any
 
 from nonet.board import Board
 from nonet.errors import NonetWarning, ParseError
-from nonet.formats import alphabets, source
+from nonet.formats import alphabets
 from nonet.formats.cells import Options, plain_line
+from nonet.formats.files import lines as source
 from nonet.formats.results import Block, Failure, Place, Record, quoted
 from nonet.formats.writing import cell_texts, separator, write
 from nonet.geometry import MAX_SIZE, Box, default_box, units
@@ -48,7 +49,7 @@ def parse_with_form(puzzle: Any) -> tuple[Board, Callable[[Board], Any]]:
         if isinstance(puzzle, str | bytes | Mapping):
             line = _one_line(solution, record.alphabet)
             return line.encode() if isinstance(puzzle, bytes) else line
-        from nonet.formats.objects import in_form_of
+        from nonet.formats.structured.objects import in_form_of
 
         return in_form_of(puzzle, record.alphabet, solution)
 
@@ -126,11 +127,11 @@ def _parse(puzzle: Any, options: Options) -> Record:
         record = _with_box_advice(read_text(puzzle, options), options)
     elif isinstance(puzzle, Mapping):
         from nonet.formats.stream import read_text
-        from nonet.formats.values import read_value
+        from nonet.formats.structured.values import read_value
 
         record = read_value(puzzle, options, partial(read_text, depth=1))
     else:
-        from nonet.formats.objects import read_object
+        from nonet.formats.structured.objects import read_object
 
         record = read_object(puzzle, options)
     for warning in record.warnings:
@@ -156,8 +157,8 @@ def _in_file(file: Any, name: str, in_lines: Callable[[source.Lines], Entries]) 
         yield from in_lines(lines)
         return
 
+    from nonet.formats.files.workbooks import sheets
     from nonet.formats.stream import NoPuzzle
-    from nonet.formats.workbooks import sheets
 
     found = False
     for sheet, rows in sheets(chunks, name):

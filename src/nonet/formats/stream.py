@@ -7,18 +7,19 @@ from collections.abc import Iterator
 from functools import partial
 
 from nonet.errors import ParseError
-from nonet.formats import opensudoku, variants
-from nonet.formats.blocks import BlockReader
+from nonet.formats import variants
 from nonet.formats.cells import Options, count_error, plain_line
 from nonet.formats.context import Context, Items, Reader
-from nonet.formats.grids import GridReader
+from nonet.formats.files.lines import InputError, Line, Lines
+from nonet.formats.grids.reader import GridReader
+from nonet.formats.grids.rows import cell_share, is_ruling
 from nonet.formats.limits import MAX_RECORD, SMALLEST_GRID
-from nonet.formats.lists import ListReader, is_comment
-from nonet.formats.literals import LiteralReader
+from nonet.formats.listings.blocks import BlockReader
+from nonet.formats.listings.one_line import ListReader, is_comment
+from nonet.formats.listings.tables import TableReader
 from nonet.formats.results import Block, Failure, Record, quoted
-from nonet.formats.rows import cell_share, is_ruling
-from nonet.formats.source import InputError, Line, Lines
-from nonet.formats.tables import TableReader
+from nonet.formats.structured import opensudoku
+from nonet.formats.structured.literals import LiteralReader
 
 _SECTION = r"\s*\[(/?[A-Za-z]{3,20})\]\s*"
 _TAGS = ("puzzle", "code", "pre", "quote")

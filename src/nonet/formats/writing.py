@@ -76,7 +76,7 @@ def _split(texts: list[str], length: int) -> list[list[str]]:
 
 
 def _under_notes(board: Board, alphabet: str, lines: list[str], *, separated: bool) -> str:
-    from nonet.formats.rows import look_whole
+    from nonet.formats.grids.rows import look_whole
 
     # With few givens, the rows of a 16x16 could also pass for sixteen 4x4 puzzles.
     rows_look_whole = look_whole(_split(cell_texts(board, alphabet), board.size)) is not False

@@ -15,7 +15,7 @@ from nonet.solvers.protocol import Backend, Capabilities, Deadline, Stats, choic
 WHY_MISSING = None
 """Why the kernel cannot run here, or None if it can."""
 try:
-    import nonet.solvers._kernel as _kernel
+    import nonet.native._classic9 as _kernel
 except ModuleNotFoundError:
     WHY_MISSING = "the C++ kernel was not built, as the install found no working GCC or Clang"
 except ImportError as error:

@@ -15,7 +15,7 @@ from nonet.encodings.rules.implied import Total, joint_sums
 from nonet.encodings.rules.sums import Equations
 from nonet.encodings.rules.tables import Pair, Run, as_automaton
 from nonet.geometry import Position
-from nonet.rules.digit_sets import mask_of, masks_of
+from nonet.model.digit_sets import mask_of, masks_of
 from nonet.rules.primitives import (
     AllDifferent,
     Allowed,

@@ -18,7 +18,7 @@ from nonet.encodings.rules.gates import Gates
 from nonet.encodings.rules.groups import Groups
 from nonet.encodings.rules.numbers import Number, add_up, new_number, number_of, span
 from nonet.geometry import mask_digits
-from nonet.rules.digit_sets import sets_with_total
+from nonet.model.digit_sets import sets_with_total
 
 Weights = dict[int, int]
 """The weight of each cell, never 0."""

@@ -10,7 +10,7 @@ from typing import Any
 from nonet.encodings.rules.constraint import Constraint, Masks
 from nonet.encodings.rules.gates import Gates
 from nonet.geometry import mask_digits
-from nonet.rules.automata import Layer, pruned, unrolled
+from nonet.model.diagrams import Layer, pruned, unrolled
 from nonet.rules.primitives import Automaton, Table
 
 _MOST_MASKS_REMEMBERED = 1024

@@ -13,8 +13,8 @@ from ortools.sat.python.cp_model import CpModel, Domain, IntVar, LinearExpr
 
 from nonet.board import Board
 from nonet.geometry import Position, mask_digits
-from nonet.rules.automata import Layer, unrolled
-from nonet.rules.digit_sets import mask_of, masks_of, sets_with_total
+from nonet.model.diagrams import Layer, unrolled
+from nonet.model.digit_sets import mask_of, masks_of, sets_with_total
 from nonet.rules.primitives import (
     AllDifferent,
     Allowed,

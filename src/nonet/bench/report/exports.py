@@ -1,0 +1,155 @@
+"""A report for a terminal, a spreadsheet, Markdown or LaTeX. In each, names stay text."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from math import inf
+
+from rich import box
+from rich.console import RenderableType
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from nonet.bench.report.ranking import Ranking, Standing
+from nonet.bench.report.summary import Report
+from nonet.bench.report.tables import Table, mean_when_solved, tables
+from nonet.bench.results import COUNTERS, PHASES, STATUSES
+from nonet.formats.results import printable
+
+CSV_VERSION = 1
+_WIDTH = 80
+_MOST_LINES = 20
+
+_LATEX = {
+    **{symbol: "\\" + symbol for symbol in "#$%&_{}"},
+    **{symbol: f"{{{symbol}}}" for symbol in "[]*"},  # After a line break, these would be its arguments.
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "µ": r"$\mu$",
+}
+
+
+def for_terminal(report: Report, *, details: bool) -> Iterator[RenderableType]:
+    for ranking in report.rankings:
+        for table in tables(report, ranking, details=details):
+            yield Text(printable(table.title), "bold")
+            yield _rich(table)
+            if table.verdict:
+                yield Text(printable(table.verdict))
+            yield Text()
+    yield from (Text(printable(line), "dim") for line in report.conditions)
+    yield from (Text(printable(line), "yellow") for line in first_few(report.notes))
+    yield from (Text(printable(line), "bold white on red") for line in first_few(report.alarms))
+
+
+def first_few(lines: Sequence[str]) -> list[str]:
+    others = len(lines) - _MOST_LINES
+    return [*lines[:_MOST_LINES], f"... and {others:,} more."] if others > 0 else list(lines)
+
+
+def _rich(table: Table) -> RichTable:
+    rows = [*table.rows, table.footer] if table.footer else table.rows
+    headers = [header.replace("timed out", "timed\nout") for header in table.headers]
+    columns = zip(headers, *rows, strict=True)
+    widths = [max(len(line) for cell in column for line in cell.split("\n")) for column in columns]
+    roomy = sum(widths) + 2 * len(widths) <= _WIDTH
+    drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, int(roomy)))
+    drawn.add_column(headers[0], overflow="fold")
+    for header in headers[1:]:
+        drawn.add_column(header, justify="right", no_wrap=True)
+    for row in rows:
+        drawn.add_row(
+            *(Text(printable(cell)) for cell in row), style="italic" if row is table.footer else None
+        )
+    return drawn
+
+
+def markdown(report: Report, *, details: bool) -> str:
+    def text(raw: str) -> str:
+        # The second and third branches keep `:smile:`, mail addresses and web addresses from being rewritten.
+        return re.sub(r"[\\`*_\[\]<>|&~$#@!]|:(?=\S)|(?<=www)\.", r"\\\g<0>", printable(raw))
+
+    def line(cells: Sequence[str]) -> str:
+        return f"| {' | '.join(map(text, cells))} |"
+
+    blocks = [f"**{text(alarm)}**" for alarm in first_few(report.alarms)]
+    for ranking in report.rankings:
+        for table in tables(report, ranking, details=details):
+            rule = "| --- |" + " ---: |" * (len(table.headers) - 1)
+            rows = map(line, filter(None, [*table.rows, table.footer]))
+            blocks += [f"### {text(table.title)}", "\n".join([line(table.headers), rule, *rows])]
+            blocks += [text(table.verdict)] if table.verdict else []
+    blocks.append("\n".join(f"- {text(one)}" for one in [*report.conditions, *first_few(report.notes)]))
+    return "\n\n".join(blocks) + "\n"
+
+
+def latex(report: Report, *, details: bool) -> str:
+    """Tables that need no package."""
+
+    def text(raw: str) -> str:
+        # pdfLaTeX stops at any character that its fonts lack, so those are spelled out.
+        spelled = re.sub("[^ -~µÀ-ÏÑ-Ýß-ïñ-ý]", lambda match: ascii(match[0])[1:-1], raw)
+        return "".join(_LATEX.get(symbol, symbol) for symbol in spelled)
+
+    def line(cells: Sequence[str]) -> str:
+        return " & ".join(map(text, cells)) + r" \\"
+
+    lines = [f"% {text(one)}" for one in [*report.conditions, *first_few(report.notes)]]
+    lines += [rf"\par\textbf{{{text(alarm)}}}" for alarm in first_few(report.alarms)]
+    for ranking in report.rankings:
+        for table in tables(report, ranking, details=details):
+            lines += [
+                r"\begin{table}[htbp]",
+                r"\centering\small",
+                rf"\caption{{{text(f'{table.title}. {table.verdict}'.strip())}}}",
+                rf"\begin{{tabular}}{{l{'r' * (len(table.headers) - 1)}}}",
+                r"\hline",
+                line(table.headers),
+                r"\hline",
+                *map(line, table.rows),
+                r"\hline",
+                *([line(table.footer), r"\hline"] if table.footer else []),
+                r"\end{tabular}",
+                r"\end{table}",
+            ]
+    return "\n".join(lines) + "\n"
+
+
+def spreadsheet(report: Report) -> str:
+    """One row for each set and backend, with unrounded numbers. A cell is empty if its figure is unknown."""
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, lineterminator="\n")
+    times = ("median_seconds", "p95_seconds", "par2_seconds", "ratio", "ratio_low", "ratio_high")
+    outcomes = ("solved", "timed_out", "failed", "wrong", "unsupported")
+    conditions = ("version", "set", "backend", "task", "mode", "solvers", "timeout_seconds")
+    writer.writerow((*conditions, *outcomes, *times, *PHASES, *COUNTERS, "peak_bytes"))
+    for ranking in report.rankings:
+        for standing in (*ranking.standings, ranking.virtual_best):
+            writer.writerow(map(_cell, _figures(report, ranking, standing)))
+    return buffer.getvalue()
+
+
+def _figures(report: Report, ranking: Ranking, standing: Standing) -> Iterator[object]:
+    own = [run for tag, run in zip(report.tags, report.runs, strict=True) if standing.backend.startswith(tag)]
+    solvers = " and ".join(sorted({run.settings.solvers for run in own or report.runs}))
+    yield from (CSV_VERSION, ranking.set, standing.backend)
+    yield from (report.settings.task, report.settings.mode, solvers, ranking.timeout)
+    yield from (standing.statuses[status] for status in STATUSES)
+    yield from (standing.median, standing.percentile(95), standing.par2, standing.ratio.value)
+    yield from standing.ratio.interval or (None, None)
+    yield from (mean_when_solved(standing, field) for field in (*PHASES, *COUNTERS))
+    yield max(result.peak_bytes for result in standing.results)
+
+
+def _cell(value: object) -> object:
+    if not isinstance(value, str):
+        return None if value == inf else value
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text  # Not a formula.

@@ -1,0 +1,1 @@
+"""Timing backends: puzzles, workers and the timed region."""

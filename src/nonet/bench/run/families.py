@@ -1,0 +1,101 @@
+"""Seeded sets of puzzles that need no download. Each puzzle has a solution."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterator
+
+from nonet.board import Board
+from nonet.errors import BackendError, ParseError
+from nonet.generation.boards import complete_grid, generate_many, random_fill
+from nonet.generation.seeds import Chance
+from nonet.solvers import checked
+from nonet.solvers.protocol import Deadline
+from nonet.solvers.registry import get_backend, parse_spec
+
+_CLASSIC = ("easy", "minimal", "hard")
+_DEFAULT_COUNTS = {"easy": 100, "minimal": 100}
+"""The other families take longer to make or to solve, and get ten."""
+_DEFAULT_FILL = "0.45"
+_CAGE_SIZES = (2, 2, 3, 3, 3, 4, 4, 5)
+
+
+def family(spec: str, seed: int, sample: int | None) -> Iterator[tuple[str, Board]]:
+    """The named puzzles of a spec such as `hard:count=100` or `25x25:fill=0.4|0.5`."""
+    try:
+        name, options = parse_spec(spec)
+    except BackendError:
+        raise ParseError(f"family {spec!r}: expected NAME[:key=value,...]") from None
+    square = re.fullmatch(r"([0-9]{1,3})x\1", name)
+    if not square and name not in (*_CLASSIC, "killer"):
+        raise ParseError(
+            f"unknown family {name!r}; choose from {', '.join(_CLASSIC)}, killer, 16x16, 25x25, ..."
+        )
+    known = ("count", "fill") if square else ("count",)
+    if unknown := options.keys() - known:
+        raise ParseError(
+            f"family {name}: unknown option {min(unknown)!r}; its options are {', '.join(known)}"
+        )
+    written = options.get("count", str(sample or _DEFAULT_COUNTS.get(name, 10)))
+    if not re.fullmatch(r"[1-9][0-9]{0,8}", written):
+        raise ParseError(f"family {name}: count must be a whole number above zero, not {written!r}")
+    count = int(written)
+
+    if square:
+        for fill in _ratios(name, options.get("fill", _DEFAULT_FILL)):
+            for number in range(1, count + 1):
+                title = f"{name} fill {fill:g} #{number}"
+                yield title, random_fill(int(square[1]), fill, seed=f"{seed} {title}")
+    elif name == "killer":
+        for number in range(1, count + 1):
+            yield f"killer #{number}", _killer(f"{seed} killer #{number}")
+    else:
+        boards = generate_many(count, seed=seed, minimal=name != "easy", hard=name == "hard", backend="auto")
+        for number, board in enumerate(boards, 1):
+            yield f"{name} #{number}", board
+
+
+def _ratios(name: str, written: str) -> list[float]:
+    try:
+        ratios = list(dict.fromkeys(map(float, written.split("|"))))
+        if all(0 <= ratio <= 1 for ratio in ratios):
+            return ratios
+    except ValueError:
+        pass
+    raise ParseError(f"family {name}: fill must be ratios from 0 to 1, as in 0.4|0.5, not {written!r}")
+
+
+def _killer(seed: str) -> Board:
+    """A 9x9 with cages and no givens. Layouts are drawn until one has a single solution."""
+    from nonet.rules import Cage
+
+    for attempt in itertools.count():
+        grid = complete_grid(9, seed=f"{seed} {attempt}").cells
+        cages = [
+            Cage([divmod(index, 9) for index in sorted(cage)], sum(grid[index] for index in cage))
+            for cage in _cages(grid, Chance(seed, attempt))
+        ]
+        board = Board(bytes(81), rules=cages)
+        if checked.count(get_backend("auto"), board, 2, Deadline()) == 1:
+            break
+    return board
+
+
+def _cages(grid: tuple[int, ...], chance: Chance) -> Iterator[list[int]]:
+    """Cover the grid with connected groups of cells that repeat no digit."""
+    free = set(range(81))
+    while free:
+        cage = [min(free)]
+        free.remove(cage[0])
+        for _ in range(chance.pick(_CAGE_SIZES) - 1):
+            digits = {grid[index] for index in cage}
+            touching = [i for i in sorted(free) if grid[i] not in digits and any(_touch(i, j) for j in cage)]
+            if touching:
+                cage.append(chance.pick(touching))
+                free.remove(cage[-1])
+        yield cage
+
+
+def _touch(one: int, other: int) -> bool:
+    return abs(one // 9 - other // 9) + abs(one % 9 - other % 9) == 1

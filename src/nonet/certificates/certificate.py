@@ -1,0 +1,135 @@
+"""A certificate, and its file."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from nonet import validator
+from nonet.board import Board
+from nonet.certificates import plain1
+from nonet.errors import InvalidCertificate, ParseError
+from nonet.rules import Rule, stored
+
+FORMAT = "nonet-certificate"
+VERSION = 1
+ENCODINGS = {1: plain1.Cnf}
+"""Every encoding that was ever written into a certificate. None may be changed or removed."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Certificate:
+    """A claim that `puzzle` has exactly this `solution`, or none; and its proof. `verify` checks it."""
+
+    puzzle: Board
+    solution: Board | None
+    proof: str = field(repr=False)
+    """DRUP, in the text form that drat-trim reads."""
+    encoding: int
+    cnf_sha256: str = field(repr=False)
+    """Tells a proof about another formula from a faulty one. Soundness does not rest on it."""
+
+    def __str__(self) -> str:
+        return "no solution" if self.solution is None else f"exactly one solution: {self.solution}"
+
+    def to_cnf(self) -> str:
+        """The formula that the proof refutes, rebuilt from the puzzle, as DIMACS."""
+        return dimacs(rebuilt(self, lambda: None))
+
+    def to_json(self) -> str:
+        """The text of a certificate file."""
+        puzzle = self.puzzle
+        fields = {
+            "format": FORMAT,
+            "version": VERSION,
+            "encoding": self.encoding,
+            "claim": "unsolvable" if self.solution is None else "unique",
+            "box": puzzle.box,
+            "cells": puzzle.cells,
+            "candidates": puzzle.candidates
+            and [None if marks is None else sorted(marks) for marks in puzzle.candidates],
+            "rules": [_rule_data(rule) for rule in puzzle.rules],
+            "solution": self.solution and self.solution.cells,
+            "cnf_sha256": self.cnf_sha256,
+        }
+        lines = [f'"{key}": {json.dumps(value, separators=(",", ":"))},' for key, value in fields.items()]
+        return "\n".join(["{", *lines, f'"proof": {json.dumps(self.proof.splitlines(), indent=0)}', "}\n"])
+
+
+def rebuilt(certificate: Certificate, check: Callable[[], None]) -> plain1.Cnf:
+    """The formula for a certificate's claim. Raises InvalidCertificate if the claim is plainly false."""
+    solution = certificate.solution
+    if solution is not None and (problem := validator.fault(solution.cells, certificate.puzzle)):
+        raise InvalidCertificate(f"the grid is not a solution: {problem}")
+    if certificate.encoding not in ENCODINGS:
+        raise ParseError(f"the certificate has encoding {certificate.encoding}; a newer nonet may read it")
+    return ENCODINGS[certificate.encoding](certificate.puzzle, solution, check)
+
+
+def dimacs(cnf: plain1.Cnf) -> str:
+    lines = (" ".join(map(str, [*clause, 0])) for clause in cnf.clauses)
+    return "\n".join([f"p cnf {cnf.variables} {len(cnf.clauses)}", *lines, ""])
+
+
+def digest(cnf: plain1.Cnf) -> str:
+    return hashlib.sha256(dimacs(cnf).encode()).hexdigest()
+
+
+def from_json(text: str | bytes, own_rules: tuple[Rule, ...] = ()) -> Certificate:
+    """Read a certificate file. A rule that is not built in has to be among `own_rules`."""
+    try:
+        data = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise ParseError(f"not a certificate, or a damaged one: line {error.lineno}: {error.msg}") from None
+    except (ValueError, RecursionError):
+        data = None
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise ParseError("not a nonet certificate")
+    if (version := _field(data, "version", int)) != VERSION:
+        raise ParseError(f"the certificate has version {version}, and this nonet reads version {VERSION}")
+    unused = list(own_rules)
+    puzzle = Board(
+        _field(data, "cells", list),
+        box=_field(data, "box", list),
+        candidates=_field(data, "candidates", list, optional=True),
+        rules=[_rule(entry, unused) for entry in _field(data, "rules", list)],
+    )
+    cells = _field(data, "solution", list, optional=True)
+    if data.get("claim") != ("unsolvable" if cells is None else "unique"):
+        raise ParseError("the certificate's claim must be 'unique' with a solution, or 'unsolvable' without")
+    if cells is not None and (len(cells) != len(puzzle.cells)):
+        raise ParseError(f"the solution has {len(cells)} cells and the puzzle has {len(puzzle.cells)}")
+    lines = _field(data, "proof", list)
+    if not all(isinstance(line, str) for line in lines):
+        raise ParseError("the certificate's 'proof' must be a list of lines")
+    return Certificate(
+        puzzle=puzzle,
+        solution=None if cells is None else puzzle.with_cells(cells),
+        proof="".join(f"{line}\n" for line in lines),
+        encoding=_field(data, "encoding", int),
+        cnf_sha256=_field(data, "cnf_sha256", str),
+    )
+
+
+def _field(data: dict[str, Any], key: str, kind: type, *, optional: bool = False) -> Any:
+    value = data.get(key)
+    if type(value) is not kind and not (optional and value is None):
+        raise ParseError(f"the certificate's {key!r} is missing, or is not of type {kind.__name__}")
+    return value
+
+
+def _rule_data(rule: Rule) -> dict[str, Any]:
+    """A user's own rule is stored by name alone: a file must never choose code to run."""
+    return stored.to_data(rule) if stored.is_built_in(rule) else {"own": type(rule).__name__}
+
+
+def _rule(entry: Any, unused: list[Rule]) -> Rule:
+    if not isinstance(entry, dict) or "own" not in entry:
+        return stored.from_data(entry)
+    for place, rule in enumerate(unused):
+        if _rule_data(rule) == entry:
+            return unused.pop(place)
+    raise ParseError(f"the rule {entry['own']!r:.60} is not built in; pass the puzzle that has it to verify")

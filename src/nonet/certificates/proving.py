@@ -1,0 +1,51 @@
+"""Making a certificate: a backend finds the claim, and a SAT solver refutes its opposite."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from itertools import takewhile
+
+from nonet.board import Board
+from nonet.certificates.certificate import ENCODINGS, Certificate, digest
+from nonet.certificates.checking import check_refutation
+from nonet.certificates.plain1 import Cnf
+from nonet.errors import BackendError, InvalidCertificate, MultipleSolutions
+from nonet.solvers import checked
+from nonet.solvers.protocol import Backend, Deadline
+from nonet.solvers.sat import SatBackend, Solver
+
+_SOLVER = "cadical195"
+_EMPTY_CLAUSE = "0\n"
+
+
+def certify(backend: Backend, puzzle: Board, deadline: Deadline) -> Certificate:
+    """Raises MultipleSolutions if there is nothing to prove."""
+    found = list(checked.solutions(backend, puzzle, 2, deadline))
+    if len(found) > 1:
+        raise MultipleSolutions(solutions=found)
+    solution = found[0] if found else None
+    encoding = max(ENCODINGS)
+    cnf = ENCODINGS[encoding](puzzle, solution, deadline.check)
+    proof = _refutation(cnf, backend.solver if isinstance(backend, SatBackend) else _SOLVER, deadline)
+    return Certificate(
+        puzzle=puzzle, solution=solution, proof=proof, encoding=encoding, cnf_sha256=digest(cnf)
+    )
+
+
+def _refutation(cnf: Cnf, name: str, deadline: Deadline) -> str:
+    # Where unit propagation is enough, a solver would still log thousands of needless steps.
+    with suppress(InvalidCertificate):
+        check_refutation(cnf, _EMPTY_CLAUSE, deadline)
+        return _EMPTY_CLAUSE
+    with Solver(name, cnf.clauses, proof=True) as solver:
+        if solver.solve(deadline):
+            raise BackendError(f"{name} found a solution that the first search missed")
+        # Solvers differ on whether the empty clause comes last, or at all.
+        steps = takewhile(lambda line: line != "0", map(str.strip, solver.proof(deadline)))
+        proof = "\n".join([*steps, _EMPTY_CLAUSE])
+    if name != _SOLVER:  # Not all of them log every step: MapleSAT does not.
+        try:
+            check_refutation(cnf, proof, deadline)
+        except InvalidCertificate as error:
+            raise BackendError(f"{name} wrote a faulty proof: {error}") from None
+    return proof

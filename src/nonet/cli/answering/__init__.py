@@ -1,0 +1,1 @@
+"""What the commands that answer puzzle by puzzle share."""

@@ -1,0 +1,157 @@
+"""The loop behind every command that answers puzzle by puzzle: line k of the output is about puzzle k."""
+
+from __future__ import annotations
+
+import argparse
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from typing import NamedTuple
+
+from nonet.cli import status
+from nonet.cli.answering.printer import Answered, Report
+from nonet.cli.answering.replies import Bulk, Lines, Reply, failed, json_object
+from nonet.cli.input.arguments import Entry, Inputs, part_of
+from nonet.cli.output.files import json_lines, open_output
+from nonet.cli.output.messages import describe, note
+from nonet.cli.output.progress import Progress
+from nonet.errors import BackendError, NonetError
+from nonet.formats import Block, Failure, Place, Record
+
+Answer = Callable[[Record], Reply]
+"""Answers one puzzle. A NonetError that it raises fails that puzzle alone."""
+AnswerBlock = Callable[[Block], Bulk]
+
+_MOST_DRAWN = 100
+"""Nobody scrolls through more grids than this, so a terminal gets any more as lines."""
+_PUZZLES_A_TASK = 64
+
+
+def answer_each(
+    args: argparse.Namespace,
+    label: str,
+    answer: Answer,
+    *,
+    answer_block: AnswerBlock | None = None,
+    inputs: Inputs | None = None,
+    sum_up: Callable[[Counter[str]], None] | None = None,
+) -> int:
+    """Answer every puzzle that the arguments hold, and return the exit status.
+
+    `label` goes on the progress line. `answer_block` is a faster way to the same output as `answer`.
+    `sum_up` is given the number of puzzles with each outcome.
+    """
+    inputs = inputs or Inputs(args)
+    worker = _Worker(answer, answer_block, getattr(args, "json", False))
+    with (
+        open_output(getattr(args, "output", None)) as output,
+        Progress(label, enabled=not inputs.are_being_typed) as progress,
+    ):
+        report = Report(output, as_json=worker.as_json)
+        entries = inputs.read(titles=worker.as_json or report.drawing)
+        address = getattr(args, "scheduler", None)
+        results = _on_cluster(address, entries, worker) if address else _here(entries, worker, report)
+        try:
+            with closing(results):
+                for answered in results:
+                    report.add(answered)
+                    if progress.enabled:
+                        progress.advance(answered.puzzles)
+                        progress.fraction = inputs.fraction_through(answered.place, answered.puzzles)
+        except BrokenPipeError:
+            return report.status
+        report.finish()
+        if sum_up:
+            sum_up(report.outcomes)
+        if output.is_draft and (reason := _reason_to_keep(output.name, inputs, report)):
+            output.discard()
+            note(f"{output.name}: not written, as {reason}")
+    return report.status
+
+
+def _reason_to_keep(path: str, inputs: Inputs, report: Report) -> str | None:
+    if report.outcomes.keys() <= {"unreadable"}:
+        return "no puzzle could be read"
+    if report.status != status.DONE and inputs.include(path):
+        return "it is also the input, and the puzzles that failed would be lost"
+    return None
+
+
+def _here(entries: Iterable[Entry], worker: _Worker, report: Report) -> Generator[Answered]:
+    one_by_one = worker._replace(answer_block=None)
+    for entry in entries:
+        coming = len(entry.cells) // 81 if isinstance(entry, Block) else 1
+        if worker.answer_block and report.outcomes.total() + coming > _MOST_DRAWN:
+            report.drawing = False
+        yield from (one_by_one if report.drawing else worker).answers(entry)
+
+
+def _on_cluster(address: str, entries: Iterable[Entry], worker: _Worker) -> Generator[Answered]:
+    from nonet.bench.run.cluster import ordered_map
+
+    tasks = entries if worker.answer_block else _in_small_blocks(entries)
+    with closing(ordered_map(address, worker.all_answers, tasks)) as results:
+        for answers in results:
+            yield from answers
+
+
+def _in_small_blocks(entries: Iterable[Entry]) -> Iterator[Entry]:
+    for entry in entries:
+        if isinstance(entry, Block):
+            for start in range(0, len(entry.cells) // 81, _PUZZLES_A_TASK):
+                yield part_of(entry, start, start + _PUZZLES_A_TASK)
+        else:
+            yield entry
+
+
+class _Worker(NamedTuple):
+    """Turns entries into replies, here or on a cluster."""
+
+    answer: Answer
+    answer_block: AnswerBlock | None
+    as_json: bool
+
+    def answers(self, entry: Entry) -> Iterator[Answered]:
+        if isinstance(entry, Failure):
+            cause = str(entry.error).removeprefix(f"{entry.place}: ")
+            yield Answered(failed(entry.error, cause), entry.place)
+        elif isinstance(entry, Record):
+            yield self._one(entry)
+        elif bulk := self._attempt(entry):
+            start = 0
+            for stop in (*bulk.exceptions, len(entry.cells) // 81):
+                if start < stop:
+                    yield self._stretch(entry.place, bulk, start, stop)
+                yield from map(self._one, part_of(entry, stop, stop + 1).records())
+                start = stop + 1
+        else:
+            yield from map(self._one, entry.records())
+
+    def all_answers(self, entry: Entry) -> list[Answered]:
+        return list(self.answers(entry))
+
+    def _one(self, record: Record) -> Answered:
+        try:
+            reply = self.answer(record)
+        except (NonetError, MemoryError) as error:
+            reply = failed(error)
+        except OSError as error:  # A solver's broken pipe must not pass for our reader's, which ends quietly.
+            reply = failed(BackendError(f"the backend failed: {describe(error)}"))
+        return Answered(reply, record.place, record.title, record.warnings)
+
+    def _attempt(self, block: Block) -> Bulk | None:
+        try:
+            return self.answer_block(block) if self.answer_block else None
+        except NonetError:  # Going one at a time will show which puzzle is to blame.
+            return None
+
+    def _stretch(self, first: Place, bulk: Bulk, start: int, stop: int) -> Answered:
+        if self.as_json:
+            text = json_lines(
+                json_object(Place(first.file, first.line + offset), None, bulk.outcome, bulk.fields(offset))
+                for offset in range(start, stop)
+            )
+        else:
+            text = bulk.lines(start, stop)
+        lines = Lines(bulk.outcome, text, stop - start, bulk.notice, bulk.noticed[start:stop])
+        return Answered(lines, Place(first.file, first.line + start))

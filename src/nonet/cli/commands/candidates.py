@@ -1,0 +1,70 @@
+"""`nonet candidates`: the digits that each cell takes in some solution."""
+
+from __future__ import annotations
+
+import argparse
+from functools import partial
+from typing import TYPE_CHECKING
+
+from nonet.analysis.candidates import true_candidates
+from nonet.board import Board
+from nonet.cli import options
+from nonet.cli.answering.loop import answer_each
+from nonet.cli.answering.replies import Reply, written
+from nonet.cli.output.messages import plural
+from nonet.formats import Record, alphabets
+from nonet.solvers import checked
+from nonet.solvers.config import choose_backend
+from nonet.solvers.protocol import Backend, Deadline
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+_EPILOG = """\
+In a pipe each puzzle gets one line, with a word for each cell: its digits. With
+--to it gets the same puzzle, restricted to those digits.
+
+examples:
+  nonet candidates .....1..1.43.31.
+  nonet candidates draft.txt --to pencilmarks"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = _EPILOG
+    options.add_puzzles(parser)
+    form = parser.add_mutually_exclusive_group()
+    options.add_to(form)
+    options.add_json(form)
+    options.add_backend(parser)
+    options.add_timeout(parser)
+    options.add_output(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    return answer_each(args, "probing", partial(_candidates, choose_backend(args.backend), args))
+
+
+def _candidates(backend: Backend, args: argparse.Namespace, record: Record) -> Reply:
+    board = record.board
+    candidates = true_candidates(backend, board, Deadline(args.timeout))
+    if not candidates[0]:
+        raise checked.unsolvable(board)
+    if args.to:
+        restricted = Board(board.cells, box=board.box, candidates=candidates, rules=board.rules)
+        return Reply("found", written(restricted, args.to, record.alphabet))
+    symbols = alphabets.symbols_for(record.alphabet or alphabets.own_alphabet(board.size), board.size)
+    between = "," if len(symbols[-1]) > 1 else ""
+    listed = [sorted(digits) for digits in candidates]
+    words = [between.join(symbols[digit - 1] for digit in digits) for digits in listed]
+
+    def picture() -> list[RenderableType]:
+        from nonet.cli.output.terminal import grid
+
+        labels = {divmod(index, board.size): word for index, word in enumerate(words)}
+        unsettled = sum(len(digits) > 1 for digits in listed)
+        caption = (
+            f"the solutions differ in {plural(unsettled, 'cell')}" if unsettled else "exactly one solution"
+        )
+        return [grid(board, labels=labels, alphabet=record.alphabet), caption]
+
+    return Reply("found", " ".join(words), {"candidates": listed}, picture=picture)

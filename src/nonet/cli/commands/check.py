@@ -1,0 +1,138 @@
+"""`nonet check`: clashes in a grid, or the verdict on its answer. It never searches."""
+
+from __future__ import annotations
+
+import argparse
+from collections import Counter
+from functools import partial
+from typing import TYPE_CHECKING
+
+from nonet import validator
+from nonet.board import Board
+from nonet.cli import options, status
+from nonet.cli.answering.loop import answer_each
+from nonet.cli.answering.replies import Bulk, Reply, clash_fields, offsets_of, picture_of_clashes
+from nonet.cli.input.arguments import Inputs
+from nonet.cli.input.paired import PairedInputs
+from nonet.cli.output.messages import escaped, note, plural
+from nonet.formats import Block, Record
+from nonet.geometry import units
+from nonet.solvers import batch
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+_EPILOG = """\
+A grid on its own is "valid" or has a "clash". There is no search, so a valid
+puzzle may still have no solution; nonet count tells.
+
+A puzzle with an answer, in a column beside it or from --answers, is "correct"
+or "wrong". The answer is judged by the rules and the givens, so any solution
+of a puzzle that has several is correct.
+
+examples:
+  nonet check 53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79
+  nonet check puzzles-and-answers.csv > /dev/null
+  nonet check puzzles.txt --answers predictions.txt"""
+
+_OUTCOMES = {
+    "correct": "correct",
+    "wrong": "wrong",
+    "valid": "valid",
+    "clash": "with a clash",
+    "unreadable": "unreadable",
+    "failed": "failed",
+}
+_FEWEST_FOR_NUMPY = 500
+"""Below this many grids, importing NumPy takes longer than checking them without it."""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = _EPILOG
+    options.add_puzzles(parser)
+    parser.add_argument(
+        "--answers", metavar="GRIDS", help="a grid, a file or -, with an answer for each puzzle in turn"
+    )
+    options.add_json(parser)
+    options.add_output(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    inputs = Inputs(args) if args.answers is None else PairedInputs(args)
+    return answer_each(args, "checking", _check, answer_block=_check_block, inputs=inputs, sum_up=_sum_up)
+
+
+def _check(record: Record) -> Reply:
+    if record.answer_error:
+        return _wrong(f"unreadable answer: {record.answer_error}")
+    if record.answer is None:
+        return _check_grid(record)
+    if fault := validator.fault(record.answer.cells, record.board):
+        drawable = record.answer.size == record.board.size
+        return _wrong(fault)._replace(
+            picture=partial(_picture, record, record.answer, fault) if drawable else None
+        )
+    return Reply("correct", "correct", picture=lambda: ["correct"])
+
+
+def _check_grid(record: Record) -> Reply:
+    clashes = list(validator.clashes(record.board))
+    empty = record.board.cells.count(0)
+    fields = {"complete": not empty, "clashes": clash_fields(clashes)}
+    if not clashes:
+        state = plural(empty, "empty cell") if empty else "every cell filled"
+        return Reply("valid", "valid", fields, picture=lambda: [f"valid: no clash, {state}"])
+    line = f"clash: {escaped('; '.join(map(str, clashes)))}"
+    picture = partial(picture_of_clashes, record, clashes, *(f"clash: {clash}" for clash in clashes))
+    return Reply("clash", line, fields, status.REFUTED, picture)
+
+
+def _wrong(reason: str) -> Reply:
+    return Reply("wrong", f"wrong: {escaped(reason)}", {"reason": reason}, status.REFUTED)
+
+
+def _picture(record: Record, answer: Board, fault: str) -> list[RenderableType]:
+    from nonet.cli.output.terminal import grid
+
+    puzzle = record.board
+    marked = [cell for clash in validator.clashes(puzzle.with_cells(answer.cells)) for cell in clash.cells]
+    for index, (digit, given) in enumerate(zip(answer.cells, puzzle.cells, strict=True)):
+        if not digit or given not in (0, digit):
+            marked.append(divmod(index, puzzle.size))
+    drawn = grid(puzzle.with_cells(answer.cells), puzzle=puzzle, marked=marked, alphabet=record.alphabet)
+    return [drawn, f"wrong: {fault}"]
+
+
+def _check_block(block: Block) -> Bulk:
+    if block.answers:
+        wrong = offsets_of(0, batch.check_grids(block.answers, block.cells))
+        return Bulk("correct", lambda start, stop: b"correct\n" * (stop - start), exceptions=wrong)
+    return Bulk(
+        "valid",
+        lambda start, stop: b"valid\n" * (stop - start),
+        lambda offset: {"complete": 0 not in block.cells[81 * offset : 81 * (offset + 1)], "clashes": []},
+        offsets_of(0, _free_of_clashes(block.cells)),
+    )
+
+
+def _free_of_clashes(cells: bytes) -> bytes:
+    """One byte a 9x9 grid: 1 if it is known to have no clash."""
+    if len(cells) < 81 * _FEWEST_FOR_NUMPY:
+        return bytes(len(cells) // 81)
+
+    import numpy as np
+
+    digits = np.frombuffer(cells, np.uint8).reshape(-1, 81).T
+    bits = (np.uint16(1) << np.ascontiguousarray(digits, np.uint16)) >> 1
+    by_unit = bits[np.array(units((3, 3)))]
+    # Adding bits gives the same as or-ing them only if none comes twice.
+    distinct = by_unit.sum(axis=1, dtype=np.uint16) == np.bitwise_or.reduce(by_unit, axis=1)
+    return bytes(distinct.all(axis=0).tobytes())
+
+
+def _sum_up(outcomes: Counter[str]) -> None:
+    if outcomes.total() > 1 or outcomes.keys() & {"correct", "wrong"}:
+        parts = [
+            f"{outcomes[outcome]:,} {words}" for outcome, words in _OUTCOMES.items() if outcomes[outcome]
+        ]
+        note(f"checked {plural(outcomes.total(), 'puzzle')}: {', '.join(parts)}")

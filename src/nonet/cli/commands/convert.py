@@ -1,0 +1,41 @@
+"""`nonet convert`: the same puzzles in another format."""
+
+from __future__ import annotations
+
+import argparse
+from functools import partial
+
+from nonet.cli import options
+from nonet.cli.answering.loop import answer_each
+from nonet.cli.answering.replies import Bulk, Reply, grid_lines, written
+from nonet.formats import Block, Record
+
+_EPILOG = """\
+What is written reads back as the same puzzle. Formats that take several lines
+end each puzzle with an empty one. Only fpuzzles and link hold variant rules;
+the others refuse a puzzle that has some.
+
+examples:
+  nonet convert saved.sdk --to grid
+  nonet convert kaggle.csv.gz -o puzzles.txt
+  nonet convert killer.json --to link"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = _EPILOG
+    options.add_puzzles(parser)
+    options.add_to(parser, default="line")
+    options.add_output(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    answer_block = _convert_block if args.to == "line" else None
+    return answer_each(args, "converting", partial(_convert, args.to), answer_block=answer_block)
+
+
+def _convert(to: str, record: Record) -> Reply:
+    return Reply("converted", written(record.board, to, record.alphabet))
+
+
+def _convert_block(block: Block) -> Bulk:
+    return Bulk("converted", lambda start, stop: grid_lines(block.cells[81 * start : 81 * stop]))

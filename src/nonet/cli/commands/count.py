@@ -1,0 +1,85 @@
+"""`nonet count`: how many solutions each puzzle has."""
+
+from __future__ import annotations
+
+import argparse
+from functools import partial
+
+from nonet.api.solving import DEFAULT_COUNT_LIMIT
+from nonet.cli import options, status
+from nonet.cli.answering.loop import answer_each
+from nonet.cli.answering.replies import Bulk, Reply, offsets_of
+from nonet.cli.output.messages import plural
+from nonet.formats import Block, Record
+from nonet.solvers import batch, checked
+from nonet.solvers.config import choose_backend
+from nonet.solvers.protocol import Backend, Deadline
+
+_EPILOG = """\
+A count that reaches the limit is written as "at least N". One that runs out of
+time is an error, never a number. The exit status is 1 if some count is 0.
+
+examples:
+  nonet count .....1..1.43.31.
+  nonet count --limit 2 puzzles.txt | sort | uniq -c"""
+
+_HIGHEST_LIMIT_IN_BULK = 10_000
+"""Above this, one puzzle could hold back a whole block of answers for long."""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = _EPILOG
+    options.add_puzzles(parser)
+    parser.add_argument(
+        "--limit",
+        type=options.at_least(1),
+        default=DEFAULT_COUNT_LIMIT,
+        metavar="N",
+        help="stop at this many solutions (default: %(default)s)",
+    )
+    options.add_backend(parser)
+    options.add_timeout(parser)
+    options.add_json(parser)
+    options.add_output(parser)
+    options.add_threads(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    backend = choose_backend(args.backend)
+    in_bulk = batch.is_batched(backend) and args.limit <= _HIGHEST_LIMIT_IN_BULK
+    answer_block = partial(_count_block, backend, args) if in_bulk else None
+    return answer_each(args, "counting", partial(_count, backend, args), answer_block=answer_block)
+
+
+def _count(backend: Backend, args: argparse.Namespace, record: Record) -> Reply:
+    count = checked.count(backend, record.board, args.limit, Deadline(args.timeout))
+    sentence = f"{'exactly' if count < args.limit else 'at least'} {plural(count, 'solution')}"
+    return Reply(
+        "counted",
+        _line(count, args.limit),
+        _fields(count, args.limit),
+        status.DONE if count else status.REFUTED,
+        lambda: [sentence if count else str(checked.unsolvable(record.board))],
+    )
+
+
+def _count_block(backend: Backend, args: argparse.Namespace, block: Block) -> Bulk:
+    counts = list(
+        batch.solve_grids(backend, block.cells, args.limit, args.threads, Deadline(args.timeout))[1]
+    )
+    line_for = {count: f"{_line(count, args.limit)}\n".encode() for count in set(counts)}
+
+    return Bulk(
+        "counted",
+        lambda start, stop: b"".join(map(line_for.__getitem__, counts[start:stop])),
+        lambda offset: _fields(counts[offset], args.limit),
+        offsets_of(0, bytes(map(bool, counts))),
+    )
+
+
+def _fields(count: int, limit: int) -> dict[str, int]:
+    return {"count": count, "exact": count < limit}
+
+
+def _line(count: int, limit: int) -> str:
+    return str(count) if count < limit else f"at least {count}"

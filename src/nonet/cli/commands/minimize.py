@@ -1,0 +1,102 @@
+"""`nonet minimize`: remove, or list, the givens that a puzzle does not need."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from nonet.api.reasons import minimize, redundant_clues
+from nonet.board import Board
+from nonet.cli import options
+from nonet.cli.answering.loop import answer_each
+from nonet.cli.answering.replies import Reply, written
+from nonet.cli.output.messages import plural
+from nonet.cli.status import UsageError
+from nonet.formats import Record
+from nonet.generation.symmetry import SYMMETRIES
+from nonet.geometry import Position, cell_name
+from nonet.solvers.config import choose_backend
+from nonet.solvers.protocol import Backend
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+_EPILOG = """\
+A puzzle must have exactly one solution, and keeps it. Givens are tried in
+reading order, or with --seed in a random one; each order may leave other givens.
+A puzzle with extra rules is written as a link.
+
+examples:
+  nonet minimize draft.txt --seed 1 --symmetry rotate180
+  nonet minimize draft.txt --redundant"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = _EPILOG
+    options.add_puzzles(parser)
+    parser.add_argument(
+        "--redundant", action="store_true", help="only list the givens that could each be removed alone"
+    )
+    parser.add_argument("--seed", help="try the givens in the random order that this stands for")
+    add_symmetry(parser)
+    options.add_to(parser)
+    options.add_backend(parser)
+    options.add_timeout(parser)
+    options.add_json(parser)
+    options.add_output(parser)
+
+
+def add_symmetry(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--symmetry",
+        choices=SYMMETRIES,
+        metavar="NAME",
+        help=f"the symmetry of the pattern of givens: {', '.join(SYMMETRIES)}",
+    )
+
+
+def puzzle_text(board: Board, to: str | None, alphabet: str | None = None) -> str:
+    """A puzzle in the format asked for, or else on one line that loses nothing."""
+    return written(board, to or ("link" if board.rules else "line"), alphabet)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.redundant and (args.seed or args.symmetry or args.to):
+        raise UsageError("--redundant removes nothing, so it takes no --seed, --symmetry or --to")
+    answer = _redundant if args.redundant else _minimized
+    return answer_each(args, "minimizing", partial(answer, choose_backend(args.backend), args))
+
+
+def _redundant(backend: Backend, args: argparse.Namespace, record: Record) -> Reply:
+    cells = redundant_clues(record.board, backend=backend, timeout=args.timeout)
+    names = [*map(cell_name, cells)]
+    caption = f"{len(cells)} of {plural(_clues(record.board), 'given')} could each be removed alone"
+    picture = partial(_picture, record.board, record.alphabet, cells, caption)
+    return Reply(
+        "redundant" if cells else "minimal", " ".join(names) or "none", {"redundant": names}, 0, picture
+    )
+
+
+def _minimized(backend: Backend, args: argparse.Namespace, record: Record) -> Reply:
+    board = record.board
+    minimal = minimize(board, seed=args.seed, symmetry=args.symmetry, backend=backend, timeout=args.timeout)
+    gone = [index for index, digit in enumerate(board.cells) if digit != minimal.cells[index]]
+    text = puzzle_text(minimal, args.to, record.alphabet)
+    fields = {"puzzle": text, "removed": [cell_name(divmod(index, board.size)) for index in gone]}
+    caption = f"removed {len(gone)} of {plural(_clues(board), 'given')}"
+    picture = None if args.to else partial(_picture, minimal, record.alphabet, (), caption, text)
+    return Reply("minimized", text, fields, picture=picture)
+
+
+def _picture(
+    board: Board, alphabet: str | None, marked: Sequence[Position], *captions: str
+) -> list[RenderableType]:
+    from nonet.cli.output.terminal import grid
+
+    return [grid(board, marked=marked, alphabet=alphabet), *captions]
+
+
+def _clues(board: Board) -> int:
+    return len(board.cells) - board.cells.count(0)

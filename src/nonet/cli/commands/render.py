@@ -1,0 +1,73 @@
+"""`nonet render`: puzzles as SVG or PDF."""
+
+from __future__ import annotations
+
+import argparse
+
+from nonet.api.pictures import FORMATS, PER_PAGE, VIEWS, document, showing
+from nonet.cli import options, status
+from nonet.cli.input.arguments import all_puzzles, located
+from nonet.cli.output.files import open_output
+from nonet.cli.output.messages import describe, note
+from nonet.cli.output.overwriting import refuse_to_replace
+from nonet.cli.output.progress import Progress
+from nonet.cli.status import UsageError
+from nonet.drawing import Figure
+from nonet.drawing.pdf import PAPERS
+from nonet.errors import NonetError
+from nonet.solvers.protocol import Deadline
+
+_EPILOG = """\
+All the puzzles go into one document. One whose solution or candidates cannot
+be found is drawn as it is, with a message. PDF needs: pip install 'nonet[pdf]'
+
+examples:
+  nonet render killer.json -o killer.svg
+  nonet render typo.txt --show conflict -o why.svg
+  nonet generate -n 12 | nonet render -o sheets.pdf"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = _EPILOG
+    options.add_puzzles(parser)
+    add = parser.add_argument
+    add("--show", choices=VIEWS, default="puzzle", help="what to draw (default: %(default)s)")
+    add("--title", metavar="TEXT", help="in place of the puzzles' own titles; several are numbered")
+    add("--to", choices=FORMATS, help="the format (default: pdf if the output ends in .pdf, else svg)")
+    add(
+        "--per-page",
+        type=options.at_least(1),
+        default=PER_PAGE,
+        metavar="N",
+        help="puzzles on a page of a PDF (default: %(default)s)",
+    )
+    add("--paper", choices=PAPERS, default="a4", help="the page of a PDF (default: %(default)s)")
+    options.add_backend(parser)
+    options.add_timeout(parser)
+    options.add_output(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    name = (args.output or "").lower()
+    if not args.to and name.endswith((".png", ".jpg", ".jpeg", ".gif", ".webp")):
+        raise UsageError(f"{args.output}: render writes SVG or PDF")
+    to = args.to or ("pdf" if name.endswith(".pdf") else "svg")
+    refuse_to_replace(args.puzzles, [args.output])
+    worst, figures = status.DONE, []
+    with open_output(args.output) as output:
+        if to == "pdf" and output.is_terminal:
+            raise UsageError("a PDF is not for a terminal; name a file with -o")
+        records = list(all_puzzles(args))
+        with Progress("drawing", total=len(records)) as progress:
+            for number, record in enumerate(records, 1):
+                numbered = f"{args.title} {number}" if args.title and len(records) > 1 else args.title
+                figure = Figure(record.board, record.title if numbered is None else numbered, record.alphabet)
+                try:
+                    figure = showing(figure, args.show, args.backend, Deadline(args.timeout))
+                except NonetError as error:
+                    note(located(record.place, describe(error)))
+                    worst = max(worst, status.of(error))
+                figures.append(figure)
+                progress.advance()
+            output.write(document(figures, to, args.per_page, args.paper))
+    return worst

@@ -1,0 +1,136 @@
+"""`nonet solve`: a solution for each puzzle, and a word when it is not the only one."""
+
+from __future__ import annotations
+
+import argparse
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from nonet.board import Board
+from nonet.cli import options
+from nonet.cli.answering.loop import answer_each
+from nonet.cli.answering.replies import (
+    Bulk,
+    Reply,
+    failed,
+    grid_lines,
+    offsets_of,
+    picture_of_clashes,
+    written,
+)
+from nonet.errors import MultipleSolutions, TimeLimit
+from nonet.formats import Block, Record, alphabets, writing
+from nonet.solvers import batch, checked
+from nonet.solvers.config import default_spec
+from nonet.solvers.protocol import Deadline
+from nonet.solvers.registry import get_backend
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+_EPILOG = """\
+A terminal gets drawn grids. A pipe or file gets one line a puzzle, in order;
+the line for a puzzle that fails starts with "error:".
+
+Variants and boards up to 9x9 are searched for a second solution, and standard
+error says when there is one. For larger boards that takes --unique.
+
+examples:
+  nonet solve 53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79
+  nonet solve puzzles.txt -o answers.txt
+  nonet solve --backend sat --timeout 60 --to grid giant.txt
+  cat puzzles.txt | nonet solve --unique --json"""
+
+_NOT_UNIQUE = "more than one solution; this is not the only one"
+_UNSETTLED = "solved, but out of time before it was known whether this is the only solution"
+_LARGEST_SEARCHED_TWICE = 9
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = _EPILOG
+    options.add_puzzles(parser)
+    options.add_backend(parser)
+    options.add_timeout(parser)
+    effort = parser.add_mutually_exclusive_group()
+    effort.add_argument("--unique", action="store_true", help="fail a puzzle that has several solutions")
+    effort.add_argument("--first", action="store_true", help="do not look for a second solution")
+    form = parser.add_mutually_exclusive_group()
+    options.add_to(form)
+    options.add_json(form)
+    options.add_output(parser)
+    options.add_threads(parser)
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="solve on this Dask cluster")
+
+
+def run(args: argparse.Namespace) -> int:
+    job = _Job(args.backend or default_spec(), args.timeout, args.unique, args.first, args.to, args.threads)
+    in_bulk = batch.is_batched(get_backend(job.spec)) and job.to in (None, "line")
+    return answer_each(args, "solving", job.solve, answer_block=job.solve_block if in_bulk else None)
+
+
+class _Job(NamedTuple):
+    """The flags, as plain values that can travel to a cluster's workers."""
+
+    spec: str
+    timeout: float | None
+    unique: bool
+    first: bool
+    to: str | None
+    threads: int | None
+
+    def solve(self, record: Record) -> Reply:
+        found, unique, notice = self._search(record.board)
+        if not found:
+            error = checked.unsolvable(record.board)
+            picture = partial(picture_of_clashes, record, error.clashes) if error.clashes else None
+            return failed(error)._replace(picture=None if self.to else picture)
+        if self.to:
+            return Reply("solved", written(found[0], self.to, record.alphabet), notice=notice)
+        alphabet = record.alphabet or alphabets.own_alphabet(record.board.size)
+        line = writing.separator(alphabet).join(writing.cell_texts(found[0], alphabet))
+        fields = {"solution": line, "unique": unique}
+        return Reply("solved", line, fields, picture=partial(_picture, record, found[0]), notice=notice)
+
+    def _search(self, board: Board) -> tuple[list[Board], bool | None, str | None]:
+        """The solutions found, whether there is just one (if that is known), and a notice about that."""
+        worth_asking = board.size <= _LARGEST_SEARCHED_TWICE or bool(board.rules)
+        limit = 2 if self.unique or (worth_asking and not self.first) else 1
+        found: list[Board] = []
+        try:
+            found.extend(checked.solutions(get_backend(self.spec), board, limit, Deadline(self.timeout)))
+        except TimeLimit:
+            if self.unique or not found:
+                raise
+            return found, None, _UNSETTLED
+        if len(found) < 2:
+            return found, True if limit == 2 else None, None
+        if self.unique:
+            raise MultipleSolutions
+        return found, False, _NOT_UNIQUE
+
+    def solve_block(self, block: Block) -> Bulk:
+        # The time for one puzzle goes to the whole block: if that is enough, no puzzle overran.
+        backend, deadline, limit = get_backend(self.spec), Deadline(self.timeout), 1 if self.first else 2
+        solutions, counted = batch.solve_grids(backend, block.cells, limit, self.threads, deadline)
+        text, counts = grid_lines(solutions), bytes(counted)
+
+        def fields(offset: int) -> dict[str, object]:
+            solution = text[82 * offset : 82 * offset + 81].decode()
+            return {"solution": solution, "unique": None if self.first else counts[offset] == 1}
+
+        failures = offsets_of(0, counts.replace(b"\2", b"\0") if self.unique else counts)
+        ambiguous = counts.replace(b"\1", b"\0").replace(b"\2", b"\1")
+        return Bulk(
+            "solved",
+            lambda start, stop: text[82 * start : 82 * stop],
+            fields,
+            failures,
+            _NOT_UNIQUE,
+            ambiguous,
+        )
+
+
+def _picture(record: Record, solution: Board) -> list[RenderableType]:
+    from nonet.cli.output.terminal import grid
+
+    return [grid(solution, puzzle=record.board, alphabet=record.alphabet)]

@@ -1,0 +1,179 @@
+"""From PUZZLE arguments to puzzles. An argument is a puzzle, a link, a file, or `-` for standard input."""
+
+from __future__ import annotations
+
+import argparse
+import errno
+import os
+import re
+import stat
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate, islice
+from typing import Any, BinaryIO
+
+from nonet import formats
+from nonet.cli.output.files import is_same_file
+from nonet.cli.output.messages import note
+from nonet.cli.output.progress import is_terminal
+from nonet.cli.status import UsageError
+from nonet.errors import ParseError
+from nonet.formats import Block, Failure, Place, Record
+
+Entry = Record | Failure | Block
+
+STANDARD_INPUT = "standard input"
+_SAMPLE_BYTES = 2**18
+_PACKED = (b"\x1f\x8b", b"PK")
+
+
+class Inputs:
+    """Everything that the arguments hold, read lazily and in order.
+
+    A misspelt file name is found here, at the start, and not after an hour on the files before it.
+    """
+
+    def __init__(self, args: argparse.Namespace, arguments: Sequence[str] | None = None) -> None:
+        self._arguments = _with_rows_joined(list(arguments or args.puzzles or ["-"]))
+        self._options: dict[str, Any] = {"box": args.box, "format": args.format, "alphabet": args.alphabet}
+        self._files = dict.fromkeys(filter(self._is_file, self._arguments))
+        self.uses_standard_input = "-" in self._arguments
+        if self._arguments.count("-") > 1:
+            raise UsageError("standard input can be read only once")
+        if self.include(1):
+            raise UsageError("the output goes to the file being read; use -o to replace that file")
+
+    def read(self, *, titles: bool) -> Iterator[Entry]:
+        """The entries. A list whose lines have labels is read much faster without its `titles`."""
+        options: dict[str, Any] = self._options | {"blocks": True, "titles": titles}
+        for number, argument in enumerate(self._arguments, 1):
+            if argument == "-":
+                yield from formats.records(self._standard_input(), name=STANDARD_INPUT, **options)
+            elif argument in self._files:
+                yield from formats.records(argument, **options)
+            else:
+                yield from self._typed(argument, f"argument {number}" if len(self._arguments) > 1 else "")
+
+    @property
+    def are_being_typed(self) -> bool:
+        """Whether a person types the puzzles while the command runs."""
+        return self.uses_standard_input and is_terminal(sys.stdin)
+
+    def include(self, file: str | int) -> bool:
+        """Whether this path or descriptor is one of the files being read."""
+        read: list[str | int] = [*self._files, 0] if self.uses_standard_input else [*self._files]
+        return any(is_same_file(file, source) for source in read)
+
+    def fraction_through(self, place: Place, puzzles: int) -> float | None:
+        """Roughly how much of the input is behind after these puzzles at this place, if that can be known."""
+        lines_before, lines = self._extent
+        if place.file not in lines_before:
+            return None
+        return min((lines_before[place.file] + place.line - 1 + puzzles) / lines, 0.99)
+
+    @cached_property
+    def _extent(self) -> tuple[dict[str, int], int]:
+        """The estimated lines before each file, and in all."""
+        lengths = [_estimated_lines(argument) for argument in self._arguments]
+        if not all(lengths):
+            return {}, 0
+        return dict(zip(self._arguments, accumulate(lengths, initial=0), strict=False)), sum(lengths)
+
+    def _typed(self, text: str, name: str) -> Iterator[Entry]:
+        try:
+            yield from formats.records_in_text(text, name=name, **self._options)
+        except ParseError as error:  # What would stop the reading of a file fails just this argument.
+            yield Failure(error, Place(name))
+
+    def _standard_input(self) -> BinaryIO:
+        if sys.stdin is None:
+            raise OSError(errno.EBADF, "not open", STANDARD_INPUT)
+        if self.are_being_typed:
+            note("type or paste puzzles, then Ctrl-D")
+        return sys.stdin.buffer
+
+    def _is_file(self, argument: str) -> bool:
+        if argument == "-":
+            return False
+        try:
+            mode = os.stat(argument).st_mode
+        except OSError:
+            if _resembles_a_puzzle(argument) or isinstance(next(self._typed(argument, ""), None), Record):
+                return False
+            raise
+        if stat.S_ISDIR(mode):
+            raise OSError(errno.EISDIR, "is a folder; name the files in it", argument)
+        if not os.access(argument, os.R_OK):
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES), argument)
+        return True
+
+
+def one_at_a_time(entries: Iterable[Entry]) -> Iterator[Record | Failure]:
+    """The same puzzles, with every Block taken apart."""
+    for entry in entries:
+        if isinstance(entry, Block):
+            yield from entry.records()
+        else:
+            yield entry
+
+
+def part_of(block: Block, start: int, stop: int) -> Block:
+    """The puzzles of a Block from one offset up to another."""
+    grids = slice(81 * start, 81 * stop)
+    place = block.place._replace(line=block.place.line + start)
+    return Block(block.cells[grids], place, block.answers and block.answers[grids])
+
+
+def all_puzzles(args: argparse.Namespace) -> Iterator[Record]:
+    """Each puzzle, for a command that cannot go on past an unreadable one."""
+    for entry in one_at_a_time(Inputs(args).read(titles=True)):
+        if isinstance(entry, Failure):
+            raise entry.error
+        for warning in entry.warnings:
+            note(located(entry.place, f"warning: {warning}"))
+        yield entry
+
+
+def one_puzzle(args: argparse.Namespace) -> Record:
+    """The puzzle, for a command that takes just one."""
+    found = list(islice(all_puzzles(args), 2))
+    if not found:
+        raise ParseError("no puzzle found")
+    if len(found) > 1:
+        raise UsageError(located(found[1].place, "a second puzzle, but this command takes only one"))
+    return found[0]
+
+
+def located(place: Place, message: str) -> str:
+    """A message about a puzzle, after its place. The only puzzle on a command line needs none."""
+    return message if place == Place() else f"{place}: {message}"
+
+
+def _with_rows_joined(arguments: list[str]) -> list[str]:
+    """Nine arguments of nine cells are the rows of one puzzle. Sixteen of sixteen are 4x4 puzzles."""
+    rows = len(arguments)
+    if 4 <= rows < 16 and all(len(row) == rows and not os.path.exists(row) for row in arguments):
+        return arguments if any(re.search("[a-wyz]", row) for row in arguments) else ["\n".join(arguments)]
+    return arguments
+
+
+def _resembles_a_puzzle(text: str) -> bool:
+    """Whether text that names no file should get a reader's complaint, and not `no such file`."""
+    if not text.strip() or len(text) > 255 or re.search(r"\n|://|^\s*[\[{]|^fpuzzles.{20}|\dE\+\d+$", text):
+        return True  # Several lines, a link, a list, or a spreadsheet's rounded number.
+    if re.search(r"\.(?!x+$)[a-z][a-z0-9]+$|^(\.\.?|~)?/", text, re.IGNORECASE):
+        return False  # It ends or starts as a path does.
+    # Lower-case letters are rare among cells, but for the blank x.
+    return 2 * len(re.findall(r"[^a-wyz/]", text)) > len(text) > 8
+
+
+def _estimated_lines(path: str) -> int:
+    """The lines in a file, judged by its start. 0 if that says nothing, or if looking would use it up."""
+    if not os.path.isfile(path):
+        return 0
+    with open(path, "rb") as file:
+        sample = file.read(_SAMPLE_BYTES)
+    if not sample or sample.startswith(_PACKED):
+        return 0
+    return max(1, sample.count(b"\n") * os.path.getsize(path) // len(sample))

@@ -1,0 +1,1 @@
+"""Results, messages and progress, for pipes, files and terminals."""

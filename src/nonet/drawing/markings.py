@@ -1,0 +1,189 @@
+"""Variant rules, drawn the way that setters draw them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, cycle
+
+from nonet import rules
+from nonet.board import Board
+from nonet.drawing.marks import GREY, LINES, SHADE, Key, arrow, edge_mark, extremes, line, quadruple
+from nonet.drawing.shapes import (
+    FAINT,
+    INK,
+    PAPER,
+    Circle,
+    Label,
+    Layer,
+    Path,
+    Shape,
+    centre,
+    chevron,
+    outlines,
+    rectangle,
+    shifted,
+    text_width,
+)
+from nonet.geometry import Position
+from nonet.rules import layout
+from nonet.rules.base import Cells, CellsRule, kind_name
+from nonet.rules.outside import SLANTED, STRAIGHT
+
+THICK = 0.07
+"""The width of a box's border."""
+
+_DASHED, _DOTTED = (0.09, 0.075), (0.01, 0.055)
+_TINTS = ("#dcebfa", "#dff2dc", "#fbf0cf", "#ebe0f7", "#d7f1ef", "#fde6d2", "#e9edcd", "#e2e3f9", "#ececec")
+_INDEXERS: dict[type, str] = {
+    rules.ColumnIndexer: _TINTS[5],
+    rules.RowIndexer: _TINTS[0],
+    rules.BoxIndexer: _TINTS[1],
+}
+
+
+class Markings:
+    """Draws the rules of one board, and keeps later markings clear of earlier ones."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._outlined: Counter[Position] = Counter()
+        self._labels: Counter[Position] = Counter()
+        self._taken_outside: set[Position] = set()
+        self._tints = cycle(_TINTS)
+        self._tints_in: dict[Position, list[str]] = {}
+        self._tint_of: dict[tuple[object, ...], str] = {}
+
+    @property
+    def has_corner_labels(self) -> bool:
+        return bool(self._labels)
+
+    def draw(self, rule: rules.Rule) -> Iterable[Shape | Key]:
+        size = self._board.size
+        match rule:
+            case rules.Cage(cells, total):
+                return self._cage(cells, "" if total is None else str(total))
+            case rules.Sum():
+                return self._sum(rule)
+            case rules.Quadruple(cells, digits):
+                return quadruple(cells, digits)
+            case rules.Contains(cells, digits):
+                return self._cage(cells, "has " + ",".join(map(str, digits)), _DOTTED)
+            case rules.Arrow(cells):
+                return arrow(cells[:1], cells[1:])
+            case rules.PillArrow(cells, pill):
+                return arrow(pill, cells)
+            case CellsRule() if type(rule) in LINES:
+                return line(rule, size)
+            case rules.Difference() | rules.Ratio() | rules.XV() | rules.GreaterThan():
+                return edge_mark(rule)
+            case rules.Odd(cells):
+                return (Circle(Layer.LINES, centre(cell), 0.37, fill=GREY) for cell in cells)
+            case rules.Even(cells):
+                return (Path(Layer.LINES, rectangle(centre(cell), 0.7, 0.7), fill=GREY) for cell in cells)
+            case rules.Minimum(cells) | rules.Maximum(cells):
+                return extremes(cells, size, 1 if isinstance(rule, rules.Maximum) else -1)
+            case rules.Clone(cells, copy):
+                return self._paired([cells, copy], kind_name(rule))
+            case rules.SameDigits(groups):
+                return self._paired(groups, kind_name(rule))
+            case rules.LittleKiller() | rules.Sandwich() | rules.XSum() | rules.Skyscraper():
+                return self._outside(rule)
+            case CellsRule(cells) if type(rule) in _INDEXERS:
+                return [
+                    *self._tinted(cells, _INDEXERS[type(rule)]),
+                    Key(kind_name(rule), _INDEXERS[type(rule)]),
+                ]
+            case rules.Diagonal(rising=rising):
+                return [
+                    Path(Layer.LINES, [(0, size * rising), (size, size * (not rising))], "#4aaee0", 0.035)
+                ]
+            case rules.Jigsaw(regions):
+                return (shape for region in regions for shape in self._piece(region))
+            case rules.ExtraRegion(cells):
+                return self._region(cells)
+            case rules.Windoku():
+                windows = map(rules.primitives.cells_of, rule.primitives(self._board))
+                return (shape for window in windows for shape in self._tinted(window, SHADE))
+            case rules.NonConsecutive() | rules.AntiRatio() | rules.AntiXV() if rule.exempt:
+                return [Key(f"{rule}, unless marked")]
+        return [Key(str(rule))]
+
+    def _cage(self, cells: Cells, text: str, dashes: Sequence[float] = _DASHED) -> Iterator[Shape]:
+        depth = max(self._outlined[cell] for cell in cells)
+        self._outlined.update(cells)
+        for border in outlines(cells, 0.1 + 0.05 * min(depth, 4)):
+            yield Path(Layer.MARKS, border, INK, 0.02, closed=True, dashes=dashes)
+        if text:
+            row, column = corner = min(cells, key=lambda cell: (self._labels[cell], cell))
+            start = column + 0.07, row + 0.18 + 0.22 * self._labels[corner]
+            self._labels[corner] += 1
+            width = text_width(text, 0.24)
+            yield Path(Layer.TEXT, rectangle(shifted(start, (width / 2, 0)), width + 0.04, 0.23), fill=PAPER)
+            yield Label(start, text, 0.24, centred=False)
+
+    def _sum(self, rule: rules.Sum) -> Iterator[Shape | Key]:
+        yield from self._cage(rule.cells, f"={rule.total}", _DOTTED)
+        yield Key("=: sum, repeats allowed")
+        weights: Counter[Position] = Counter()
+        for place, cell in enumerate(rule.cells):
+            weights[cell] += rule.weights[place] if rule.weights else 1
+        for cell, weight in weights.items():
+            if weight != 1:
+                yield Label(shifted(centre(cell), (0.22, 0.28)), f"×{weight}", 0.17, FAINT)
+
+    def _tinted(self, cells: Cells, tint: str) -> Iterator[Shape]:
+        """A cell's second tint is a smaller square, so that the first still shows."""
+        for cell in cells:
+            earlier = self._tints_in.setdefault(cell, [])
+            if tint not in earlier:
+                side = 0.68 ** len(earlier)
+                earlier.append(tint)
+                yield Path(Layer.SHADING, rectangle(centre(cell), side, side), fill=tint)
+
+    def _piece(self, cells: Cells) -> Iterator[Shape | Key]:
+        """A jigsaw region has a thick border, and a tint where that alone would not set it apart."""
+        borders, has_boxes = [*outlines(cells)], 1 not in self._board.box
+        if not has_boxes:
+            yield from (Path(Layer.GRID, border, INK, THICK, closed=True) for border in borders)
+        if has_boxes or len(borders) > 1:
+            yield from self._region(cells)
+
+    def _region(self, cells: Cells) -> Iterator[Shape | Key]:
+        yield from self._tinted(cells, next(self._tints))
+        yield Key("tinted region: no repeats")
+
+    def _paired(self, groups: Sequence[Cells], name: str) -> Iterator[Shape | Key]:
+        # Several copies of one shape are stored as pairs, and belong in one colour.
+        known = (self._tint_of[name, *group] for group in groups if (name, *group) in self._tint_of)
+        tint = next(chain(known, self._tints))
+        for group in groups:
+            self._tint_of[name, *group] = tint
+            yield from self._tinted(group, tint)
+            yield from (Path(Layer.LINES, edge, GREY, 0.03, closed=True) for edge in outlines(group, 0.06))
+        yield Key(name, tint)
+
+    def _outside(
+        self, rule: rules.LittleKiller | rules.Sandwich | rules.XSum | rules.Skyscraper
+    ) -> Iterator[Shape | Key]:
+        steps = SLANTED if isinstance(rule, rules.LittleKiller) else STRAIGHT
+        down, right = next(s for s in steps if layout.crosses_board(rule.cells, [s], self._board.size))
+        place = rule.cells[0][0] - down, rule.cells[0][1] - right
+        while place in self._taken_outside:
+            place = place[0] - down, place[1] - right
+        self._taken_outside.add(place)
+        middle = centre(place)
+        if isinstance(rule, rules.LittleKiller):
+            shaft = [shifted(middle, (right, down), distance) for distance in (0.22, 0.42)]
+            yield Path(Layer.MARKS, shaft, INK, 0.025)
+            yield Path(Layer.MARKS, chevron(shaft[1], (right * 0.7, down * 0.7), 0.09), INK, 0.025)
+        elif isinstance(rule, rules.XSum):
+            yield Circle(Layer.MARKS, middle, 0.35, FAINT, 0.02)
+            yield Key("circled outside: X-sum")
+        elif isinstance(rule, rules.Skyscraper):
+            yield Path(Layer.MARKS, rectangle(middle, 0.62, 0.62), FAINT, 0.02, closed=True)
+            yield Key("boxed outside: skyscraper")
+        else:
+            yield Key("outside: sandwich")
+        text = str(rule.visible if isinstance(rule, rules.Skyscraper) else rule.total)
+        yield Label(middle, text, min(0.42, 0.95 / len(text)))

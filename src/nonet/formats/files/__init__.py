@@ -1,0 +1,1 @@
+"""From a file or pipe to numbered lines: unpacking, decoding and workbooks."""

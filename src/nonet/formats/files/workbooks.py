@@ -1,0 +1,99 @@
+"""The sheets of an xlsx workbook as CSV, so that they are read like any other spreadsheet."""
+
+from __future__ import annotations
+
+import io
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+from nonet.formats.files.lines import InputError
+from nonet.formats.grids.squares import USUAL_SIDES
+from nonet.formats.limits import MAX_WORKBOOK
+from nonet.formats.results import printable
+from nonet.geometry import MAX_SIZE
+
+_MAX_ROWS = 2**20  # Excel's own limit.
+
+
+def sheets(chunks: Iterable[bytes], name: str) -> Iterator[tuple[str, Iterator[bytes]]]:
+    """The name and the lines of each visible sheet."""
+    packed = io.BytesIO()
+    too_large = InputError.of(name, f"is a workbook over the limit of {MAX_WORKBOOK >> 20} MiB")
+    for chunk in chunks:
+        packed.write(chunk)
+        if packed.tell() > MAX_WORKBOOK:
+            raise too_large
+    try:
+        with zipfile.ZipFile(packed) as archive:
+            if "xl/workbook.xml" not in archive.namelist():
+                raise InputError.of(
+                    name, "is a zip archive but no xlsx workbook; unpack it, or save it as CSV"
+                )
+            if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK:
+                raise too_large
+            for part in archive.namelist():
+                with archive.open(part) as member:
+                    if b"<!DOCTYPE" in member.read(2**16).replace(b"\0", b"") and part.endswith(
+                        (".xml", ".rels")
+                    ):
+                        raise InputError.of(name, "declares XML entities, which can expand without limit")
+        workbook = _load(packed, name)
+    except InputError:
+        raise
+    except Exception as error:  # zipfile and openpyxl raise errors of every kind on a damaged file.
+        raise _damaged(name, error) from None
+    for sheet in workbook.worksheets:
+        if sheet.sheet_state == "visible":
+            yield f"{name}[{sheet.title}]" if len(workbook.worksheets) > 1 else name, _csv(sheet, name)
+
+
+def _load(packed: io.BytesIO, name: str) -> Any:
+    try:
+        from openpyxl import load_workbook
+    except ImportError:
+        raise InputError.of(name, "is an xlsx workbook; to read it, pip install 'nonet[xlsx]'") from None
+    with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which hold no cells.
+        return load_workbook(packed, read_only=True, data_only=True)
+
+
+def _csv(sheet: Any, name: str) -> Iterator[bytes]:
+    try:
+        sheet.reset_dimensions()  # Some programs state them wrongly.
+        rows = (_fields(row) for row in islice(sheet.iter_rows(values_only=True), _MAX_ROWS))
+        first = list(islice(rows, 2 * MAX_SIZE))
+        width = min(_pad_to_square(first), MAX_SIZE + 1)  # A stray cell far to the right widens no row.
+        for row in chain(first, rows):
+            yield ",".join(row + [""] * (width - len(row))).encode(errors="replace") + b"\n"
+    except Exception as error:
+        raise _damaged(name, error) from None
+
+
+def _fields(values: Iterable[Any]) -> list[str]:
+    texts = ["" if value is None else str(value) for value in values]
+    while texts and not texts[-1]:
+        texts.pop()
+    return ['"{}"'.format(text.replace('"', '""')) if set(text) & set(',;"\t\n') else text for text in texts]
+
+
+def _pad_to_square(rows: list[list[str]]) -> int:
+    """A workbook stores no empty last row or column. Restore those of a lone grid, and return the width."""
+    width = max(map(len, rows), default=0)
+    while rows and not rows[-1] and len(rows) < 2 * MAX_SIZE:
+        rows.pop()
+    cells = [cell for row in rows for cell in row]
+    if len(rows) > MAX_SIZE or not all(len(cell) < 4 for cell in cells) or {"0", "."} & set(cells):
+        return width
+    side = max(width, len(rows))
+    if side in (7, 8) and "9" in cells:
+        side = 9
+    if side not in USUAL_SIDES or min(width, len(rows)) < side - 2:
+        return width
+    rows += [[] for _ in range(side - len(rows))]
+    return side
+
+
+def _damaged(name: str, error: Exception) -> InputError:
+    return InputError.of(name, f"is a damaged xlsx workbook: {printable(str(error)[:80])}")

@@ -1,0 +1,1 @@
+"""Puzzles written one line a row."""

@@ -1,0 +1,1 @@
+"""Files with one puzzle a line: plain lists and data sets."""

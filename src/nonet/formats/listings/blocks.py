@@ -1,0 +1,146 @@
+"""The fast path: many 9x9 lines at once, with no Python work for each.
+
+Plain lines go to the kernel. For any other list, a line that the ordinary readers have just read
+serves as the pattern for the lines after it, so the rules for what is a puzzle stay in one place.
+"""
+
+from __future__ import annotations
+
+import re
+import struct
+from collections.abc import Callable
+from operator import itemgetter
+
+from nonet.formats.alphabets import BLANK_CHARACTERS
+from nonet.formats.files.lines import Lines
+from nonet.formats.results import Block, Place, Record
+
+_STRAY = 255
+_DIGITS = bytes(
+    0 if char in f"{BLANK_CHARACTERS}x" else int(char) if char in "123456789" else _STRAY
+    for char in map(chr, range(256))
+)
+_GRID = r"([0-9.*_xX?-]{81})"
+# Too short to be another grid, and without what could be a note or a rounded puzzle.
+_LABEL = r"[\w.-]{1,40}+"
+_TAIL = r"""[ \t,;:|][^\r\n"=+]{0,40}+(?:(?<![xt])=[^\r\n"=]{0,40}+)?|[ \t]*#[^\r\n=]*+"""
+
+_LONGEST_LINE = 400
+_FIRST_STRIDE, _LONGEST_STRIDE = 2**12, 2**16
+
+
+class BlockReader:
+    def __init__(self, lines: Lines, *, titles: bool) -> None:
+        self._titles = titles
+        self._lines = lines
+        self._scan = _kernel_scan()
+        self._layout: re.Pattern[bytes] | None = None
+        self._order: tuple[int, ...] = (0,)
+        """Which grids of a line are the puzzle and the answer."""
+        self._delimiter = b""
+        """What parts the two grids of a line that has nothing else."""
+        self._misses = 0
+        self.forget()
+
+    def take(self) -> Block | None:
+        """The run of lines that comes next, if there is one."""
+        lines = self._lines
+        if not lines.has_line():
+            return None
+        place = Place(lines.name, lines.number)
+        if self._scan:
+            cells, end = self._scan(lines.buffer, lines.offset)
+            if cells:
+                lines.advance(len(cells) // 81, end)
+                return Block(cells, place)
+        if not self._layout:
+            return None
+        parts, stride = [], _FIRST_STRIDE
+        # Growing strides keep a short run cheap.
+        while columns := self._scan_pairs(stride) or self._match(self._layout, stride):
+            parts.append(columns)
+            stride = min(stride * 4, _LONGEST_STRIDE)
+        if not parts:
+            return None
+        self._misses = 0
+        cells, *answers = (b"".join(part[column] for part in parts) for column in self._order)
+        return Block(cells, place, *answers)
+
+    def forget(self) -> None:
+        """Expect plain lines only."""
+        self._layout = None if self._scan else _layout(["", ""], bare=True)
+        self._order, self._delimiter = (0,), b""
+
+    def learn(self, text: str, record: Record) -> None:
+        """Expect more lines laid out like this one, which was read as this record."""
+        is_classic = record.board.box == (3, 3) and not record.board.candidates
+        if not is_classic or record.answer_error or record.warnings or (self._titles and record.title):
+            return
+        self.forget()
+        self._misses += 1
+        # A pattern is slow to compile, so where no two lines are alike, try ever more rarely.
+        if self._misses.bit_count() > 1 or len(text) > _LONGEST_LINE or not text.isascii() or "box=" in text:
+            return
+        pieces = re.split(_GRID, text)
+        grids = [tuple(grid.encode().translate(_DIGITS)) for grid in pieces[1::2]]
+        wanted = [board.cells for board in (record.board, record.answer) if board]
+        if len(set(wanted)) == len(wanted) and sorted(grids) == sorted(wanted):
+            self._layout = _layout(pieces[::2], bare=self._titles)
+            self._order = tuple(map(grids.index, wanted))
+            self._delimiter = pieces[2].encode() if len(grids) == 2 and len(text) == 163 else b""
+
+    def _scan_pairs(self, stride: int) -> list[bytes] | None:
+        """`_match` for bare `puzzle,solution` lines, which the kernel takes as two plain lines each."""
+        lines = self._lines
+        if not self._scan or not self._delimiter:
+            return None
+        text = lines.buffer[lines.offset : lines.offset + stride]
+        cells, _ = self._scan(text.replace(self._delimiter, b"\n"), 0)
+        ending = b"\r\n" if text[163:164] == b"\r" else b"\n"
+        count, width = len(cells) // 162, 163 + len(ending)
+        for at, mark in zip((81, 163, 164), self._delimiter + ending, strict=False):
+            marks = text[at::width]
+            count = min(count, len(marks) - len(marks.lstrip(bytes([mark]))))
+        if not count:
+            return None
+        lines.advance(count, lines.offset + count * width)
+        pairs = list(struct.iter_unpack("81s81s", cells[: count * 162]))
+        return [b"".join(map(itemgetter(column), pairs)) for column in (0, 1)]
+
+    def _match(self, layout: re.Pattern[bytes], stride: int) -> list[bytes] | None:
+        """Take the matching lines within `stride` bytes. The cells of each of their grid columns."""
+        lines = self._lines
+        end = lines.buffer.rfind(b"\n", lines.offset, lines.offset + stride) + 1
+        found = layout.findall(lines.buffer, lines.offset, end)
+        if found and found[-1][-1]:
+            end -= len(found.pop()[-1])
+        columns = [b"".join(map(itemgetter(at), found)).translate(_DIGITS) for at in range(layout.groups - 1)]
+        if strays := [column.index(_STRAY) for column in columns if _STRAY in column]:
+            count = min(strays) // 81
+            end -= len(lines.buffer[lines.offset : end].split(b"\n", count)[-1])
+            columns = [column[: count * 81] for column in columns]
+        if not columns[0]:
+            return None
+        lines.advance(len(columns[0]) // 81, end)
+        return columns
+
+
+def _layout(around: list[str], *, bare: bool) -> re.Pattern[bytes]:
+    """A pattern for one line with this text around its grids, or else for all the remaining text.
+
+    It takes any 81 characters for a grid, as checking them afterwards in bulk is much faster.
+    Unless it is `bare`, a remark may follow.
+    """
+    shapes = [_LABEL.join(map(re.escape, re.split(r"[\w.-]+", text))) for text in around]
+    if "+" in around[-1] or "=" in around[-1]:
+        shapes[-1] = ""
+    shapes[-1] = f"(?:{shapes[-1]}|{_TAIL}|)" if not (bare or around[-1].startswith('"')) else shapes[-1]
+    return re.compile(("((?s:.){81})".join(shapes) + r"\r?\n|((?s:.)+)").encode())
+
+
+def _kernel_scan() -> Callable[[bytes, int], tuple[bytes, int]] | None:
+    try:
+        from nonet.native._classic9 import scan_lines
+    except ImportError:
+        return None
+    return scan_lines

@@ -1,0 +1,112 @@
+"""The reader of data sets: a header that names the columns, then a puzzle on each line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from nonet.errors import ParseError
+from nonet.formats.cells import is_rounded
+from nonet.formats.context import ANSWER_NAMES, PUZZLE_NAMES, TITLE_NAMES, Context, Items, with_answer
+from nonet.formats.files.lines import Line
+from nonet.formats.grids.rows import cell_share, split_fields
+from nonet.formats.listings.one_line import holds_puzzle
+from nonet.formats.results import Record
+
+_LINES_IN_A_FIELD = 40
+
+
+class _Header(NamedTuple):
+    delimiter: str
+    puzzles: list[int]
+    """The columns named like a puzzle. `puzzle` may be a mere number beside `grid`."""
+    answers: list[int]
+    titles: list[int]
+
+
+class TableReader:
+    """Claims a header with a column named like a puzzle, and the lines under it that have its delimiter."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self.header: _Header | None = None
+        self._column: int | None = None
+
+    def __call__(self, line: Line) -> Items | None:
+        if header := _header_in(line.text):
+            self.header, self._column = header, None
+            self._context.in_list |= bool(header.answers)
+            return iter(())
+        runs_on = line.text.count('"') % 2
+        if not (header := self.header) or not (runs_on or header.delimiter in line.text):
+            return None
+        fields = split_fields(self._whole_record(line) if runs_on else line.text, header.delimiter)
+        if self._column is None:
+            self._column = next((at for at in header.puzzles if _is_grid(_field(fields, at))), None)
+        # A title such as "Sudoku, easy" is no header: one needs an answer column or a puzzle under it.
+        if self._column is None and not header.answers and not runs_on:
+            return None
+        if not any(map(str.strip, fields)) or re.fullmatch(r"[-|: ]*--[-|: ]*", line.text):
+            return iter(())
+        self._context.in_list = True
+        return iter([self._context.item(line, self._read, header, fields)])
+
+    def expects(self, text: str) -> bool:
+        """Whether a line that starts like a comment is a row whose first field is, say, `#12`."""
+        header = self.header
+        if not header or header.puzzles[0] == 0 or not re.match(r'"?#\w', text):
+            return False
+        return _is_grid(_field(split_fields(text, header.delimiter), header.puzzles[0]))
+
+    def _read(self, header: _Header, fields: list[str]) -> Record:
+        context = self._context
+        puzzle = _field(fields, header.puzzles[0] if self._column is None else self._column)
+        if not puzzle:
+            raise ParseError("the puzzle column is empty")
+        record = context.listed(context.read_field(puzzle, context.options))
+        if header.answers and header.answers[0] >= len(fields) > 1 and 0 not in record.board.cells:
+            raise ParseError("fields are missing, so that the answer stands in the puzzle's column")
+        if header.titles:
+            record = record._replace(title=_field(fields, header.titles[0]) or None)
+        if header.answers:
+            return with_answer(
+                record, lambda options: context.read_field(_field(fields, header.answers[0]), options)
+            )
+        return record
+
+    def _whole_record(self, line: Line) -> str:
+        """The line, and those that a quoted field runs on to. A stray quote swallows no other puzzle."""
+        lines, taken = self._context.lines, []
+        for more in islice(lines, _LINES_IN_A_FIELD):
+            taken.append(more)
+            if holds_puzzle(more.text.partition('"')[0]):
+                break
+            if more.text.count('"') % 2:
+                return "\n".join(part.text for part in [line, *taken])
+        lines.put_back(taken)
+        return line.text
+
+
+def _header_in(text: str) -> _Header | None:
+    delimiter = max(",;\t|", key=text.count)
+    if delimiter not in text or holds_puzzle(text):
+        return None
+    names = [field.strip(" \t'").lower() for field in split_fields(text, delimiter)]
+
+    def columns(wanted: Sequence[str]) -> list[int]:
+        return [names.index(name) for name in wanted if name in names]
+
+    if not columns(PUZZLE_NAMES) or any(map(_is_grid, names)):
+        return None
+    return _Header(delimiter, columns(PUZZLE_NAMES), columns(ANSWER_NAMES), columns(TITLE_NAMES))
+
+
+def _field(fields: list[str], column: int) -> str:
+    return fields[column] if column < len(fields) and fields[column].strip() else ""
+
+
+def _is_grid(field: str) -> bool:
+    cells = field.translate(dict.fromkeys(map(ord, " ,\"'\n")))
+    return is_rounded(cells) or holds_puzzle(field) or (len(cells) > 15 and cell_share(cells, 9) > 0.9)

@@ -1,0 +1,1 @@
+"""Puzzles in structured data: JSON, program literals, XML and Python objects."""

@@ -1,0 +1,166 @@
+"""One forgiving parser for JSON, Python and C literals, printed arrays and MiniZinc data.
+
+Commas, quotes and comments are all that they differ in. It does not recurse, and it hands over the
+items of a long collection as they close, so that neither depth nor length can exhaust memory.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from nonet.errors import ParseError
+from nonet.formats.cells import count_error
+from nonet.formats.files.lines import Line
+from nonet.formats.grids.rows import FLAT_LIST
+from nonet.formats.limits import MAX_NESTING, MAX_RECORD
+from nonet.formats.results import quoted
+from nonet.geometry import MAX_SIZE
+
+COLLECTION_NAMES = ("puzzles", "quizzes", "grids", "boards", "sudokus", "games", "data", "items", "records")
+
+TOKEN = r"""[\s,|]*+(?:(?:[#%]|//).*|("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[\w.+*?-]++\(?|.)|$)"""
+"""Separators, then a comment or, as group 1, a string, a word, a call or any other character."""
+
+_START = r"""(?x)\s*+
+    (?: [\w\[\]<>:.*,\ ]{1,80} = \s*+ (?:new\ \w+[\[\]]*\s*)? )?    # int[][] board =
+    (?: [\w.]{1,40} \( (?:\s*1\.\.\w+,)* \s* )?                     # np.array(  array2d(1..n, 1..n,
+    (?= [\[{] \s*+ (?: [\[{("'|%\#\]}] | $ | [\w.*?+-]++\s*+(?:[,\]}:(]|$) | [\d.-]+\s+[\d.-] )
+      | \( \s*+ (?: [\[("'] | $ | \d+, ) )"""
+_PENCILMARK_FIRST = r"""\s*+\[[\w:,]*\](?:[\w.\[*?-]|(?: +|,)[\w.\["])"""
+_CLOSERS = {"[": "]", "{": "}", "(": ")"}
+_WORDS = {"null": None, "None": None, "true": True, "True": True, "false": False, "False": False}
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
+
+
+class Placed(list[Any]):
+    """A list that may turn out to hold several puzzles, and so remembers where each item began."""
+
+    def __init__(self) -> None:
+        self.lines: list[Line] = []
+
+
+def literal_start(text: str, *, or_row: bool = False) -> int | None:
+    """Where the line opens a literal, if it does. A short flat list may be one row of several instead."""
+    start = re.match(_START, text) if "[" in text or "{" in text or "(" in text else None
+    if not start or or_row:
+        return start.end() if start else None
+    is_row = 2 < len(text.strip()) < 10_000 and re.fullmatch(FLAT_LIST, text)
+    return None if is_row or re.match(_PENCILMARK_FIRST, text) else start.end()
+
+
+class _Open:
+    """A bracket that has not closed yet."""
+
+    def __init__(self, token: str, line: Line, *, may_collect: bool) -> None:
+        self.closer = _CLOSERS[token[-1]]
+        self.is_call = len(token) > 1
+        self.line = line
+        self.items: list[Any] = Placed() if may_collect else []
+        self.keys: list[str] = []
+        self.holds_puzzles = False
+
+    def add(self, value: Any, line: Line) -> None:
+        self.items.append(value)
+        if len(self.items) > MAX_SIZE**2:
+            raise count_error(len(self.items), None)
+        if isinstance(self.items, Placed) and not self.keys:
+            self.items.lines.append(line)
+            is_grid = isinstance(value, list) and bool(value) and isinstance(value[0], list)
+            too_many_for_rows = (
+                len(self.items) > MAX_SIZE and isinstance(value, list | str) and len(value) > 15
+            )
+            self.holds_puzzles |= is_grid or too_many_for_rows or isinstance(value, dict)
+
+    def make_key(self) -> None:
+        if self.closer != "}" or len(self.items) != len(self.keys) + 1:
+            raise ParseError("a colon is out of place")
+        self.keys.append(str(self.items.pop()))
+
+    def value(self) -> Any:
+        if not self.keys and (self.items or self.closer != "}"):
+            return self.items[0] if self.is_call and self.items else self.items  # np.int64(5) is 5.
+        if len(self.keys) != len(self.items):
+            raise ParseError("each key needs exactly one value")
+        return dict(zip(self.keys, self.items, strict=True))
+
+
+class Parser:
+    """Takes tokens one by one."""
+
+    def __init__(self) -> None:
+        self._stack: list[_Open] = []
+        self._length = 0
+        self._has_handed_over = False
+
+    @property
+    def awaited(self) -> str | None:
+        """The bracket that has to close next."""
+        return self._stack[-1].closer if self._stack else None
+
+    def feed(self, token: str, line: Line) -> Iterator[tuple[Line, Any]]:
+        """The values that this token completes, each with its first line."""
+        stack = self._stack
+        self._length += len(token) + 1
+        if self._length > MAX_RECORD:
+            raise ParseError(f"one puzzle is over the limit of {MAX_RECORD >> 20} MiB")
+        if token[-1] in _CLOSERS:
+            self._open(token, line)
+        elif not stack:  # The tail of a statement, such as `, dtype=int8);`.
+            if token[0].isdigit():
+                raise ParseError(f"{quoted(token)} stands after the closing bracket")
+        elif token == ":":
+            stack[-1].make_key()
+        elif token in _CLOSERS.values():
+            yield from self._close(token)
+        elif token != "=" or not stack[-1].is_call:
+            yield from self._add(_scalar(token), line)
+
+    def _open(self, token: str, line: Line) -> None:
+        stack = self._stack
+        if len(stack) == MAX_NESTING:
+            raise ParseError(f"brackets are nested deeper than the limit of {MAX_NESTING}")
+        key = stack[0].keys[-1].lower() if len(stack) == 1 and stack[0].keys else None
+        stack.append(_Open(token, line, may_collect=not stack or key in COLLECTION_NAMES))
+
+    def _close(self, token: str) -> Iterator[tuple[Line, Any]]:
+        closed = self._stack.pop()
+        if token != closed.closer:
+            raise ParseError(f"{quoted(token)} found, {quoted(closed.closer)} expected")
+        if self._stack:
+            yield from self._add(closed.value(), closed.line)
+            return
+        if not self._has_handed_over:
+            yield closed.line, closed.value()
+        self._length, self._has_handed_over = 0, False
+
+    def _add(self, value: Any, line: Line) -> Iterator[tuple[Line, Any]]:
+        top = self._stack[-1]
+        top.add(value, line)
+        if top.holds_puzzles and isinstance(top.items, Placed):
+            yield from zip(top.items.lines, top.items, strict=False)
+            top.items, self._length, self._has_handed_over = Placed(), 0, True
+
+
+def _scalar(token: str) -> Any:
+    if token[0] in "\"'":
+        if len(token) == 1:
+            raise ParseError("a closing quote is missing")
+        return _unescaped(token[1:-1]) if "\\" in token else token[1:-1]
+    if not (token[0].isalnum() or token[0] in "_.+*?-"):
+        raise ParseError(f"{quoted(token)} is out of place")
+    if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", token):
+        return int(token)
+    if re.fullmatch(r"-?[0-9]{1,3}\.[0-9]*(?:e[+-]0[0-9])?", token):
+        return float(token)
+    return _WORDS.get(token, token)
+
+
+def _unescaped(text: str) -> str:
+    text = re.sub(
+        r"\\(?:u([0-9a-fA-F]{4})|(.))",
+        lambda match: chr(int(match[1], 16)) if match[1] else _ESCAPES.get(match[2], match[2]),
+        text,
+    )
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -1,0 +1,163 @@
+"""Puzzles in data that has been parsed: lists, and objects with named parts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from nonet.board import Board
+from nonet.errors import ParseError
+from nonet.formats import alphabets, variants
+from nonet.formats.cells import Options, count_error, is_square
+from nonet.formats.context import ANSWER_NAMES, PUZZLE_NAMES, TITLE_NAMES, with_answer
+from nonet.formats.grids.rows import look_whole, split_row
+from nonet.formats.limits import MAX_NESTING, SMALLEST_GRID
+from nonet.formats.listings.one_line import holds_puzzle
+from nonet.formats.results import Record
+from nonet.formats.structured import objects
+from nonet.formats.structured.brackets import COLLECTION_NAMES
+from nonet.formats.writing import JSON_FORMAT, JSON_VERSION
+
+_PUZZLE_KEYS = (*PUZZLE_NAMES, "givens", "clues", "cells", "rows", "value", "data")
+_RULE_KEYS = ("cages", "constraints", "regions", "rules", "thermos", "killercage")
+
+
+def is_collection(items: Sequence[Any]) -> bool:
+    """Whether a list holds puzzles, rather than the rows or the cells of one."""
+    if not items or not all(isinstance(item, list | str | dict) for item in items):
+        return any(isinstance(item, dict) or (isinstance(item, str) and holds_puzzle(item)) for item in items)
+    rows = []
+    for item in items:
+        if isinstance(item, dict):
+            return True
+        if isinstance(item, str):
+            if holds_puzzle(item) or "\n" in item.strip():
+                return True
+            row = split_row(item, Options()) if len(item) >= SMALLEST_GRID**2 else None
+            rows.append(row.cells if row else [])
+        elif any(
+            isinstance(cell, list) or (isinstance(cell, str) and len(cell) >= len(item) > 3)
+            for cell in item[:1]
+        ):
+            return True
+        else:
+            rows.append([str(cell or "") for cell in item])
+    verdict = look_whole(rows)
+    if verdict is None:
+        return len(rows[0]) != len(rows) and is_square(len(rows[0]))
+    return verdict
+
+
+def puzzles_in(value: Any, depth: int = 0) -> Iterator[Any]:
+    """The value itself, or the puzzles that it wraps."""
+    inner = None
+    if isinstance(value, list) and is_collection(value):
+        inner = value
+    elif isinstance(value, dict) and not _is_fpuzzles(value):
+        named = _lower_keys(value)
+        puzzle = _puzzle_part(named)
+        if isinstance(puzzle, list) and is_collection(puzzle):
+            answers = _first(named, ANSWER_NAMES)
+            paired = isinstance(answers, list) and len(answers) == len(puzzle)
+            inner = (
+                [{"puzzle": p, "answer": a} for p, a in zip(puzzle, answers, strict=True)]
+                if paired
+                else puzzle
+            )
+        elif puzzle is None or isinstance(puzzle, dict):
+            inner = [part for key, part in named.items() if _wraps_puzzles(key, part, depth)]
+    if inner and depth < MAX_NESTING:
+        for part in inner:
+            yield from puzzles_in(part, depth + 1)
+    else:
+        yield value
+
+
+def read_value(value: Any, options: Options, read_field: Callable[[str, Options], Record]) -> Record:
+    """The one puzzle in a value."""
+    if isinstance(value, int | float | str) and not isinstance(value, bool):
+        return read_field(str(value), options)
+    is_flat = isinstance(value, list) and all(isinstance(cell, int | None) for cell in value)
+    if is_flat and 0 < len(value) < SMALLEST_GRID**2 and not options.size:
+        raise count_error(len(value), None)  # A stray row, far more likely than a 3x3.
+    if not isinstance(value, Mapping):
+        return objects.read_object(value, options)
+    if _is_fpuzzles(value):
+        board, title, warnings = variants.from_fpuzzles(value)
+        return Record(board, title=title, warnings=tuple(warnings))
+
+    named = _lower_keys(value)
+    if named.get("format") == JSON_FORMAT and named.get("version") != JSON_VERSION:
+        raise ParseError(
+            f"this nonet reads {JSON_FORMAT} version {JSON_VERSION} only; a newer file needs a newer nonet"
+        )
+    if rules := next(
+        (key for key in _RULE_KEYS if isinstance(named.get(key), list | dict) and named[key]), None
+    ):
+        raise ParseError(
+            f"the extra rules under '{rules}' are in no form that nonet reads; use f-puzzles JSON"
+        )
+    puzzle = _puzzle_part(named)
+    if puzzle is None or isinstance(puzzle, Mapping):
+        raise ParseError("no puzzle under a key such as 'puzzle', 'grid' or 'board'")
+
+    record = read_value(puzzle, options.noting(_notes(named)), read_field)
+    if named.get("format") == JSON_FORMAT:
+        record = _with_own_parts(record, named)
+    if (title := _first(named, TITLE_NAMES)) is not None and isinstance(title, int | str):
+        record = record._replace(title=str(title))
+    if (answer := _first(named, ANSWER_NAMES)) is not None and not isinstance(answer, Mapping | bool):
+        return with_answer(record, lambda options: read_value(answer, options, read_field))
+    return record
+
+
+def _notes(named: dict[str, Any]) -> Options:
+    box = named.get("box")
+    if box is None:
+        return Options()
+    if not isinstance(box, list | tuple) or [type(side) for side in box] != [int, int]:
+        raise ParseError("'box' must be two whole numbers: rows, then columns")
+    return Options(box=(box[0], box[1]))
+
+
+def _with_own_parts(record: Record, named: dict[str, Any]) -> Record:
+    board, alphabet, candidates = record.board, named.get("alphabet"), named.get("candidates")
+    if candidates is not None and not isinstance(candidates, list):
+        raise ParseError("'candidates' must be a list with an entry for each cell")
+    if alphabet is not None:
+        alphabets.symbols_for(str(alphabet), board.size)
+    board = Board(board.cells, box=board.box, candidates=candidates)
+    return Record(board, alphabet=None if alphabet is None else str(alphabet))
+
+
+def _is_fpuzzles(value: Mapping[Any, Any]) -> bool:
+    grid = value.get("grid")
+    return isinstance(grid, list) and any(
+        isinstance(row, list) and any(isinstance(cell, dict) for cell in row) for row in grid
+    )
+
+
+def _lower_keys(value: Mapping[Any, Any]) -> dict[str, Any]:
+    return {str(key).strip().lower(): part for key, part in value.items()}
+
+
+def _first(named: dict[str, Any], keys: Sequence[str]) -> Any:
+    return next((named[key] for key in keys if named.get(key) is not None), None)
+
+
+def _puzzle_part(named: dict[str, Any]) -> Any:
+    """The first part that is named like a puzzle, passing over mere numbers such as `"clues": 30`."""
+    parts = [named[key] for key in (*_PUZZLE_KEYS, *COLLECTION_NAMES) if key in named]
+    return next((part for part in parts if not isinstance(part, int) or part > 10**15), None)
+
+
+def _wraps_puzzles(key: str, part: Any, depth: int) -> bool:
+    """Whether a part of an object that has no puzzle of its own has some further in."""
+    if key in ANSWER_NAMES or depth >= MAX_NESTING:
+        return False
+    if isinstance(part, list):
+        return any(isinstance(item, dict) and _wraps_puzzles("", item, depth + 1) for item in part)
+    if not isinstance(part, dict):
+        return False
+    named = _lower_keys(part)
+    return _puzzle_part(named) is not None or any(_wraps_puzzles(*pair, depth + 1) for pair in named.items())

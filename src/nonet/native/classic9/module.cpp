@@ -1,0 +1,261 @@
+// The Python face of the kernel, documented in _classic9.pyi. Searches and checks run without the GIL.
+#define Py_LIMITED_API 0x030B0000
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include <algorithm>
+#include <exception>
+#include <new>
+#include <stdexcept>
+#include <vector>
+
+#include "batch.h"
+#include "lines.h"
+#include "search.h"
+#include "thin.h"
+
+namespace nonet {
+namespace {
+
+// The builds that this processor can run, best first.
+const std::vector<const Steps*>& runnable() {
+    static const std::vector<const Steps*> builds = [] {
+        std::vector<const Steps*> found;
+#ifdef __x86_64__
+        const bool avx2 = __builtin_cpu_supports("avx2");
+        if (avx2 && __builtin_cpu_supports("avx512bw")) found.push_back(&kAvx512Steps);
+        if (avx2) found.push_back(&kAvx2Steps);
+#endif
+        found.push_back(&kPortableSteps);
+        return found;
+    }();
+    return builds;
+}
+
+void require(bool holds, const char* complaint) {
+    if (!holds) throw std::invalid_argument(complaint);
+}
+
+struct Buffer : Py_buffer {
+    Buffer() : Py_buffer{} {}
+    Buffer(const Buffer&) = delete;
+    ~Buffer() { PyBuffer_Release(this); }
+
+    std::uint8_t* bytes() const { return static_cast<std::uint8_t*>(buf); }
+    std::size_t size() const { return len; }
+    std::size_t grids() const {
+        require(size() % kCells == 0, "a grid is 81 bytes");
+        return size() / kCells;
+    }
+    Grid one_grid() const {
+        require(grids() == 1, "expected one grid");
+        Grid grid;
+        std::copy_n(bytes(), kCells, grid.begin());
+        require(*std::max_element(grid.begin(), grid.end()) <= 9, "a cell holds 0 to 9");
+        return grid;
+    }
+};
+
+class WithoutGil {
+  public:
+    ~WithoutGil() { PyEval_RestoreThread(state_); }
+
+    // Takes the GIL back just long enough to run signal handlers and `poll`. True if one of them raised.
+    bool raises(PyObject* poll) {
+        PyEval_RestoreThread(state_);
+        if (PyErr_CheckSignals() == 0 && poll != Py_None) Py_XDECREF(PyObject_CallNoArgs(poll));
+        const bool raised = PyErr_Occurred();
+        state_ = PyEval_SaveThread();
+        return raised;
+    }
+
+  private:
+    PyThreadState* state_ = PyEval_SaveThread();
+};
+
+// False, with a Python error set, unless the batch ran to its end.
+bool run_batch(int isa, const Batch& batch, int threads, PyObject* poll) {
+    require(batch.limit > 0 && threads > 0, "limit and threads must be positive");
+    Ending ending;
+    {
+        WithoutGil gil;
+        ending = solve_batch(*runnable().at(isa), batch, threads, [&] { return gil.raises(poll); });
+    }
+    if (ending == Ending::kWrongAnswer && !PyErr_Occurred()) {
+        PyErr_SetString(PyExc_ArithmeticError, "an answer failed its check");
+    }
+    return ending == Ending::kFinished;
+}
+
+PyObject* isas(PyObject*) {
+    PyObject* names = PyTuple_New(runnable().size());
+    for (std::size_t isa = 0; names && isa < runnable().size(); ++isa) {
+        PyObject* name = PyUnicode_FromString(runnable()[isa]->name);
+        if (!name || PyTuple_SetItem(names, isa, name) < 0) Py_CLEAR(names);
+    }
+    return names;
+}
+
+PyObject* solve(PyObject* args) {
+    int isa, threads;
+    Buffer puzzles, answers, counts;
+    long long limit;
+    PyObject* poll;
+    if (!PyArg_ParseTuple(args, "iy*w*w*LiO", &isa, &puzzles, &answers, &counts, &limit, &threads, &poll)) {
+        return nullptr;
+    }
+    const Batch batch{puzzles.bytes(), answers.bytes(), static_cast<std::int64_t*>(counts.buf), puzzles.grids(), limit};
+    require(answers.grids() == batch.size && counts.size() == batch.size * sizeof *batch.counts, "sizes differ");
+    return run_batch(isa, batch, threads, poll) ? Py_NewRef(Py_None) : nullptr;
+}
+
+PyObject* solve_line(PyObject* args) {
+    int isa, limit;
+    const char* text;
+    Py_ssize_t length;
+    PyObject* poll;
+    if (!PyArg_ParseTuple(args, "is#iO", &isa, &text, &length, &limit, &poll)) return nullptr;
+    std::uint8_t puzzle[kCells], answer[kCells];
+    if (length != kCells || !read_cells(text, puzzle)) Py_RETURN_NONE;
+    std::int64_t count;
+    if (!run_batch(isa, {puzzle, answer, &count, 1, limit}, 1, poll)) return nullptr;
+    if (count != 1) Py_RETURN_NONE;
+    char line[kCells];
+    write_cells(answer, line);
+    return PyUnicode_FromStringAndSize(line, kCells);
+}
+
+PyObject* check(PyObject* args) {
+    int isa;
+    Buffer answers, puzzles, verdicts;
+    if (!PyArg_ParseTuple(args, "iy*y*w*", &isa, &answers, &puzzles, &verdicts)) return nullptr;
+    require(answers.grids() == verdicts.size() && puzzles.grids() == verdicts.size(), "sizes differ");
+    {
+        WithoutGil gil;
+        check_batch(*runnable().at(isa), answers.bytes(), puzzles.bytes(), verdicts.size(), verdicts.bytes());
+    }
+    Py_RETURN_NONE;
+}
+
+constexpr char kSearchCapsule[] = "nonet.Search";
+
+Search* search_in(PyObject* capsule) { return static_cast<Search*>(PyCapsule_GetPointer(capsule, kSearchCapsule)); }
+
+PyObject* new_search(PyObject* args) {
+    int isa;
+    Buffer cells, marks;
+    if (!PyArg_ParseTuple(args, "iy*y*", &isa, &cells, &marks)) return nullptr;
+    require(marks.size() == 0 || marks.size() == kCells * sizeof(Digits), "pencilmarks are 81 16-bit masks");
+    const Node root = Node::with_givens(cells.one_grid().data());
+    std::vector<Digits> pencilmarks(marks.size() / sizeof(Digits));
+    if (marks.size()) std::memcpy(pencilmarks.data(), marks.buf, marks.size());
+
+    Search* search = new Search(*runnable().at(isa), {root}, std::move(pencilmarks));
+    PyObject* capsule = PyCapsule_New(search, kSearchCapsule, [](PyObject* owner) { delete search_in(owner); });
+    if (!capsule) delete search;
+    return capsule;
+}
+
+PyObject* advance(PyObject* args) {
+    PyObject* capsule;
+    long long wanted;
+    int rounds, keep;
+    if (!PyArg_ParseTuple(args, "OLip", &capsule, &wanted, &rounds, &keep)) return nullptr;
+    Search* search = search_in(capsule);
+    if (!search) return nullptr;
+    long long found = 0;
+    std::vector<std::uint8_t> grids;
+    {
+        WithoutGil gil;
+        Stack solved;
+        for (Node solution; found < wanted && search->next(rounds, solution); ++found) {
+            if (keep) solved.push_back(solution);
+        }
+        grids = search->grids_of(solved);
+    }
+    const char* bytes = grids.empty() ? "" : reinterpret_cast<const char*>(grids.data());
+    return Py_BuildValue("Ly#KO", found, bytes, Py_ssize_t(grids.size()), (unsigned long long)search->guesses(),
+                         search->exhausted() ? Py_True : Py_False);
+}
+
+PyObject* thin(PyObject* args) {
+    int isa, floor;
+    Buffer cells, order;
+    if (!PyArg_ParseTuple(args, "iy*y*i", &isa, &cells, &order, &floor)) return nullptr;
+    Grid puzzle = cells.one_grid();
+    {
+        WithoutGil gil;
+        puzzle = thinned(*runnable().at(isa), puzzle, order.bytes(), order.size(), floor);
+    }
+    return PyBytes_FromStringAndSize(reinterpret_cast<const char*>(puzzle.data()), kCells);
+}
+
+PyObject* scan_lines(PyObject* args) {
+    Buffer data;
+    Py_ssize_t start;
+    if (!PyArg_ParseTuple(args, "y*n", &data, &start)) return nullptr;
+    require(start >= 0 && start <= data.len, "start lies outside the data");
+    const char* text = static_cast<const char*>(data.buf);
+
+    // Measured first, so that a short run in a long buffer allocates little.
+    std::uint8_t scratch[kCells];
+    std::size_t lines = 0, end = start;
+    for (std::size_t length; (length = read_line(text + end, data.size() - end, scratch)); end += length) ++lines;
+
+    PyObject* cells = PyBytes_FromStringAndSize(nullptr, lines * kCells);
+    if (!cells) return nullptr;
+    auto* grid = reinterpret_cast<std::uint8_t*>(PyBytes_AsString(cells));
+    for (std::size_t line = 0, offset = start; line < lines; ++line) {
+        offset += read_line(text + offset, end - offset, grid + kCells * line);
+    }
+    return Py_BuildValue("Nn", cells, Py_ssize_t(end));
+}
+
+PyObject* format_lines(PyObject* args) {
+    Buffer cells;
+    if (!PyArg_ParseTuple(args, "y*", &cells)) return nullptr;
+    const std::size_t grids = cells.grids();
+    PyObject* lines = PyBytes_FromStringAndSize(nullptr, grids * kShortestLine);
+    if (!lines) return nullptr;
+    char* line = PyBytes_AsString(lines);
+    for (std::size_t grid = 0; grid < grids; ++grid, line += kShortestLine) {
+        write_cells(cells.bytes() + kCells * grid, line);
+        line[kCells] = '\n';
+    }
+    return lines;
+}
+
+// No C++ exception may cross into the interpreter.
+template <PyObject* (*function)(PyObject*)>
+constexpr PyMethodDef method(const char* name) {
+    const PyCFunction guarded = [](PyObject*, PyObject* args) -> PyObject* {
+        try {
+            return function(args);
+        } catch (const std::bad_alloc&) {
+            return PyErr_NoMemory();
+        } catch (const std::exception& error) {
+            return PyErr_Format(PyExc_ValueError, "%s", error.what());
+        }
+    };
+    return {name, guarded, METH_VARARGS, nullptr};
+}
+
+PyMethodDef methods[] = {
+    method<isas>("isas"),
+    method<solve>("solve"),
+    method<solve_line>("solve_line"),
+    method<check>("check"),
+    method<new_search>("new_search"),
+    method<advance>("advance"),
+    method<thin>("thin"),
+    method<scan_lines>("scan_lines"),
+    method<format_lines>("format_lines"),
+    {},
+};
+
+PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_classic9", nullptr, 0, methods, nullptr, nullptr, nullptr, nullptr};
+
+}  // namespace
+}  // namespace nonet
+
+PyMODINIT_FUNC PyInit__classic9() { return PyModuleDef_Init(&nonet::definition); }
