@@ -5,10 +5,10 @@ Each takes a Board and returns the cells of one solution, or None if there is no
 
 from __future__ import annotations
 
+from functools import cache
 from itertools import combinations
 
 from nonet import Board
-from nonet.geometry import units
 
 
 def solve_with_pysat(board: Board, *, streamed: bool = False) -> list[int] | None:
@@ -35,7 +35,7 @@ def solve_with_pysat(board: Board, *, streamed: bool = False) -> list[int] | Non
         exactly_one([variable(index, digit) for digit in digits])
         if given:
             add([variable(index, given)])
-    for unit in units(board.box):
+    for unit in _units(*board.box):
         for digit in digits:
             exactly_one([variable(index, digit) for index in unit])
     with solver:
@@ -54,7 +54,7 @@ def solve_with_cpsat(board: Board, timeout: float | None = None) -> list[int] | 
     for cell, given in zip(cells, board.cells, strict=True):
         if given:
             model.add(cell == given)
-    for unit in units(board.box):
+    for unit in _units(*board.box):
         model.add_all_different([cells[index] for index in unit])
 
     solver = cp_model.CpSolver()
@@ -66,3 +66,15 @@ def solve_with_cpsat(board: Board, timeout: float | None = None) -> list[int] | 
     if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
         raise TimeoutError(f"CP-SAT stopped with status {status.name}")
     return [solver.value(cell) for cell in cells]
+
+
+@cache
+def _units(height: int, width: int) -> list[list[int]]:
+    """Rows, columns and boxes. A baseline shares no code with what it is compared to."""
+    size = height * width
+    units: dict[tuple[int, ...], list[int]] = {}
+    for index in range(size * size):
+        row, column = divmod(index, size)
+        for name in (0, row), (1, column), (2, row // height, column // width):
+            units.setdefault(name, []).append(index)
+    return [units[name] for name in sorted(units)]

@@ -20,9 +20,10 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from nonet import Board, TimeLimit
+from nonet.deadline import Deadline
 from nonet.formats import variants
 from nonet.solvers import checked, get_backend
-from nonet.solvers.protocol import Deadline, Stats
+from nonet.solvers.protocol import Stats
 
 SETS = ("fpuzzles", "mathemagic", "iss")
 QUICK = 0.3

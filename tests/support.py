@@ -2,9 +2,12 @@
 
 import subprocess
 import sys
+import time
 from functools import cache
 from itertools import permutations
 from pathlib import Path
+
+import psutil
 
 from nonet import BackendError
 from nonet.solvers import backend_names, get_backend
@@ -49,6 +52,21 @@ def all_4x4_grids():
         ]
     corners = (0, 2, 8, 10)
     return [g for g in grids if all(len({g[c], g[c + 1], g[c + 4], g[c + 5]}) == 4 for c in corners)]
+
+
+def wait_until(condition, patience=60):
+    end = time.monotonic() + patience
+    while not (value := condition()):
+        assert time.monotonic() < end, "the condition never came true"
+        time.sleep(0.01)
+    return value
+
+
+def wait_until_searching(pid, seconds=0.3):
+    """Wait until a process has spent this much more processor time, however busy the machine is."""
+    process = psutil.Process(pid)
+    start = process.cpu_times().user
+    wait_until(lambda: process.cpu_times().user >= start + seconds)
 
 
 def run_nonet(*arguments, stdin="", **options):

@@ -19,7 +19,9 @@ from nonet.errors import (
     TimeLimit,
     Unreachable,
     Unsolvable,
+    WrongAnswer,
 )
+from nonet.layout import Layout
 from nonet.validator import Clash
 
 __version__ = "0.1.0"
@@ -61,6 +63,7 @@ __all__ = [
     "Clash",
     "Conflict",
     "InvalidCertificate",
+    "Layout",
     "MultipleSolutions",
     "NonetError",
     "NonetWarning",
@@ -68,6 +71,7 @@ __all__ = [
     "TimeLimit",
     "Unreachable",
     "Unsolvable",
+    "WrongAnswer",
     "check_many",
     "count_solutions",
     "explain",

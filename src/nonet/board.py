@@ -4,30 +4,33 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable
+from functools import lru_cache
 from math import isqrt
 from typing import TYPE_CHECKING, Any
 
 from nonet.errors import ParseError
-from nonet.geometry import MAX_SIZE, Box, Position, cell_name, default_box, digits_up_to
+from nonet.layout import Box, House, Layout, Position, default_box
 
 if TYPE_CHECKING:
     from nonet.rules.base import Rule
 
 SYMBOLS = ".123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 """The symbol for each digit, a blank first. Boards with more digits are written as spaced numbers."""
+HOLE = "#"
 _SYMBOL_BYTES = SYMBOLS.encode().ljust(256)
 
-Candidates = tuple[frozenset[int] | None, ...]
+Pencilmarks = tuple[frozenset[int] | None, ...]
 
 
 class Board:
-    """An immutable Sudoku grid of any side from 1 to 256. Its givens may clash.
+    """An immutable Sudoku. Its givens may clash.
 
-    `cells` runs by rows, with 0 for an empty cell. `box` is `(rows, columns)`; `(1, size)` means no boxes.
+    `cells` has a digit for each cell in reading order, 0 if it is empty. Without a `layout` they make a
+    square, whose `box` is `(rows, columns)`; `(1, size)` means no boxes.
     `candidates` has one entry a cell: the digits it is restricted to, or None for no restriction.
     """
 
-    __slots__ = ("_box", "_candidates", "_cells", "_rules", "_size")
+    __slots__ = ("_candidates", "_cells", "_layout", "_rules")
 
     def __init__(
         self,
@@ -36,16 +39,19 @@ class Board:
         box: Box | None = None,
         candidates: Iterable[Iterable[int] | None] | None = None,
         rules: Iterable[Rule] = (),
+        layout: Layout | None = None,
     ) -> None:
-        self._cells = _whole_numbers(cells, "cells")
-        self._size = _side_of(self._cells)
-        self._box = default_box(self._size) if box is None else _checked_box(box, self._size)
-        self._candidates = None if candidates is None else _restrictions(candidates, self._cells, self._size)
+        digits = _whole_numbers(cells, "cells")
+        self._layout = layout = _layout_for(len(digits), box, layout)
+        self._cells = _fitted(digits, layout)
+        self._candidates = None if candidates is None else _restrictions(candidates, digits, layout)
         self._rules = tuple(rules)
         for rule in self._rules:
             if not hasattr(rule, "check_fits"):
                 raise ParseError(f"expected a rule, found {type(rule).__name__}")
             rule.check_fits(self)
+        if self._rules and (houses := [house for rule in self._rules for house in rule.added_houses(self)]):
+            self._layout = _extended(layout, tuple(houses))
 
     @staticmethod
     def parse(
@@ -57,22 +63,27 @@ class Board:
         return parse(puzzle, box=box, format=format, alphabet=alphabet)
 
     @property
+    def layout(self) -> Layout:
+        """The cells and houses, with those that rules such as a jigsaw add."""
+        return self._layout
+
+    @property
     def size(self) -> int:
-        """The number of cells along a side."""
-        return self._size
+        """The number of digits, which on a square board is its side."""
+        return self._layout.digit_count
 
     @property
     def box(self) -> Box:
         """The shape of a box, `(rows, columns)`."""
-        return self._box
+        return self._layout.box
 
     @property
     def cells(self) -> tuple[int, ...]:
-        """The digits by rows, 0 for an empty cell."""
+        """The digits in reading order, 0 for an empty cell."""
         return self._cells
 
     @property
-    def candidates(self) -> Candidates | None:
+    def candidates(self) -> Pencilmarks | None:
         """The pencilmark restriction of each cell, or None if no cell has one."""
         return self._candidates
 
@@ -82,26 +93,28 @@ class Board:
         return self._rules
 
     def __getitem__(self, position: Position) -> int:
-        row, column = position
-        if not (0 <= row < self._size and 0 <= column < self._size):
-            raise IndexError(f"{cell_name(position)} is off a {self._size}x{self._size} board")
-        return self._cells[row * self._size + column]
+        try:
+            return self._cells[self._layout.base.index_of[position]]
+        except (KeyError, TypeError):
+            return self._cells[self._layout.indices([position])[0]]
 
     def with_cells(self, cells: Iterable[int]) -> Board:
-        """The same boxes, pencilmarks and rules around other digits."""
-        board = Board(cells, box=self._box, candidates=self._candidates)
-        board._rules = self._rules  # They fit this shape already.
-        return board
+        """The same layout, pencilmarks and rules around other digits."""
+        return self._with(cells, self._candidates)
+
+    def with_candidates(self, candidates: Iterable[Iterable[int] | None] | None) -> Board:
+        """The same puzzle with other pencilmarks."""
+        return self._with(self._cells, candidates)
 
     def with_rules(self, *rules: Rule) -> Board:
         """This board with more rules."""
-        return Board(self._cells, box=self._box, candidates=self._candidates, rules=self._rules + rules)
+        return Board(
+            self._cells, layout=self._layout.base, candidates=self._candidates, rules=self._rules + rules
+        )
 
     def rows(self) -> list[str]:
-        """One string a row, with `.` for an empty cell."""
-        symbols = self._symbols()
-        starts = range(0, len(symbols), self._size)
-        return [self._separator.join(symbols[start : start + self._size]) for start in starts]
+        """One string a row, with `.` for an empty cell and `#` for a hole."""
+        return self._rows_of(self._symbols())
 
     def __str__(self) -> str:
         """One line that `parse` reads back, rules aside.
@@ -109,7 +122,7 @@ class Board:
         A restricted cell is `[124]`, a given that its own pencilmarks exclude is `[5:124]`,
         and boxes of an unusual shape add ` box=2x6`.
         """
-        if self._candidates is None and self._box == (3, 3):  # The commonest case, quickly.
+        if self._candidates is None and self.box == (3, 3) and self._layout.is_square:
             return bytes(self._cells).translate(_SYMBOL_BYTES).decode()
         symbols = self._symbols()
         for index, allowed in enumerate(self._candidates or ()):
@@ -117,12 +130,14 @@ class Board:
                 given = f"{symbols[index]}:" if self._cells[index] else ""
                 listed = ("," if self._separator else "").join(map(self._symbol, sorted(allowed)))
                 symbols[index] = f"[{given}{listed}]"
-        shape = "" if self._box == default_box(self._size) else " box={}x{}".format(*self._box)
+        if not self._layout.is_square:
+            return "/".join(self._rows_of(symbols))
+        shape = "" if self.box == default_box(self.size) else " box={}x{}".format(*self.box)
         return self._separator.join(symbols) + shape
 
     def __repr__(self) -> str:
         rules = f".with_rules({', '.join(map(repr, self._rules))})" if self._rules else ""
-        return f"Board.parse({str(self)!r}){rules}"
+        return f"Board.parse({str(self)!r}){rules}" if self._layout.is_square else f"<Board {self}{rules}>"
 
     def _repr_svg_(self) -> str:
         """The picture that Jupyter shows."""
@@ -131,21 +146,29 @@ class Board:
         return to_svg(self)
 
     def __eq__(self, other: object) -> bool:
-        return self._identity() == other._identity() if isinstance(other, Board) else NotImplemented
+        if not isinstance(other, Board):
+            return NotImplemented
+        return self._without_rules() == other._without_rules() and _same_rules(self._rules, other._rules)
 
     def __hash__(self) -> int:
-        return hash(self._identity())
+        return hash((self._without_rules(), frozenset(self._rules)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Pickles hold public values only, so that they outlive a change of the slots.
-        return _restore, self._identity()
+        shape = self.box if self._layout.is_square else self._layout.base
+        return _restore, (self._cells, shape, self._candidates, self._rules)
 
-    def _identity(self) -> tuple[Any, ...]:
-        return self._cells, self._box, self._candidates, self._rules
+    def _with(self, cells: Iterable[int], candidates: Iterable[Iterable[int] | None] | None) -> Board:
+        board = Board(cells, layout=self._layout.base, candidates=candidates)
+        board._rules, board._layout = self._rules, self._layout  # They fit this shape already.
+        return board
+
+    def _without_rules(self) -> tuple[Any, ...]:
+        return self._cells, self._layout.base, self._candidates
 
     @property
     def _separator(self) -> str:
-        return "" if self._size < len(SYMBOLS) else " "
+        return "" if self.size < len(SYMBOLS) else " "
 
     def _symbols(self) -> list[str]:
         if self._separator:
@@ -153,11 +176,27 @@ class Board:
         return [SYMBOLS[digit] for digit in self._cells]
 
     def _symbol(self, digit: int) -> str:
-        return SYMBOLS[digit] if self._size < len(SYMBOLS) or not digit else str(digit)
+        return SYMBOLS[digit] if self.size < len(SYMBOLS) or not digit else str(digit)
+
+    def _rows_of(self, symbols: list[str]) -> list[str]:
+        layout = self._layout
+        canvas = [[HOLE] * layout.width for _ in range(layout.height)]
+        for (row, column), symbol in zip(layout.positions, symbols, strict=True):
+            canvas[row][column] = symbol
+        return [*map(self._separator.join, canvas)]
 
 
-def _restore(cells: Iterable[int], box: Box, candidates: Candidates | None, rules: Iterable[Rule]) -> Board:
-    return Board(cells, box=box, candidates=candidates, rules=rules)
+def _restore(
+    cells: Iterable[int], shape: Box | Layout, candidates: Pencilmarks | None, rules: Iterable[Rule]
+) -> Board:
+    if isinstance(shape, Layout):
+        return Board(cells, layout=shape, candidates=candidates, rules=rules)
+    return Board(cells, box=shape, candidates=candidates, rules=rules)
+
+
+def _same_rules(first: tuple[Rule, ...], second: tuple[Rule, ...]) -> bool:
+    """In any order. A user's rule may not be hashable, so no set is made."""
+    return first == second or (all(map(second.__contains__, first)) and all(map(first.__contains__, second)))
 
 
 def _whole_numbers(values: Iterable[int], what: str) -> tuple[int, ...]:
@@ -169,38 +208,63 @@ def _whole_numbers(values: Iterable[int], what: str) -> tuple[int, ...]:
         raise ParseError(f"{what} must be whole numbers: {error}") from None
 
 
-def _side_of(cells: tuple[int, ...]) -> int:
-    size = isqrt(len(cells))
-    if not cells or size * size != len(cells):
-        raise ParseError(f"{len(cells)} cells do not make a square grid")
-    if size > MAX_SIZE:
-        raise ParseError(f"a side of {size} is over the limit of {MAX_SIZE}")
-    if not digits_up_to(size).issuperset(cells):
+def _layout_for(cell_count: int, box: Box | None, layout: Layout | None) -> Layout:
+    if layout is None:
+        if not cell_count or isqrt(cell_count) ** 2 != cell_count:
+            raise ParseError(f"{cell_count} cells do not make a square grid")
+        return Layout.square(isqrt(cell_count), box)
+    if not isinstance(layout, Layout) or box is not None:
+        raise ParseError("layout must be a Layout, which has its own boxes and so goes without box")
+    if cell_count != len(layout.positions):
+        raise ParseError(f"{cell_count} cells found, {len(layout.positions)} expected")
+    # Another board's jigsaw pieces come without its rules, so here they are houses like any other.
+    return layout if layout.base is layout else layout.with_houses({})
+
+
+def _fitted(cells: tuple[int, ...], layout: Layout) -> tuple[int, ...]:
+    size = layout.digit_count
+    if not cell_values(size).issuperset(cells):
         index = next(index for index, digit in enumerate(cells) if not 0 <= digit <= size)
-        raise ParseError(f"{cell_name(divmod(index, size))}: {cells[index]} is not a digit from 1 to {size}")
-    return size
+        raise ParseError(f"{layout.name_of(index)}: {cells[index]} is not a digit from 1 to {size}")
+    return cells
 
 
-def _checked_box(box: Box, size: int) -> Box:
-    shape = _whole_numbers(box, "the rows and columns of a box")
-    if len(shape) != 2 or min(shape) < 1 or shape[0] * shape[1] != size:
-        raise ParseError(f"boxes of {'x'.join(map(str, shape))} do not tile a {size}x{size} grid")
-    return shape[0], shape[1]
+@lru_cache(maxsize=16)
+def cell_values(digit_count: int) -> frozenset[int]:
+    """What a cell may hold, with 0 for empty."""
+    return frozenset(range(digit_count + 1))
+
+
+@lru_cache(maxsize=64)
+def _extended(base: Layout, added: tuple[House, ...]) -> Layout:
+    """The layout with those houses of the rules that it lacks. Houses of one name are numbered."""
+    known = {house.indices for house in base.houses}
+    new = [*{house.indices: house for house in added if house.indices not in known}.values()]
+    names = [house.name for house in new]
+    for place, house in enumerate(new):
+        if names.count(house.name) > 1:
+            new[place] = house._replace(name=f"{house.name} {names[: place + 1].count(house.name)}")
+    layout = Layout(base.positions, base.digit_count, base.box, [*base.houses, *new])
+    layout.base = base
+    return layout
 
 
 def _restrictions(
-    candidates: Iterable[Iterable[int] | None], cells: tuple[int, ...], size: int
-) -> Candidates | None:
+    candidates: Iterable[Iterable[int] | None], cells: tuple[int, ...], layout: Layout
+) -> Pencilmarks | None:
     """Keep only the pencilmarks that rule something out, so that equal puzzles are equal Boards."""
-    listed = list(candidates)
+    listed, size = list(candidates), layout.digit_count
     if len(listed) != len(cells):
         raise ParseError(f"candidates for {len(listed)} cells, but the grid has {len(cells)}")
     every_digit = frozenset(range(1, size + 1))
-    kept: list[frozenset[int] | None] = []
+    kept: list[frozenset[int] | None] = [None] * len(cells)
     for index, digits in enumerate(listed):
-        allowed = every_digit if digits is None else frozenset(_whole_numbers(digits, "candidates"))
+        if digits is None:
+            continue
+        allowed = frozenset(_whole_numbers(digits, "candidates"))
         if strays := allowed - every_digit:
-            place = cell_name(divmod(index, size))
+            place = layout.name_of(index)
             raise ParseError(f"{place}: candidate {min(strays)} is not a digit from 1 to {size}")
-        kept.append(None if len(allowed) == size or cells[index] in allowed else allowed)
-    return tuple(kept) if any(allowed is not None for allowed in kept) else None
+        if len(allowed) < size and cells[index] not in allowed:
+            kept[index] = allowed
+    return tuple(kept) if kept.count(None) < len(kept) else None

@@ -42,6 +42,10 @@ class BackendError(NonetError):
     """A backend is unknown, missing, unable to take this board, or gave a wrong answer."""
 
 
+class WrongAnswer(BackendError):
+    """A backend gave a grid that is no solution, or the same one twice. The check caught it."""
+
+
 class InvalidCertificate(NonetError):
     """A certificate does not prove what it claims."""
 

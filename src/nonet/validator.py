@@ -1,6 +1,6 @@
 """Judges a grid by the rules alone.
 
-This module imports no encoding and no solver, so that it can catch their mistakes.
+This module imports no model, encoding or solver, so that it can catch their mistakes.
 """
 
 from __future__ import annotations
@@ -12,13 +12,13 @@ from itertools import compress
 from operator import getitem
 from typing import TYPE_CHECKING
 
-from nonet.board import Board
-from nonet.geometry import Box, Position, cell_name, digits_up_to, unit_name, units, units_of_cells
+from nonet.board import Board, cell_values
+from nonet.layout import Layout, Position, cell_name
 
 if TYPE_CHECKING:
     from nonet.rules.base import Rule
 
-_MOST_CELLS_FOR_SHORTCUT = 16 * 16
+_MOST_CANDIDATES_FOR_SHORTCUT = 16**3
 
 
 class Clash:
@@ -52,7 +52,7 @@ def clashes(board: Board) -> Iterator[Clash]:
     for index, allowed in enumerate(board.candidates or ()):
         digit = board.cells[index]
         if digit and allowed is not None and digit not in allowed:
-            position = divmod(index, board.size)
+            position = board.layout.positions[index]
             yield Clash([position], f"{digit} at {cell_name(position)} is not among that cell's candidates")
     for rule in board.rules:
         for cells in rule.violations(board):
@@ -62,13 +62,12 @@ def clashes(board: Board) -> Iterator[Clash]:
 
 def fault(answer: Sequence[int], puzzle: Board) -> str | None:
     """Why these cells are not a solution of the puzzle, or None if they are one."""
-    size = puzzle.size
-    if len(answer) != size * size:
-        return f"the answer has {len(answer)} cells and the puzzle has {size * size}"
+    if len(answer) != len(puzzle.cells):
+        return f"the answer has {len(answer)} cells and the puzzle has {len(puzzle.cells)}"
     givens_kept = [*compress(answer, puzzle.cells)] == [*filter(None, puzzle.cells)]
-    if not givens_kept or 0 in answer or not digits_up_to(size).issuperset(answer):
+    if not givens_kept or 0 in answer or not cell_values(puzzle.size).issuperset(answer):
         return next(_wrong_cells(answer, puzzle))
-    if puzzle.candidates is None and not puzzle.rules and not _may_repeat(answer, puzzle.box):
+    if puzzle.candidates is None and not puzzle.rules and not _may_repeat(answer, puzzle.layout):
         return None
     clash = next(clashes(puzzle.with_cells(answer)), None)
     return None if clash is None else str(clash)
@@ -76,7 +75,7 @@ def fault(answer: Sequence[int], puzzle: Board) -> str | None:
 
 def _wrong_cells(answer: Sequence[int], puzzle: Board) -> Iterator[str]:
     for index, (digit, given) in enumerate(zip(answer, puzzle.cells, strict=True)):
-        name = cell_name(divmod(index, puzzle.size))
+        name = puzzle.layout.name_of(index)
         if digit == 0:
             yield f"{name} is empty"
         elif digit not in range(1, puzzle.size + 1):
@@ -87,37 +86,38 @@ def _wrong_cells(answer: Sequence[int], puzzle: Board) -> Iterator[str]:
 
 def _repeats(board: Board) -> Iterator[Clash]:
     """One clash for each group of equal digits, even if the group shares both a line and a box."""
-    if not _may_repeat(board.cells, board.box):
+    layout = board.layout.base  # A rule judges the houses that it adds.
+    if not _may_repeat(board.cells, layout):
         return
-    units_of_group: dict[tuple[int, ...], list[str]] = {}
-    for number, unit in enumerate(units(board.box)):
-        digits = [board.cells[index] for index in unit]
-        if len(set(digits) - {0}) + digits.count(0) == board.size:
+    houses_of_group: dict[tuple[int, ...], list[str]] = {}
+    for house in layout.houses:
+        digits = [board.cells[index] for index in house.indices]
+        if len(set(digits) - {0}) + digits.count(0) == len(digits):
             continue
         for digit in sorted(digit for digit, times in Counter(digits).items() if digit and times > 1):
-            group = tuple(index for index in unit if board.cells[index] == digit)
-            units_of_group.setdefault(group, []).append(unit_name(number, board.size))
-    for group, names in units_of_group.items():
-        cells = [divmod(index, board.size) for index in group]
+            group = tuple(index for index in house.indices if board.cells[index] == digit)
+            houses_of_group.setdefault(group, []).append(house.name)
+    for group, names in houses_of_group.items():
+        cells = [layout.positions[index] for index in group]
         places = _listed([cell_name(cell) for cell in cells])
         yield Clash(cells, f"{board.cells[group[0]]} at {places} ({', '.join(names)})")
 
 
-def _may_repeat(cells: Sequence[int], box: Box) -> bool:
-    """A shortcut for small boards: add up one bit for each digit in each unit. A repeat makes a carry."""
-    if len(cells) > _MOST_CELLS_FOR_SHORTCUT:
+def _may_repeat(cells: Sequence[int], layout: Layout) -> bool:
+    """A shortcut for small boards: add up one bit for each digit in each house. A repeat makes a carry."""
+    if len(cells) * layout.digit_count > _MOST_CANDIDATES_FOR_SHORTCUT:
         return True
-    filled = [*filter(None, cells)]
-    total: int = sum(map(getitem, compress(_unit_bits(box), cells), filled))
-    return total.bit_count() != len(filled) * len(units_of_cells(box)[0])
+    bits, house_counts = _house_bits(layout)
+    total: int = sum(map(getitem, compress(bits, cells), filter(None, cells)))
+    return total.bit_count() != sum(compress(house_counts, cells))
 
 
 @lru_cache(maxsize=16)
-def _unit_bits(box: Box) -> list[list[int]]:
-    """For each cell and digit, that digit's bit in each of the cell's units."""
-    size = box[0] * box[1]
-    lowest = [sum(1 << unit * size for unit in own_units) for own_units in units_of_cells(box)]
-    return [[0, *(bits << shift for shift in range(size))] for bits in lowest]
+def _house_bits(layout: Layout) -> tuple[list[list[int]], list[int]]:
+    """For each cell and digit, that digit's bit in each of the cell's houses; and how many those are."""
+    size = layout.digit_count
+    lowest = [sum(1 << number * size for number in numbers) for numbers in layout.houses_of]
+    return [[0, *(bits << shift for shift in range(size))] for bits in lowest], [*map(len, layout.houses_of)]
 
 
 def _listed(names: list[str]) -> str:

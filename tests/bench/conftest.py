@@ -1,12 +1,11 @@
 import json
 import subprocess
 import sys
-import time
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from support import P, S
+from support import P, S, wait_until
 
 from nonet import encodings, solvers
 from nonet.cli import main
@@ -82,13 +81,4 @@ def start():
 
 @pytest.fixture
 def eventually():
-    """Wait for something to become true, and return it."""
-
-    def wait(condition):
-        give_up = time.monotonic() + 60
-        while not (value := condition()):
-            assert time.monotonic() < give_up, "waited a minute in vain"
-            time.sleep(0.02)
-        return value
-
-    return wait
+    return wait_until

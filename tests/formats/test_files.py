@@ -53,10 +53,23 @@ def test_read_is_lazy_and_names_the_place(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
-def test_input_that_arrives_a_byte_at_a_time(encoding, pack):
+def test_input_that_arrives_in_small_pieces(encoding, pack):
     data = pack(f"Café no. 1\r\n{P}\xa0x\r\n{Q}\r{P}\r\n".encode(encoding))
-    found = list(records(Chunks(bytes([byte]) for byte in data)))
+    found = list(records(Chunks(data[start : start + 14] for start in range(0, len(data), 14))))
     assert [(str(record.board), record.place.line) for record in found] == [(P, 2), (Q, 3), (P, 4)]
+
+
+@pytest.mark.parametrize(("encoding", "blank"), [("cp1252", "·"), ("utf-8", "□"), ("utf-16-be", "•")])
+def test_an_encoding_that_shows_only_late_in_a_long_file(encoding, blank):
+    data = (f"{P}\n" * 14_000 + f"{Q.replace('.', blank)}\n" * 8000).encode(encoding)
+    assert lines_of(io.BytesIO(data)) == [P] * 14_000 + [Q] * 8000
+
+
+def test_any_other_encoding_can_be_named():
+    data = f"数独\n{P.replace('.', '・')}\n".encode("shift_jis")
+    assert lines_of(io.BytesIO(data), encoding="shift_jis") == [P]
+    with pytest.raises(ParseError, match="no text encoding is called 'zip'"):
+        lines_of(io.BytesIO(data), encoding="zip")
 
 
 def test_gzip_members_in_a_row():
@@ -114,7 +127,7 @@ def expanded(items):
 @pytest.mark.parametrize("kernel", [True, False])
 def test_lists_come_in_blocks_around_a_bad_line(layout, kernel, monkeypatch):
     if not kernel:
-        monkeypatch.setitem(sys.modules, "nonet.native._classic9", None)
+        monkeypatch.setattr("nonet.native.kernel.WHY_MISSING", "it was hidden by a test")
     header, lines = listing(layout, 300)
     lines[100] = lines[100].replace("53..7", "53..Z")
     data = "".join([header, *lines]).encode()

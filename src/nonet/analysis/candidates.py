@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from contextlib import closing
 from functools import cache
 
 from nonet.board import Board
-from nonet.generation.givens import Givens
-from nonet.generation.seeds import Chance
-from nonet.geometry import digit_mask, mask_digits
+from nonet.deadline import Deadline
+from nonet.generation.seeds import SeededRandom
+from nonet.masks import mask_digits, mask_of
+from nonet.model import CandidateGrid, Model
 from nonet.solvers import checked
-from nonet.solvers.probing import Cells, probing
-from nonet.solvers.protocol import Backend, Deadline
+from nonet.solvers.probing import Digits
+from nonet.solvers.protocol import Backend
 
 
 def true_candidates(backend: Backend, board: Board, deadline: Deadline) -> list[frozenset[int]]:
@@ -20,10 +22,10 @@ def true_candidates(backend: Backend, board: Board, deadline: Deadline) -> list[
     for solution in first_two:
         seen.add(solution.cells)
     if len(first_two) == 2:
-        givens = Givens(board.cells, board.box)
-        hoped = {index: givens.open_mask(index) for index, digit in enumerate(board.cells) if not digit}
-        if any(mask & ~seen.masks[index] for index, mask in hoped.items()):
-            _probe(backend, board, deadline, seen, hoped)
+        masks = CandidateGrid(Model(board, deadline.check, rules=())).masks
+        possible = {index: masks[index] for index, digit in enumerate(board.cells) if not digit}
+        if any(mask & ~seen.masks[index] for index, mask in possible.items()):
+            _probe(backend, board, deadline, seen, possible)
     as_set = cache(lambda mask: frozenset(mask_digits(mask)))
     return [as_set(mask) for mask in seen.masks]
 
@@ -35,23 +37,23 @@ class _Seen:
         self.masks = [0] * len(board.cells)
         # Digits that nothing in the puzzle mentions can trade places in any solution.
         is_plain = not board.rules and board.candidates is None
-        self._alike = digit_mask(frozenset(range(1, board.size + 1)).difference(board.cells)) * is_plain
+        self._alike = mask_of({*range(1, board.size + 1)}.difference(board.cells), board.size) * is_plain
 
-    def add(self, solution: Cells) -> None:
+    def add(self, solution: Digits) -> None:
         for index, digit in enumerate(solution):
             bit = 1 << (digit - 1)
             self.masks[index] |= self._alike if bit & self._alike else bit
 
 
-def _probe(backend: Backend, board: Board, deadline: Deadline, seen: _Seen, hoped: dict[int, int]) -> None:
-    chance = Chance(0)
-    with probing(backend, board, deadline, keep_givens=True) as prober:
-        for index in hoped:
-            while hoped[index] & ~seen.masks[index]:
+def _probe(backend: Backend, board: Board, deadline: Deadline, seen: _Seen, possible: dict[int, int]) -> None:
+    rng = SeededRandom(0)
+    with closing(backend.open_prober(board, deadline, keep_givens=True)) as prober:
+        for index in possible:
+            while possible[index] & ~seen.masks[index]:
                 solution = prober.avoiding(board.cells, index, mask_digits(seen.masks[index]))
                 if solution is None:
-                    hoped[index] = 0
+                    possible[index] = 0
                     break
                 seen.add(solution)
-                unseen = ((cell, mask & ~seen.masks[cell]) for cell, mask in hoped.items())
-                prober.prefer((cell, chance.pick(mask_digits(mask))) for cell, mask in unseen if mask)
+                unseen = ((cell, mask & ~seen.masks[cell]) for cell, mask in possible.items())
+                prober.prefer((cell, rng.pick(mask_digits(mask))) for cell, mask in unseen if mask)

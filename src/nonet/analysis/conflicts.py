@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from nonet import validator
 from nonet.board import Board
-from nonet.geometry import Position, cell_name
+from nonet.deadline import Deadline
+from nonet.layout import Position, cell_name
+from nonet.model import Model, reduced_masks
 from nonet.solvers import checked
-from nonet.solvers.probing import decoded, solver_and_encoding
-from nonet.solvers.protocol import Backend, Deadline
+from nonet.solvers.protocol import Backend, SatSettings
 
 if TYPE_CHECKING:
     from nonet.rules import Rule
@@ -38,6 +39,11 @@ class Conflict:
     """Each rule of which the same is true."""
     board: Board
     """The conflict alone, as a puzzle."""
+    corrections: Mapping[Position, int] = field(default_factory=dict, compare=False)
+    """If asked for: the digit that belongs in each suspect without which the puzzle is unique."""
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update({"corrections": {}} | state)  # The first release pickled none.
 
     def __str__(self) -> str:
         return ", ".join(
@@ -73,8 +79,8 @@ def find_conflict(backend: Backend, board: Board, deadline: Deadline) -> Conflic
         conflict = everything
         if board.size > _LARGEST_SMALL_BOARD:
             conflict = _shrunk(conflict, _refuted_by_singles(board, deadline))
-        if backend.name in ("auto", "sat") and board.size <= _LARGEST_FOR_CORES:
-            with _refuted_by_cores(backend, board, deadline) as test:
+        if board.size <= _LARGEST_FOR_CORES and (settings := backend.settings_for_cores(board)):
+            with _refuted_by_cores(settings, board, deadline) as test:
                 conflict = _shrunk(conflict, test)
         else:
             conflict = _shrunk(conflict, lambda parts: None if is_solvable(parts) else set(parts))
@@ -86,7 +92,7 @@ def find_conflict(backend: Backend, board: Board, deadline: Deadline) -> Conflic
     ]
 
     def cells(parts: Sequence[_Part], kind: str) -> tuple[Position, ...]:
-        return tuple(sorted(divmod(part.number, board.size) for part in parts if part.kind == kind))
+        return tuple(sorted(board.layout.positions[part.number] for part in parts if part.kind == kind))
 
     return Conflict(
         cells=cells(conflict, "given"),
@@ -96,6 +102,27 @@ def find_conflict(backend: Backend, board: Board, deadline: Deadline) -> Conflic
         suspect_rules=_made_of(board, suspects).rules,
         board=_made_of(board, conflict),
     )
+
+
+def conflict_fields(conflict: Conflict) -> dict[str, object]:
+    """The conflict as JSON data."""
+    return {
+        "cells": [*map(cell_name, conflict.cells)],
+        "rules": [*map(str, conflict.rules)],
+        "pencilmarks": [*map(cell_name, conflict.pencilmarks)],
+        "suspects": [*map(cell_name, conflict.suspects)],
+        "suspect_rules": [*map(str, conflict.suspect_rules)],
+        "corrections": {cell_name(cell): digit for cell, digit in conflict.corrections.items()},
+    }
+
+
+def with_corrections(conflict: Conflict, backend: Backend, board: Board, deadline: Deadline) -> Conflict:
+    corrections = {}
+    for cell, index in zip(conflict.suspects, board.layout.indices(conflict.suspects), strict=True):
+        without = board.with_cells([*board.cells[:index], 0, *board.cells[index + 1 :]])
+        if len(found := list(checked.solutions(backend, without, 2, deadline))) == 1:
+            corrections[cell] = found[0][cell]
+    return replace(conflict, corrections=corrections)
 
 
 def _parts_of(board: Board) -> list[_Part]:
@@ -113,7 +140,7 @@ def _made_of(board: Board, parts: Collection[_Part]) -> Board:
         numbers[kind].add(number)
     return Board(
         [digit if index in numbers["given"] else 0 for index, digit in enumerate(board.cells)],
-        box=board.box,
+        layout=board.layout.base,
         candidates=board.candidates
         and [marks if index in numbers["marks"] else None for index, marks in enumerate(board.candidates)],
         rules=[board.rules[number] for number in sorted(numbers["rule"])],
@@ -121,9 +148,9 @@ def _made_of(board: Board, parts: Collection[_Part]) -> Board:
 
 
 def _plain_clash(board: Board) -> list[_Part]:
-    """Two equal givens in a unit. One given alone always has a solution, so they need no search."""
-    clash = next(validator.clashes(Board(board.cells, box=board.box)), None)
-    return [_Part("given", row * board.size + column) for row, column in clash.cells[:2]] if clash else []
+    """Two equal givens in a house. On a square board one given alone has a solution, so these are minimal."""
+    clash = board.layout.is_square and next(validator.clashes(Board(board.cells, box=board.box)), None)
+    return [_Part("given", index) for index in board.layout.indices(clash.cells[:2])] if clash else []
 
 
 def _shrunk(parts: Sequence[_Part], test: _Test) -> Sequence[_Part]:
@@ -150,18 +177,19 @@ def _shrunk(parts: Sequence[_Part], test: _Test) -> Sequence[_Part]:
 
 def _refuted_by_singles(board: Board, deadline: Deadline) -> _Test:
     """A test without search, for large boards, where finding that parts can hold together is slow."""
-    from nonet.encodings.candidates import open_candidates
-
-    return lambda parts: None if open_candidates(_made_of(board, parts), deadline.check) else set(parts)
+    return lambda parts: (
+        None if reduced_masks(Model(_made_of(board, parts), deadline.check, rules=())) else set(parts)
+    )
 
 
 @contextmanager
-def _refuted_by_cores(backend: Backend, board: Board, deadline: Deadline) -> Iterator[_Test]:
+def _refuted_by_cores(settings: SatSettings, board: Board, deadline: Deadline) -> Iterator[_Test]:
     """One SAT solver, with an assumption for each part."""
     from nonet.encodings.encoder import add_rules, encode
     from nonet.solvers.sat import Solver
+    from nonet.solvers.sat.probing import decoded
 
-    name, encoding = solver_and_encoding(backend, board)
+    name, encoding = settings
     blank = _made_of(board, [])
     formula = encode(blank, encoding=encoding, reduced=False, check=deadline.check)
     selectors = {}

@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nonet import validator
-from nonet.api.stacks import Stack, stack_answers, stack_puzzles
+from nonet.api.stacks import stack_answers, stack_puzzles
+from nonet.deadline import Deadline
 from nonet.errors import ParseError
+from nonet.native.packed import CLASSIC, check_grids
 from nonet.solvers.batch import first_and_count
 from nonet.solvers.config import choose_backend
-from nonet.solvers.native import WHY_MISSING, NativeBackend, kernel_of
-from nonet.solvers.protocol import Backend, Deadline
+from nonet.solvers.protocol import Backend
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,15 +49,15 @@ def solve_many(
     solutions = np.zeros(stack.cells.shape, stack.cells.dtype)
     counts = np.zeros(len(solutions), np.int64)
 
-    kernel = kernel_of(solver) if _is_9x9(stack) else None
-    if kernel and stack.special:
+    batched = solver.batch_solver(stack.layout)
+    if batched and stack.special:
         plain = np.setdiff1d(np.arange(len(counts)), list(stack.special))
         some_solutions, some_counts = solutions[plain], counts[plain]
-        kernel.solve_into(stack.cells[plain], some_solutions, some_counts, limit, threads, deadline)
+        batched.solve_into(stack.cells[plain], some_solutions, some_counts, limit, threads, deadline)
         solutions[plain], counts[plain] = some_solutions, some_counts
-    elif kernel:
-        kernel.solve_into(stack.cells, solutions, counts, limit, threads, deadline)
-    for number in stack.special if kernel else range(len(counts)):
+    elif batched:
+        batched.solve_into(stack.cells, solutions, counts, limit, threads, deadline)
+    for number in stack.special if batched else range(len(counts)):
         first, counts[number] = first_and_count(solver, stack.board(number), int(limit), deadline)
         solutions[number] = first or 0
     return BatchResult(solutions, counts)
@@ -71,14 +72,10 @@ def check_many(answers: Any, puzzles: Any) -> NDArray[np.bool_]:
                 *grids.shape, *stack.cells.shape
             )
         )
-    verdicts = np.zeros(len(grids), np.bool_)
-    by_kernel = _is_9x9(stack) and not WHY_MISSING
-    if by_kernel:
-        NativeBackend().check_into(grids, stack.cells, verdicts)
-    for number in stack.special if by_kernel else range(len(grids)):
+    is_packed = stack.layout == CLASSIC
+    verdicts = np.frombuffer(
+        check_grids(grids, stack.cells) if is_packed else bytearray(len(grids)), np.bool_
+    )
+    for number in stack.special if is_packed else range(len(grids)):
         verdicts[number] = validator.fault(grids[number].tolist(), stack.board(number)) is None
     return verdicts
-
-
-def _is_9x9(stack: Stack) -> bool:
-    return bool(stack.cells.shape[1] == 81)

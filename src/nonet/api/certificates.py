@@ -8,9 +8,10 @@ from typing import Any
 from nonet.board import Board
 from nonet.certificates import checking
 from nonet.certificates.certificate import Certificate, from_json
+from nonet.deadline import Deadline
 from nonet.errors import ParseError
 from nonet.solvers.config import choose_backend
-from nonet.solvers.protocol import Backend, Deadline
+from nonet.solvers.protocol import Backend
 
 __all__ = ["Certificate", "prove", "verify"]
 

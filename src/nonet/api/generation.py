@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from nonet.board import Board
 from nonet.generation.boards import generate_many
 from nonet.generation.seeds import Seed
-from nonet.geometry import Box
+from nonet.layout import Box
 from nonet.solvers.protocol import Backend
 
 if TYPE_CHECKING:

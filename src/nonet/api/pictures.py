@@ -9,12 +9,13 @@ from typing import Any, Literal, overload
 from nonet.analysis.candidates import true_candidates
 from nonet.analysis.conflicts import find_conflict
 from nonet.board import Board
+from nonet.deadline import Deadline
 from nonet.drawing import Figure, svg_document
 from nonet.drawing.pdf import PAPERS, pdf_document
 from nonet.errors import ParseError
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
-from nonet.solvers.protocol import Backend, Deadline
+from nonet.solvers.protocol import Backend
 
 View = Literal["puzzle", "solution", "candidates", "conflict"]
 VIEWS = ("puzzle", "solution", "candidates", "conflict")

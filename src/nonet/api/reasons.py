@@ -2,29 +2,38 @@
 
 from __future__ import annotations
 
+from contextlib import closing
 from typing import Any
 
 from nonet.analysis import candidates
-from nonet.analysis.conflicts import Conflict, find_conflict
+from nonet.analysis.conflicts import Conflict, find_conflict, with_corrections
 from nonet.board import Board
+from nonet.deadline import Deadline
 from nonet.generation import clue_removal
-from nonet.generation.seeds import Chance, Seed
-from nonet.generation.symmetry import orbits
-from nonet.geometry import Position
+from nonet.generation.seeds import Seed, SeededRandom
+from nonet.generation.symmetry import symmetry_orbits
+from nonet.layout import Position
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
-from nonet.solvers.probing import probing
-from nonet.solvers.protocol import Backend, Deadline
+from nonet.solvers.protocol import Backend
 
 __all__ = ["Conflict", "explain", "minimize", "redundant_clues", "true_candidates"]
 
 
 def explain(
-    puzzle: Any, *, backend: str | Backend | None = None, timeout: float | None = None
+    puzzle: Any,
+    *,
+    corrections: bool = False,
+    backend: str | Backend | None = None,
+    timeout: float | None = None,
 ) -> Conflict | None:
-    """A minimal set of givens and extra rules that cannot hold together, or None if there is a solution."""
-    deadline = Deadline(timeout)
-    return find_conflict(choose_backend(backend), Board.parse(puzzle), deadline)
+    """A minimal set of givens and extra rules that cannot hold together, or None if there is a solution.
+
+    `corrections` also looks for the digit that each suspected typo should have been.
+    """
+    deadline, chosen, board = Deadline(timeout), choose_backend(backend), Board.parse(puzzle)
+    conflict = find_conflict(chosen, board, deadline)
+    return with_corrections(conflict, chosen, board, deadline) if conflict and corrections else conflict
 
 
 def true_candidates(
@@ -44,8 +53,8 @@ def redundant_clues(
     """
     deadline, chosen, board = Deadline(timeout), choose_backend(backend), Board.parse(puzzle)
     checked.solution(chosen, board, deadline, unique=True)
-    with probing(chosen, board, deadline, keep_givens=False) as prober:
-        return [divmod(index, board.size) for index in clue_removal.redundant(prober)]
+    with closing(chosen.open_prober(board, deadline, keep_givens=False)) as prober:
+        return [board.layout.positions[index] for index in clue_removal.redundant(prober)]
 
 
 def minimize(
@@ -62,10 +71,15 @@ def minimize(
     With a `symmetry`, those that it maps onto each other go or stay together.
     """
     deadline, chosen, board = Deadline(timeout), choose_backend(backend), Board.parse(puzzle)
-    givens = (tuple(index for index in group if board.cells[index]) for group in orbits(symmetry, board.size))
-    order = [group for group in givens if group]
+    givens = (
+        tuple(index for index in orbit if board.cells[index])
+        for orbit in symmetry_orbits(symmetry, board.layout.base)
+    )
+    order = [orbit for orbit in givens if orbit]
     if seed is not None:
-        order = Chance(seed).shuffled(order)
+        order = SeededRandom(seed).shuffled(order)
     checked.solution(chosen, board, deadline, unique=True)
-    with probing(chosen, board, deadline, keep_givens=False) as prober:
-        return board.with_cells(clue_removal.thin(prober, [clue_removal.Job(board.cells, order)])[0])
+    with closing(chosen.open_prober(board, deadline, keep_givens=False)) as prober:
+        return board.with_cells(
+            clue_removal.remove_clues(prober, [clue_removal.RemovalOrder(board.cells, order)])[0]
+        )

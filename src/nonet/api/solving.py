@@ -8,11 +8,13 @@ from typing import Any, TypeVar
 
 from nonet import formats, validator
 from nonet.board import Board
+from nonet.deadline import Deadline
 from nonet.errors import ParseError
+from nonet.formats.cells import plain_line
+from nonet.native.packed import CLASSIC
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
-from nonet.solvers.native import kernel_of
-from nonet.solvers.protocol import Backend, Deadline
+from nonet.solvers.protocol import Backend
 from nonet.validator import Clash
 
 Puzzle = TypeVar("Puzzle")
@@ -40,19 +42,13 @@ def solve(
     return answer
 
 
-def _solved_as_text(puzzle: Any, solver: Backend, unique: bool, deadline: Deadline | None) -> Any:
-    """The short cut for a plain line or nine plain rows: straight through the kernel. Else None."""
-    if kernel := kernel_of(solver):
-        if type(puzzle) is str and len(puzzle) == 81:
-            return kernel.solve_line(puzzle, unique, deadline)
-        if (
-            type(puzzle) is list
-            and len(puzzle) == 9
-            and all(type(row) is str and len(row) == 9 for row in puzzle)
-        ):
-            line = kernel.solve_line("".join(puzzle), unique, deadline)
-            return line and [line[start : start + 9] for start in range(0, 81, 9)]
-    return None
+def _solved_as_text(puzzle: Any, backend: Backend, unique: bool, deadline: Deadline | None) -> Any:
+    """The answer to a plain 9x9 if the backend can do without a Board, which costs more than the search."""
+    line, solver = plain_line(puzzle), backend.batch_solver(CLASSIC)
+    answer = line and solver and solver.solve_line(line, unique, deadline)
+    if answer and type(puzzle) is list:
+        return [answer[start : start + 9] for start in range(0, 81, 9)]
+    return answer
 
 
 def solve_in_place(

@@ -11,20 +11,21 @@ from numpy.typing import NDArray
 
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.geometry import MAX_SIZE, default_box
-from nonet.solvers.native import WHY_MISSING
+from nonet.layout import MAX_SIZE, Layout
+from nonet.native.packed import CLASSIC, scan_lines
 
-Cells = NDArray[np.unsignedinteger[Any]]
+Grids = NDArray[np.unsignedinteger[Any]]
 
 
 class Stack(NamedTuple):
-    """Grids of one size. `special` has those that are more than their cells, by number."""
+    """Grids of one size. `special` has those that are more than their cells on `layout`, by number."""
 
-    cells: Cells
+    layout: Layout
+    cells: Grids
     special: dict[int, Board]
 
     def board(self, number: int) -> Board:
-        return self.special.get(number) or Board(self.cells[number].tolist())
+        return self.special.get(number) or Board(self.cells[number].tolist(), layout=self.layout)
 
 
 def stack_puzzles(puzzles: Any) -> Stack:
@@ -35,10 +36,10 @@ def stack_puzzles(puzzles: Any) -> Stack:
     cells, odd = _narrowed(numbers)
     for number in odd:  # Such as -1 or NaN for a blank, or a fault that `parse` will name.
         cells[number] = _parsed(numbers[number].reshape(isqrt(cells.shape[1]), -1), number, "puzzle").cells
-    return Stack(cells, {})
+    return Stack(Layout.square(isqrt(cells.shape[1])), cells, {})
 
 
-def stack_answers(answers: Any) -> Cells:
+def stack_answers(answers: Any) -> Grids:
     """Answers from an array or any iterable. A number that is no digit is read as an empty cell."""
     numbers = _numeric_rows(answers, "answer")
     return _stack_items(_items(answers), "answer").cells if numbers is None else _narrowed(numbers)[0]
@@ -71,7 +72,7 @@ def _items(grids: Any) -> list[Any]:
     return list(np.asarray(grids).tolist() if hasattr(grids, "__array__") else grids)
 
 
-def _narrowed(numbers: NDArray[Any]) -> tuple[Cells, list[int]]:
+def _narrowed(numbers: NDArray[Any]) -> tuple[Grids, list[int]]:
     """The cells in the smallest type, and the rows in which a number that is no digit was made a blank."""
     size = isqrt(numbers.shape[1])
     if numbers.dtype.kind != "f":
@@ -86,28 +87,26 @@ def _narrowed(numbers: NDArray[Any]) -> tuple[Cells, list[int]]:
 
 def _stack_items(items: list[Any], noun: str) -> Stack:
     if (plain := _plain_lines(items)) is not None:
-        return Stack(plain, {})
+        return Stack(CLASSIC, plain, {})
     boards = [_parsed(item, number, noun) for number, item in enumerate(items)]
-    size = boards[0].size if boards else 9
+    layout = boards[0].layout.base if boards else CLASSIC
     for number, board in enumerate(boards):
-        if board.size != size:
-            raise ParseError(
-                f"{noun} {number + 1} is {board.size}x{board.size}, but the first is {size}x{size}"
-            )
-    cells = np.array([board.cells for board in boards], _cell_type(size)).reshape(len(boards), size * size)
-    box = default_box(size)
+        if (len(board.cells), board.size) != (len(layout.positions), layout.digit_count):
+            shapes = (f"{one.height}x{one.width}" for one in (board.layout, layout))
+            raise ParseError("{} {} is {}, but the first is {}".format(noun, number + 1, *shapes))
+    cells = np.array([board.cells for board in boards], _cell_type(layout.digit_count))
     special = {
-        n: board for n, board in enumerate(boards) if board.candidates or board.rules or board.box != box
+        number: board
+        for number, board in enumerate(boards)
+        if board.candidates or board.rules or board.layout != layout
     }
-    return Stack(cells, special)
+    return Stack(layout, cells.reshape(len(boards), len(layout.positions)), special)
 
 
-def _plain_lines(items: list[Any]) -> Cells | None:
-    """The cells of a list of plain 81-character lines, read by the kernel. None for any other list."""
-    if WHY_MISSING or not all(type(item) is str and len(item) == 81 for item in items):
+def _plain_lines(items: list[Any]) -> Grids | None:
+    """The cells of a list of plain 81-character lines. None for any other list."""
+    if not all(type(item) is str and len(item) == 81 for item in items):
         return None
-    from nonet.native._classic9 import scan_lines
-
     cells, _ = scan_lines("\n".join([*items, ""]).encode("ascii", "replace"), 0)
     return np.frombuffer(cells, np.uint8).reshape(-1, 81) if len(cells) == 81 * len(items) else None
 

@@ -10,7 +10,7 @@ from math import inf
 from typing import Any
 
 from nonet.errors import ParseError
-from nonet.geometry import Box
+from nonet.layout import Box
 
 EXPERIMENT_VERSION = 1
 TASKS = ("first", "unique", "count")
@@ -25,6 +25,7 @@ class Settings:
     format: str | None = None
     box: Box | None = None
     alphabet: str | None = None
+    encoding: str | None = None
     backends: tuple[str, ...] = ()
     plugins: tuple[str, ...] = ()
     task: str = "first"
@@ -89,6 +90,7 @@ REQUIREMENTS: dict[str, Requirement] = {
         lambda value: type(value) is tuple and len(value) == 2 and all(map(_is_positive, value)),
     ),
     "alphabet": _TEXT,
+    "encoding": _TEXT,
     "backends": _TEXTS,
     "plugins": _TEXTS,
     "task": _one_of(TASKS),

@@ -7,9 +7,8 @@ import dratify
 from nonet.board import Board
 from nonet.certificates.certificate import Certificate, digest, rebuilt
 from nonet.certificates.plain1 import Cnf
+from nonet.deadline import Deadline
 from nonet.errors import InvalidCertificate
-from nonet.geometry import cell_name
-from nonet.solvers.protocol import Deadline
 
 
 def check(certificate: Certificate, deadline: Deadline) -> None:
@@ -25,9 +24,11 @@ def check_subject(certificate: Certificate, puzzle: Board) -> None:
     own = certificate.puzzle
     if own.box != puzzle.box:
         difference = "its boxes are {}x{}, not {}x{}".format(*own.box, *puzzle.box)
+    elif own.layout.base != puzzle.layout.base:
+        difference = "their shapes differ"
     elif own.cells != puzzle.cells:
         index = next(index for index, digit in enumerate(own.cells) if digit != puzzle.cells[index])
-        difference = f"they differ at {cell_name(divmod(index, own.size))}"
+        difference = f"they differ at {own.layout.name_of(index)}"
     elif own.candidates != puzzle.candidates:
         difference = "their pencilmarks differ"
     elif unshared := set(own.rules) ^ set(puzzle.rules):

@@ -15,7 +15,7 @@ from typing import Any
 
 from nonet.board import Board
 from nonet.errors import BackendError
-from nonet.geometry import Position
+from nonet.layout import Position
 from nonet.limits import check_candidates, check_clauses
 from nonet.rules import primitives as terms
 

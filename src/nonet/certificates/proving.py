@@ -9,10 +9,11 @@ from nonet.board import Board
 from nonet.certificates.certificate import ENCODINGS, Certificate, digest
 from nonet.certificates.checking import check_refutation
 from nonet.certificates.plain1 import Cnf
+from nonet.deadline import Deadline
 from nonet.errors import BackendError, InvalidCertificate, MultipleSolutions
 from nonet.solvers import checked
-from nonet.solvers.protocol import Backend, Deadline
-from nonet.solvers.sat import SatBackend, Solver
+from nonet.solvers.protocol import Backend
+from nonet.solvers.sat import Solver
 
 _SOLVER = "cadical195"
 _EMPTY_CLAUSE = "0\n"
@@ -20,13 +21,15 @@ _EMPTY_CLAUSE = "0\n"
 
 def certify(backend: Backend, puzzle: Board, deadline: Deadline) -> Certificate:
     """Raises MultipleSolutions if there is nothing to prove."""
+    if not puzzle.layout.is_square:
+        raise BackendError("certificates cover only ordinary square grids")
     found = list(checked.solutions(backend, puzzle, 2, deadline))
     if len(found) > 1:
         raise MultipleSolutions(solutions=found)
     solution = found[0] if found else None
     encoding = max(ENCODINGS)
     cnf = ENCODINGS[encoding](puzzle, solution, deadline.check)
-    proof = _refutation(cnf, backend.solver if isinstance(backend, SatBackend) else _SOLVER, deadline)
+    proof = _refutation(cnf, backend.solver_for_proofs() or _SOLVER, deadline)
     return Certificate(
         puzzle=puzzle, solution=solution, proof=proof, encoding=encoding, cnf_sha256=digest(cnf)
     )

@@ -7,16 +7,23 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from math import isfinite
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
 from nonet.cli import status
 from nonet.cli.output.messages import note
 from nonet.errors import ParseError
 from nonet.formats import READABLE, WRITABLE, alphabets
-from nonet.geometry import MAX_SIZE, Box
+from nonet.layout import MAX_SIZE, Box
 
-_SHORTEST_PUZZLE = 16
-_FLAG = r"-[a-z].{,78}$|--[a-z][a-z-]{1,30}(=|$)"
+_DASHED_PUZZLE = r"(?s)(?!-[a-z].{,78}$|--[a-z][a-z-]{1,30}(=|$))-.{15}"
+_MARK = "\0"
+"""No real argument can hold this."""
+
+
+class Flags(Protocol):
+    """A parser, or a group of its flags."""
+
+    def add_argument(self, *names: str, **options: Any) -> argparse.Action: ...
 
 
 class Parser(argparse.ArgumentParser):
@@ -28,18 +35,21 @@ class Parser(argparse.ArgumentParser):
 
     def read(self, arguments: Sequence[str]) -> argparse.Namespace:
         """Parse the arguments, with flags before, after or between the puzzles."""
-        args, left_over = self.parse_known_args(arguments)
-        return self.parse_intermixed_args(arguments) if left_over else args
+        # A puzzle whose blanks are dashes would pass for a flag, so it is parsed behind a mark.
+        marked = [_MARK + text if re.match(_DASHED_PUZZLE, text) else text for text in arguments]
+        args, left_over = self.parse_known_args(marked)
+        args = self.parse_intermixed_args(marked) if left_over else args
+        return argparse.Namespace(**{name: _unmarked(value) for name, value in vars(args).items()})
 
     def error(self, message: str) -> NoReturn:
-        note(f"{message} (see {self.prog} --help)")
+        note(f"{message.replace(_MARK, '')} (see {self.prog} --help)")
         self.exit(status.BAD_INPUT)
 
-    def _parse_optional(self, arg_string: str) -> Any:
-        # A puzzle whose blanks are dashes is not a flag, and argparse has no public way to say so.
-        if len(arg_string) >= _SHORTEST_PUZZLE and not re.match(_FLAG, arg_string):
-            return None
-        return super()._parse_optional(arg_string)
+
+def _unmarked(value: Any) -> Any:
+    if isinstance(value, list):
+        return [*map(_unmarked, value)]
+    return value.removeprefix(_MARK) if isinstance(value, str) else value
 
 
 class _Formatter(argparse.RawDescriptionHelpFormatter):
@@ -52,7 +62,9 @@ class _Formatter(argparse.RawDescriptionHelpFormatter):
         super().__init__(prog, width=min(columns, 100) - 2)
 
 
-def add_puzzles(parser: argparse.ArgumentParser, *, several: bool = True) -> None:
+def add_puzzles(
+    parser: argparse.ArgumentParser, *, several: bool = True, encoding_flag: str = "--encoding"
+) -> None:
     """PUZZLE arguments and the flags that settle how to read them, for the functions of `inputs`."""
     parser.add_argument(
         "puzzles",
@@ -61,11 +73,11 @@ def add_puzzles(parser: argparse.ArgumentParser, *, several: bool = True) -> Non
         help=f"a puzzle, a link, a file{' of puzzles' if several else ''}, "
         "or - for standard input (the default)",
     )
-    add_reading(parser)
+    add_reading(parser, encoding_flag)
 
 
-def add_reading(parser: argparse.ArgumentParser) -> None:
-    """--format, --box and --alphabet."""
+def add_reading(parser: argparse.ArgumentParser, encoding_flag: str = "--encoding") -> None:
+    """--format, --box, --alphabet and --encoding."""
     group = parser.add_argument_group("reading (needed only when the input is ambiguous)")
     group.add_argument(
         "--format", choices=READABLE, metavar="NAME", help=f"read only this format: {', '.join(READABLE)}"
@@ -73,6 +85,9 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--box", type=box, metavar="RxC", help="the rows and columns of a box, as in 2x3")
     group.add_argument(
         "--alphabet", type=alphabet, metavar="SYMBOLS", help="the symbols for the digits, as in 0-F or 1-G"
+    )
+    group.add_argument(
+        encoding_flag, dest="encoding", metavar="NAME", help="a text file's encoding, as in cp1252"
     )
 
 
@@ -104,7 +119,7 @@ def add_threads(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_to(parser: argparse._ActionsContainer, *, default: str | None = None) -> None:
+def add_to(parser: Flags, *, default: str | None = None) -> None:
     """--to."""
     parser.add_argument(
         "--to",
@@ -116,7 +131,7 @@ def add_to(parser: argparse._ActionsContainer, *, default: str | None = None) ->
     )
 
 
-def add_json(parser: argparse._ActionsContainer) -> None:
+def add_json(parser: Flags) -> None:
     """--json."""
     parser.add_argument("--json", action="store_true", help="write JSON Lines, one object a puzzle")
 

@@ -25,9 +25,10 @@ from nonet.drawing.shapes import (
     shifted,
     text_width,
 )
+from nonet.errors import NonetError
 from nonet.formats import alphabets
 from nonet.formats.results import printable
-from nonet.geometry import Position
+from nonet.layout import Position
 from nonet.rules import Rule
 
 _FOUND = "#1f66c7"
@@ -51,6 +52,8 @@ class Figure(NamedTuple):
 
 def laid_out(figure: Figure) -> Scene:
     board = figure.board
+    if not board.layout.is_square:
+        raise NonetError("only ordinary square grids can be drawn")
     clashes = list(validator.clashes(board))
     marked = {*figure.marked, *(cell for clash in clashes for cell in clash.cells)}
     marked_rules = {*figure.marked_rules, *(clash.rule for clash in clashes)}

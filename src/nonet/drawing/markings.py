@@ -25,8 +25,8 @@ from nonet.drawing.shapes import (
     shifted,
     text_width,
 )
-from nonet.geometry import Position
-from nonet.rules import layout
+from nonet.layout import Position
+from nonet.rules import geometry
 from nonet.rules.base import Cells, CellsRule, kind_name
 from nonet.rules.outside import SLANTED, STRAIGHT
 
@@ -82,7 +82,7 @@ class Markings:
             case rules.Even(cells):
                 return (Path(Layer.LINES, rectangle(centre(cell), 0.7, 0.7), fill=GREY) for cell in cells)
             case rules.Minimum(cells) | rules.Maximum(cells):
-                return extremes(cells, size, 1 if isinstance(rule, rules.Maximum) else -1)
+                return extremes(cells, self._board.layout, 1 if isinstance(rule, rules.Maximum) else -1)
             case rules.Clone(cells, copy):
                 return self._paired([cells, copy], kind_name(rule))
             case rules.SameDigits(groups):
@@ -167,7 +167,7 @@ class Markings:
         self, rule: rules.LittleKiller | rules.Sandwich | rules.XSum | rules.Skyscraper
     ) -> Iterator[Shape | Key]:
         steps = SLANTED if isinstance(rule, rules.LittleKiller) else STRAIGHT
-        down, right = next(s for s in steps if layout.crosses_board(rule.cells, [s], self._board.size))
+        down, right = next(s for s in steps if geometry.crosses_board(rule.cells, [s], self._board.layout))
         place = rule.cells[0][0] - down, rule.cells[0][1] - right
         while place in self._taken_outside:
             place = place[0] - down, place[1] - right

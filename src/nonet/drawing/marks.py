@@ -22,7 +22,8 @@ from nonet.drawing.shapes import (
     rectangle,
     shifted,
 )
-from nonet.rules import layout
+from nonet.layout import Layout
+from nonet.rules import geometry
 from nonet.rules.base import Cells, CellsRule, kind_name
 
 GREY, SHADE = "#cdd0d6", "#e4e6ea"
@@ -104,7 +105,7 @@ def edge_mark(rule: rules.Difference | rules.Ratio | rules.XV | rules.GreaterTha
     first, second = map(centre, rule.cells)
     heading = _heading(first, second)
     middle = shifted(first, heading, dist(first, second) / 2)
-    if not layout.are_neighbours(*rule.cells):
+    if not geometry.are_neighbours(*rule.cells):
         yield Path(Layer.LINES, [first, second], _ARROW_GREY, 0.025)
     if isinstance(rule, rules.Difference):
         yield Circle(Layer.MARKS, middle, 0.12 if rule.difference == 1 else 0.16, INK, 0.025, PAPER)
@@ -131,10 +132,10 @@ def quadruple(cells: Cells, digits: Sequence[int]) -> Iterator[Shape]:
         yield Label(shifted(corner, (0, number - (len(rows) - 1) / 2), 0.2), row, min(0.21, 0.8 / len(row)))
 
 
-def extremes(cells: Cells, size: int, outwards: int) -> Iterator[Shape]:
+def extremes(cells: Cells, layout: Layout, outwards: int) -> Iterator[Shape]:
     yield from shaded(cells, SHADE)
     for cell in cells:
-        for other in layout.neighbours(cell, size):
+        for other in geometry.neighbours(cell, layout):
             if other not in cells:
                 x, y = _heading(centre(cell), centre(other))
                 tip = shifted(centre(cell), (x, y), 0.385 + 0.04 * outwards)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from nonet.geometry import Position
+from nonet.layout import Position
 
 Point = tuple[float, float]
 

@@ -1,4 +1,4 @@
-"""Four ways to state the rules of rows, columns and boxes.
+"""Four ways to state the rules of cells and houses.
 
 `minimal` and `extended` are Lynce and Ouaknine's, `efficient` is Weber's, and `triad` is Dillon's.
 """
@@ -7,45 +7,47 @@ from __future__ import annotations
 
 import numpy as np
 
-from nonet.encodings.candidates import unit_numbers
-from nonet.encodings.clauses import Integers, grouped
+from nonet.encodings.clauses import grouped
 from nonet.encodings.formula import Formula
+from nonet.model.arrays import Integers
 
 
 def minimal(formula: Formula) -> None:
-    """Each cell holds a digit, and no unit holds a digit twice."""
-    _cells(formula, at_most_one=False)
-    _units(formula, at_least_one=False)
+    """Each cell holds a digit, and no house holds a digit twice."""
+    # Only where houses are full does it follow that no cell holds two digits.
+    _cells(formula, at_most_one=not formula.layout.is_square)
+    _houses(formula, at_least_one=False)
 
 
 def efficient(formula: Formula) -> None:
     """`minimal`, and no cell holds two digits."""
     _cells(formula, at_most_one=True)
-    _units(formula, at_least_one=False)
+    _houses(formula, at_least_one=False)
 
 
 def extended(formula: Formula) -> None:
-    """`efficient`, and each unit holds each digit. Unit propagation then finds hidden singles."""
+    """`efficient`, and each house holds each digit. Unit propagation then finds hidden singles."""
     _cells(formula, at_most_one=True)
-    _units(formula, at_least_one=True)
+    _houses(formula, at_least_one=True)
 
 
 def triad(formula: Formula) -> None:
     """A variable for each digit in each triad, the cells that a box shares with a line.
 
     A digit lies in exactly one triad of a line, and in exactly one triad of a box in each direction.
-    Unit propagation then finds locked candidates too. Without boxes this is `extended`.
+    Unit propagation then finds locked candidates too. Unless the board is a square with boxes,
+    this is `extended`.
     """
-    if 1 in formula.box:
+    if 1 in formula.box or not formula.layout.is_square:
         extended(formula)
         return
     _cells(formula, at_most_one=True)
     size = formula.size
     height, width = formula.box
-    rows, columns, _ = unit_numbers(formula.box)
-    row_keys, column_keys, box_keys = formula.candidates.unit_keys()
+    rows, columns = np.divmod(formula.candidates.indices, size)
+    row_keys, column_keys, box_keys = (family.keys for family in formula.candidates.house_keys())
     for line_keys, along in ((row_keys, columns // width), (column_keys, rows // height)):
-        triads, members = _disjunctions(formula, line_keys * size + along[formula.candidates.indices])
+        triads, members = _disjunctions(formula, line_keys * size + along)
         formula.add_groups(line_keys[members], triads)
         formula.add_groups(box_keys[members], triads)
 
@@ -54,9 +56,9 @@ def _cells(formula: Formula, *, at_most_one: bool) -> None:
     formula.add_groups(formula.candidates.indices, _cell_variables(formula), at_most_one=at_most_one)
 
 
-def _units(formula: Formula, *, at_least_one: bool) -> None:
-    for keys in formula.candidates.unit_keys():
-        formula.add_groups(keys, _cell_variables(formula), at_least_one=at_least_one)
+def _houses(formula: Formula, *, at_least_one: bool) -> None:
+    for members, keys, are_full in formula.candidates.house_keys():
+        formula.add_groups(keys, _cell_variables(formula)[members], at_least_one=at_least_one and are_full)
 
 
 def _cell_variables(formula: Formula) -> Integers:

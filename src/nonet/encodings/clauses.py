@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Integers = NDArray[np.signedinteger[Any]]
+from nonet.model.arrays import Integers
 
 _LITERALS_AT_ONCE = 1 << 16
 _KEYS_AT_ONCE = 1 << 21
 
 
-class Block:
+class RepeatedPattern:
     """A pattern, repeated for each row of a table. In the pattern, `k` is the row's kth literal, from 1."""
 
     def __init__(self, pattern: Integers, table: Integers, suffix: Sequence[int] = ()) -> None:
@@ -41,7 +39,7 @@ class Block:
 class Clauses:
     """A fixed run of clauses that can be measured, and read any number of times."""
 
-    def __init__(self, parts: Iterable[Block | Clauses | Collection[Sequence[int]]]) -> None:
+    def __init__(self, parts: Iterable[RepeatedPattern | Clauses | Collection[Sequence[int]]]) -> None:
         self._parts = tuple(parts)
 
     def __len__(self) -> int:

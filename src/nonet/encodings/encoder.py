@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from nonet.board import Board
 from nonet.encodings.at_most_one import SCHEMES
-from nonet.encodings.candidates import Candidates, every_candidate, open_candidates
 from nonet.encodings.formula import Formula
-from nonet.encodings.registry import get_encoding
+from nonet.encodings.registry import get_encoding, takes_any_layout
 from nonet.errors import BackendError
+from nonet.model import Model
+from nonet.model.arrays import CandidateArrays, every_candidate, open_candidates
 
 if TYPE_CHECKING:
     from nonet.rules.base import Rule
@@ -37,31 +37,37 @@ def encode(
     state_classic_rules = get_encoding(encoding)
     if amo not in SCHEMES:
         raise BackendError(f"unknown at-most-one scheme {amo!r}; choose from {', '.join(SCHEMES)}")
-    state_rules: Callable[[Formula], None] = partial(add_rules, board=board, rules=board.rules)
-    if reduced and board.rules:
-        from nonet.encodings.rules import reduce_by_rules
-
-        candidates, state_rules = reduce_by_rules(board, check)
-    else:
-        candidates = open_candidates(board, check) if reduced else every_candidate(board.box)
+    if not (board.layout.is_square or takes_any_layout(encoding)):
+        raise BackendError(f"the encoding {encoding!r} takes only ordinary square grids")
+    model = Model(board if reduced else _blank(board), check)
+    candidates = open_candidates(model) if reduced else every_candidate(model.layout)
     if candidates is None:
         return _contradiction(board, amo)
     formula = Formula(candidates, amo, check)
-    if formula.cell_variables:
-        state_classic_rules(formula)
+    if not formula.cell_variables:
+        return formula
+    state_classic_rules(formula)
     if not reduced:
         for literal in pencilmark_literals(board) + (given_literals(board) if with_givens else []):
             formula.add([literal])
-    state_rules(formula)
+    _add_rules_of(model, formula)
     return formula
 
 
 def add_rules(formula: Formula, board: Board, rules: Iterable[Rule]) -> None:
-    """State variant rules, as they stand on this board."""
-    if primitives := [primitive for rule in rules for primitive in rule.primitives(board)]:
-        from nonet.encodings.rules import add_primitives
+    """State variant rules, as they stand on this board, whatever its digits."""
+    _add_rules_of(Model(_blank(board), formula.check, rules=list(rules)), formula)
 
-        add_primitives(formula, board, primitives)
+
+def _add_rules_of(model: Model, formula: Formula) -> None:
+    if model.groups or model.constraints:
+        from nonet.encodings.rules import write_rules
+
+        write_rules(formula, model)
+
+
+def _blank(board: Board) -> Board:
+    return board.with_candidates(None).with_cells(bytes(len(board.cells)))
 
 
 def given_literals(board: Board) -> list[int]:
@@ -84,6 +90,8 @@ def pencilmark_literals(board: Board) -> list[int]:
 
 def _contradiction(board: Board, amo: str) -> Formula:
     nothing = np.empty(0, np.int32)
-    formula = Formula(Candidates(board.box, np.array(board.cells, np.int32), nothing, nothing), amo)
+    formula = Formula(
+        CandidateArrays(board.layout.base, np.array(board.cells, np.int32), nothing, nothing), amo
+    )
     formula.add([])
     return formula

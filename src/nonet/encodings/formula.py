@@ -10,9 +10,9 @@ from itertools import count
 import numpy as np
 
 from nonet.encodings.at_most_one import SCHEMES
-from nonet.encodings.candidates import Candidates
-from nonet.encodings.clauses import Block, Clauses, Integers, grouped
+from nonet.encodings.clauses import Clauses, RepeatedPattern, grouped
 from nonet.limits import check_candidates, check_clauses
+from nonet.model.arrays import CandidateArrays, Integers
 
 
 class Formula:
@@ -23,29 +23,30 @@ class Formula:
     """
 
     def __init__(
-        self, candidates: Candidates, amo: str = "auto", check: Callable[[], None] = lambda: None
+        self, candidates: CandidateArrays, amo: str = "auto", check: Callable[[], None] = lambda: None
     ) -> None:
         check_candidates(len(candidates.indices))
         self.candidates = candidates
-        self.box = candidates.box
-        self.size = self.box[0] * self.box[1]
+        self.layout = candidates.layout
+        self.box = self.layout.box
+        self.size = self.layout.digit_count
         self.amo = amo
         self.cell_variables = self.variable_count = len(candidates.indices)
         self.prefers_false = False
         """A hint for the solver: most variables are false, so guessing false pays."""
         self.check = check
-        self._blocks: list[Block] = []
-        self._in_blocks = 0
+        self._patterns: list[RepeatedPattern] = []
+        self._in_patterns = 0
         self._listed: list[Sequence[int]] = []
         self._guards: tuple[int, ...] = ()
         self._true = 0
-        if self.cell_variables < self.size**3:
+        if self.cell_variables < len(candidates.decided) * self.size:
             self._define_true()  # Now, so that `literal` never adds a clause behind a solver's back.
 
     @property
     def clauses(self) -> Clauses:
         """The clauses so far."""
-        return Clauses([*self._blocks, tuple(self._listed)])
+        return Clauses([*self._patterns, tuple(self._listed)])
 
     @property
     def true(self) -> int:
@@ -124,8 +125,8 @@ class Formula:
 
     def add_pattern(self, pattern: Integers, table: Integers) -> None:
         """In bulk: the clauses of `pattern` for each row of `table`, with `k` for the row's kth literal."""
-        self._blocks.append(Block(pattern, table, self._guards))
-        self._in_blocks += len(self._blocks[-1])
+        self._patterns.append(RepeatedPattern(pattern, table, self._guards))
+        self._in_patterns += len(self._patterns[-1])
         self._check_growth()
 
     def new_variables(self, number: int) -> Integers:
@@ -140,15 +141,11 @@ class Formula:
 
     def decode(self, model: Iterable[int]) -> list[int]:
         """The cells of the grid that a model stands for, 0 where it chooses no digit."""
-        chosen = np.array(self.chosen(model), np.intp) - 1
-        cells = self.candidates.decided.copy()
-        cells[self.candidates.indices[chosen]] = self.candidates.digits[chosen] + 1
-        grid: list[int] = cells.tolist()
-        return grid
+        return self.candidates.filled(np.array(self.chosen(model), np.intp) - 1)
 
     def _check_growth(self) -> None:
         self.check()
-        check_clauses(self._in_blocks + len(self._listed))
+        check_clauses(self._in_patterns + len(self._listed))
 
     def _define_true(self) -> int:
         self._true = self.new_variable()
@@ -166,7 +163,7 @@ class Formula:
     @cached_property
     def _cell_tables(self) -> list[dict[int, int] | None]:
         """Each cell's variable for each open digit, filled in as cells are asked about."""
-        return [None] * self.size**2
+        return [None] * len(self.candidates.decided)
 
 
 @lru_cache(maxsize=512)

@@ -28,6 +28,11 @@ def register_encoding(name: str, encoding: Encoding) -> None:
     _registered[name] = encoding
 
 
+def takes_any_layout(name: str) -> bool:
+    """A plugin's encoding works from `size` and `box`, and so knows only square boards."""
+    return name in _BUILT_IN
+
+
 def encoding_names() -> list[str]:
     """Every known encoding."""
     return list(dict.fromkeys([*_BUILT_IN, *_registered, *_entry_points()]))

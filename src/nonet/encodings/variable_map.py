@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 from nonet.board import Board
 from nonet.encodings.formula import Formula
-from nonet.errors import BackendError, ParseError
-from nonet.geometry import cell_name
+from nonet.errors import ParseError, WrongAnswer
+from nonet.layout import cell_name
 from nonet.rules.stored import from_data, to_data
 from nonet.validator import fault
 
@@ -34,15 +34,15 @@ class VariableMap(NamedTuple):
     """The index and digit of each cell variable."""
 
     def solution(self, model: Iterable[int]) -> Board:
-        """The grid that a model stands for. Raises BackendError unless it solves the puzzle."""
+        """The grid that a model stands for. Raises WrongAnswer unless it solves the puzzle."""
         digits = dict(self.decided)
         for index, digit in (self.meanings[literal] for literal in model if literal in self.meanings):
             if digits.setdefault(index, digit) != digit:
-                place = cell_name(divmod(index, self.puzzle.size))
-                raise BackendError(f"the model is no solution: {place} is both {digits[index]} and {digit}")
+                place = self.puzzle.layout.name_of(index)
+                raise WrongAnswer(f"the model is no solution: {place} is both {digits[index]} and {digit}")
         cells = [digits.get(index, 0) for index in range(len(self.puzzle.cells))]
         if problem := fault(cells, self.puzzle):
-            raise BackendError(f"the model is no solution: {problem}")
+            raise WrongAnswer(f"the model is no solution: {problem}")
         return self.puzzle.with_cells(cells)
 
 
@@ -52,7 +52,7 @@ def map_lines(board: Board, formula: Formula) -> Iterator[str]:
     yield f"c puzzle {board}\n"
     for rule in board.rules:
         yield f"c rule {json.dumps(to_data(rule))}\n"
-    names = [cell_name(divmod(index, board.size)) for index in range(len(board.cells))]
+    names = [*map(cell_name, board.layout.positions)]
     _, decided, indices, digits = formula.candidates
     for name, digit in zip(names, decided.tolist(), strict=True):
         if digit:

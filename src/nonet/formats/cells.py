@@ -11,14 +11,14 @@ from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.formats import alphabets
 from nonet.formats.results import Record, quoted
-from nonet.geometry import MAX_SIZE, Box, cell_name
+from nonet.layout import MAX_SIZE, Box, cell_name
 
 _ZERO_PADDED = r"0*([0-9]+?)(?:[.,]0+)?"
 _DECIMAL = r"-?[0-9]+(?:\.[0-9]+[Ee]\+0[0-2]|[Ee]\+0[0-2]|(?<=-1)\.0+)"
 _EXPONENT = r"(?:[0-9](?:[.,][0-9]+)?[Ee]\+?|[0-9]+[Ee]\+)[1-9][0-9]{1,2}"
 _BRACKETED = r"\[(?:(\w+):)?([\w,]*)\]"
 _TAGGED_DIGITS = r"[*#@A-Za-z+^-]{0,2}([1-9]+)[*#@A-Za-z+^-]{0,2}"
-_PLAIN_DIGITS = bytes.maketrans(b".0123456789", bytes([0, *range(10)]))
+_PLAIN_LINE = re.compile("[.0-9]{81}").fullmatch
 _LOOK_ALIKES = {
     **dict.fromkeys(map(ord, "·•∙⋅。・□"), "."),
     **dict.fromkeys(map(ord, "‐‑‒–—−"), "-"),
@@ -56,11 +56,15 @@ def plain(text: str) -> str:
     return normalize("NFKC", text).translate(_LOOK_ALIKES)
 
 
-def plain_line(text: str) -> Record | None:
-    """The commonest input, 81 digits and dots, with no reader loaded. None for any other text."""
-    if len(text) != 81 or text.strip(".0123456789"):
-        return None
-    return Record(Board(text.encode().translate(_PLAIN_DIGITS)))
+def plain_line(puzzle: object) -> str | None:
+    """The commonest input, 81 digits and dots in one string or in nine, as one string. Else None."""
+    if (
+        type(puzzle) is list
+        and len(puzzle) == 9
+        and all(type(row) is str and len(row) == 9 for row in puzzle)
+    ):
+        puzzle = "".join(puzzle)
+    return puzzle if type(puzzle) is str and _PLAIN_LINE(puzzle) else None
 
 
 def is_square(count: int) -> bool:

@@ -13,10 +13,12 @@ from nonet.board import Board
 from nonet.errors import NonetWarning, ParseError
 from nonet.formats import alphabets
 from nonet.formats.cells import Options, plain_line
-from nonet.formats.files import lines as source
-from nonet.formats.results import Block, Failure, Place, Record, quoted
+from nonet.formats.files.chunks import as_utf8, check_encoding, chunks_of, peek, text_only
+from nonet.formats.files.lines import Lines, arrival_test
+from nonet.formats.results import Block, Failure, Record, quoted
 from nonet.formats.writing import cell_texts, separator, write
-from nonet.geometry import MAX_SIZE, Box, default_box, units
+from nonet.layout import MAX_SIZE, Box, Layout, default_box
+from nonet.native.packed import DIGITS, split_grids
 
 READABLE = ("line", "rows", "grid", "csv", "json", "pencilmarks")
 
@@ -41,8 +43,6 @@ def parse_with_form(puzzle: Any) -> tuple[Board, Callable[[Board], Any]]:
     """The puzzle, and a function that puts a solution into the form that the puzzle came in."""
     if isinstance(puzzle, Board):
         return puzzle, lambda solution: solution
-    if record := _plain(puzzle):
-        return record.board, str if type(puzzle) is str else Board.rows
     record = _parse(puzzle, Options())
 
     def in_same_form(solution: Board) -> Any:
@@ -57,14 +57,21 @@ def parse_with_form(puzzle: Any) -> tuple[Board, Callable[[Board], Any]]:
 
 
 def read(
-    path_or_file: Source, *, box: Box | None = None, format: str | None = None, alphabet: str | None = None
+    path_or_file: Source,
+    *,
+    box: Box | None = None,
+    format: str | None = None,
+    alphabet: str | None = None,
+    encoding: str | None = None,
 ) -> Iterator[Board]:
     """The Boards in a file, lazily. The first puzzle that cannot be read raises ParseError."""
-    for item in records(path_or_file, box=box, format=format, alphabet=alphabet, blocks=True):
+    for item in records(
+        path_or_file, box=box, format=format, alphabet=alphabet, encoding=encoding, blocks=True
+    ):
         if isinstance(item, Failure):
             raise item.error
         if isinstance(item, Block):
-            yield from (Board(item.cells[start : start + 81]) for start in range(0, len(item.cells), 81))
+            yield from map(Board, split_grids(item.cells))
         else:
             for warning in item.warnings:
                 warnings.warn(f"{item.place}: {warning}", NonetWarning, stacklevel=2)
@@ -80,6 +87,7 @@ def records(
     alphabet: str | None = None,
     blocks: bool = False,
     titles: bool = False,
+    encoding: str | None = None,
 ) -> Entries:
     """Each puzzle in a file as a Record, or as a Failure if it cannot be read, in order.
 
@@ -87,14 +95,16 @@ def records(
     Blocks have no titles, so with `titles` a puzzle that has one stays out of them.
     A fault of the whole file, such as being empty, binary or over a limit, raises ParseError.
     """
+    if encoding is not None:
+        check_encoding(encoding)
     in_lines = partial(_in_lines, options=_options(box, format, alphabet), blocks=blocks, titles=titles)
     if isinstance(path_or_file, str | os.PathLike):
         with open(path_or_file, "rb") as file:
-            yield from _in_file(file, os.fspath(path_or_file) if name is None else name, in_lines)
+            yield from _in_file(file, os.fspath(path_or_file) if name is None else name, encoding, in_lines)
     elif hasattr(path_or_file, "read"):
         own_name = getattr(path_or_file, "name", "")
         name = name if name is not None else own_name if isinstance(own_name, str) else ""
-        yield from _in_file(path_or_file, name, in_lines)
+        yield from _in_file(path_or_file, name, encoding, in_lines)
     else:
         raise TypeError(f"expected a path or an open file, found {type(path_or_file).__name__}")
 
@@ -111,19 +121,17 @@ def records_in_text(
 ) -> Entries:
     """`records` for the text itself."""
     options = _options(box, format, alphabet)
-    if not any(options) and (record := plain_line(text)):
-        return iter([record._replace(place=Place(name))])
-    return _in_lines(source.Lines([text.encode(errors="replace")], name), options, blocks, titles)
+    return _in_lines(Lines([text.encode(errors="replace")], name), options, blocks, titles)
 
 
 def _parse(puzzle: Any, options: Options) -> Record:
-    if not any(options) and (record := _plain(puzzle)):
-        return record
+    if not any(options) and (line := plain_line(puzzle)):
+        return Record(Board(line.encode().translate(DIGITS)))
     if isinstance(puzzle, str | bytes):
         from nonet.formats.stream import read_text
 
         if isinstance(puzzle, bytes):
-            puzzle = b"".join(source.as_utf8(puzzle[:1024], iter([puzzle]), "")).decode(errors="replace")
+            puzzle = b"".join(text_only(as_utf8(iter([puzzle]), None), "")).decode()
         record = _with_box_advice(read_text(puzzle, options), options)
     elif isinstance(puzzle, Mapping):
         from nonet.formats.stream import read_text
@@ -139,22 +147,11 @@ def _parse(puzzle: Any, options: Options) -> Record:
     return record
 
 
-def _plain(puzzle: Any) -> Record | None:
-    """A short cut for 81 digits and dots, in one string or in nine."""
-    if (
-        type(puzzle) is list
-        and len(puzzle) == 9
-        and all(type(row) is str and len(row) == 9 for row in puzzle)
-    ):
-        return plain_line("".join(puzzle))
-    return plain_line(puzzle) if type(puzzle) is str else None
-
-
-def _in_file(file: Any, name: str, in_lines: Callable[[source.Lines], Entries]) -> Entries:
-    head, chunks = source.peek(source.chunks_of(file, name))
+def _in_file(file: Any, name: str, encoding: str | None, in_lines: Callable[[Lines], Entries]) -> Entries:
+    head, chunks = peek(chunks_of(file, name))
     if not head.startswith(b"PK\x03\x04"):
-        lines = source.Lines(source.as_utf8(head, chunks, name), name, source.arrival_test(file))
-        yield from in_lines(lines)
+        text = as_utf8(chunks, "utf-8" if isinstance(file.read(0), str) else encoding)
+        yield from in_lines(Lines(text_only(text, name), name, arrival_test(file)))
         return
 
     from nonet.formats.files.workbooks import sheets
@@ -163,7 +160,7 @@ def _in_file(file: Any, name: str, in_lines: Callable[[source.Lines], Entries]) 
     found = False
     for sheet, rows in sheets(chunks, name):
         try:
-            yield from in_lines(source.Lines(rows, sheet))
+            yield from in_lines(Lines(rows, sheet))
         except NoPuzzle:
             continue  # Notes, or a sheet that was never used.
         found = True
@@ -171,7 +168,7 @@ def _in_file(file: Any, name: str, in_lines: Callable[[source.Lines], Entries]) 
         raise NoPuzzle.of(name, "holds no puzzle")
 
 
-def _in_lines(lines: source.Lines, options: Options, blocks: bool, titles: bool) -> Entries:
+def _in_lines(lines: Lines, options: Options, blocks: bool, titles: bool) -> Entries:
     from nonet.formats.stream import Stream
 
     for item in Stream(lines, options, blocks=blocks, titles=titles):
@@ -186,7 +183,10 @@ def _with_box_advice(record: Record, options: Options) -> Record:
         return record
 
     def fits(box: Box) -> bool:
-        filled = ([digit for index in unit if (digit := board.cells[index])] for unit in units(box))
+        filled = (
+            [digit for index in house.indices if (digit := board.cells[index])]
+            for house in Layout.square(size, box).houses
+        )
         return all(len(set(digits)) == len(digits) for digits in filled)
 
     shapes = [(rows, size // rows) for rows in range(2, size) if size % rows == 0]
@@ -197,6 +197,8 @@ def _with_box_advice(record: Record, options: Options) -> Record:
 
 
 def _one_line(solution: Board, alphabet: str | None) -> str:
+    if alphabet is None and solution.box == (3, 3):
+        return str(solution)
     if solution.box != default_box(solution.size) and not solution.rules:
         return write(solution, alphabet=alphabet)
     alphabet = alphabet or alphabets.own_alphabet(solution.size)

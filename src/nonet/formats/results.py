@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from nonet.board import Board
@@ -46,7 +46,8 @@ class Failure(NamedTuple):
 
     @classmethod
     def at(cls, place: Place, cause: object) -> Failure:
-        return cls(ParseError(f"{place}: {cause}"), place)
+        advice = "; if the file is in another encoding, pass --encoding" if "\ufffd" in str(cause) else ""
+        return cls(ParseError(f"{place}: {cause}{advice}"), place)
 
 
 class Block(NamedTuple):
@@ -62,6 +63,29 @@ class Block(NamedTuple):
             answer = Board(self.answers[start : start + 81]) if self.answers else None
             place = Place(self.place.file, self.place.line + offset)
             yield Record(Board(self.cells[start : start + 81]), place, answer=answer)
+
+    def part(self, start: int, stop: int) -> Block:
+        """The puzzles from one offset up to another."""
+        grids = slice(81 * start, 81 * stop)
+        place = self.place._replace(line=self.place.line + start)
+        return Block(self.cells[grids], place, self.answers and self.answers[grids])
+
+
+Entry = Record | Failure | Block
+
+
+def one_at_a_time(entries: Iterable[Entry]) -> Iterator[Record | Failure]:
+    """The same puzzles, with every Block taken apart."""
+    for entry in entries:
+        if isinstance(entry, Block):
+            yield from entry.records()
+        else:
+            yield entry
+
+
+def located(place: Place, message: str) -> str:
+    """A message about a puzzle, after its place. The only puzzle on a command line needs none."""
+    return message if place == Place() else f"{place}: {message}"
 
 
 def printable(text: str) -> str:

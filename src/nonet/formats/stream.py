@@ -8,7 +8,7 @@ from functools import partial
 
 from nonet.errors import ParseError
 from nonet.formats import variants
-from nonet.formats.cells import Options, count_error, plain_line
+from nonet.formats.cells import Options, count_error
 from nonet.formats.context import Context, Items, Reader
 from nonet.formats.files.lines import InputError, Line, Lines
 from nonet.formats.grids.reader import GridReader
@@ -187,8 +187,6 @@ def _read_variant(text: str) -> Record:
 
 def read_text(text: str, options: Options, depth: int = 0) -> Record:
     """The one puzzle in a text."""
-    if options in _CLASSIC and (record := plain_line(text)):
-        return record
     items = iter(Stream(Lines([text.encode(errors="replace")], ""), options, depth=depth))
     first = next(items)
     if isinstance(first, Failure):

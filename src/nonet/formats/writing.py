@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from io import StringIO
 
 from nonet.board import Board
 from nonet.errors import NonetError, ParseError
 from nonet.formats import alphabets
 from nonet.formats.limits import SMALLEST_GRID
 from nonet.formats.results import quoted
-from nonet.geometry import default_box
+from nonet.layout import default_box
 
 JSON_FORMAT = "nonet-board"
 JSON_VERSION = 1
@@ -21,6 +22,8 @@ def write(board: Board, to: str = "line", *, alphabet: str | None = None) -> str
     Only `fpuzzles` and `link` hold variant rules. The others refuse a puzzle that has some,
     but take a complete grid, which needs them no longer.
     """
+    if not board.layout.is_square:
+        raise NonetError(f"{to} holds only ordinary square grids")
     if to in ("fpuzzles", "link"):
         import json
 
@@ -125,12 +128,14 @@ def _pencilmarks(board: Board, alphabet: str) -> str:
 
 
 def _csv(board: Board, alphabet: str) -> str:
+    import csv
+
     numbers = f"1-{board.size}"
     if alphabet == alphabets.own_alphabet(board.size) and 0 in board.cells:
         alphabet = numbers  # Among letters, a zero may be taken for a digit.
     texts = cell_texts(board, alphabet, blank="0" if alphabet == numbers else ".")
-    rows = _split([f'"{text}"' if "," in text else text for text in texts], board.size)
-    return _under_notes(board, alphabet, [",".join(row) for row in rows], separated=True)
+    csv.writer(table := StringIO()).writerows(_split(texts, board.size))
+    return _under_notes(board, alphabet, table.getvalue().splitlines(), separated=True)
 
 
 def _json(board: Board, alphabet: str) -> str:

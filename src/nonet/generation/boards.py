@@ -7,13 +7,14 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from nonet.board import Board
+from nonet.deadline import Deadline
 from nonet.errors import ParseError
 from nonet.generation import generator
 from nonet.generation.grids import random_grid
-from nonet.generation.seeds import Chance, Seed
-from nonet.geometry import MAX_SIZE, Box
+from nonet.generation.seeds import Seed, SeededRandom
+from nonet.layout import MAX_SIZE, Box
 from nonet.solvers.config import choose_backend
-from nonet.solvers.protocol import Backend, Deadline
+from nonet.solvers.protocol import Backend
 
 if TYPE_CHECKING:
     from nonet.rules import Rule
@@ -34,9 +35,9 @@ def random_fill(size: int, ratio: float, *, seed: Seed = None, box: Box | None =
     """A random complete grid with this share of its cells kept. It has a solution, and may have many."""
     if not 0 <= ratio <= 1:
         raise ParseError(f"the fill ratio must be from 0 to 1, not {ratio}")
-    blank, chance = blank_board(size, box), Chance(seed)
-    cells = random_grid(blank.box, chance)
-    for index in chance.shuffled(range(len(cells)))[round(ratio * len(cells)) :]:
+    blank, rng = blank_board(size, box), SeededRandom(seed)
+    cells = random_grid(blank.box, rng)
+    for index in rng.shuffled(range(len(cells)))[round(ratio * len(cells)) :]:
         cells[index] = 0
     return blank.with_cells(cells)
 

@@ -9,51 +9,55 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
+from nonet.deadline import Deadline
 from nonet.generation.givens import Givens
-from nonet.generation.seeds import Chance
-from nonet.generation.symmetry import Group
+from nonet.generation.seeds import SeededRandom
+from nonet.generation.symmetry import Orbit
+from nonet.native.packed import is_classic
 from nonet.solvers import batch
-from nonet.solvers.probing import Cells, Prober, kernel_for
-from nonet.solvers.protocol import Backend, Deadline
+from nonet.solvers.probing import Digits, Prober
+from nonet.solvers.protocol import Backend
 
-_GROUPS_PUT_BACK = 3
-
-
-class Job(NamedTuple):
-    """A puzzle with one solution, and groups of its givens in the order to try them."""
-
-    cells: Cells
-    order: Sequence[Group]
+_ORBITS_PUT_BACK = 3
 
 
-def thin(prober: Prober, jobs: Sequence[Job], floor: int = 0, *, search: bool = True) -> list[Cells]:
-    """Each job's puzzle without every group that could go when its turn came, but never under `floor` givens.
+class RemovalOrder(NamedTuple):
+    """A puzzle with one solution, and orbits of its givens in the order to try them."""
 
-    Without `search` a given goes only if it follows from the others at a glance.
+    cells: Digits
+    orbits: Sequence[Orbit]
+
+
+def remove_clues(
+    prober: Prober, orders: Sequence[RemovalOrder], floor: int = 0, *, search: bool = True
+) -> list[Digits]:
+    """Try each orbit in turn, and remove it if the solution stays unique and `floor` givens remain.
+
+    Without `search` a given goes only if it is a naked or hidden single without it.
     """
-    kernel = kernel_for(prober.backend, prober.board)
-    if not kernel or not search or prober.board.candidates is not None:
-        return [_thin_one(prober, job, floor, search) for job in jobs]
-    if len(jobs) == 1:
+    solver = prober.backend.batch_solver(prober.board.layout) if is_classic(prober.board) else None
+    if not solver or not search:
+        return [_remove_one_by_one(prober, order, floor, search) for order in orders]
+    if len(orders) == 1:
         prober.deadline.check()
-        return [kernel.thin(*jobs[0], floor)]
-    return _thin_in_step(kernel, jobs, floor, prober.deadline)
+        return [solver.remove_clues(*orders[0], floor)]
+    return _remove_in_step(prober.backend, orders, floor, prober.deadline)
 
 
-def variation(grid: Cells, cells: Cells, groups: Sequence[Group], chance: Chance) -> Job:
+def variation(grid: Digits, cells: Digits, orbits: Sequence[Orbit], rng: SeededRandom) -> RemovalOrder:
     """A puzzle with a few more givens from its solution. The old ones are tried first, so some may now go."""
-    order = chance.shuffled(groups)
-    put_back = [group for group in order if not cells[group[0]]][:_GROUPS_PUT_BACK]
+    order = rng.shuffled(orbits)
+    put_back = [orbit for orbit in order if not cells[orbit[0]]][:_ORBITS_PUT_BACK]
     fuller = list(cells)
-    for group in put_back:
-        for index in group:
+    for orbit in put_back:
+        for index in orbit:
             fuller[index] = grid[index]
-    return Job(fuller, [group for group in order if cells[group[0]]] + put_back)
+    return RemovalOrder(fuller, [orbit for orbit in order if cells[orbit[0]]] + put_back)
 
 
 def redundant(prober: Prober) -> list[int]:
     """The index of each given that the prober's board, which has one solution, could do without."""
-    givens = Givens(prober.board.cells, prober.board.box)
+    givens = Givens(prober.board.cells, prober.board.layout.base)
     found = []
     for index, digit in enumerate(prober.board.cells):
         if digit:
@@ -69,26 +73,28 @@ def _follows(prober: Prober, givens: Givens, index: int, digit: int, search: boo
     return givens.force(index, digit) or (search and prober.avoiding(givens.cells, index, [digit]) is None)
 
 
-def _thin_one(prober: Prober, job: Job, floor: int, search: bool) -> Cells:
-    givens = Givens(job.cells, prober.board.box)
-    for group in job.order:
+def _remove_one_by_one(prober: Prober, order: RemovalOrder, floor: int, search: bool) -> Digits:
+    givens = Givens(order.cells, prober.board.layout.base)
+    for orbit in order.orbits:
         prober.deadline.check()
-        if givens.count - len(group) < floor:
+        if givens.count - len(orbit) < floor:
             continue
-        taken = [(index, givens.take(index)) for index in group]
+        taken = [(index, givens.take(index)) for index in orbit]
         if not all(_follows(prober, givens, index, digit, search) for index, digit in taken):
             for index, digit in taken:
                 givens.put(index, digit)
     return givens.cells
 
 
-def _thin_in_step(backend: Backend, jobs: Sequence[Job], floor: int, deadline: Deadline) -> list[Cells]:
-    """Each step tries the next group of every 9x9 in one call, which keeps the kernel's lanes full."""
-    puzzles = [bytearray(job.cells) for job in jobs]
-    for groups in zip_longest(*(job.order for job in jobs), fillvalue=()):
+def _remove_in_step(
+    backend: Backend, orders: Sequence[RemovalOrder], floor: int, deadline: Deadline
+) -> list[Digits]:
+    """Each step tries the next orbit of every 9x9 in one call, which keeps the kernel's lanes full."""
+    puzzles = [bytearray(order.cells) for order in orders]
+    for orbits in zip_longest(*(order.orbits for order in orders), fillvalue=()):
         trials = [puzzle[:] for puzzle in puzzles]
-        for trial, group in zip(trials, groups, strict=True):
-            for index in group:
+        for trial, orbit in zip(trials, orbits, strict=True):
+            for index in orbit:
                 trial[index] = 0
         _, counts = batch.solve_grids(backend, b"".join(trials), 2, 1, deadline)
         puzzles = [

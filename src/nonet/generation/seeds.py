@@ -11,7 +11,7 @@ Item = TypeVar("Item")
 Seed = int | str | None
 
 
-class Chance:
+class SeededRandom:
     """Python keeps only `Random.random` stable between versions, so every choice is made from that.
 
     One seed gives many independent streams, told apart by `stream`. No seed means a fresh one.

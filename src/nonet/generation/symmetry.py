@@ -7,73 +7,87 @@ from functools import lru_cache
 
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.generation.seeds import Chance, Seed
-from nonet.geometry import Position, can_transpose
+from nonet.generation.seeds import Seed, SeededRandom
+from nonet.layout import Layout, Position
+from nonet.transform import Transform, can_transpose
 
-Group = tuple[int, ...]
+Orbit = tuple[int, ...]
 """The indices of cells that are given, or left empty, together."""
 
-_IMAGES: dict[str, Callable[[int, int, int], list[Position]]] = {
-    "none": lambda row, column, last: [],
-    "rotate180": lambda row, column, last: [(last - row, last - column)],
-    "rotate90": lambda row, column, last: [
-        (column, last - row),
-        (last - row, last - column),
-        (last - column, row),
+_IMAGES: dict[str, Callable[[int, int, int, int], list[Position]]] = {
+    "none": lambda row, column, flipped, mirrored: [],
+    "rotate180": lambda row, column, flipped, mirrored: [(flipped, mirrored)],
+    "rotate90": lambda row, column, flipped, mirrored: [
+        (column, flipped),
+        (flipped, mirrored),
+        (mirrored, row),
     ],
-    "mirror": lambda row, column, last: [(row, last - column)],
-    "flip": lambda row, column, last: [(last - row, column)],
-    "diagonal": lambda row, column, last: [(column, row)],
-    "antidiagonal": lambda row, column, last: [(last - column, last - row)],
+    "mirror": lambda row, column, flipped, mirrored: [(row, mirrored)],
+    "flip": lambda row, column, flipped, mirrored: [(flipped, column)],
+    "diagonal": lambda row, column, flipped, mirrored: [(column, row)],
+    "antidiagonal": lambda row, column, flipped, mirrored: [(mirrored, flipped)],
 }
+"""Where a cell maps to, given its row and column counted from either end."""
 SYMMETRIES = tuple(_IMAGES)
 
 
 @lru_cache(maxsize=16)
-def orbits(symmetry: str | None, size: int) -> tuple[Group, ...]:
+def symmetry_orbits(symmetry: str | None, layout: Layout) -> tuple[Orbit, ...]:
     """The groups of cells that this symmetry maps onto each other."""
     images = _IMAGES.get("none" if symmetry is None else symmetry)
     if images is None:
         raise ParseError(f"unknown symmetry {symmetry!r}; choose from {', '.join(SYMMETRIES)}")
-    groups = (
-        {index, *(row * size + column for row, column in images(*divmod(index, size), size - 1))}
-        for index in range(size * size)
-    )
-    return tuple(sorted({tuple(sorted(group)) for group in groups}))
+    orbits = [
+        {(row, column), *images(row, column, layout.height - 1 - row, layout.width - 1 - column)}
+        for row, column in layout.positions
+    ]
+    try:
+        return tuple(sorted({tuple(layout.indices(sorted(orbit))) for orbit in orbits}))
+    except IndexError:
+        raise ParseError(f"a board of this shape cannot have the symmetry {symmetry}") from None
 
 
 def shuffled(board: Board, seed: Seed = None) -> Board:
-    """The same puzzle in a random disguise: digits, lines, bands and stacks permuted, and maybe transposed.
+    """The same puzzle under a random symmetry: digits, lines, bands and stacks permuted, maybe transposed.
 
-    The disguise depends only on the seed, the boxes and the rules, so a solution can be put in the same one.
+    The symmetry depends only on the seed, the boxes and the rules, so a solution can be given the same one.
     A variant is only turned or reflected, and has its digits renamed if its rules merely forbid repeats.
     """
-    chance = Chance(seed, "copy")
-    if board.rules:
-        from nonet.analysis.turning import disguise
+    if not board.layout.is_square:
+        raise ParseError("only an ordinary square grid can be shuffled")
+    choose = _variant_transform if board.rules else _classic_transform
+    return transformed(board, choose(board, SeededRandom(seed, "copy")))
 
-        sources, digits, rules = disguise(board, chance)
-    else:
-        (sources, digits), rules = _classic_disguise(board, chance), []
-    renamed = [0, *digits]
+
+def transformed(board: Board, transform: Transform) -> Board:
+    sources, renamed = transform.sources(), [0, *transform.digits]
     candidates = board.candidates and [
         marks and [renamed[digit] for digit in marks] for marks in map(board.candidates.__getitem__, sources)
     ]
-    cells = [renamed[board.cells[index]] for index in sources]
-    return Board(cells, box=board.box, candidates=candidates, rules=rules)
+    cells = [renamed[digit] for digit in map(board.cells.__getitem__, sources)]
+    rules = [rule.transformed(transform, board) for rule in board.rules]
+    return Board(cells, layout=board.layout.base, candidates=candidates, rules=rules)
 
 
-def _classic_disguise(board: Board, chance: Chance) -> tuple[list[int], list[int]]:
-    """For each cell, the index that it is copied from; and the new name of each digit."""
+def _classic_transform(board: Board, rng: SeededRandom) -> Transform:
     size, (height, width) = board.size, board.box
-    rows, columns = _line_order(size, height, chance), _line_order(size, width, chance)
-    digits = chance.shuffled(range(1, size + 1))
-    if chance.fraction() < 0.5 and can_transpose(board.box):
-        return [row * size + column for column in columns for row in rows], digits
-    return [row * size + column for row in rows for column in columns], digits
+    rows, columns = _line_order(size, height, rng), _line_order(size, width, rng)
+    digits = rng.shuffled(range(1, size + 1))
+    return Transform(rows, columns, rng.fraction() < 0.5 and can_transpose(board.box), digits)
 
 
-def _line_order(size: int, span: int, chance: Chance) -> list[int]:
+def _variant_transform(board: Board, rng: SeededRandom) -> Transform:
+    from nonet.rules.primitives import AllDifferent
+
+    flips, mirrors, transposes = (rng.fraction() < 0.5 for _ in range(3))
+    lines, digits = range(board.size), list(range(1, board.size + 1))
+    if all(isinstance(term, AllDifferent) for rule in board.rules for term in rule.primitives(board)):
+        digits = rng.shuffled(digits)
+    rows, columns = lines[::-1] if flips else lines, lines[::-1] if mirrors else lines
+    return Transform(rows, columns, transposes and can_transpose(board.box), digits)
+
+
+def _line_order(size: int, span: int, rng: SeededRandom) -> list[int]:
     """A random order of rows or columns that keeps each run of `span` together."""
-    starts = chance.shuffled(range(0, size, span))
-    return [line for start in starts for line in chance.shuffled(range(start, start + span))]
+    starts = rng.shuffled(range(0, size, span))
+    return [line for start in starts for line in rng.shuffled(range(start, start + span))]

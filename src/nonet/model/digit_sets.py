@@ -6,15 +6,10 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 
-from nonet.geometry import mask_digits
+from nonet.masks import mask_digits, mask_of
 
 MOST_SETS = 600
 """Beyond this many sets of digits for one sum, stating it by partial sums is cheaper."""
-
-
-def mask_of(digits: Iterable[int], size: int) -> int:
-    """The mask of those digits that exist on a board of this size."""
-    return sum({1 << (digit - 1) for digit in digits if 1 <= digit <= size})
 
 
 def masks_of(sets: Iterable[Collection[int]], count: int, size: int) -> list[int]:

@@ -6,15 +6,16 @@ import operator
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from nonet.errors import ParseError
-from nonet.geometry import Position, cell_name
+from nonet.layout import House, Position, cell_name
 from nonet.rules.primitives import Primitive, cells_of, fault_in
 
 if TYPE_CHECKING:
     from nonet.board import Board
+    from nonet.transform import Transform
 
 Cells = Sequence[Position]
 Edge = tuple[Position, Position]
@@ -28,8 +29,16 @@ class Rule(ABC):
     """A small immutable, hashable value that judges a grid and states itself in primitives.
 
     The two are written separately, so that the validator catches a mistake in the primitives.
-    Both depend on the board's size and boxes, never on its other rules.
+    Both depend on the board's layout, never on its other rules.
     """
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        # A user's variation on a built-in rule may mean something else, and inherits neither claim.
+        for name in ("added_houses", "transformed"):
+            source = next(parent for parent in cls.__mro__ if name in vars(parent))
+            if source.__module__.startswith("nonet.") and not cls.__module__.startswith("nonet."):
+                setattr(cls, name, getattr(Rule, name))
 
     @abstractmethod
     def violations(self, board: Board) -> Iterable[Sequence[Position]]:
@@ -48,6 +57,14 @@ class Rule(ABC):
             if problem := fault_in(primitive):
                 raise ParseError(f"{self}: {problem}")
             check_on_board(self, cells_of(primitive), board)
+
+    def added_houses(self, board: Board) -> Iterable[House]:
+        """The houses that the rule gives the board's layout."""
+        return ()
+
+    def transformed(self, transform: Transform, board: Board) -> Rule:
+        """The rule on the board after a turn or reflection. Raises ParseError if it has no such form."""
+        raise ParseError(f"a puzzle with the rule {self} cannot be turned or reflected")
 
     def __str__(self) -> str:
         return kind_name(self)
@@ -71,6 +88,9 @@ class CellsRule(Rule):
 
     def check_fits(self, board: Board) -> None:
         check_on_board(self, self.cells, board)
+
+    def transformed(self, transform: Transform, board: Board) -> Rule:
+        return replace(self, cells=transform.moved(self.cells))
 
     def _clue(self) -> object:
         """The number or the like that is written on the rule, if any."""
@@ -129,10 +149,15 @@ def at_least(lowest: int) -> Callable[[Any], int]:
 
 
 def check_on_board(rule: Rule, cells: Iterable[Position], board: Board) -> None:
-    size = board.size
-    for row, column in cells:
-        if not (0 <= row < size and 0 <= column < size):
-            raise ParseError(f"{rule}: {cell_name((row, column))} is off a {size}x{size} board")
+    try:
+        board.layout.indices(list(cells))
+    except IndexError as error:
+        raise ParseError(f"{rule}: {error}") from None
+
+
+def check_square(rule: Rule, board: Board) -> None:
+    if not board.layout.is_square:
+        raise ParseError(f"{rule} needs an ordinary square grid")
 
 
 def check_listed_once(rule: Rule, cells: Cells) -> None:
@@ -143,8 +168,8 @@ def check_listed_once(rule: Rule, cells: Cells) -> None:
 
 def digits_in(board: Board, cells: Iterable[Position]) -> list[int]:
     """The digit in each cell, 0 where it is empty."""
-    digits, size = board.cells, board.size
-    return [digits[row * size + column] for row, column in cells]
+    digits, index_of = board.cells, board.layout.base.index_of
+    return [digits[index_of[cell]] for cell in cells]
 
 
 def filled(board: Board, cells: Iterable[Position]) -> list[Position]:
@@ -161,10 +186,9 @@ def repeats(board: Board, cells: Cells) -> Violations:
 
 def broken_pairs(board: Board, pairs: Iterable[Edge], is_fine: Callable[[int, int], bool]) -> Violations:
     """The pairs of filled cells whose digits are not fine."""
-    digits, size = board.cells, board.size
+    digits, index_of = board.cells, board.layout.base.index_of
     for pair in pairs:
-        (row, column), (other_row, other_column) = pair
-        first, second = digits[row * size + column], digits[other_row * size + other_column]
+        first, second = digits[index_of[pair[0]]], digits[index_of[pair[1]]]
         if first and second and not is_fine(first, second):
             yield pair
 

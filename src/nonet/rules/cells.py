@@ -6,13 +6,14 @@ import operator
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain, pairwise
 from typing import TYPE_CHECKING, ClassVar
 
 from nonet.errors import ParseError
-from nonet.geometry import Position, cell_name
-from nonet.rules import layout, relations
+from nonet.layout import Position, cell_name
+from nonet.rules import geometry, relations
 from nonet.rules.base import (
     Cells,
     CellsRule,
@@ -23,6 +24,7 @@ from nonet.rules.base import (
     broken_pairs,
     cell_names,
     check_on_board,
+    check_square,
     digits_in,
     filled,
     groups,
@@ -36,6 +38,7 @@ from nonet.rules.relations import related
 
 if TYPE_CHECKING:
     from nonet.board import Board
+    from nonet.transform import Transform
 
 
 class _Parity(CellsRule):
@@ -64,7 +67,7 @@ class _Extreme(CellsRule):
     def _borders(self, board: Board) -> list[Edge]:
         """Each listed cell with each neighbour that is not listed."""
         listed = set(self.cells)
-        around = ((cell, other) for cell in self.cells for other in layout.neighbours(cell, board.size))
+        around = ((cell, other) for cell in self.cells for other in geometry.neighbours(cell, board.layout))
         return [(cell, other) for cell, other in around if other not in listed]
 
 
@@ -103,6 +106,9 @@ class Clone(CellsRule):
     def check_fits(self, board: Board) -> None:
         check_on_board(self, chain(self.cells, self.copy), board)
 
+    def transformed(self, transform: Transform, board: Board) -> Rule:
+        return replace(self, cells=transform.moved(self.cells), copy=transform.moved(self.copy))
+
     def violations(self, board: Board) -> Violations:
         return broken_pairs(board, zip(self.cells, self.copy, strict=True), operator.eq)
 
@@ -121,6 +127,9 @@ class SameDigits(Rule):
         if len({len(group) for group in self.groups}) != 1 or not self.groups[0]:
             raise ParseError(f"{self}: the groups must be equally large, and not empty")
 
+    def transformed(self, transform: Transform, board: Board) -> Rule:
+        return replace(self, groups=[*map(transform.moved, self.groups)])
+
     def violations(self, board: Board) -> Violations:
         needed: Counter[int] = Counter()
         for group in self.groups:
@@ -133,18 +142,22 @@ class SameDigits(Rule):
             if len(first) == 1:
                 yield Table([*first, *second], relations.rising(board.size, 0, 0))
             else:
-                yield from (_equally_often(first, second, digit) for digit in range(1, board.size + 1))
+                yield from (
+                    _equally_often(len(first), digit)._replace(cells=[*first, *second])
+                    for digit in range(1, board.size + 1)
+                )
 
     def __str__(self) -> str:
         return f"same digits ({', '.join(map(cell_names, self.groups))})"
 
 
-def _equally_often(first: Cells, second: Cells, counted: int) -> Automaton:
+@lru_cache(maxsize=64)
+def _equally_often(half: int, counted: int) -> Automaton:
     def step(state: tuple[int, int], digit: int) -> tuple[int, int]:
         read, surplus = state
-        return read + 1, surplus + (digit == counted) * (1 if read < len(first) else -1)
+        return read + 1, surplus + (digit == counted) * (1 if read < half else -1)
 
-    return Automaton([*first, *second], (0, 0), step, lambda state: state[1] == 0)
+    return Automaton((), (0, 0), step, lambda state: state[1] == 0)
 
 
 @dataclass(frozen=True)
@@ -190,8 +203,14 @@ class Quadruple(Contains):
 class _Indexer(CellsRule):
     """A listed cell, number p of its line, that holds v says that cell number v of the line holds p."""
 
+    transformed = Rule.transformed  # Turning the board would renumber the lines.
+
     @abstractmethod
     def _line(self, cell: Position, board: Board) -> Cells: ...
+
+    def check_fits(self, board: Board) -> None:
+        super().check_fits(board)
+        check_square(self, board)
 
     def violations(self, board: Board) -> Violations:
         for cell in filled(board, self.cells):
@@ -227,6 +246,8 @@ class BoxIndexer(RegionalRule, _Indexer):
 
     With `regions`, those take the place of the boxes.
     """
+
+    transformed = Rule.transformed
 
     def check_fits(self, board: Board) -> None:
         super().check_fits(board)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from dataclasses import KW_ONLY, dataclass
+from functools import lru_cache
 from itertools import combinations, pairwise
 from typing import TYPE_CHECKING, ClassVar
 
@@ -172,7 +173,11 @@ class Lockout(_WithGap):
 
 def _by_the_ends(cells: Cells, *, gap: int, inside: bool) -> Automaton:
     """Reads the two ends, and then holds the other cells inside or outside their range."""
+    return _ends_reader(gap, inside)._replace(cells=[cells[0], cells[-1], *cells[1:-1]])
 
+
+@lru_cache(maxsize=32)
+def _ends_reader(gap: int, inside: bool) -> Automaton:
     def step(ends: tuple[int, ...], digit: int) -> tuple[int, ...] | None:
         if not ends:
             return (digit,)
@@ -181,7 +186,7 @@ def _by_the_ends(cells: Cells, *, gap: int, inside: bool) -> Automaton:
         low, high = ends
         return ends if (low < digit < high if inside else digit < low or digit > high) else None
 
-    return Automaton([cells[0], cells[-1], *cells[1:-1]], (), step, lambda ends: True)
+    return Automaton((), (), step, lambda ends: True)
 
 
 class Entropic(CellsRule):

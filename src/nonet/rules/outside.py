@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 from typing import TYPE_CHECKING
 
 from nonet.errors import ParseError
-from nonet.geometry import Position
+from nonet.layout import Position
 from nonet.rules.base import (
     Cells,
     CellsRule,
     Primitives,
     Violations,
     at_least,
+    check_square,
     digits_in,
     filled,
     settle,
     sum_range,
 )
-from nonet.rules.layout import crosses_board
+from nonet.rules.geometry import crosses_board
 from nonet.rules.primitives import Allowed, Automaton, If, Linear
 
 if TYPE_CHECKING:
@@ -38,8 +40,10 @@ class _OutsideClue(CellsRule):
 
     def check_fits(self, board: Board) -> None:
         super().check_fits(board)
-        if not crosses_board(self.cells, self._steps, board.size):
+        if not crosses_board(self.cells, self._steps, board.layout):
             raise ParseError(f"{self}: the cells must be a whole {self._line_name}, in order")
+        if self._steps == STRAIGHT:
+            check_square(self, board)
 
 
 @dataclass(frozen=True)
@@ -143,11 +147,16 @@ class Skyscraper(_OutsideClue):
             yield filled(board, self.cells)
 
     def primitives(self, board: Board) -> Primitives:
-        def step(state: tuple[int, int, int], digit: int) -> tuple[int, int, int] | None:
-            read, highest, seen = state
-            if digit > highest:
-                return (read + 1, digit, seen + 1) if seen < self.visible else None
-            # The digits of a line differ, so only `highest` of them fit at or below `highest`.
-            return (read + 1, highest, seen) if digit < highest > read else None
+        yield _skyline_reader(self.visible)._replace(cells=self.cells)
 
-        yield Automaton(self.cells, (0, 0, 0), step, lambda state: state[2] == self.visible)
+
+@lru_cache(maxsize=32)
+def _skyline_reader(visible: int) -> Automaton:
+    def step(state: tuple[int, int, int], digit: int) -> tuple[int, int, int] | None:
+        read, highest, seen = state
+        if digit > highest:
+            return (read + 1, digit, seen + 1) if seen < visible else None
+        # The digits of a line differ, so only `highest` of them fit at or below `highest`.
+        return (read + 1, highest, seen) if digit < highest > read else None
+
+    return Automaton((), (0, 0, 0), step, lambda state: state[2] == visible)

@@ -5,12 +5,12 @@ from __future__ import annotations
 import operator
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from nonet.errors import ParseError
-from nonet.rules import layout, relations
+from nonet.rules import geometry, relations
 from nonet.rules.base import (
     CellsRule,
     Edge,
@@ -28,6 +28,7 @@ from nonet.rules.relations import Relation
 
 if TYPE_CHECKING:
     from nonet.board import Board
+    from nonet.transform import Transform
 
 
 class _Mark(CellsRule):
@@ -137,6 +138,9 @@ class _Negative(Rule):
     def check_fits(self, board: Board) -> None:
         check_on_board(self, chain(*self.exempt), board)
 
+    def transformed(self, transform: Transform, board: Board) -> Rule:
+        return replace(self, exempt=_edges(map(transform.moved, self.exempt)))
+
     @abstractmethod
     def _is_fine(self, first: int, second: int) -> bool: ...
 
@@ -145,7 +149,9 @@ class _Negative(Rule):
 
     def _pairs(self, board: Board) -> list[Edge]:
         exempt = set(self.exempt)
-        return [pair for pair in layout.pairs_apart(board.size, layout.SIDEWAYS) if pair not in exempt]
+        return [
+            pair for pair in geometry.pairs_apart(board.layout.base, geometry.SIDEWAYS) if pair not in exempt
+        ]
 
     def violations(self, board: Board) -> Violations:
         return broken_pairs(board, self._pairs(board), self._is_fine)

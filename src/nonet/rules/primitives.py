@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
-from nonet.geometry import Position
+from nonet.layout import Position
 
 __all__ = [
     "AllDifferent",
@@ -70,6 +70,7 @@ class Automaton(NamedTuple):
     """Reading the cells in order from the state `start` ends in a state that `accepts` likes.
 
     `step(state, digit)` gives the next state, which is any hashable value, or None to reject.
+    Automata with the same functions are unrolled only once.
     """
 
     cells: Sequence[Position]

@@ -5,13 +5,13 @@ from __future__ import annotations
 import operator
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from itertools import chain
 from typing import TYPE_CHECKING, ClassVar
 
 from nonet.errors import ParseError
-from nonet.geometry import Position
-from nonet.rules import layout
+from nonet.layout import House, Position
+from nonet.rules import geometry
 from nonet.rules.base import (
     Cells,
     CellsRule,
@@ -21,6 +21,7 @@ from nonet.rules.base import (
     broken_pairs,
     check_listed_once,
     check_on_board,
+    check_square,
     groups,
     repeats,
     settle,
@@ -29,10 +30,13 @@ from nonet.rules.primitives import AllDifferent
 
 if TYPE_CHECKING:
     from nonet.board import Board
+    from nonet.transform import Transform
 
 
 class NoRepeats(Rule):
-    """No digit repeats within any of some groups of cells."""
+    """No digit repeats within any of some groups of cells, which become houses of the board."""
+
+    _house_name: ClassVar[str] = "extra region"
 
     @abstractmethod
     def _groups(self, board: Board) -> Iterable[Cells]: ...
@@ -43,6 +47,11 @@ class NoRepeats(Rule):
 
     def primitives(self, board: Board) -> Primitives:
         return map(AllDifferent, self._groups(board))
+
+    def added_houses(self, board: Board) -> Iterable[House]:
+        fitting = (cells for cells in self._groups(board) if 0 < len(cells) <= board.size)
+        indices = (tuple(sorted(board.layout.indices(cells))) for cells in fitting)
+        return (House(self._house_name, "region", cells) for cells in indices)
 
 
 class ExtraRegion(CellsRule, NoRepeats):
@@ -60,12 +69,17 @@ class Jigsaw(NoRepeats):
 
     regions: Sequence[Cells]
 
+    _house_name = "region"
+
     def __post_init__(self) -> None:
         settle(self, "regions", groups)
         check_listed_once(self, [*chain(*self.regions)])
 
     def _groups(self, board: Board) -> Iterable[Cells]:
         return self.regions
+
+    def transformed(self, transform: Transform, board: Board) -> Rule:
+        return replace(self, regions=[*map(transform.moved, self.regions)])
 
 
 @dataclass(frozen=True)
@@ -78,9 +92,19 @@ class Diagonal(NoRepeats):
     def __post_init__(self) -> None:
         settle(self, "rising", bool)
 
+    def check_fits(self, board: Board) -> None:
+        check_square(self, board)
+
+    def added_houses(self, board: Board) -> Iterable[House]:
+        return (house._replace(name=f"the {self}") for house in super().added_houses(board))
+
+    def transformed(self, transform: Transform, board: Board) -> Rule:
+        swaps_diagonals = transform.rows[0] != transform.columns[0]
+        return replace(self, rising=self.rising != swaps_diagonals)
+
     def _groups(self, board: Board) -> Iterable[Cells]:
         start, step = ((board.size - 1, 0), (-1, 1)) if self.rising else ((0, 0), (1, 1))
-        return [layout.ray(start, step, board.size)]
+        return [geometry.ray(start, step, board.layout)]
 
     def __str__(self) -> str:
         return "rising diagonal" if self.rising else "falling diagonal"
@@ -90,19 +114,31 @@ class Diagonal(NoRepeats):
 class DisjointGroups(NoRepeats):
     """Cells in the same place of their boxes differ."""
 
+    _house_name = "disjoint group"
+
     def check_fits(self, board: Board) -> None:
+        check_square(self, board)
         regions_of(self, None, board)
 
+    def transformed(self, transform: Transform, board: Board) -> Rule:
+        return self
+
     def _groups(self, board: Board) -> Iterable[Cells]:
-        return zip(*layout.boxes(board.box), strict=True)
+        return zip(*board.layout.boxes, strict=True)
 
 
 @dataclass(frozen=True)
 class Windoku(NoRepeats):
     """Extra box-shaped regions, one cell in from the edge and one cell apart."""
 
+    _house_name = "window"
+
     def check_fits(self, board: Board) -> None:
+        check_square(self, board)
         regions_of(self, None, board)
+
+    def transformed(self, transform: Transform, board: Board) -> Rule:
+        return self if board.box[0] == board.box[1] else super().transformed(transform, board)
 
     def _groups(self, board: Board) -> Iterable[Cells]:
         height, width = board.box
@@ -118,23 +154,26 @@ class _NoRepeatsByMove(Rule):
     def check_fits(self, board: Board) -> None:
         """Any board will do."""
 
+    def transformed(self, transform: Transform, board: Board) -> Rule:
+        return self
+
     def violations(self, board: Board) -> Violations:
-        return broken_pairs(board, layout.pairs_apart(board.size, self._moves), operator.ne)
+        return broken_pairs(board, geometry.pairs_apart(board.layout.base, self._moves), operator.ne)
 
     def primitives(self, board: Board) -> Primitives:
-        return map(AllDifferent, layout.pairs_apart(board.size, self._moves))
+        return map(AllDifferent, geometry.pairs_apart(board.layout.base, self._moves))
 
 
 class AntiKnight(_NoRepeatsByMove):
     """Cells a knight's move apart differ."""
 
-    _moves = layout.KNIGHTWAYS
+    _moves = geometry.KNIGHTWAYS
 
 
 class AntiKing(_NoRepeatsByMove):
     """Cells that touch at a corner differ."""
 
-    _moves = layout.CORNERWAYS
+    _moves = geometry.CORNERWAYS
 
 
 def regions_of(rule: Rule, regions: Sequence[Cells] | None, board: Board) -> Sequence[Cells]:
@@ -143,7 +182,7 @@ def regions_of(rule: Rule, regions: Sequence[Cells] | None, board: Board) -> Seq
         return regions
     if 1 in board.box:
         raise ParseError(f"{rule} needs boxes, and this board has none")
-    return layout.boxes(board.box)
+    return board.layout.boxes
 
 
 @dataclass(frozen=True)
@@ -162,6 +201,10 @@ class RegionalRule(CellsRule):
         if self.regions is None and 1 in board.box:
             raise ParseError(f"{self}: this board has no boxes, so pass regions=")
         check_on_board(self, chain(self.cells, *self.regions or ()), board)
+
+    def transformed(self, transform: Transform, board: Board) -> Rule:
+        regions = self.regions and [*map(transform.moved, self.regions)]
+        return replace(self, cells=transform.moved(self.cells), regions=regions)
 
     def _regions(self, board: Board) -> Sequence[Cells]:
         return regions_of(self, self.regions, board)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from itertools import chain, groupby, product
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ from nonet.rules.base import (
     Cells,
     CellsRule,
     Primitives,
+    Rule,
     Violations,
     at_least,
     can_be_equal,
@@ -32,6 +33,7 @@ from nonet.rules.regions import RegionalRule
 
 if TYPE_CHECKING:
     from nonet.board import Board
+    from nonet.transform import Transform
 
 _HEAVIEST = 10**9
 """Keeps any sum within the 64 bits of CP-SAT."""
@@ -177,6 +179,9 @@ class PillArrow(CellsRule):
 
     def check_fits(self, board: Board) -> None:
         check_on_board(self, chain(self.pill, self.cells), board)
+
+    def transformed(self, transform: Transform, board: Board) -> Rule:
+        return replace(self, cells=transform.moved(self.cells), pill=transform.moved(self.pill))
 
     def violations(self, board: Board) -> Violations:
         digits = digits_in(board, self.pill)

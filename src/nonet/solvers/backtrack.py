@@ -6,8 +6,9 @@ import platform
 from collections.abc import Iterator
 
 from nonet.board import Board
-from nonet.geometry import digit_mask, mask_digits, units, units_of_cells
-from nonet.solvers.protocol import Backend, Deadline, Stats
+from nonet.deadline import Deadline
+from nonet.masks import mask_digits, mask_of
+from nonet.solvers.protocol import Backend, Stats
 
 Move = tuple[int, int]
 """A cell's index, and a digit for it."""
@@ -48,15 +49,17 @@ class BacktrackBackend(Backend):
 
 
 class _Grid:
-    """A partly filled grid, with the set of digits that each unit has used."""
+    """A partly filled grid, with the set of digits that each house has used."""
 
     def __init__(self, board: Board) -> None:
-        self.units = units(board.box)
-        self.units_of = units_of_cells(board.box)
-        self.every_digit = digit_mask(range(1, board.size + 1))
+        self.houses = [house.indices for house in board.layout.houses]
+        self.houses_of = board.layout.houses_of
+        self.every_digit = (1 << board.size) - 1
         restrictions = board.candidates or [None] * len(board.cells)
-        self.allowed = [self.every_digit if marks is None else digit_mask(marks) for marks in restrictions]
-        self.used = [0] * len(self.units)
+        self.allowed = [
+            self.every_digit if marks is None else mask_of(marks, board.size) for marks in restrictions
+        ]
+        self.used = [0] * len(self.houses)
         self.cells = [0] * len(board.cells)
         self.empty = set(range(len(board.cells)))
         for index, digit in enumerate(board.cells):
@@ -66,22 +69,22 @@ class _Grid:
     def place(self, index: int, digit: int) -> None:
         self.cells[index] = digit
         self.empty.remove(index)
-        for unit in self.units_of[index]:
-            self.used[unit] |= 1 << (digit - 1)
+        for house in self.houses_of[index]:
+            self.used[house] |= 1 << (digit - 1)
 
     def erase(self, index: int, digit: int) -> None:
         self.cells[index] = 0
         self.empty.add(index)
-        for unit in self.units_of[index]:
-            self.used[unit] ^= 1 << (digit - 1)
+        for house in self.houses_of[index]:
+            self.used[house] ^= 1 << (digit - 1)
 
     def fewest_moves(self) -> list[Move]:
         """A short list of moves, exactly one of which every solution makes."""
         candidates = {}
         for index in self.empty:
             mask = self.allowed[index]
-            for unit in self.units_of[index]:
-                mask &= ~self.used[unit]
+            for house in self.houses_of[index]:
+                mask &= ~self.used[house]
             if mask.bit_count() < 2:
                 return [(index, digit) for digit in mask_digits(mask)]
             candidates[index] = mask
@@ -92,17 +95,17 @@ class _Grid:
         return [(index, digit) for digit in reversed(mask_digits(candidates[index]))]
 
     def _last_place(self, candidates: dict[int, int]) -> list[Move] | None:
-        """The moves of a digit that has at most one place left in some unit.
+        """The moves of a digit that has at most one place left in some house.
 
         Without this, sparse puzzles take minutes instead of milliseconds.
         """
-        for unit, used in zip(self.units, self.used, strict=True):
+        for house, used in zip(self.houses, self.used, strict=True):
             once = twice = 0
-            for index in unit:
+            for index in house:
                 mask = candidates.get(index, 0)
                 twice |= once & mask
                 once |= mask
             if scarce := self.every_digit & ~used & ~twice:
                 digit = scarce.bit_length()
-                return [(index, digit) for index in unit if candidates.get(index, 0) >> (digit - 1) & 1]
+                return [(index, digit) for index in house if candidates.get(index, 0) >> (digit - 1) & 1]
         return None

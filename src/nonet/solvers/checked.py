@@ -6,9 +6,10 @@ from collections.abc import Generator
 
 from nonet import validator
 from nonet.board import Board
-from nonet.errors import BackendError, MultipleSolutions, Unsolvable
-from nonet.solvers.native import passes_check
-from nonet.solvers.protocol import Backend, Deadline, Stats
+from nonet.deadline import Deadline
+from nonet.errors import BackendError, MultipleSolutions, TimeLimit, Unsolvable, WrongAnswer
+from nonet.native.packed import passes_check
+from nonet.solvers.protocol import Backend, Stats
 
 _CLASHES_NAMED = 3
 _REMEMBERED = 100_000
@@ -27,11 +28,11 @@ def solutions(
     try:
         for cells in grids:
             if not passes_check(cells, board) and (problem := validator.fault(cells, board)):
-                raise BackendError(f"backend {backend.name!r} gave a wrong answer: {problem}")
+                raise WrongAnswer(f"backend {backend.name!r} gave a wrong answer: {problem}")
             solution = board.with_cells(cells)
             key = bytes(solution.cells) if board.size < 256 else solution.cells
             if key in seen:
-                raise BackendError(f"backend {backend.name!r} gave the same solution twice")
+                raise WrongAnswer(f"backend {backend.name!r} gave the same solution twice")
             if len(seen) < _REMEMBERED:
                 seen.add(key)
             yield solution
@@ -61,6 +62,20 @@ def solution(backend: Backend, board: Board, deadline: Deadline, *, unique: bool
     if len(found) > 1:
         raise MultipleSolutions(solutions=found)
     return found[0]
+
+
+def first_and_uniqueness(
+    backend: Backend, board: Board, deadline: Deadline
+) -> tuple[Board | None, bool | None]:
+    """The first solution, and whether it is the only one: None if time ran out before that was known."""
+    found: list[Board] = []
+    try:
+        found.extend(solutions(backend, board, 2, deadline))
+    except TimeLimit:
+        if not found:
+            raise
+        return found[0], None
+    return (found[0] if found else None), len(found) == 1
 
 
 def unsolvable(board: Board) -> Unsolvable:

@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from nonet.solvers.protocol import Deadline
+from nonet.deadline import Deadline
 
 Result = TypeVar("Result")
 

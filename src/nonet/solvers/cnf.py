@@ -5,14 +5,15 @@ from __future__ import annotations
 from time import perf_counter
 
 from nonet.board import Board
+from nonet.deadline import Deadline
 from nonet.encodings import Formula, encode
 from nonet.encodings.at_most_one import SCHEMES
 from nonet.encodings.registry import get_encoding
-from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, Capabilities, Deadline, Stats, choice
+from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, Capabilities, Stats, choice
 
 
 class CnfBackend(Backend):
-    capabilities = Capabilities(primitives=ALL_PRIMITIVES)
+    capabilities = Capabilities(primitives=ALL_PRIMITIVES, layouts=True)
 
     def __init__(self, encoding: str, amo: str, reduce: str) -> None:
         get_encoding(encoding)

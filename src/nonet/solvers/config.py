@@ -26,10 +26,7 @@ def choose_backend(backend: str | Backend | None = None) -> Backend:
 
 def default_spec() -> str:
     """The spec to use when the caller names none."""
-    # `os.environ.get` takes a microsecond to miss, so CPython's dict behind it is asked first.
-    variables = getattr(os.environ, "_data", None)
-    may_be_set = variables is None or b"NONET_BACKEND" in variables or "NONET_BACKEND" in variables
-    if may_be_set and (spec := os.environ.get("NONET_BACKEND")):
+    if spec := os.environ.get("NONET_BACKEND"):
         return spec
     try:
         directory = os.getcwd()

@@ -13,12 +13,13 @@ from time import perf_counter
 from typing import IO
 
 from nonet.board import Board
+from nonet.deadline import Deadline
 from nonet.encodings import Formula
 from nonet.encodings.dimacs import dimacs, read_answer
 from nonet.errors import BackendError, ParseError, TimeLimit
 from nonet.solvers.child import Child, describe_exit
 from nonet.solvers.cnf import CnfBackend
-from nonet.solvers.protocol import Deadline, Stats
+from nonet.solvers.protocol import Stats
 
 _PLACEHOLDER = "{cnf}"
 _STATUSES = {True: (0, 10), False: (0, 20)}

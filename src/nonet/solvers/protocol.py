@@ -4,43 +4,20 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from math import inf
-from time import monotonic
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
 from nonet.board import Board
-from nonet.errors import BackendError, TimeLimit
-from nonet.geometry import Box
+from nonet.deadline import Deadline
+from nonet.errors import BackendError
+from nonet.layout import Box, Layout
+
+if TYPE_CHECKING:
+    from nonet.solvers.probing import Prober
 
 ALL_PRIMITIVES = frozenset(
     ["AllDifferent", "Allowed", "AtLeast", "Automaton", "DigitSet", "If", "Linear", "Table"]
 )
 """Named here, not read from `nonet.rules`, so that a classic solve never imports the rules."""
-
-
-class Deadline:
-    """The moment, `timeout` seconds from now, at which a search gives up. None is never."""
-
-    __slots__ = ("_end", "timeout")
-
-    def __init__(self, timeout: float | None = None) -> None:
-        if timeout is not None and not timeout >= 0:
-            raise ValueError(f"timeout must be zero or more seconds, not {timeout!r}")
-        self.timeout = timeout
-        self._end = inf if timeout is None else monotonic() + timeout
-
-    def remaining(self) -> float:
-        """Seconds left: never negative, and infinite without a timeout."""
-        return max(0.0, self._end - monotonic())
-
-    def check(self) -> None:
-        """Raise TimeLimit if the moment has come."""
-        if monotonic() >= self._end:
-            raise self.error()
-
-    def error(self) -> TimeLimit:
-        """The error for a search that this deadline stopped."""
-        return TimeLimit(f"out of time after {self.timeout or 0:g} s")
 
 
 class Stats:
@@ -64,9 +41,13 @@ class Capabilities(NamedTuple):
     pencilmarks: bool = True
     primitives: frozenset[str] = frozenset()
     """The class names of the rule primitives that it implements."""
+    layouts: bool = False
+    """Whether it takes boards that are not ordinary square grids."""
 
     def refusal(self, board: Board) -> str | None:
         """Why this board is out of reach, or None if it is not."""
+        if not (self.layouts or board.layout.is_square):
+            return "it takes only ordinary square grids"
         if self.box not in (None, board.box):
             assert self.box is not None
             rows, columns = self.box
@@ -80,6 +61,29 @@ class Capabilities(NamedTuple):
             if not self.primitives or not self.primitives.issuperset(needed):
                 return f"it does not implement the rule {type(rule).__name__}"
         return None
+
+
+class BatchSolver(Protocol):
+    """Solves boards of one layout that have nothing but givens, with no Python step for each.
+
+    A grid is a byte for each cell. Every answer has passed a check that is independent of the search.
+    """
+
+    def solve_into(
+        self, puzzles: Any, answers: Any, counts: Any, limit: int, threads: int | None, deadline: Deadline
+    ) -> None:
+        """Fill buffers with each grid's first solution (or zeros), and its 64-bit count up to `limit`."""
+
+    def solve_line(self, line: str, unique: bool, deadline: Deadline | None) -> str | None:
+        """The answer to a line of digits and dots, if it has one and no second is found. Else None."""
+
+    def remove_clues(self, cells: Sequence[int], orbits: Sequence[Sequence[int]], floor: int) -> bytes:
+        """Try each orbit of givens in turn, and remove it if the solution stays unique and `floor` remain."""
+
+
+class SatSettings(NamedTuple):
+    solver: str
+    encoding: str
 
 
 class Backend(ABC):
@@ -106,9 +110,26 @@ class Backend(ABC):
         """`min(solutions, limit)` by some way quicker than listing them, or None if there is none."""
         return None
 
-    def for_classic_9x9(self) -> Backend:
-        """The backend that would get a 9x9 without pencilmarks or rules. Only a router overrides this."""
-        return self
+    def batch_solver(self, layout: Layout) -> BatchSolver | None:
+        """A way through many boards of this layout that is much quicker than one search each, if any."""
+        return None
+
+    def open_prober(self, board: Board, deadline: Deadline, *, keep_givens: bool) -> Prober:
+        """What answers many related questions about one board. The caller closes it.
+
+        `keep_givens` promises that every question will include the board's own givens.
+        """
+        from nonet.solvers.probing import Prober
+
+        return Prober(self, board, deadline)
+
+    def settings_for_cores(self, board: Board) -> SatSettings | None:
+        """How it would find unsatisfiable cores on this board, if it can."""
+        return None
+
+    def solver_for_proofs(self) -> str | None:
+        """The SAT solver that should write its certificates, if it has one of its own."""
+        return None
 
     def version(self) -> str:
         """What does the work, for `nonet backends` and saved results."""

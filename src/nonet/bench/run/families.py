@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 
 from nonet.board import Board
+from nonet.deadline import Deadline
 from nonet.errors import BackendError, ParseError
 from nonet.generation.boards import complete_grid, generate_many, random_fill
-from nonet.generation.seeds import Chance
+from nonet.generation.seeds import SeededRandom
 from nonet.solvers import checked
-from nonet.solvers.protocol import Deadline
 from nonet.solvers.registry import get_backend, parse_spec
 
 _CLASSIC = ("easy", "minimal", "hard")
@@ -74,7 +74,7 @@ def _killer(seed: str) -> Board:
         grid = complete_grid(9, seed=f"{seed} {attempt}").cells
         cages = [
             Cage([divmod(index, 9) for index in sorted(cage)], sum(grid[index] for index in cage))
-            for cage in _cages(grid, Chance(seed, attempt))
+            for cage in _cages(grid, SeededRandom(seed, attempt))
         ]
         board = Board(bytes(81), rules=cages)
         if checked.count(get_backend("auto"), board, 2, Deadline()) == 1:
@@ -82,7 +82,7 @@ def _killer(seed: str) -> Board:
     return board
 
 
-def _cages(grid: tuple[int, ...], chance: Chance) -> Iterator[list[int]]:
+def _cages(grid: tuple[int, ...], chance: SeededRandom) -> Iterator[list[int]]:
     """Cover the grid with connected groups of cells that repeat no digit."""
     free = set(range(81))
     while free:

@@ -8,8 +8,8 @@ from nonet import validator
 from nonet.bench.results import FAILED, SOLVED, TIMED_OUT, UNSUPPORTED, WRONG
 from nonet.bench.run.jobs import Job
 from nonet.board import Board
-from nonet.errors import BackendError, TimeLimit
-from nonet.solvers.batch import check_grids
+from nonet.errors import BackendError, TimeLimit, WrongAnswer
+from nonet.native.packed import check_grids
 
 OUT_OF_MEMORY = "out of memory"
 
@@ -66,6 +66,5 @@ def _meaning(error: Exception) -> tuple[str, str]:
     if isinstance(error, MemoryError):
         return FAILED, OUT_OF_MEMORY
     if isinstance(error, BackendError):
-        # A backend that checks its own answers, as `native` does for a batch, says so in these words.
-        return WRONG if "wrong answer" in str(error) else FAILED, str(error)
+        return WRONG if isinstance(error, WrongAnswer) else FAILED, str(error)
     return FAILED, f"{type(error).__name__}: {error}"

@@ -21,7 +21,7 @@ from nonet.board import Board
 from nonet.errors import NonetWarning, ParseError
 from nonet.formats import Block, Failure, Record, records
 from nonet.generation import shuffled
-from nonet.generation.seeds import Chance
+from nonet.generation.seeds import SeededRandom
 
 Named = tuple[str, Board]
 Item = TypeVar("Item")
@@ -101,7 +101,9 @@ def _records(path: str, settings: Settings) -> Iterator[Record]:
         return
     source, name = (sys.stdin.buffer, "standard input") if path == "-" else (path, path)
     box, format, alphabet = settings.box, settings.format, settings.alphabet
-    for item in records(source, name=name, box=box, format=format, alphabet=alphabet, blocks=True):
+    for item in records(
+        source, name=name, box=box, format=format, alphabet=alphabet, encoding=settings.encoding, blocks=True
+    ):
         if isinstance(item, Failure):
             raise item.error
         yield from item.records() if isinstance(item, Block) else [item]
@@ -112,7 +114,7 @@ def _sample(items: Iterable[Item], settings: Settings) -> tuple[list[Item], int]
     if settings.sample is None:
         everything = list(items)
         return everything, len(everything)
-    draw, total = Chance(settings.seed, "sample").fraction, 0
+    draw, total = SeededRandom(settings.seed, "sample").fraction, 0
 
     def tickets() -> Iterator[tuple[float, int, Item]]:
         nonlocal total

@@ -16,10 +16,12 @@ from nonet.bench.run.host import peak_bytes
 from nonet.bench.run.jobs import Case, Job
 from nonet.bench.run.judging import Answer, Packed, Unsupported, judge
 from nonet.board import Board
+from nonet.deadline import Deadline
 from nonet.generation.grids import random_grid
-from nonet.generation.seeds import Chance
+from nonet.generation.seeds import SeededRandom
+from nonet.native.packed import CLASSIC, is_classic
 from nonet.solvers import batch, registry
-from nonet.solvers.protocol import Backend, Deadline, Stats
+from nonet.solvers.protocol import Backend, Stats
 
 STARTING, WARMING_UP, BETWEEN = -3, -2, -1
 """The stages of a worker other than timing a case, for which the stage is the case's number."""
@@ -127,9 +129,9 @@ class Stopwatch:
 
     def _packed(self, boards: Sequence[Board]) -> bytes:
         """The boards as the batch interface takes them, or nothing if that is not the way to time them."""
-        if self._settings.mode != "throughput" or not batch.is_batched(self._backend):
+        if self._settings.mode != "throughput" or not self._backend.batch_solver(CLASSIC):
             return b""
-        if any(board.box != (3, 3) or board.candidates or board.rules for board in boards):
+        if not all(map(is_classic, boards)):
             return b""
         return b"".join(bytes(board.cells) for board in boards)
 
@@ -159,7 +161,7 @@ def _constructor(spec: str, *, fresh: bool) -> Callable[[], Backend]:
 
 def _practice_board(like: Board) -> Board:
     """A trivial puzzle of the same kind, so that it takes the same route through a backend."""
-    grid = random_grid(like.box, Chance("practice"))
+    grid = random_grid(like.box, SeededRandom("practice"))
     # Without 1 and 2, which can be swapped, propagation alone cannot finish and the solver is really started.
     cells = [digit if digit > 2 else 0 for digit in grid]
     candidates = [None if digit else [1, 2][: like.size] for digit in cells] if like.candidates else None

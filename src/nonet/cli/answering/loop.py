@@ -9,14 +9,16 @@ from contextlib import closing
 from typing import NamedTuple
 
 from nonet.cli import status
-from nonet.cli.answering.printer import Answered, Report
-from nonet.cli.answering.replies import Bulk, Lines, Reply, failed, json_object
-from nonet.cli.input.arguments import Entry, Inputs, part_of
-from nonet.cli.output.files import json_lines, open_output
+from nonet.cli.answering.printer import Answered, Printer
+from nonet.cli.answering.replies import Bulk, BulkOutput, Reply, failed
+from nonet.cli.input.arguments import Inputs
+from nonet.cli.output.files import open_output
 from nonet.cli.output.messages import describe, note
 from nonet.cli.output.progress import Progress
 from nonet.errors import BackendError, NonetError
 from nonet.formats import Block, Failure, Place, Record
+from nonet.formats.outcomes import about_puzzle, json_lines
+from nonet.formats.results import Entry
 
 Answer = Callable[[Record], Reply]
 """Answers one puzzle. A NonetError that it raises fails that puzzle alone."""
@@ -47,43 +49,43 @@ def answer_each(
         open_output(getattr(args, "output", None)) as output,
         Progress(label, enabled=not inputs.are_being_typed) as progress,
     ):
-        report = Report(output, as_json=worker.as_json)
-        entries = inputs.read(titles=worker.as_json or report.drawing)
+        printer = Printer(output, as_json=worker.as_json)
+        entries = inputs.read(titles=worker.as_json or printer.drawing)
         address = getattr(args, "scheduler", None)
-        results = _on_cluster(address, entries, worker) if address else _here(entries, worker, report)
+        results = _on_cluster(address, entries, worker) if address else _here(entries, worker, printer)
         try:
             with closing(results):
                 for answered in results:
-                    report.add(answered)
+                    printer.add(answered)
                     if progress.enabled:
                         progress.advance(answered.puzzles)
                         progress.fraction = inputs.fraction_through(answered.place, answered.puzzles)
         except BrokenPipeError:
-            return report.status
-        report.finish()
+            return printer.status
+        printer.finish()
         if sum_up:
-            sum_up(report.outcomes)
-        if output.is_draft and (reason := _reason_to_keep(output.name, inputs, report)):
+            sum_up(printer.outcomes)
+        if output.is_draft and (reason := _reason_to_keep(output.name, inputs, printer)):
             output.discard()
             note(f"{output.name}: not written, as {reason}")
-    return report.status
+    return printer.status
 
 
-def _reason_to_keep(path: str, inputs: Inputs, report: Report) -> str | None:
-    if report.outcomes.keys() <= {"unreadable"}:
+def _reason_to_keep(path: str, inputs: Inputs, printer: Printer) -> str | None:
+    if printer.outcomes.keys() <= {"unreadable"}:
         return "no puzzle could be read"
-    if report.status != status.DONE and inputs.include(path):
+    if printer.status != status.DONE and inputs.include(path):
         return "it is also the input, and the puzzles that failed would be lost"
     return None
 
 
-def _here(entries: Iterable[Entry], worker: _Worker, report: Report) -> Generator[Answered]:
+def _here(entries: Iterable[Entry], worker: _Worker, printer: Printer) -> Generator[Answered]:
     one_by_one = worker._replace(answer_block=None)
     for entry in entries:
         coming = len(entry.cells) // 81 if isinstance(entry, Block) else 1
-        if worker.answer_block and report.outcomes.total() + coming > _MOST_DRAWN:
-            report.drawing = False
-        yield from (one_by_one if report.drawing else worker).answers(entry)
+        if worker.answer_block and printer.outcomes.total() + coming > _MOST_DRAWN:
+            printer.drawing = False
+        yield from (one_by_one if printer.drawing else worker).answers(entry)
 
 
 def _on_cluster(address: str, entries: Iterable[Entry], worker: _Worker) -> Generator[Answered]:
@@ -99,7 +101,7 @@ def _in_small_blocks(entries: Iterable[Entry]) -> Iterator[Entry]:
     for entry in entries:
         if isinstance(entry, Block):
             for start in range(0, len(entry.cells) // 81, _PUZZLES_A_TASK):
-                yield part_of(entry, start, start + _PUZZLES_A_TASK)
+                yield entry.part(start, start + _PUZZLES_A_TASK)
         else:
             yield entry
 
@@ -122,7 +124,7 @@ class _Worker(NamedTuple):
             for stop in (*bulk.exceptions, len(entry.cells) // 81):
                 if start < stop:
                     yield self._stretch(entry.place, bulk, start, stop)
-                yield from map(self._one, part_of(entry, stop, stop + 1).records())
+                yield from map(self._one, entry.part(stop, stop + 1).records())
                 start = stop + 1
         else:
             yield from map(self._one, entry.records())
@@ -148,10 +150,10 @@ class _Worker(NamedTuple):
     def _stretch(self, first: Place, bulk: Bulk, start: int, stop: int) -> Answered:
         if self.as_json:
             text = json_lines(
-                json_object(Place(first.file, first.line + offset), None, bulk.outcome, bulk.fields(offset))
+                about_puzzle(Place(first.file, first.line + offset), None, bulk.outcome, bulk.fields(offset))
                 for offset in range(start, stop)
             )
         else:
             text = bulk.lines(start, stop)
-        lines = Lines(bulk.outcome, text, stop - start, bulk.notice, bulk.noticed[start:stop])
+        lines = BulkOutput(bulk.outcome, text, stop - start, bulk.notice, bulk.noticed[start:stop])
         return Answered(lines, Place(first.file, first.line + start))

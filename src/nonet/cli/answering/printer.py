@@ -8,12 +8,13 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from nonet.cli import status
-from nonet.cli.answering.replies import Lines, Reply, json_object, offsets_of
-from nonet.cli.input.arguments import located
+from nonet.cli.answering.replies import BulkOutput, Reply, offsets_of
 from nonet.cli.output.files import Output
 from nonet.cli.output.messages import note, plural
 from nonet.cli.output.progress import is_terminal
 from nonet.formats import Place
+from nonet.formats.outcomes import about_puzzle
+from nonet.formats.results import located
 
 _NOTICES_SHOWN = 10
 
@@ -21,17 +22,17 @@ _NOTICES_SHOWN = 10
 class Answered(NamedTuple):
     """A reply, and the puzzle or run of puzzles that it is about."""
 
-    reply: Reply | Lines
+    reply: Reply | BulkOutput
     place: Place
     title: str | None = None
     warnings: Sequence[str] = ()
 
     @property
     def puzzles(self) -> int:
-        return self.reply.puzzles if isinstance(self.reply, Lines) else 1
+        return self.reply.puzzles if isinstance(self.reply, BulkOutput) else 1
 
 
-class Report:
+class Printer:
     """Writes each reply as it comes, and keeps the totals."""
 
     def __init__(self, output: Output, *, as_json: bool) -> None:
@@ -45,7 +46,7 @@ class Report:
     def add(self, answered: Answered) -> None:
         reply, place, title, warnings = answered
         self.outcomes[reply.outcome] += answered.puzzles
-        if isinstance(reply, Lines):
+        if isinstance(reply, BulkOutput):
             self._output.write(reply.text)
             places = (Place(place.file, place.line + offset) for offset in offsets_of(1, reply.noticed))
             self._notice(reply.notice, places, reply.noticed.count(1))
@@ -67,7 +68,7 @@ class Report:
 
     def _write(self, reply: Reply, place: Place, title: str | None) -> None:
         if self._as_json:
-            self._output.json(json_object(place, title, reply.outcome, reply.fields))
+            self._output.json(about_puzzle(place, title, reply.outcome, reply.fields))
         elif self.drawing and reply.picture:
             heading = located(place, title or "").removesuffix(": ")
             pictures = reply.picture()

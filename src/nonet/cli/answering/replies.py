@@ -9,9 +9,8 @@ from nonet import formats
 from nonet.board import Board
 from nonet.cli import status
 from nonet.cli.output.messages import describe, escaped
-from nonet.errors import MultipleSolutions, ParseError, TimeLimit, Unsolvable
-from nonet.formats import Place, Record
-from nonet.geometry import cell_name
+from nonet.formats import Record
+from nonet.formats.outcomes import error_fields, outcome_of
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -52,7 +51,7 @@ class Bulk(NamedTuple):
     """One byte a puzzle: 1 if the notice is about it."""
 
 
-class Lines(NamedTuple):
+class BulkOutput(NamedTuple):
     """The finished output for a stretch of a Block that has no exception."""
 
     outcome: str
@@ -70,18 +69,11 @@ def offsets_of(value: int, flags: bytes) -> Iterator[int]:
         offset = flags.find(value, offset + 1)
 
 
-def json_object(place: Place, title: str | None, outcome: str, fields: Mapping[str, Any]) -> dict[str, Any]:
-    """What --json says about a puzzle."""
-    return {"file": place.file or None, "line": place.line, "title": title, "status": outcome, **fields}
-
-
 def failed(error: BaseException, cause: str | None = None) -> Reply:
     """The reply for a puzzle that ended in this error."""
     cause = cause or describe(error)
-    fields: dict[str, Any] = {"error": cause}
-    if isinstance(error, Unsolvable) and error.clashes:
-        fields["clashes"] = clash_fields(error.clashes)
-    return Reply(_outcome(error), f"error: {escaped(cause)}", fields, status.of(error), error=cause)
+    line = f"error: {escaped(cause)}"
+    return Reply(outcome_of(error), line, error_fields(error, cause), status.of(error), error=cause)
 
 
 def written(board: Board, to: str, alphabet: str | None) -> str:
@@ -90,34 +82,9 @@ def written(board: Board, to: str, alphabet: str | None) -> str:
     return f"{text}\n" if "\n" in text else text
 
 
-def grid_lines(grids: bytes) -> bytes:
-    """A line of 82 bytes for each 9x9 grid."""
-    try:
-        from nonet.native._classic9 import format_lines
-    except ImportError:
-        symbols = grids.translate(bytes.maketrans(bytes(range(10)), b".123456789"))
-        return b"".join(symbols[offset : offset + 81] + b"\n" for offset in range(0, len(grids), 81))
-    return format_lines(grids)
-
-
 def picture_of_clashes(record: Record, clashes: Sequence[Clash], *captions: str) -> list[RenderableType]:
     """The puzzle with its clashing cells marked."""
     from nonet.cli.output.terminal import grid
 
     marked = [cell for clash in clashes for cell in clash.cells]
     return [grid(record.board, marked=marked, alphabet=record.alphabet), *captions]
-
-
-def clash_fields(clashes: Sequence[Clash]) -> list[dict[str, Any]]:
-    """Clashes as --json gives them."""
-    return [{"cells": [cell_name(cell) for cell in clash.cells], "reason": str(clash)} for clash in clashes]
-
-
-def _outcome(error: BaseException) -> str:
-    if isinstance(error, Unsolvable):
-        return "clash" if error.clashes else "unsolvable"
-    if isinstance(error, MultipleSolutions):
-        return "multiple"
-    if isinstance(error, TimeLimit):
-        return "timeout"
-    return "unreadable" if isinstance(error, ParseError) else "failed"

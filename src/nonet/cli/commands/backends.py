@@ -80,6 +80,7 @@ def _boards(capabilities: Capabilities) -> str:
         f"{side}x{side}" if side else "any size": True,
         "pencilmarks": capabilities.pencilmarks,
         "variants": bool(capabilities.primitives),
+        "any layout": capabilities.layouts,
     }
     return ", ".join(kind for kind, taken in takes.items() if taken)
 

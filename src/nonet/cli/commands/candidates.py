@@ -7,15 +7,15 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from nonet.analysis.candidates import true_candidates
-from nonet.board import Board
 from nonet.cli import options
 from nonet.cli.answering.loop import answer_each
 from nonet.cli.answering.replies import Reply, written
 from nonet.cli.output.messages import plural
+from nonet.deadline import Deadline
 from nonet.formats import Record, alphabets
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
-from nonet.solvers.protocol import Backend, Deadline
+from nonet.solvers.protocol import Backend
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -50,7 +50,7 @@ def _candidates(backend: Backend, args: argparse.Namespace, record: Record) -> R
     if not candidates[0]:
         raise checked.unsolvable(board)
     if args.to:
-        restricted = Board(board.cells, box=board.box, candidates=candidates, rules=board.rules)
+        restricted = board.with_candidates(candidates)
         return Reply("found", written(restricted, args.to, record.alphabet))
     symbols = alphabets.symbols_for(record.alphabet or alphabets.own_alphabet(board.size), board.size)
     between = "," if len(symbols[-1]) > 1 else ""
@@ -60,7 +60,7 @@ def _candidates(backend: Backend, args: argparse.Namespace, record: Record) -> R
     def picture() -> list[RenderableType]:
         from nonet.cli.output.terminal import grid
 
-        labels = {divmod(index, board.size): word for index, word in enumerate(words)}
+        labels = dict(zip(board.layout.positions, words, strict=True))
         unsettled = sum(len(digits) > 1 for digits in listed)
         caption = (
             f"the solutions differ in {plural(unsettled, 'cell')}" if unsettled else "exactly one solution"

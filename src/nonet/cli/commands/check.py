@@ -11,13 +11,13 @@ from nonet import validator
 from nonet.board import Board
 from nonet.cli import options, status
 from nonet.cli.answering.loop import answer_each
-from nonet.cli.answering.replies import Bulk, Reply, clash_fields, offsets_of, picture_of_clashes
+from nonet.cli.answering.replies import Bulk, Reply, offsets_of, picture_of_clashes
 from nonet.cli.input.arguments import Inputs
 from nonet.cli.input.paired import PairedInputs
 from nonet.cli.output.messages import escaped, note, plural
 from nonet.formats import Block, Record
-from nonet.geometry import units
-from nonet.solvers import batch
+from nonet.formats.outcomes import clash_fields
+from nonet.native.packed import check_grids, free_of_clashes
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -43,8 +43,6 @@ _OUTCOMES = {
     "unreadable": "unreadable",
     "failed": "failed",
 }
-_FEWEST_FOR_NUMPY = 500
-"""Below this many grids, importing NumPy takes longer than checking them without it."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -98,36 +96,21 @@ def _picture(record: Record, answer: Board, fault: str) -> list[RenderableType]:
     marked = [cell for clash in validator.clashes(puzzle.with_cells(answer.cells)) for cell in clash.cells]
     for index, (digit, given) in enumerate(zip(answer.cells, puzzle.cells, strict=True)):
         if not digit or given not in (0, digit):
-            marked.append(divmod(index, puzzle.size))
+            marked.append(puzzle.layout.positions[index])
     drawn = grid(puzzle.with_cells(answer.cells), puzzle=puzzle, marked=marked, alphabet=record.alphabet)
     return [drawn, f"wrong: {fault}"]
 
 
 def _check_block(block: Block) -> Bulk:
     if block.answers:
-        wrong = offsets_of(0, batch.check_grids(block.answers, block.cells))
+        wrong = offsets_of(0, bytes(check_grids(block.answers, block.cells)))
         return Bulk("correct", lambda start, stop: b"correct\n" * (stop - start), exceptions=wrong)
     return Bulk(
         "valid",
         lambda start, stop: b"valid\n" * (stop - start),
         lambda offset: {"complete": 0 not in block.cells[81 * offset : 81 * (offset + 1)], "clashes": []},
-        offsets_of(0, _free_of_clashes(block.cells)),
+        offsets_of(0, free_of_clashes(block.cells)),
     )
-
-
-def _free_of_clashes(cells: bytes) -> bytes:
-    """One byte a 9x9 grid: 1 if it is known to have no clash."""
-    if len(cells) < 81 * _FEWEST_FOR_NUMPY:
-        return bytes(len(cells) // 81)
-
-    import numpy as np
-
-    digits = np.frombuffer(cells, np.uint8).reshape(-1, 81).T
-    bits = (np.uint16(1) << np.ascontiguousarray(digits, np.uint16)) >> 1
-    by_unit = bits[np.array(units((3, 3)))]
-    # Adding bits gives the same as or-ing them only if none comes twice.
-    distinct = by_unit.sum(axis=1, dtype=np.uint16) == np.bitwise_or.reduce(by_unit, axis=1)
-    return bytes(distinct.all(axis=0).tobytes())
 
 
 def _sum_up(outcomes: Counter[str]) -> None:

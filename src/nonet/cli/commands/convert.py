@@ -7,8 +7,9 @@ from functools import partial
 
 from nonet.cli import options
 from nonet.cli.answering.loop import answer_each
-from nonet.cli.answering.replies import Bulk, Reply, grid_lines, written
+from nonet.cli.answering.replies import Bulk, Reply, written
 from nonet.formats import Block, Record
+from nonet.native.packed import format_lines
 
 _EPILOG = """\
 What is written reads back as the same puzzle. Formats that take several lines
@@ -38,4 +39,4 @@ def _convert(to: str, record: Record) -> Reply:
 
 
 def _convert_block(block: Block) -> Bulk:
-    return Bulk("converted", lambda start, stop: grid_lines(block.cells[81 * start : 81 * stop]))
+    return Bulk("converted", lambda start, stop: format_lines(block.cells[81 * start : 81 * stop]))

@@ -10,10 +10,12 @@ from nonet.cli import options, status
 from nonet.cli.answering.loop import answer_each
 from nonet.cli.answering.replies import Bulk, Reply, offsets_of
 from nonet.cli.output.messages import plural
+from nonet.deadline import Deadline
 from nonet.formats import Block, Record
+from nonet.native.packed import CLASSIC
 from nonet.solvers import batch, checked
 from nonet.solvers.config import choose_backend
-from nonet.solvers.protocol import Backend, Deadline
+from nonet.solvers.protocol import Backend
 
 _EPILOG = """\
 A count that reaches the limit is written as "at least N". One that runs out of
@@ -46,7 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     backend = choose_backend(args.backend)
-    in_bulk = batch.is_batched(backend) and args.limit <= _HIGHEST_LIMIT_IN_BULK
+    in_bulk = backend.batch_solver(CLASSIC) and args.limit <= _HIGHEST_LIMIT_IN_BULK
     answer_block = partial(_count_block, backend, args) if in_bulk else None
     return answer_each(args, "counting", partial(_count, backend, args), answer_block=answer_block)
 

@@ -37,9 +37,10 @@ examples:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = _EPILOG
-    options.add_puzzles(parser, several=False)
+    options.add_puzzles(parser, several=False, encoding_flag="--text-encoding")
     parser.add_argument(
         "--encoding",
+        dest="cnf_encoding",
         choices=encoding_names(),
         default="extended",
         metavar="NAME",
@@ -73,15 +74,14 @@ def run(args: argparse.Namespace) -> int:
 
 def _encode(args: argparse.Namespace) -> int:
     board = one_puzzle(args).board
-    formula = encode(board, encoding=args.encoding, amo=args.amo, reduced=not args.full, with_givens=True)
+    formula = encode(board, encoding=args.cnf_encoding, amo=args.amo, reduced=not args.full, with_givens=True)
     if clash := next(clashes(board), None):
         note(f"warning: the CNF is unsatisfiable, because of a clash: {clash}")
     elif not formula.cell_variables:
         note("propagation alone settles this puzzle, so its CNF is trivial; --full keeps it all")
     with open_output(args.output) as output:
-        output.line(
-            f"c written by nonet encode --encoding {args.encoding} --amo {args.amo}{' --full' * args.full}"
-        )
+        flags = f"--encoding {args.cnf_encoding} --amo {args.amo}{' --full' * args.full}"
+        output.line(f"c written by nonet encode {flags}")
         lines = map_lines(board, formula)
         while text := "".join(islice(lines, 10_000)):
             output.write(text)

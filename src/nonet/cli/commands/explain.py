@@ -7,18 +7,19 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from nonet import formats
-from nonet.analysis.conflicts import Conflict, find_conflict
+from nonet.analysis.conflicts import Conflict, conflict_fields, find_conflict, with_corrections
 from nonet.board import Board
 from nonet.cli import options, status
 from nonet.cli.answering.loop import answer_each
 from nonet.cli.answering.replies import Reply
 from nonet.cli.output.messages import escaped, plural
-from nonet.errors import BackendError
+from nonet.deadline import Deadline
+from nonet.errors import WrongAnswer
 from nonet.formats import Record
-from nonet.geometry import Position, cell_name
+from nonet.layout import cell_name
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
-from nonet.solvers.protocol import Backend, Deadline
+from nonet.solvers.protocol import Backend
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -56,34 +57,18 @@ def _explain(backend: Backend, timeout: float | None, record: Record) -> Reply:
         return _ambiguous(record, *found)
     conflict = find_conflict(backend, board, deadline)
     if conflict is None:
-        raise BackendError(f"backend {backend.name!r} both found a solution and found none")
-    corrections = {cell: _correction(backend, board, cell, deadline) for cell in conflict.suspects}
-    return _unsolvable(record, conflict, {cell: digit for cell, digit in corrections.items() if digit})
+        raise WrongAnswer(f"backend {backend.name!r} both found a solution and found none")
+    return _unsolvable(record, with_corrections(conflict, backend, board, deadline))
 
 
-def _correction(backend: Backend, board: Board, cell: Position, deadline: Deadline) -> int:
-    """The digit in this cell if the puzzle is unique without its given; else 0."""
-    cells = list(board.cells)
-    cells[cell[0] * board.size + cell[1]] = 0
-    found = list(checked.solutions(backend, board.with_cells(cells), 2, deadline))
-    return found[0][cell] if len(found) == 1 else 0
-
-
-def _unsolvable(record: Record, conflict: Conflict, corrections: dict[Position, int]) -> Reply:
+def _unsolvable(record: Record, conflict: Conflict) -> Reply:
+    corrections = conflict.corrections
     suspects = [
         cell_name(cell) + (f" (then unique, with {corrections[cell]} there)" if cell in corrections else "")
         for cell in conflict.suspects
     ] + [*map(str, conflict.suspect_rules)]
     cause = f"no solution, because of {conflict}"
     cure = f"solvable without {' or '.join(suspects)}" if suspects else "no single removal makes it solvable"
-    fields = {
-        "cells": [*map(cell_name, conflict.cells)],
-        "rules": [*map(str, conflict.rules)],
-        "pencilmarks": [*map(cell_name, conflict.pencilmarks)],
-        "suspects": [*map(cell_name, conflict.suspects)],
-        "suspect_rules": [*map(str, conflict.suspect_rules)],
-        "corrections": {cell_name(cell): digit for cell, digit in corrections.items()},
-    }
 
     def picture() -> list[RenderableType]:
         from nonet.cli.output.terminal import grid
@@ -91,13 +76,15 @@ def _unsolvable(record: Record, conflict: Conflict, corrections: dict[Position, 
         marked = conflict.cells + conflict.pencilmarks
         return [grid(record.board, marked=marked, alphabet=record.alphabet), cause, cure]
 
-    return Reply("unsolvable", escaped(f"{cause}; {cure}"), fields, status.REFUTED, picture)
+    return Reply(
+        "unsolvable", escaped(f"{cause}; {cure}"), conflict_fields(conflict), status.REFUTED, picture
+    )
 
 
 def _ambiguous(record: Record, *solutions: Board) -> Reply:
     first, second = (solution.cells for solution in solutions)
     differing = [
-        divmod(index, record.board.size) for index, digit in enumerate(first) if digit != second[index]
+        record.board.layout.positions[index] for index, digit in enumerate(first) if digit != second[index]
     ]
     names = [*map(cell_name, differing)]
     lines = [formats.write(solution, alphabet=record.alphabet) for solution in solutions]

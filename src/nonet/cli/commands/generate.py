@@ -15,10 +15,10 @@ from nonet.cli.output.messages import plural
 from nonet.cli.output.overwriting import refuse_to_replace
 from nonet.cli.output.progress import Progress
 from nonet.cli.status import UsageError
+from nonet.deadline import Deadline
 from nonet.generation import generator, random_fill, shuffled
 from nonet.generation.boards import blank_board
 from nonet.solvers.config import choose_backend
-from nonet.solvers.protocol import Deadline
 
 _EPILOG = """\
 Each puzzle has exactly one solution, and is minimal unless you say otherwise.
@@ -115,7 +115,9 @@ def _refuse(args: argparse.Namespace, flag: str, *others: str) -> None:
 
 def _read(argument: str, args: argparse.Namespace) -> Board:
     refuse_to_replace([argument], [args.output])
-    return one_puzzle(argparse.Namespace(puzzles=[argument], box=args.box, format=None, alphabet=None)).board
+    return one_puzzle(
+        argparse.Namespace(puzzles=[argument], box=args.box, format=None, alphabet=None, encoding=None)
+    ).board
 
 
 def _write(output: Output, args: argparse.Namespace, board: Board, seed: str, number: int) -> None:

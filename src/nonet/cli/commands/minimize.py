@@ -16,7 +16,7 @@ from nonet.cli.output.messages import plural
 from nonet.cli.status import UsageError
 from nonet.formats import Record
 from nonet.generation.symmetry import SYMMETRIES
-from nonet.geometry import Position, cell_name
+from nonet.layout import Position, cell_name
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
 
@@ -48,7 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_output(parser)
 
 
-def add_symmetry(parser: argparse._ActionsContainer) -> None:
+def add_symmetry(parser: options.Flags) -> None:
     parser.add_argument(
         "--symmetry",
         choices=SYMMETRIES,
@@ -84,7 +84,7 @@ def _minimized(backend: Backend, args: argparse.Namespace, record: Record) -> Re
     minimal = minimize(board, seed=args.seed, symmetry=args.symmetry, backend=backend, timeout=args.timeout)
     gone = [index for index, digit in enumerate(board.cells) if digit != minimal.cells[index]]
     text = puzzle_text(minimal, args.to, record.alphabet)
-    fields = {"puzzle": text, "removed": [cell_name(divmod(index, board.size)) for index in gone]}
+    fields = {"puzzle": text, "removed": [board.layout.name_of(index) for index in gone]}
     caption = f"removed {len(gone)} of {plural(_clues(board), 'given')}"
     picture = None if args.to else partial(_picture, minimal, record.alphabet, (), caption, text)
     return Reply("minimized", text, fields, picture=picture)

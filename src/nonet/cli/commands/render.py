@@ -6,16 +6,17 @@ import argparse
 
 from nonet.api.pictures import FORMATS, PER_PAGE, VIEWS, document, showing
 from nonet.cli import options, status
-from nonet.cli.input.arguments import all_puzzles, located
+from nonet.cli.input.arguments import all_puzzles
 from nonet.cli.output.files import open_output
 from nonet.cli.output.messages import describe, note
 from nonet.cli.output.overwriting import refuse_to_replace
 from nonet.cli.output.progress import Progress
 from nonet.cli.status import UsageError
+from nonet.deadline import Deadline
 from nonet.drawing import Figure
 from nonet.drawing.pdf import PAPERS
 from nonet.errors import NonetError
-from nonet.solvers.protocol import Deadline
+from nonet.formats.results import located
 
 _EPILOG = """\
 All the puzzles go into one document. One whose solution or candidates cannot

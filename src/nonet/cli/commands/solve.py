@@ -9,20 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from nonet.board import Board
 from nonet.cli import options
 from nonet.cli.answering.loop import answer_each
-from nonet.cli.answering.replies import (
-    Bulk,
-    Reply,
-    failed,
-    grid_lines,
-    offsets_of,
-    picture_of_clashes,
-    written,
-)
-from nonet.errors import MultipleSolutions, TimeLimit
+from nonet.cli.answering.replies import Bulk, Reply, failed, offsets_of, picture_of_clashes, written
+from nonet.deadline import Deadline
+from nonet.errors import MultipleSolutions
 from nonet.formats import Block, Record, alphabets, writing
+from nonet.native.packed import CLASSIC, format_lines
 from nonet.solvers import batch, checked
 from nonet.solvers.config import default_spec
-from nonet.solvers.protocol import Deadline
 from nonet.solvers.registry import get_backend
 
 if TYPE_CHECKING:
@@ -63,12 +56,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    job = _Job(args.backend or default_spec(), args.timeout, args.unique, args.first, args.to, args.threads)
-    in_bulk = batch.is_batched(get_backend(job.spec)) and job.to in (None, "line")
-    return answer_each(args, "solving", job.solve, answer_block=job.solve_block if in_bulk else None)
+    solver = _Solver(
+        args.backend or default_spec(), args.timeout, args.unique, args.first, args.to, args.threads
+    )
+    in_bulk = get_backend(solver.spec).batch_solver(CLASSIC) and solver.to in (None, "line")
+    return answer_each(args, "solving", solver.solve, answer_block=solver.solve_block if in_bulk else None)
 
 
-class _Job(NamedTuple):
+class _Solver(NamedTuple):
     """The flags, as plain values that can travel to a cluster's workers."""
 
     spec: str
@@ -79,40 +74,32 @@ class _Job(NamedTuple):
     threads: int | None
 
     def solve(self, record: Record) -> Reply:
-        found, unique, notice = self._search(record.board)
-        if not found:
+        board = record.board
+        backend, deadline = get_backend(self.spec), Deadline(self.timeout)
+        worth_asking = board.size <= _LARGEST_SEARCHED_TWICE or bool(board.rules)
+        if self.unique or (worth_asking and not self.first):
+            solution, unique = checked.first_and_uniqueness(backend, board, deadline)
+            notice = None if unique else _UNSETTLED if unique is None else _NOT_UNIQUE
+        else:
+            solution, unique, notice = next(checked.solutions(backend, board, 1, deadline), None), None, None
+        if solution is None:
             error = checked.unsolvable(record.board)
             picture = partial(picture_of_clashes, record, error.clashes) if error.clashes else None
             return failed(error)._replace(picture=None if self.to else picture)
+        if self.unique and not unique:
+            raise deadline.error() if unique is None else MultipleSolutions()
         if self.to:
-            return Reply("solved", written(found[0], self.to, record.alphabet), notice=notice)
+            return Reply("solved", written(solution, self.to, record.alphabet), notice=notice)
         alphabet = record.alphabet or alphabets.own_alphabet(record.board.size)
-        line = writing.separator(alphabet).join(writing.cell_texts(found[0], alphabet))
+        line = writing.separator(alphabet).join(writing.cell_texts(solution, alphabet))
         fields = {"solution": line, "unique": unique}
-        return Reply("solved", line, fields, picture=partial(_picture, record, found[0]), notice=notice)
-
-    def _search(self, board: Board) -> tuple[list[Board], bool | None, str | None]:
-        """The solutions found, whether there is just one (if that is known), and a notice about that."""
-        worth_asking = board.size <= _LARGEST_SEARCHED_TWICE or bool(board.rules)
-        limit = 2 if self.unique or (worth_asking and not self.first) else 1
-        found: list[Board] = []
-        try:
-            found.extend(checked.solutions(get_backend(self.spec), board, limit, Deadline(self.timeout)))
-        except TimeLimit:
-            if self.unique or not found:
-                raise
-            return found, None, _UNSETTLED
-        if len(found) < 2:
-            return found, True if limit == 2 else None, None
-        if self.unique:
-            raise MultipleSolutions
-        return found, False, _NOT_UNIQUE
+        return Reply("solved", line, fields, picture=partial(_picture, record, solution), notice=notice)
 
     def solve_block(self, block: Block) -> Bulk:
         # The time for one puzzle goes to the whole block: if that is enough, no puzzle overran.
         backend, deadline, limit = get_backend(self.spec), Deadline(self.timeout), 1 if self.first else 2
         solutions, counted = batch.solve_grids(backend, block.cells, limit, self.threads, deadline)
-        text, counts = grid_lines(solutions), bytes(counted)
+        text, counts = format_lines(solutions), bytes(counted)
 
         def fields(offset: int) -> dict[str, object]:
             solution = text[82 * offset : 82 * offset + 81].decode()

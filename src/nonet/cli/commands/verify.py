@@ -16,8 +16,8 @@ from nonet.cli.output.messages import escaped, plural
 from nonet.cli.output.overwriting import refuse_to_replace
 from nonet.cli.output.progress import Progress
 from nonet.cli.status import UsageError
+from nonet.deadline import Deadline
 from nonet.errors import InvalidCertificate, ParseError
-from nonet.solvers.protocol import Deadline
 
 _EPILOG = """\
 Without --puzzle, the certificate is checked against the puzzle that it holds.

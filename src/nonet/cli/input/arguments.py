@@ -8,7 +8,7 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, islice
 from typing import Any, BinaryIO
@@ -19,9 +19,8 @@ from nonet.cli.output.messages import note
 from nonet.cli.output.progress import is_terminal
 from nonet.cli.status import UsageError
 from nonet.errors import ParseError
-from nonet.formats import Block, Failure, Place, Record
-
-Entry = Record | Failure | Block
+from nonet.formats import Failure, Place, Record
+from nonet.formats.results import Entry, located, one_at_a_time
 
 STANDARD_INPUT = "standard input"
 _SAMPLE_BYTES = 2**18
@@ -37,6 +36,7 @@ class Inputs:
     def __init__(self, args: argparse.Namespace, arguments: Sequence[str] | None = None) -> None:
         self._arguments = _with_rows_joined(list(arguments or args.puzzles or ["-"]))
         self._options: dict[str, Any] = {"box": args.box, "format": args.format, "alphabet": args.alphabet}
+        self._encoding = args.encoding
         self._files = dict.fromkeys(filter(self._is_file, self._arguments))
         self.uses_standard_input = "-" in self._arguments
         if self._arguments.count("-") > 1:
@@ -46,7 +46,11 @@ class Inputs:
 
     def read(self, *, titles: bool) -> Iterator[Entry]:
         """The entries. A list whose lines have labels is read much faster without its `titles`."""
-        options: dict[str, Any] = self._options | {"blocks": True, "titles": titles}
+        options: dict[str, Any] = self._options | {
+            "blocks": True,
+            "titles": titles,
+            "encoding": self._encoding,
+        }
         for number, argument in enumerate(self._arguments, 1):
             if argument == "-":
                 yield from formats.records(self._standard_input(), name=STANDARD_INPUT, **options)
@@ -109,22 +113,6 @@ class Inputs:
         return True
 
 
-def one_at_a_time(entries: Iterable[Entry]) -> Iterator[Record | Failure]:
-    """The same puzzles, with every Block taken apart."""
-    for entry in entries:
-        if isinstance(entry, Block):
-            yield from entry.records()
-        else:
-            yield entry
-
-
-def part_of(block: Block, start: int, stop: int) -> Block:
-    """The puzzles of a Block from one offset up to another."""
-    grids = slice(81 * start, 81 * stop)
-    place = block.place._replace(line=block.place.line + start)
-    return Block(block.cells[grids], place, block.answers and block.answers[grids])
-
-
 def all_puzzles(args: argparse.Namespace) -> Iterator[Record]:
     """Each puzzle, for a command that cannot go on past an unreadable one."""
     for entry in one_at_a_time(Inputs(args).read(titles=True)):
@@ -143,11 +131,6 @@ def one_puzzle(args: argparse.Namespace) -> Record:
     if len(found) > 1:
         raise UsageError(located(found[1].place, "a second puzzle, but this command takes only one"))
     return found[0]
-
-
-def located(place: Place, message: str) -> str:
-    """A message about a puzzle, after its place. The only puzzle on a command line needs none."""
-    return message if place == Place() else f"{place}: {message}"
 
 
 def _with_rows_joined(arguments: list[str]) -> list[str]:

@@ -6,16 +6,16 @@ import errno
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from nonet.cli.output.progress import cleared
+from nonet.formats.outcomes import json_lines
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-JSON_VERSION = 1
 _STANDARD_OUTPUT = "standard output"
 
 
@@ -71,13 +71,6 @@ def open_output(path: str | None = None) -> Iterator[Output]:
     else:
         with _replacing(path) as output:
             yield output
-
-
-def json_lines(objects: Iterable[dict[str, Any]]) -> bytes:
-    """One line for each object, with the format's version."""
-    from json import dumps
-
-    return "".join([dumps({"version": JSON_VERSION, **fields}) + "\n" for fields in objects]).encode()
 
 
 def is_same_file(one: str | int, other: str | int) -> bool:

@@ -1,4 +1,4 @@
-"""A line of progress on standard error, when that is a terminal and the work turns out to be long."""
+"""Progress on standard error, when that is a terminal and the work turns out to be long."""
 
 from __future__ import annotations
 
@@ -7,16 +7,17 @@ import sys
 from _thread import RLock
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from time import monotonic
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
+
+if TYPE_CHECKING:
+    import rich.progress
 
 _DELAY = 0.5
 """Seconds before anything shows, so that quick work neither flickers nor waits for rich to load."""
 _INTERVAL = 0.1
-_ERASE = "\r\x1b[K"
 
 _screen = RLock()
-_showing = False
+_showing: list[rich.progress.Progress] = []
 
 
 def is_terminal(stream: TextIO | None) -> bool:
@@ -26,21 +27,18 @@ def is_terminal(stream: TextIO | None) -> bool:
 
 @contextmanager
 def cleared() -> Iterator[None]:
-    """Keep the progress line off the screen while something else is written there."""
-    global _showing
+    """Keep the progress bar off the screen while something else is written there."""
     with _screen:
-        if _showing:
-            _showing = False
+        while _showing:
             with suppress(OSError):
-                sys.stderr.write(_ERASE)
-                sys.stderr.flush()
+                _showing.pop().stop()
         yield
 
 
 class Progress:
     """`with Progress("solving", total=n) as progress:`, then `progress.advance()` after each puzzle.
 
-    Work of unknown length may set `fraction` as it learns it, or leave just a spinner and a clock.
+    Work of unknown length may set `fraction` as it learns it.
     """
 
     def __init__(self, label: str, *, total: int | None = None, enabled: bool = True) -> None:
@@ -73,20 +71,20 @@ class Progress:
             self.fraction = self.done / self._total
 
     def _keep_drawing(self) -> None:
-        global _showing
-        started = monotonic()
         if self._finished.wait(_DELAY):
             return
 
-        from nonet.cli.output.terminal import progress_line
+        from nonet.cli.output.terminal import progress_bar
 
+        bar = progress_bar()
+        task = bar.add_task(self._label, total=None, count="")
         while True:
-            line = progress_line(self._label, self.done, self.fraction, monotonic() - started)
+            count = f"{self.done:,} done" if self.done else ""
+            bar.update(task, total=self.fraction and 1, completed=self.fraction, count=count)
             with _screen, suppress(OSError):
                 if self._finished.is_set():
                     return
-                _showing = True
-                sys.stderr.write(_ERASE + line)
-                sys.stderr.flush()
-            if self._finished.wait(_INTERVAL):
-                return
+                _showing[:] = [bar]
+                bar.start()
+                bar.refresh()
+            self._finished.wait(_INTERVAL)

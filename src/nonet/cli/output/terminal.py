@@ -5,16 +5,14 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 
+from rich import progress
 from rich.console import Console, RenderableType
-from rich.progress_bar import ProgressBar
-from rich.segment import Segments
-from rich.spinner import Spinner
 from rich.text import Text
 
 from nonet.board import Board
-from nonet.cli.output.messages import escaped, plural
+from nonet.cli.output.messages import escaped
 from nonet.formats import alphabets
-from nonet.geometry import Position
+from nonet.layout import Position
 
 GIVEN = "bold"
 FOUND = "cyan"
@@ -44,7 +42,7 @@ def grid(
     givens = (puzzle or board).cells
     cells = []
     for index, digit in enumerate(board.cells):
-        position = divmod(index, size)
+        position = board.layout.positions[index]
         label = labels.get(position) if labels else None
         style = GIVEN if givens[index] else FOUND if digit or label else FAINT
         cells.append((escaped(label or symbols[digit]), MARKED if position in marked else style))
@@ -80,33 +78,21 @@ def rendered(pictures: Iterable[RenderableType]) -> bytes:
     return capture.get().encode(console.encoding, errors="backslashreplace")
 
 
-def progress_line(label: str, done: int, fraction: float | None, seconds: float) -> str:
-    """One frame of the progress line, cut to the terminal's width."""
-    console = _console(stderr=True)
-    line = Text.assemble(_spinner().render(seconds), f" {label} ")  # type: ignore[arg-type]
-    figures = [plural(done, "puzzle")] if done else []
-    figures.append(_clock(seconds))
-    if fraction:
-        bar = ProgressBar(total=1, completed=fraction, width=_BAR_WIDTH)
-        line.append_tokens((segment.text, segment.style) for segment in console.render(bar))
-        line.append(f" {fraction:.0%}  ")
-        figures.append(f"about {_clock(seconds * (1 - fraction) / fraction)} left")
-    line.append("  ".join(figures), FAINT)
-    line.truncate(console.width - 1)
-    with console.capture() as capture:
-        console.print(Segments(line.render(console)), end="")
-    return capture.get()
-
-
-def _clock(seconds: float) -> str:
-    minutes, seconds = divmod(int(seconds), 60)
-    hours, minutes = divmod(minutes, 60)
-    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
-
-
-@cache
-def _spinner() -> Spinner:
-    return Spinner("line" if _console(stderr=True).options.ascii_only else "dots", style=FOUND)
+def progress_bar() -> progress.Progress:
+    """It is drawn only when refreshed, and leaves nothing behind."""
+    return progress.Progress(
+        "{task.description}",
+        progress.BarColumn(_BAR_WIDTH),
+        progress.TaskProgressColumn(),
+        "{task.fields[count]}",
+        progress.TimeElapsedColumn(),
+        progress.TimeRemainingColumn(),
+        console=_console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
 
 
 @cache

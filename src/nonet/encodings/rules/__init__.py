@@ -1,44 +1,71 @@
-"""The primitives of variant rules, as clauses."""
+"""The groups and constraints of a Model, as clauses."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-import numpy as np
-
-from nonet.board import Board
-from nonet.encodings.candidates import Candidates, open_candidates
 from nonet.encodings.formula import Formula
-from nonet.encodings.rules.narrowing import open_digits
-from nonet.encodings.rules.network import Network
-from nonet.rules.primitives import Primitive
+from nonet.encodings.rules.cages import write_digit_sets
+from nonet.encodings.rules.gates import Gates
+from nonet.encodings.rules.groups import write_groups
+from nonet.encodings.rules.numbers import Number, add_up
+from nonet.encodings.rules.sums import SumWriter
+from nonet.encodings.rules.tables import write_diagram, write_pair
+from nonet.model import Model
+from nonet.model.constraints import (
+    Conditional,
+    Constraint,
+    Diagram,
+    DigitSets,
+    Equation,
+    Pair,
+    Presence,
+    Restriction,
+)
+from nonet.model.implied import implied_sums
 
-__all__ = ["add_primitives", "reduce_by_rules"]
-
-_LARGEST_NARROWED = 25
-"""On larger boards, narrowing in Python costs more than the clauses that it saves."""
+__all__ = ["write_rules"]
 
 
-def add_primitives(formula: Formula, board: Board, primitives: Sequence[Primitive]) -> None:
-    """State the primitives. The clauses rely on nothing else but rows, columns and boxes."""
-    Network(board, primitives, formula.check).write(formula)
+def write_rules(formula: Formula, model: Model) -> None:
+    """The clauses rely on nothing else but the layout's houses."""
+    gates = Gates(formula)
+    sums = SumWriter(gates, model)
+    write_groups(gates, model)
+    for constraint in [*model.tightened, *implied_sums(model)]:
+        model.check()
+        _write(gates, sums, constraint)
 
 
-def reduce_by_rules(
-    board: Board, check: Callable[[], None]
-) -> tuple[Candidates | None, Callable[[Formula], None]]:
-    """`open_candidates`, helped by the board's rules; and the call that states them on those candidates."""
-    network = Network(
-        board, [primitive for rule in board.rules for primitive in rule.primitives(board)], check
-    )
-    if board.size > _LARGEST_NARROWED:
-        return open_candidates(board, check), network.write
-    masks = open_digits(board, network)
-    if masks is None:
-        return None, network.write
-    decided = np.array([0 if mask & (mask - 1) else mask.bit_length() for mask in masks], np.int32)
-    if decided.all():
-        return Candidates(board.box, decided, decided[:0], decided[:0]), lambda formula: None
-    is_open = np.array(masks)[:, None] >> np.arange(board.size) & (decided == 0)[:, None]
-    indices, digits = np.divmod(np.flatnonzero(is_open).astype(np.int32), board.size)
-    return Candidates(board.box, decided, indices, digits), network.write
+def _write(gates: Gates, sums: SumWriter, constraint: Constraint, unless: Sequence[int] = ()) -> None:
+    """Add clauses that bind unless one of these literals holds."""
+    match constraint:
+        case Pair():
+            write_pair(gates, constraint)
+        case DigitSets():
+            write_digit_sets(gates, constraint, unless)
+        case Equation():
+            sums.write(constraint, unless)
+        case Diagram():
+            write_diagram(gates, constraint)
+        case Presence():
+            _write_presence(gates, constraint)
+        case Restriction(cell, mask) if unless:
+            gates.add((*unless, *gates.choices(cell, mask)))
+        case Restriction(cell, mask):
+            for literal in gates.choices(cell, ~mask):
+                gates.add((-literal,))
+        case Conditional(conditions, then) if all(gates.mask(cell) & mask for cell, mask in conditions):
+            unmet = [-gates.is_in(cell, mask) for cell, mask in conditions]
+            _write(gates, sums, then, [literal for literal in unmet if literal != -gates.true])
+
+
+def _write_presence(gates: Gates, presence: Presence) -> None:
+    for digit, times in presence.times:
+        places = gates.places(presence.cells, digit)
+        if times == 1:
+            gates.add(places)
+        elif times > len(places):
+            gates.add(())
+        else:
+            add_up(gates, [Number([0, 1], [place], gates.true) for place in places], times, len(places))

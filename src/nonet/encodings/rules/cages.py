@@ -10,35 +10,19 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import or_
 
-from nonet.encodings.rules.constraint import Consequence, Masks
 from nonet.encodings.rules.gates import Gates
-from nonet.geometry import mask_digits
+from nonet.masks import mask_digits
+from nonet.model.constraints import DigitSets
 
 
-class Cage(Consequence):
-    """That the digits are distinct has to be stated elsewhere."""
-
-    def __init__(self, cells: Sequence[int], sets: Sequence[int]) -> None:
-        self.cells = cells
-        self._sets = sets
-
-    def narrowed(self, masks: Masks) -> Masks | None:
-        narrowed = [0] * len(masks)
-        fitting = []
-        self.needed = -1
-        for digits in self._sets:
-            if (arrangement := _arranged(digits, masks)) is not None:
-                narrowed = list(map(or_, narrowed, arrangement))
-                fitting.append(digits)
-                self.needed &= digits
-        self._sets = fitting
-        return narrowed if fitting else None
-
-    def write(self, gates: Gates, unless: Sequence[int] = ()) -> None:
-        for digits, selector in select_set(gates, self.cells, self._sets, unless).items():
-            for cell in self.cells if selector != gates.true else ():
-                if gates.mask(cell) & ~digits:
-                    gates.add((-selector, *gates.choices(cell, digits)))
+def write_digit_sets(gates: Gates, constraint: DigitSets, unless: Sequence[int]) -> None:
+    if (left := gates.what_is_left(constraint)) is None:
+        gates.add(unless)
+        return
+    for digits, selector in select_set(gates, left.cells, left.sets, unless).items():
+        for cell in left.cells if selector != gates.true else ():
+            if gates.mask(cell) & ~digits:
+                gates.add((-selector, *gates.choices(cell, digits)))
 
 
 def select_set(
@@ -65,20 +49,3 @@ def select_set(
         if having:
             gates.add((*unless, present, *lacking))
     return selectors
-
-
-def _arranged(digits: int, masks: Masks) -> list[int] | None:
-    """What each cell may hold of this set, after one round of singles within it."""
-    once = twice = placed = 0
-    for mask in masks:
-        mask &= digits
-        if not mask & (mask - 1):
-            if not mask or mask & placed:
-                return None
-            placed |= mask
-        twice |= once & mask
-        once |= mask
-    if once != digits:
-        return None
-    hidden, unplaced = once & ~twice, digits & ~placed
-    return [mask & hidden or mask & unplaced or mask & digits for mask in masks]

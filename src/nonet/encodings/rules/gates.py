@@ -4,9 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import TypeVar
 
 from nonet.encodings.formula import Formula
-from nonet.geometry import digit_mask
+from nonet.masks import mask_of
+from nonet.model.constraints import Diagram, DigitSets, Equation
+from nonet.model.filters import narrowed
+
+Filtered = TypeVar("Filtered", Diagram, DigitSets, Equation)
 
 
 class Gates:
@@ -20,9 +25,15 @@ class Gates:
             lambda cell: {digit: formula.literal(cell, digit) for digit in formula.digits(cell)}
         )
         """The literal of each digit that a cell may hold."""
-        self.mask = cache(lambda cell: digit_mask(frozenset(formula.digits(cell))))
+        self.mask = cache(lambda cell: mask_of(formula.digits(cell), formula.size))
         """The digits that a cell may hold."""
         self._disjunctions: dict[frozenset[int], int] = {}
+
+    def what_is_left(self, constraint: Filtered) -> Filtered | None:
+        """The constraint on the digits that have a literal, or None if it cannot hold."""
+        masks = [self.mask(cell) for cell in constraint.cells]
+        outcome = narrowed(constraint, masks) if all(masks) else None
+        return None if outcome is None else outcome[0]
 
     def places(self, cells: Iterable[int], digit: int) -> list[int]:
         """The literals that put the digit in one of the cells."""

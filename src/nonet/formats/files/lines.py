@@ -1,13 +1,9 @@
-"""From the bytes of a file or pipe to numbered lines, a chunk at a time."""
+"""Numbered lines from chunks of UTF-8."""
 
 from __future__ import annotations
 
-import codecs
-import io
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from itertools import chain
 from typing import Any, NamedTuple, Self
 
 from nonet.errors import ParseError
@@ -16,14 +12,6 @@ from nonet.formats.limits import MAX_LINE, MAX_RECORD
 from nonet.formats.results import Place, printable
 
 CHUNK = 2**20
-_SNIFFED = 1024
-_CONTROLS = bytes([*range(9), *range(14, 26), 28, 29, 30, 31])
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 class Line(NamedTuple):
@@ -131,39 +119,6 @@ class Lines:
         return line
 
 
-def chunks_of(file: Any, name: str) -> Iterator[bytes]:
-    """The content of an open file, unpacked, each chunk as soon as it has arrived."""
-    if isinstance(file.read(0), str):
-        return _encoded(file, name)
-    head, chunks = peek(iter(partial(getattr(file, "read1", file.read), CHUNK), b""))
-    return _gunzipped(chunks, name) if head.startswith(b"\x1f\x8b") else chunks
-
-
-def peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
-    """Enough of the start to tell the kind of file, and all the chunks again."""
-    head = b""
-    while len(head) < 4 and (chunk := next(chunks, b"")):
-        head += chunk
-    return head[:_SNIFFED], chain([head], chunks)
-
-
-def as_utf8(head: bytes, chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
-    """The chunks without a byte-order mark, recoded if they are UTF-16 or UTF-32."""
-    encoding = next((encoding for mark, encoding in _MARKS if head.startswith(mark)), None)
-    for zeros, letters, unmarked in (
-        (head[1::2], head[::2], "utf-16-le"),
-        (head[::2], head[1::2], "utf-16-be"),
-    ):
-        if not encoding and zeros.count(0) * 2 > len(zeros) and 0 not in letters:
-            encoding = unmarked
-    if encoding:
-        head, chunks = peek(text.encode() for text in codecs.iterdecode(chunks, encoding, "replace"))
-    controls = len(head) - len(head.translate(None, _CONTROLS))
-    if controls > len(head) / 25 and not re.search(rb"(?m)^[0-9.]{81}", head):
-        raise InputError.of(name, "is binary data, not text")
-    return chain([next(chunks).removeprefix(codecs.BOM_UTF8)], chunks)
-
-
 def arrival_test(file: Any) -> Callable[[float], bool] | None:
     """How to ask a pipe or terminal whether it has more input. None for a file, which always does."""
     if getattr(file, "seekable", bool)() and not getattr(file, "isatty", bool)():
@@ -180,35 +135,6 @@ def arrival_test(file: Any) -> Callable[[float], bool] | None:
     return arrives_within
 
 
-def _encoded(file: io.TextIOBase, name: str) -> Iterator[bytes]:
-    read = file.readline if arrival_test(file) else file.read
-    try:
-        while text := read(CHUNK):
-            yield text.encode(errors="replace")
-    except UnicodeError:
-        raise InputError.of(name, "is not in the encoding it was opened with; open it as binary") from None
-
-
-def _gunzipped(chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
-    import zlib
-
-    member = None
-    try:
-        for packed in chunks:
-            while member or packed.strip(b"\0"):  # Members may follow one another, and zeros may pad them.
-                member = member or zlib.decompressobj(zlib.MAX_WBITS | 16)
-                if unpacked := member.decompress(packed, CHUNK):
-                    yield unpacked
-                if member.eof:
-                    packed, member = member.unused_data, None
-                elif not (packed := member.unconsumed_tail) and not unpacked:
-                    break
-    except zlib.error:
-        raise InputError.of(name, "is a damaged gzip file") from None
-    if member:
-        raise InputError.of(name, "is a gzip file that ends too early")
-
-
 def _with_line_ends(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """Non-empty chunks that never split a CRLF, with a line end after the last line."""
     last = b"\n"
@@ -222,8 +148,4 @@ def _with_line_ends(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _decoded(line: bytes) -> str:
-    try:
-        text = line.decode()
-    except UnicodeDecodeError:
-        text = line.decode("cp1252", "replace")
-    return plain(text).rstrip("\r\x1a")  # DOS ends a file with Ctrl-Z.
+    return plain(line.decode(errors="replace")).rstrip("\r\x1a")  # DOS ends a file with Ctrl-Z.

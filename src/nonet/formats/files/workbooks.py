@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import io
 import warnings
 import zipfile
@@ -13,7 +14,7 @@ from nonet.formats.files.lines import InputError
 from nonet.formats.grids.squares import USUAL_SIDES
 from nonet.formats.limits import MAX_WORKBOOK
 from nonet.formats.results import printable
-from nonet.geometry import MAX_SIZE
+from nonet.layout import MAX_SIZE
 
 _MAX_ROWS = 2**20  # Excel's own limit.
 
@@ -66,7 +67,8 @@ def _csv(sheet: Any, name: str) -> Iterator[bytes]:
         first = list(islice(rows, 2 * MAX_SIZE))
         width = min(_pad_to_square(first), MAX_SIZE + 1)  # A stray cell far to the right widens no row.
         for row in chain(first, rows):
-            yield ",".join(row + [""] * (width - len(row))).encode(errors="replace") + b"\n"
+            csv.writer(line := io.StringIO()).writerow(row + [""] * (width - len(row)))
+            yield line.getvalue().encode(errors="replace")
     except Exception as error:
         raise _damaged(name, error) from None
 
@@ -75,7 +77,7 @@ def _fields(values: Iterable[Any]) -> list[str]:
     texts = ["" if value is None else str(value) for value in values]
     while texts and not texts[-1]:
         texts.pop()
-    return ['"{}"'.format(text.replace('"', '""')) if set(text) & set(',;"\t\n') else text for text in texts]
+    return texts
 
 
 def _pad_to_square(rows: list[list[str]]) -> int:

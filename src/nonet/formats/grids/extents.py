@@ -12,7 +12,7 @@ from nonet.formats.grids.rows import Row, is_ruling, look_whole, split_row
 from nonet.formats.limits import MAX_RECORD
 from nonet.formats.listings.one_line import holds_puzzle, is_comment
 from nonet.formats.structured.brackets import literal_start
-from nonet.geometry import MAX_SIZE
+from nonet.layout import MAX_SIZE
 
 _GRIDS_AHEAD = 3
 """How far to look for the end of rows that follow each other with nothing between."""

@@ -15,7 +15,7 @@ from nonet.formats.grids.extents import Entry, rows_of
 from nonet.formats.grids.rows import Row, is_ruling, look_whole, split_row
 from nonet.formats.limits import SMALLEST_GRID
 from nonet.formats.results import Failure, Record
-from nonet.geometry import MAX_SIZE
+from nonet.layout import MAX_SIZE
 
 _SOLUTION_TITLE = r"(?i)\W*(solution|answer|solved)\W*\d*\W*"
 _SIMPLE_SUDOKU_FRAME = "*-"

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from io import StringIO
 from math import isqrt
 from typing import NamedTuple
 
 from nonet.formats.alphabets import BLANK_CHARACTERS, BLANKS, CHARACTERS, symbols_of
 from nonet.formats.cells import Options, is_square, tidy
 from nonet.formats.limits import SMALLEST_GRID
-from nonet.geometry import MAX_SIZE
+from nonet.layout import MAX_SIZE
 
 _BARS = dict.fromkeys(map(ord, "│┃║╎╏┆┇┊┋¦"), "|")
 _CELL_CHARACTERS = f"123456789x{BLANK_CHARACTERS}"
@@ -101,9 +102,10 @@ def split_fields(text: str, delimiter: str) -> list[str]:
     """The fields of one line of CSV."""
     if '"' not in text:
         return text.split(delimiter)
-    field = rf' *+"((?:[^"]++|"")*+)" *+(?={re.escape(delimiter)}|$)|([^{delimiter}]*)'
-    found = re.findall(rf"(?:{field})(?:{re.escape(delimiter)})", text + delimiter)
-    return [quoted.replace('""', '"') or bare for quoted, bare in found]
+    import csv
+
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # One field may be a 256x256 puzzle.
+    return next(csv.reader(StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True))
 
 
 def cell_share(text: str, size: int) -> float:

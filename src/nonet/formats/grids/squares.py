@@ -13,7 +13,7 @@ from nonet.formats.cells import Options, build, count_error
 from nonet.formats.grids.rows import Row
 from nonet.formats.limits import SMALLEST_GRID
 from nonet.formats.results import Record
-from nonet.geometry import MAX_SIZE, Box
+from nonet.layout import MAX_SIZE, Box
 
 USUAL_SIDES = (4, 6, 9, 16, 25)
 

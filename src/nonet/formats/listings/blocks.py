@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import re
 import struct
-from collections.abc import Callable
 from operator import itemgetter
 
 from nonet.formats.alphabets import BLANK_CHARACTERS
 from nonet.formats.files.lines import Lines
 from nonet.formats.results import Block, Place, Record
+from nonet.native.packed import scan_lines
 
 _STRAY = 255
 _DIGITS = bytes(
@@ -33,8 +33,7 @@ class BlockReader:
     def __init__(self, lines: Lines, *, titles: bool) -> None:
         self._titles = titles
         self._lines = lines
-        self._scan = _kernel_scan()
-        self._layout: re.Pattern[bytes] | None = None
+        self._pattern: re.Pattern[bytes] | None = None
         self._order: tuple[int, ...] = (0,)
         """Which grids of a line are the puzzle and the answer."""
         self._delimiter = b""
@@ -48,16 +47,15 @@ class BlockReader:
         if not lines.has_line():
             return None
         place = Place(lines.name, lines.number)
-        if self._scan:
-            cells, end = self._scan(lines.buffer, lines.offset)
-            if cells:
-                lines.advance(len(cells) // 81, end)
-                return Block(cells, place)
-        if not self._layout:
+        cells, end = scan_lines(lines.buffer, lines.offset)
+        if cells:
+            lines.advance(len(cells) // 81, end)
+            return Block(cells, place)
+        if not self._pattern:
             return None
         parts, stride = [], _FIRST_STRIDE
         # Growing strides keep a short run cheap.
-        while columns := self._scan_pairs(stride) or self._match(self._layout, stride):
+        while columns := self._scan_pairs(stride) or self._match(self._pattern, stride):
             parts.append(columns)
             stride = min(stride * 4, _LONGEST_STRIDE)
         if not parts:
@@ -68,7 +66,7 @@ class BlockReader:
 
     def forget(self) -> None:
         """Expect plain lines only."""
-        self._layout = None if self._scan else _layout(["", ""], bare=True)
+        self._pattern = None
         self._order, self._delimiter = (0,), b""
 
     def learn(self, text: str, record: Record) -> None:
@@ -85,17 +83,17 @@ class BlockReader:
         grids = [tuple(grid.encode().translate(_DIGITS)) for grid in pieces[1::2]]
         wanted = [board.cells for board in (record.board, record.answer) if board]
         if len(set(wanted)) == len(wanted) and sorted(grids) == sorted(wanted):
-            self._layout = _layout(pieces[::2], bare=self._titles)
+            self._pattern = _pattern(pieces[::2], bare=self._titles)
             self._order = tuple(map(grids.index, wanted))
             self._delimiter = pieces[2].encode() if len(grids) == 2 and len(text) == 163 else b""
 
     def _scan_pairs(self, stride: int) -> list[bytes] | None:
         """`_match` for bare `puzzle,solution` lines, which the kernel takes as two plain lines each."""
         lines = self._lines
-        if not self._scan or not self._delimiter:
+        if not self._delimiter:
             return None
         text = lines.buffer[lines.offset : lines.offset + stride]
-        cells, _ = self._scan(text.replace(self._delimiter, b"\n"), 0)
+        cells, _ = scan_lines(text.replace(self._delimiter, b"\n"), 0)
         ending = b"\r\n" if text[163:164] == b"\r" else b"\n"
         count, width = len(cells) // 162, 163 + len(ending)
         for at, mark in zip((81, 163, 164), self._delimiter + ending, strict=False):
@@ -107,14 +105,16 @@ class BlockReader:
         pairs = list(struct.iter_unpack("81s81s", cells[: count * 162]))
         return [b"".join(map(itemgetter(column), pairs)) for column in (0, 1)]
 
-    def _match(self, layout: re.Pattern[bytes], stride: int) -> list[bytes] | None:
+    def _match(self, pattern: re.Pattern[bytes], stride: int) -> list[bytes] | None:
         """Take the matching lines within `stride` bytes. The cells of each of their grid columns."""
         lines = self._lines
         end = lines.buffer.rfind(b"\n", lines.offset, lines.offset + stride) + 1
-        found = layout.findall(lines.buffer, lines.offset, end)
+        found = pattern.findall(lines.buffer, lines.offset, end)
         if found and found[-1][-1]:
             end -= len(found.pop()[-1])
-        columns = [b"".join(map(itemgetter(at), found)).translate(_DIGITS) for at in range(layout.groups - 1)]
+        columns = [
+            b"".join(map(itemgetter(at), found)).translate(_DIGITS) for at in range(pattern.groups - 1)
+        ]
         if strays := [column.index(_STRAY) for column in columns if _STRAY in column]:
             count = min(strays) // 81
             end -= len(lines.buffer[lines.offset : end].split(b"\n", count)[-1])
@@ -125,7 +125,7 @@ class BlockReader:
         return columns
 
 
-def _layout(around: list[str], *, bare: bool) -> re.Pattern[bytes]:
+def _pattern(around: list[str], *, bare: bool) -> re.Pattern[bytes]:
     """A pattern for one line with this text around its grids, or else for all the remaining text.
 
     It takes any 81 characters for a grid, as checking them afterwards in bulk is much faster.
@@ -136,11 +136,3 @@ def _layout(around: list[str], *, bare: bool) -> re.Pattern[bytes]:
         shapes[-1] = ""
     shapes[-1] = f"(?:{shapes[-1]}|{_TAIL}|)" if not (bare or around[-1].startswith('"')) else shapes[-1]
     return re.compile(("((?s:.){81})".join(shapes) + r"\r?\n|((?s:.)+)").encode())
-
-
-def _kernel_scan() -> Callable[[bytes, int], tuple[bytes, int]] | None:
-    try:
-        from nonet.native._classic9 import scan_lines
-    except ImportError:
-        return None
-    return scan_lines

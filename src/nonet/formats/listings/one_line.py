@@ -15,7 +15,7 @@ from nonet.formats.files.lines import Line
 from nonet.formats.grids.rows import cell_share, is_ruling, split_compact
 from nonet.formats.limits import SMALLEST_GRID
 from nonet.formats.results import Record, quoted
-from nonet.geometry import cell_name
+from nonet.layout import cell_name
 
 _DELIMITERS = ",;\t|"
 _WORD = r"""(?:[^\s,;|:/"'=#()\[\]]++|\[[\w:,]*\]|[\[\]])+"""

@@ -16,7 +16,7 @@ from nonet.formats.files.lines import Line
 from nonet.formats.grids.rows import FLAT_LIST
 from nonet.formats.limits import MAX_NESTING, MAX_RECORD
 from nonet.formats.results import quoted
-from nonet.geometry import MAX_SIZE
+from nonet.layout import MAX_SIZE
 
 COLLECTION_NAMES = ("puzzles", "quizzes", "grids", "boards", "sudokus", "games", "data", "items", "records")
 

@@ -16,7 +16,7 @@ from nonet.formats.grids.rows import Row, is_ruling, split_compact, split_row
 from nonet.formats.limits import SMALLEST_GRID
 from nonet.formats.listings.one_line import holds_puzzle
 from nonet.formats.results import Record, quoted
-from nonet.geometry import MAX_SIZE, cell_name
+from nonet.layout import MAX_SIZE, cell_name
 
 
 def read_object(puzzle: Any, options: Options) -> Record:

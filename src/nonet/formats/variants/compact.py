@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from math import isqrt
 
 from nonet.errors import ParseError
-from nonet.geometry import Position, cell_name
+from nonet.layout import Position, cell_name
 
 COORDINATES = "123456789abcdefg"
 

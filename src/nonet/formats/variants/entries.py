@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from nonet.errors import ParseError
-from nonet.geometry import Position
-from nonet.rules import layout
+from nonet.layout import Layout, Position
+from nonet.rules import geometry
 
 _CELL = re.compile(r"R(\d{1,4})C(\d{1,4})", re.ASCII | re.IGNORECASE)
 _NUMBER = re.compile(r"\s*[-+]?\d{1,9}(?:\.0*)?\s*", re.ASCII)
@@ -66,6 +66,7 @@ class Entry:
     def __init__(self, fields: Any, size: int) -> None:
         self.fields = as_object(fields)
         self._size = size
+        self._layout = Layout.square(size)
 
     def value(self) -> int | None:
         value = self.fields.get("value")
@@ -86,7 +87,9 @@ class Entry:
         row, column = as_position(self._required("cell"))
         inward = {-1: 1, self._size: -1}
         step = inward.get(row, 0), inward.get(column, 0)
-        cells = layout.ray((row + step[0], column + step[1]), step, self._size) if step.count(0) == 1 else ()
+        cells = (
+            geometry.ray((row + step[0], column + step[1]), step, self._layout) if step.count(0) == 1 else ()
+        )
         if not cells:
             raise ParseError(f"{name_of((row, column))} is not just outside a row or column")
         return cells
@@ -97,7 +100,7 @@ class Entry:
         if direction not in DIRECTIONS:
             raise ParseError(f"expected a direction ({', '.join(DIRECTIONS)}), found {direction!r:.40}")
         down, right = DIRECTIONS[direction]
-        cells = layout.ray((row + down, column + right), (down, right), self._size)
+        cells = geometry.ray((row + down, column + right), (down, right), self._layout)
         if not cells or (0 <= row < self._size and 0 <= column < self._size):
             raise ParseError(
                 f"{direction} from {name_of((row, column))} does not enter the board from outside"

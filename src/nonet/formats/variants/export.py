@@ -20,8 +20,8 @@ from nonet.formats.variants.fpuzzles_rules import (
     XV_TOTALS,
     edges,
 )
-from nonet.geometry import Position, cell_name, default_box
-from nonet.rules import Rule, layout
+from nonet.layout import Position, cell_name, default_box
+from nonet.rules import Rule, geometry
 from nonet.rules.base import Cells, CellsRule, Edge
 from nonet.rules.outside import SLANTED
 from nonet.rules.primitives import cells_of
@@ -62,9 +62,9 @@ class _Writer:
         self._negative: list[rules.NonConsecutive | rules.AntiRatio | rules.AntiXV] = []
         jigsaws = (rule for rule in board.rules if type(rule) is rules.Jigsaw)
         self._jigsaw = next(jigsaws, None) if 1 in board.box else None
-        self._regions: Sequence[Cells] = self._jigsaw.regions if self._jigsaw else layout.boxes(board.box)
+        self._regions: Sequence[Cells] = self._jigsaw.regions if self._jigsaw else board.layout.boxes
         if not self._regions and 1 in default_box(board.size):
-            self._regions = [layout.ray((row, 0), (0, 1), board.size) for row in range(board.size)]
+            self._regions = [geometry.ray((row, 0), (0, 1), board.layout) for row in range(board.size)]
 
     def grid(self) -> list[list[dict[str, Any]]]:
         board, size = self._board, self._board.size
@@ -196,7 +196,7 @@ class _Writer:
             self._put("line", lines=[path], outlineC=_LINE_COLOURS[key], width=0.3, isNewConstraint=True)
 
     def _put_little_killer(self, cells: Cells, total: int) -> None:
-        step = next(step for step in SLANTED if layout.crosses_board(cells, [step], self._board.size))
+        step = next(step for step in SLANTED if geometry.crosses_board(cells, [step], self._board.layout))
         direction = next(name for name in DIRECTIONS if DIRECTIONS[name] == step)
         clue = name_of((cells[0][0] - step[0], cells[0][1] - step[1]))
         self._put("littlekillersum", total, cell=clue, direction=direction, cells=_names(cells))

@@ -13,8 +13,8 @@ from nonet.errors import ParseError
 from nonet.formats.variants import Imported
 from nonet.formats.variants.entries import as_list, as_number, as_object, is_absent, located
 from nonet.formats.variants.fpuzzles_rules import RULE_KEYS, RuleReader
-from nonet.geometry import MAX_SIZE, Box, Position, cell_name, default_box
-from nonet.rules import layout
+from nonet.layout import MAX_SIZE, Box, Layout, Position, cell_name, default_box
+from nonet.rules import geometry
 from nonet.rules.base import Cells
 
 _DRAWINGS = ("line", "circle", "rectangle", "text", "cage")
@@ -123,8 +123,9 @@ def _box_of(regions: list[tuple[Position, ...]], size: int) -> Box | None:
     box = regions[0][-1][0] + 1, regions[0][-1][1] + 1
     if box[0] * box[1] != size:
         return None
-    rows: list[Cells] = [layout.ray((row, 0), (0, 1), size) for row in range(size)]
-    return box if regions == (list(layout.boxes(box)) or rows) else None
+    layout = Layout.square(size, box)
+    rows: list[Cells] = [geometry.ray((row, 0), (0, 1), layout) for row in range(size)]
+    return box if regions == (list(layout.boxes) or rows) else None
 
 
 def _drawing_warnings(puzzle: dict[str, Any]) -> list[str]:

@@ -8,8 +8,8 @@ from typing import Any
 from nonet import rules
 from nonet.errors import ParseError
 from nonet.formats.variants.entries import Entry, as_list, as_number, is_absent, located
-from nonet.geometry import Box, Position, cell_name, default_box
-from nonet.rules import Rule, layout
+from nonet.layout import Box, Layout, Position, cell_name, default_box
+from nonet.rules import Rule, geometry
 from nonet.rules.base import Cells, CellsRule, Edge
 
 LINES: dict[str, type[CellsRule]] = {
@@ -183,7 +183,7 @@ class RuleReader:
         if self.box == usual:
             return [] if 1 in usual else [rules.DisjointGroups()]
         self.warnings.append("disjoint groups follow the usual boxes, as in f-puzzles, and not the regions")
-        return [rules.ExtraRegion(cells) for cells in zip(*layout.boxes(usual), strict=True)]
+        return [rules.ExtraRegion(cells) for cells in zip(*Layout.square(self._size).boxes, strict=True)]
 
     def _negative_rules(self) -> Iterator[Rule]:
         with located("negative"):
@@ -202,7 +202,7 @@ class RuleReader:
 def edges(marks: Iterable[Cells]) -> list[Edge]:
     """Those marks that lie between two neighbours, each once and in reading order."""
     pairs = {(min(cells), max(cells)) for cells in marks if len(cells) == 2}
-    return sorted(pair for pair in pairs if layout.are_neighbours(*pair))
+    return sorted(pair for pair in pairs if geometry.are_neighbours(*pair))
 
 
 def _once_each(cells: Cells) -> list[Position]:

@@ -14,8 +14,8 @@ from nonet.errors import ParseError
 from nonet.formats.variants import Imported, compact, is_iss_text
 from nonet.formats.variants.entries import as_number, located
 from nonet.formats.variants.fpuzzles_rules import edges
-from nonet.geometry import Position, cell_name, default_box
-from nonet.rules import Rule, layout
+from nonet.layout import Layout, Position, cell_name, default_box
+from nonet.rules import Rule, geometry
 from nonet.rules.base import Cells
 
 Arguments = list[str]
@@ -99,7 +99,9 @@ class _Reader:
         if name in _ON_CELLS:
             yield _ON_CELLS[name](self._cells(arguments))
         elif name in _ON_NEIGHBOURS:
-            pairs = [pair for pair in combinations(self._cells(arguments), 2) if layout.are_neighbours(*pair)]
+            pairs = [
+                pair for pair in combinations(self._cells(arguments), 2) if geometry.are_neighbours(*pair)
+            ]
             if not pairs:
                 raise ParseError("no two of its cells are neighbours")
             yield from map(_ON_NEIGHBOURS[name], pairs)
@@ -232,7 +234,11 @@ class _Reader:
         ]
         for is_on_side, step in sides:
             if is_on_side:
-                return [rules.LittleKiller(layout.ray(start, step, self._size), as_number(arguments[0]))]
+                return [
+                    rules.LittleKiller(
+                        geometry.ray(start, step, Layout.square(self._size)), as_number(arguments[0])
+                    )
+                ]
         raise ParseError(f"{cell_name(start)} is not on the edge of the board")
 
     def _strict_rules(self) -> Iterator[Rule]:
@@ -266,7 +272,7 @@ class _Reader:
             raise ParseError(f"expected a row or column of the board such as R1 or C1, found {name!r:.20}")
         number = int(match[2]) - 1
         start, step = ((number, 0), (0, 1)) if match[1] in "Rr" else ((0, number), (1, 0))
-        return layout.ray(start, step, self._size)
+        return geometry.ray(start, step, Layout.square(self._size))
 
 
 _OWN_READERS: dict[str, Callable[[_Reader, Arguments], list[Rule]]] = {

@@ -7,14 +7,19 @@ from collections.abc import Generator, Iterator, Sequence
 from itertools import filterfalse, islice
 
 from nonet.board import Board
+from nonet.deadline import Deadline
 from nonet.errors import BackendError
+from nonet.layout import Layout
 from nonet.solvers.native import NativeBackend, Stalled
-from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, Capabilities, Deadline, Stats
+from nonet.solvers.probing import Prober
+from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, BatchSolver, Capabilities, SatSettings, Stats
 from nonet.solvers.registry import get_backend
 
 _LARGEST_TO_BACKTRACK = 6
 """Up to this side, plain Python has finished before NumPy could be imported."""
 _LARGEST_FOR_SAT_ALONE = 12
+_LARGEST_FULL_FORMULA = 25
+"""Above this side, a small formula for each question beats one that has every digit in every cell."""
 _GUESSES_BEFORE_THE_LP = 400_000
 _GUESSES_AFTER_THE_LP = 10_000_000
 _MANY_SOLUTIONS = 64
@@ -24,7 +29,7 @@ _MANY_SOLUTIONS = 64
 class AutoBackend(Backend):
     name = "auto"
     summary = "The fastest method that takes the board"
-    capabilities = Capabilities(primitives=ALL_PRIMITIVES)
+    capabilities = Capabilities(primitives=ALL_PRIMITIVES, layouts=True)
 
     def __init__(self) -> None:
         self._native: NativeBackend | None
@@ -34,10 +39,21 @@ class AutoBackend(Backend):
             self._native = None
 
     def version(self) -> str:
-        return f"{self.for_classic_9x9().name} for classic 9x9"
+        return f"{'native' if self._native else 'sat'} for classic 9x9"
 
-    def for_classic_9x9(self) -> Backend:
-        return self._native or get_backend("sat")
+    def batch_solver(self, layout: Layout) -> BatchSolver | None:
+        return self._native.batch_solver(layout) if self._native else None
+
+    def open_prober(self, board: Board, deadline: Deadline, *, keep_givens: bool) -> Prober:
+        is_too_large = board.size > _LARGEST_FULL_FORMULA and not keep_givens
+        if is_too_large or (not board.rules and self.batch_solver(board.layout)):
+            return Prober(self, board, deadline)
+        from nonet.solvers.sat.probing import AssumingProber
+
+        return AssumingProber(self, board, deadline, self.settings_for_cores(board), keep_givens)
+
+    def settings_for_cores(self, board: Board) -> SatSettings:
+        return SatSettings("cadical195" if board.rules else "minisat22", "triad")
 
     def search(
         self, board: Board, limit: int | None, deadline: Deadline, stats: Stats
@@ -64,6 +80,8 @@ class AutoBackend(Backend):
 
     def _backend_for(self, board: Board) -> Backend | None:
         """The backend that does best on this board by itself, if one does."""
+        if not board.layout.is_square:
+            return get_backend("sat")
         if board.rules:
             # Loading is much of a typical variant's time, and triads halve the clauses of a 9x9.
             return get_backend("sat:encoding=triad" if board.size == 9 else "sat")
@@ -71,7 +89,7 @@ class AutoBackend(Backend):
             return get_backend("backtrack")
         if board.candidates is not None or board.size > _LARGEST_FOR_SAT_ALONE:
             return None
-        return self.for_classic_9x9() if board.box == (3, 3) else get_backend("sat")
+        return self._native if self._native and board.box == (3, 3) else get_backend("sat")
 
 
 def _first(limit: int | None, grids: Generator[Sequence[int]]) -> Iterator[Sequence[int]]:

@@ -19,7 +19,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from nonet.encodings.candidates import Candidates
+from nonet.model.arrays import CandidateArrays
 
 Numbers = NDArray[np.intp]
 Odds = NDArray[np.float64]
@@ -41,9 +41,9 @@ class BeliefSearch:
     There is one message for each candidate, from its cell, and then one for each segment, from its line.
     """
 
-    def __init__(self, candidates: Candidates, check: Callable[[], None]) -> None:
+    def __init__(self, candidates: CandidateArrays, check: Callable[[], None]) -> None:
         self._check = check
-        height, width = candidates.box
+        height, width = candidates.layout.box
         size = height * width
         rows, columns = np.divmod(candidates.indices, size)
         digits = candidates.digits

@@ -14,12 +14,13 @@ from time import perf_counter
 import numpy as np
 
 from nonet.board import Board
-from nonet.encodings.candidates import Candidates, open_candidates
+from nonet.deadline import Deadline
 from nonet.encodings.classic import extended
 from nonet.encodings.formula import Formula
-from nonet.limits import check_candidates
+from nonet.model import Model
+from nonet.model.arrays import CandidateArrays, open_candidates
 from nonet.solvers.auto.belief import BeliefSearch, Numbers
-from nonet.solvers.protocol import Deadline, Stats
+from nonet.solvers.protocol import Stats
 from nonet.solvers.sat import Solver
 
 _SOLVER = "cadical153"
@@ -40,7 +41,7 @@ def solutions(
 ) -> Generator[list[int]]:
     """The solutions of a board without rules, other than those already known."""
     started = perf_counter()
-    candidates = open_candidates(board, deadline.check)
+    candidates = open_candidates(Model(board, deadline.check))
     stats.encode_seconds += perf_counter() - started
     if candidates is None:
         return
@@ -48,21 +49,18 @@ def solutions(
         if not list(known):
             yield candidates.decided.tolist()
         return
-    check_candidates(len(candidates.indices))
     with closing(_Portfolio(candidates, deadline, stats)) as portfolio:
         for grid in known:
             deadline.check()
             portfolio.exclude(np.flatnonzero(np.array(grid)[candidates.indices] == candidates.digits + 1))
         while (chosen := portfolio.next_solution()) is not None:
-            cells = candidates.decided.copy()
-            cells[candidates.indices[chosen]] = candidates.digits[chosen] + 1
-            yield cells.tolist()
+            yield candidates.filled(chosen)
 
 
 class _Portfolio:
     """A solution here is the rising positions of its candidates. Position `k` is SAT variable `k + 1`."""
 
-    def __init__(self, candidates: Candidates, deadline: Deadline, stats: Stats) -> None:
+    def __init__(self, candidates: CandidateArrays, deadline: Deadline, stats: Stats) -> None:
         self._candidates, self._deadline, self._stats = candidates, deadline, stats
         self._size = len(candidates.indices)
         self._excluded: set[bytes] = set()
@@ -118,9 +116,9 @@ class _Portfolio:
             self._deadline.check()
             solver.add((-1 - self._unknown_to_sat.pop()).tolist())
         if self._conflicts == _CONFLICTS_BEFORE_THE_LP and self._size <= _FEW_CANDIDATES:
-            from nonet.solvers.auto.relaxation import unaffordable
+            from nonet.solvers.auto.relaxation import excluded_by_duals
 
-            solver.extend((-1 - np.argwhere(unaffordable(self._candidates))).tolist())
+            solver.extend((-1 - np.argwhere(excluded_by_duals(self._candidates))).tolist())
         self._conflicts += _CONFLICTS_A_TURN
         status = solver.solve(self._deadline, conflicts=_CONFLICTS_A_TURN, stats=self._stats)
         self._is_exhausted = status is False

@@ -1,10 +1,10 @@
-"""Ruling candidates out by linear programming.
+"""Ruling candidates out with the dual values of the linear relaxation.
 
-Give each "exactly one" constraint a price, and each candidate the sum of the prices of its constraints.
-A solution meets every constraint once, so its candidates cost exactly the total of all prices. A candidate
-that would overrun that total, even with the cheapest one in every other cell, is in no solution.
+Each "exactly one" constraint gets a dual value, and each candidate costs the sum of those of its constraints.
+A solution meets every constraint once, so its candidates cost exactly the total of all dual values. A
+candidate that would exceed that total, even with the cheapest one in every other cell, is in no solution.
 
-That holds for any prices. The LP solver only proposes good ones, and the argument is then made in whole
+That holds for any dual values. The LP solver only proposes good ones, and the argument is then made in whole
 numbers, so a rounding error can miss a candidate but never lose a solution.
 """
 
@@ -15,57 +15,58 @@ from numpy.typing import NDArray
 from ortools.linear_solver import pywraplp  # type: ignore[import-untyped]
 
 from nonet.board import Board
-from nonet.encodings.candidates import Candidates, open_candidates
-from nonet.solvers.protocol import Deadline
+from nonet.deadline import Deadline
+from nonet.model import Model
+from nonet.model.arrays import CandidateArrays, open_candidates
 
 _MOST_PIVOTS = 5000
-_HIGHEST_PRICE = 1000
+_LARGEST_DUAL = 1000
 """A wider range loses the solver its precision."""
-_PRICE_UNITS = 2**24
+_DUAL_UNITS = 2**24
 
 
 def narrowed(board: Board, deadline: Deadline) -> Board:
-    """A board with the same solutions, whose pencilmarks leave out what is `unaffordable`."""
-    candidates = open_candidates(board, deadline.check)
+    """A board with the same solutions, whose pencilmarks leave out what dual values exclude."""
+    candidates = open_candidates(Model(board, deadline.check))
     if candidates is None or not len(candidates.indices):
         return board
-    kept = ~unaffordable(candidates)
+    kept = ~excluded_by_duals(candidates)
     allowed = [[digit] if digit else [] for digit in candidates.decided.tolist()]
     for index, digit in zip(candidates.indices[kept], candidates.digits[kept], strict=True):
         allowed[index].append(digit + 1)
-    return Board(board.cells, box=board.box, candidates=allowed)
+    return board.with_candidates(allowed)
 
 
-def unaffordable(candidates: Candidates) -> NDArray[np.bool_]:
-    """For each candidate, whether prices show it to be in no solution. Nothing can interrupt this."""
-    kinds = [candidates.indices, *candidates.unit_keys()]
+def excluded_by_duals(candidates: CandidateArrays) -> NDArray[np.bool_]:
+    """For each candidate, whether dual values show it to be in no solution. Nothing can interrupt this."""
+    kinds = [candidates.indices, *(family.keys for family in candidates.house_keys())]
     keys = [kind * len(candidates.decided) + key for kind, key in enumerate(kinds)]
     constraints = np.unique(keys, return_inverse=True)[1].reshape(len(keys), -1)
-    prices = _prices(constraints)
-    costs = prices[constraints].sum(axis=0)
+    duals = _duals(constraints)
+    costs = duals[constraints].sum(axis=0)
     cells = constraints[0]
     cheapest = np.minimum.reduceat(costs, np.flatnonzero(np.diff(cells, prepend=-1)))
-    overruns: NDArray[np.bool_] = costs - cheapest[cells] + cheapest.sum() > prices.sum()
+    overruns: NDArray[np.bool_] = costs - cheapest[cells] + cheapest.sum() > duals.sum()
     return overruns
 
 
-def _prices(constraints: NDArray[np.intp]) -> NDArray[np.int64]:
-    """Prices that total nothing, and make no candidate cost less than that and as many as possible more."""
+def _duals(constraints: NDArray[np.intp]) -> NDArray[np.int64]:
+    """Dual values with a total of 0 that give no candidate a negative cost, and most a positive one."""
     solver = pywraplp.Solver.CreateSolver("GLOP")
     solver.SetSolverSpecificParametersAsString(f"max_number_of_iterations: {_MOST_PIVOTS}")
-    prices = [solver.NumVar(-_HIGHEST_PRICE, _HIGHEST_PRICE, "") for _ in range(constraints.max() + 1)]
+    duals = [solver.NumVar(-_LARGEST_DUAL, _LARGEST_DUAL, "") for _ in range(constraints.max() + 1)]
     total = solver.Constraint(0, 0)
-    for price in prices:
-        total.SetCoefficient(price, 1)
+    for dual in duals:
+        total.SetCoefficient(dual, 1)
     objective = solver.Objective()
     objective.SetMaximization()
     for numbers in constraints.T.tolist():
-        is_dear = solver.NumVar(0, 1, "")
-        objective.SetCoefficient(is_dear, 1)
+        is_positive = solver.NumVar(0, 1, "")
+        objective.SetCoefficient(is_positive, 1)
         cost = solver.Constraint(0, solver.infinity())
-        cost.SetCoefficient(is_dear, -1)
+        cost.SetCoefficient(is_positive, -1)
         for number in numbers:
-            cost.SetCoefficient(prices[number], 1)
+            cost.SetCoefficient(duals[number], 1)
     if solver.Solve() not in (solver.OPTIMAL, solver.FEASIBLE):
-        return np.zeros(len(prices), np.int64)
-    return np.array([round(price.solution_value() * _PRICE_UNITS) for price in prices], np.int64)
+        return np.zeros(len(duals), np.int64)
+    return np.array([round(dual.solution_value() * _DUAL_UNITS) for dual in duals], np.int64)

@@ -8,12 +8,14 @@ from functools import lru_cache
 from time import perf_counter
 
 from nonet.board import Board
-from nonet.solvers.cpsat.model import build_model, cell_terms
+from nonet.deadline import Deadline
+from nonet.model import Model
 from nonet.solvers.cpsat.parameters import for_listing, parse_parameters
 from nonet.solvers.cpsat.run import assignments
-from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, Capabilities, Deadline, Stats, choice
+from nonet.solvers.cpsat.writer import cell_terms, write_model
+from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, Capabilities, Stats, choice
 
-_LARGEST_QUICK_SIZE = 16
+_MOST_CELLS_QUICK = 16 * 16
 
 
 class CpSatBackend(Backend):
@@ -24,7 +26,7 @@ class CpSatBackend(Backend):
 
     name = "cpsat"
     summary = "OR-Tools CP-SAT with AllDifferent"
-    capabilities = Capabilities(primitives=ALL_PRIMITIVES)
+    capabilities = Capabilities(primitives=ALL_PRIMITIVES, layouts=True)
 
     def __init__(self, *, reduce: str = "true", reuse: str = "true", **parameters: str) -> None:
         self._reduce = choice(self.name, "reduce", reduce, ("true", "false")) == "true"
@@ -41,7 +43,7 @@ class CpSatBackend(Backend):
         self, board: Board, limit: int | None, deadline: Deadline, stats: Stats
     ) -> Iterator[tuple[int, ...]]:
         started = perf_counter()
-        model = build_model(board, self._terms(board.size), deadline, reduce=self._reduce)
+        model = write_model(Model(board, deadline.check), self._terms(len(board.cells)), reduce=self._reduce)
         stats.encode_seconds += perf_counter() - started
         if model is None:
             return
@@ -50,7 +52,7 @@ class CpSatBackend(Backend):
         parameters = self._parameters if limit == 1 else for_listing(self._parameters)
         # Solutions that differ only in a rule's own variables are one grid.
         seen: set[tuple[int, ...]] = set()
-        is_small = board.size <= _LARGEST_QUICK_SIZE and not board.rules
+        is_small = len(board.cells) <= _MOST_CELLS_QUICK and not board.rules
         with closing(assignments(model, parameters, deadline, stats, is_small=is_small)) as search:
             while limit != 0:
                 started = perf_counter()

@@ -20,9 +20,10 @@ from ortools.sat.python.cp_model_helper import (
     SolveWrapper,
 )
 
+from nonet.deadline import Deadline
 from nonet.errors import BackendError
 from nonet.solvers.cpsat.parameters import copied
-from nonet.solvers.protocol import Deadline, Stats
+from nonet.solvers.protocol import Stats
 
 _QUICK_SECONDS = 0.1
 _POLL_SECONDS = 0.02

@@ -10,9 +10,10 @@ from time import perf_counter
 import pysat
 
 from nonet.board import Board
-from nonet.geometry import Box
+from nonet.deadline import Deadline
+from nonet.layout import Box
 from nonet.solvers.cnf import CnfBackend
-from nonet.solvers.protocol import Deadline, Stats, choice
+from nonet.solvers.protocol import SatSettings, Stats, choice
 from nonet.solvers.sat.engine import SOLVERS
 from nonet.solvers.sat.listing import by_blocking, by_splitting
 from nonet.solvers.sat.session import Session
@@ -44,6 +45,12 @@ class SatBackend(CnfBackend):
     def version(self) -> str:
         return f"PySAT {pysat.__version__}, {self.solver}"
 
+    def settings_for_cores(self, board: Board) -> SatSettings:
+        return SatSettings(self.solver, self.encoding)
+
+    def solver_for_proofs(self) -> str:
+        return self.solver
+
     def search(
         self, board: Board, limit: int | None, deadline: Deadline, stats: Stats
     ) -> Iterator[Sequence[int]]:
@@ -58,7 +65,7 @@ class SatBackend(CnfBackend):
 
     def _solutions(self, board: Board, deadline: Deadline, stats: Stats) -> Generator[Sequence[int]]:
         known: list[bytes] = []
-        if self.reuse and board.size <= _LARGEST_REUSED_SIZE and not board.rules:
+        if self.reuse and board.size <= _LARGEST_REUSED_SIZE and not board.rules and board.layout.is_square:
             session = self._borrow(board.box, stats)
             try:
                 if (yield from session.search(board, known, deadline, stats)):

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Generator
 
+from nonet.deadline import Deadline
 from nonet.encodings import Formula
-from nonet.solvers.protocol import Deadline, Stats
+from nonet.solvers.protocol import Stats
 from nonet.solvers.sat.solver import Solver
 
 _GUESS_FALSE = {"phase": 0, "forcephase": 1}

@@ -6,9 +6,9 @@ import sys
 from subprocess import DEVNULL, PIPE
 from typing import Any
 
+from nonet.deadline import Deadline
 from nonet.errors import BackendError
 from nonet.solvers.child import PYTHON, Child, describe_exit
-from nonet.solvers.protocol import Deadline
 from nonet.solvers.sat import engine
 
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Generator
 
 from nonet.board import Board
+from nonet.deadline import Deadline
 from nonet.encodings.encoder import encode, given_literals, pencilmark_literals
-from nonet.geometry import Box
-from nonet.solvers.protocol import Deadline, Stats
+from nonet.layout import Box
+from nonet.solvers.protocol import Stats
 from nonet.solvers.sat.solver import Solver
 
-_GLANCE_CONFLICTS = 8
+_FIRST_TRY_CONFLICTS = 8
 _CONFLICTS = 1000
 _SOLUTIONS = 16
 _MOST_ADDED_CLAUSES = 12_000
@@ -33,7 +34,7 @@ _CADICAL_OPTIONS = {
 
 
 class Session:
-    """Most boards fall at a glance, with their givens as assumptions.
+    """A board is first tried for a few conflicts, with its givens as assumptions. That settles most.
 
     Any other gets a new selector variable, which guards its givens and its blocking clauses and is false
     for good afterwards. That keeps learned clauses short too: they name it, and not a list of givens.
@@ -66,7 +67,7 @@ class Session:
         stats.variables += self._variables
         stats.clauses += self._clauses
         facts = given_literals(board) + pencilmark_literals(board)
-        status = solver.solve(deadline, facts, conflicts=_GLANCE_CONFLICTS, stats=stats)
+        status = solver.solve(deadline, facts, conflicts=_FIRST_TRY_CONFLICTS, stats=stats)
         if status is False:
             return True
         if status:

@@ -15,9 +15,10 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pysolvers
 
+from nonet.deadline import Deadline
 from nonet.encodings.clauses import Clauses
 from nonet.errors import BackendError
-from nonet.solvers.protocol import Deadline, Stats, choice
+from nonet.solvers.protocol import Stats, choice
 from nonet.solvers.sat.engine import SOLVERS, Engine, Outcome
 
 if TYPE_CHECKING:

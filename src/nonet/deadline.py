@@ -1,0 +1,33 @@
+"""The moment at which work gives up."""
+
+from __future__ import annotations
+
+from math import inf
+from time import monotonic
+
+from nonet.errors import TimeLimit
+
+
+class Deadline:
+    """The moment, `timeout` seconds from now, at which a search gives up. None is never."""
+
+    __slots__ = ("_end", "timeout")
+
+    def __init__(self, timeout: float | None = None) -> None:
+        if timeout is not None and not timeout >= 0:
+            raise ValueError(f"timeout must be zero or more seconds, not {timeout!r}")
+        self.timeout = timeout
+        self._end = inf if timeout is None else monotonic() + timeout
+
+    def remaining(self) -> float:
+        """Seconds left: never negative, and infinite without a timeout."""
+        return max(0.0, self._end - monotonic())
+
+    def check(self) -> None:
+        """Raise TimeLimit if the moment has come."""
+        if monotonic() >= self._end:
+            raise self.error()
+
+    def error(self) -> TimeLimit:
+        """The error for a search that this deadline stopped."""
+        return TimeLimit(f"out of time after {self.timeout or 0:g} s")

@@ -1,0 +1,126 @@
+"""From the primitives of rules to the groups and constraints of a Model."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+
+from nonet.board import Board
+from nonet.masks import mask_of
+from nonet.model import diagrams
+from nonet.model.constraints import (
+    IMPOSSIBLE,
+    Conditional,
+    Diagram,
+    DigitSets,
+    Equation,
+    Pair,
+    Presence,
+    Restriction,
+)
+from nonet.model.digit_sets import masks_of
+from nonet.model.grid import reduced_masks
+from nonet.model.model import Model
+from nonet.rules import Rule
+from nonet.rules.primitives import AllDifferent, Allowed, AtLeast, Automaton, DigitSet, If, Linear, Table
+
+
+class Compiler:
+    def __init__(self, model: Model, board: Board) -> None:
+        self._model = model
+        self._board = board
+        self._size = board.size
+        self._indices = model.layout.indices
+        self._add = model.constraints.append
+        self._demands: defaultdict[tuple[int, ...], Counter[int]] = defaultdict(Counter)
+
+    def add(self, rules: Iterable[Rule]) -> None:
+        for rule in rules:
+            for primitive in rule.primitives(self._board):
+                self._model.check()
+                self._add_primitive(primitive)
+        # One constraint for all that is asked of the same cells, since the digits compete for them.
+        for cells, times in self._demands.items():
+            self._add(Presence(cells, sorted(times.items())))
+
+    def _add_primitive(self, primitive: object) -> None:
+        match primitive:
+            case Table(cells=[_, _]):
+                self._add(
+                    Pair(self._indices(primitive.cells), _partners(frozenset(primitive.rows), self._size))
+                )
+            case AllDifferent():
+                self._add_group(self._indices(primitive.cells))
+            case Linear() | Allowed():
+                self._add(self._consequence(primitive))
+            case If():
+                conditions = [self._restriction(condition) for condition in primitive.conditions]
+                self._add(Conditional(conditions, self._consequence(primitive.then)))
+            case DigitSet():
+                self._add_group(cells := self._indices(primitive.cells))
+                self._add(DigitSets(cells, masks_of(primitive.sets, len(cells), self._size)))
+            case AtLeast(places, digit, times):
+                if 1 <= digit <= self._size:
+                    self._demands[tuple(self._indices(places))] |= Counter({digit: times})
+                elif times > 0:
+                    self._add(IMPOSSIBLE)
+            case Table():
+                self._add_automaton(diagrams.as_automaton(primitive))
+            case Automaton():
+                self._add_automaton(primitive)
+            case _:
+                raise TypeError(f"{type(primitive).__name__} is not a primitive")
+
+    def _add_group(self, cells: Sequence[int]) -> None:
+        if len(set(cells)) == len(cells) <= self._size:
+            self._model.groups.append(cells)
+        else:
+            self._add(IMPOSSIBLE)
+
+    def _restriction(self, allowed: Allowed) -> Restriction:
+        return Restriction(self._indices([allowed.cell])[0], mask_of(allowed.digits, self._size))
+
+    def _consequence(self, primitive: Allowed | Linear) -> Restriction | Equation:
+        if isinstance(primitive, Allowed):
+            return self._restriction(primitive)
+        return equation(self._indices(primitive.cells), primitive.weights, primitive.total)
+
+    def _add_automaton(self, automaton: Automaton) -> None:
+        cells = self._indices(automaton.cells)
+        if not cells:
+            if not automaton.accepts(automaton.start):
+                self._add(IMPOSSIBLE)
+            return
+        layers = diagrams.unrolled_if_small(automaton, self._size)
+        if layers is None:
+            layers = diagrams.unrolled(
+                automaton, [self._open_masks[cell] for cell in cells], self._model.check
+            )
+        self._add(Diagram(cells, layers) if layers else IMPOSSIBLE)
+
+    @cached_property
+    def _open_masks(self) -> Sequence[int]:
+        """What the givens leave open, which keeps a large automaton within bounds."""
+        classic = Model(self._board, self._model.check, rules=())
+        return reduced_masks(classic) or [0] * len(classic.masks)
+
+
+def equation(cells: Sequence[int], weights: Sequence[int] | None, total: int) -> Equation:
+    """The equation with the terms of each cell gathered."""
+    weights = weights or [1] * len(cells)
+    if len(set(cells)) == len(cells) and all(weights):
+        return Equation(cells, weights, total)
+    merged: defaultdict[int, int] = defaultdict(int)
+    for cell, weight in zip(cells, weights, strict=True):
+        merged[cell] += weight
+    return Equation([cell for cell in merged if merged[cell]], [*filter(None, merged.values())], total)
+
+
+@lru_cache(maxsize=128)
+def _partners(rows: frozenset[tuple[int, ...]], size: int) -> tuple[int, ...]:
+    partners = [0] * size
+    for first, second in rows:
+        if 1 <= first <= size:
+            partners[first - 1] |= mask_of([second], size)
+    return tuple(partners)

@@ -1,0 +1,76 @@
+"""The constraints of a Model: plain data in which cells are indices and sets of digits are masks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+Layer = Sequence[tuple[int, int, int]]
+"""The edges over one cell: the node before it, the node after it, and the digits that lead there."""
+
+
+class Restriction(NamedTuple):
+    """The cell holds one of these digits."""
+
+    cell: int
+    mask: int
+
+    @property
+    def cells(self) -> Sequence[int]:
+        return (self.cell,)
+
+
+class Pair(NamedTuple):
+    """A relation on two cells."""
+
+    cells: Sequence[int]
+    partners: tuple[int, ...]
+    """For each digit of the first cell, from 1 up, the digits that the second may then hold."""
+
+
+class DigitSets(NamedTuple):
+    """The cells, which are known to differ, together hold one of these sets."""
+
+    cells: Sequence[int]
+    sets: Sequence[int]
+    total: int | None = None
+    """What every set adds up to, if the sets stand for a sum."""
+
+
+class Presence(NamedTuple):
+    """Each of some digits is in at least so many of the cells."""
+
+    cells: Sequence[int]
+    times: Sequence[tuple[int, int]]
+    """Pairs of a digit and a count."""
+
+
+class Equation(NamedTuple):
+    """The digits, each times its cell's weight, add up to the total. No cell repeats, and no weight is 0."""
+
+    cells: Sequence[int]
+    weights: Sequence[int]
+    total: int
+
+
+class Diagram(NamedTuple):
+    """A decision diagram: the digits spell a path from node 0 of the first layer to node 0 at the end."""
+
+    cells: Sequence[int]
+    layers: Sequence[Layer]
+
+
+class Conditional(NamedTuple):
+    """Where all the conditions are met, `then` holds."""
+
+    conditions: Sequence[Restriction]
+    then: Restriction | Equation | DigitSets
+
+    @property
+    def cells(self) -> Sequence[int]:
+        return [*(condition.cell for condition in self.conditions), *self.then.cells]
+
+
+Constraint = Restriction | Pair | DigitSets | Presence | Equation | Diagram | Conditional
+
+IMPOSSIBLE = Restriction(0, 0)

@@ -1,0 +1,178 @@
+"""For each kind of constraint: which digits of its cells cannot work.
+
+A filter may overlook things while a cell is open, but not once all are decided.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache, reduce
+from operator import and_, or_
+from typing import Any
+
+from nonet.masks import mask_digits
+from nonet.model.constraints import (
+    Conditional,
+    Constraint,
+    Diagram,
+    DigitSets,
+    Equation,
+    Pair,
+    Presence,
+    Restriction,
+)
+from nonet.model.diagrams import pruned
+
+Masks = Sequence[int]
+"""For each cell of a constraint, the digits that it may hold."""
+Narrowed = tuple[Any, Masks] | None
+"""What is left of the constraint and of the masks; None if it cannot hold."""
+
+_WIDEST_SUM_FILTERED = 20_000
+
+
+def narrowed(constraint: Constraint, masks: Masks) -> Narrowed:
+    return _FILTERS[type(constraint)](constraint, masks)
+
+
+def needed_digits(constraint: Constraint) -> int:
+    """The digits that must be somewhere in the constraint's cells."""
+    if isinstance(constraint, DigitSets):
+        return reduce(and_, constraint.sets)
+    return sum(1 << (digit - 1) for digit, _ in constraint.times) if isinstance(constraint, Presence) else 0
+
+
+@lru_cache(maxsize=128)
+def inverted(partners: tuple[int, ...]) -> tuple[int, ...]:
+    """A Pair's partners as seen from its second cell."""
+    places = range(len(partners))
+    return tuple(sum((partners[first] >> second & 1) << first for first in places) for second in places)
+
+
+def _restriction(restriction: Restriction, masks: Masks) -> Narrowed:
+    left = masks[0] & restriction.mask
+    return (restriction, [left]) if left else None
+
+
+def _pair(pair: Pair, masks: Masks) -> Narrowed:
+    left = _supported(pair.partners, *masks)
+    return (pair, left) if left[0] else None
+
+
+@lru_cache(maxsize=8192)
+def _supported(partners: tuple[int, ...], first: int, second: int) -> Masks:
+    kept = reached = 0
+    for digit in mask_digits(first):
+        if allowed := partners[digit - 1] & second:
+            kept |= 1 << (digit - 1)
+            reached |= allowed
+    return kept, reached
+
+
+def _digit_sets(constraint: DigitSets, masks: Masks) -> Narrowed:
+    left, fitting = [0] * len(masks), []
+    for digits in constraint.sets:
+        if (arrangement := _arranged(digits, masks)) is not None:
+            left = list(map(or_, left, arrangement))
+            fitting.append(digits)
+    return (DigitSets(constraint.cells, fitting, constraint.total), left) if fitting else None
+
+
+def _arranged(digits: int, masks: Masks) -> list[int] | None:
+    """What each cell may hold of this set, after one round of singles within it."""
+    once = twice = placed = 0
+    for mask in masks:
+        mask &= digits
+        if not mask & (mask - 1):
+            if not mask or mask & placed:
+                return None
+            placed |= mask
+        twice |= once & mask
+        once |= mask
+    if once != digits:
+        return None
+    hidden, unplaced = once & ~twice, digits & ~placed
+    return [mask & hidden or mask & unplaced or mask & digits for mask in masks]
+
+
+def _presence(presence: Presence, masks: Masks) -> Narrowed:
+    needed = needed_digits(presence)
+    spare = sum(1 for mask in masks if mask & needed) - sum(times for _, times in presence.times)
+    if spare < 0:
+        return None
+    if not spare:
+        masks = [mask & needed or mask for mask in masks]
+    for digit, times in presence.times:
+        bit = 1 << (digit - 1)
+        places = sum(1 for mask in masks if mask & bit)
+        if places < times:
+            return None
+        if places == times:
+            masks = [mask & bit or mask for mask in masks]
+    return presence, masks
+
+
+def _equation(equation: Equation, masks: Masks) -> Narrowed:
+    _, weights, total = equation
+    terms = [
+        [weight * digit for digit in mask_digits(mask)] for weight, mask in zip(weights, masks, strict=True)
+    ]
+    floors = list(map(min, terms))
+    target, width = total - sum(floors), sum(map(max, terms)) - sum(floors)
+    if not 0 <= target <= width:
+        return None
+    if width > _WIDEST_SUM_FILTERED:
+        return equation, masks
+    # Sets of partial sums, as bits: those reached so far, and those that the rest can finish.
+    reached = [1]
+    for values, floor in zip(terms[:-1], floors, strict=False):
+        before, after = reached[-1], 0
+        for value in values:
+            after |= before << (value - floor)
+        reached.append(after)
+    wanted, left = 1 << target, []
+    for weight, values, floor, before in reversed([*zip(weights, terms, floors, reached, strict=False)]):
+        mask = earlier = 0
+        for value in values:
+            if starts := before & wanted >> (value - floor):
+                earlier |= starts
+                mask |= 1 << (value // weight - 1)
+        wanted = earlier
+        left.append(mask)
+    return (equation, left[::-1]) if wanted else None
+
+
+def _diagram(diagram: Diagram, masks: Masks) -> Narrowed:
+    if (layers := pruned(diagram.layers, masks)) is None:
+        return None
+    return Diagram(diagram.cells, layers), [reduce(or_, [edge[2] for edge in layer]) for layer in layers]
+
+
+def _conditional(conditional: Conditional, masks: Masks) -> Narrowed:
+    conditions, then = conditional
+    doubtful = []
+    for place, condition in enumerate(conditions):
+        if not masks[place] & condition.mask:
+            return conditional, masks
+        if masks[place] & ~condition.mask:
+            doubtful.append(place)
+    if len(doubtful) > 1:
+        return conditional, masks
+    consequence = narrowed(then, masks[len(conditions) :])
+    if not doubtful:
+        return consequence and (conditional, [*masks[: len(conditions)], *consequence[1]])
+    left = list(masks)
+    if consequence is None:
+        left[doubtful[0]] &= ~conditions[doubtful[0]].mask
+    return conditional, left
+
+
+_FILTERS: dict[type, Callable[[Any, Masks], Narrowed]] = {
+    Restriction: _restriction,
+    Pair: _pair,
+    DigitSets: _digit_sets,
+    Presence: _presence,
+    Equation: _equation,
+    Diagram: _diagram,
+    Conditional: _conditional,
+}

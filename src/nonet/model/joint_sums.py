@@ -1,0 +1,59 @@
+"""Sums that follow from several others, and that a solver would take very long to find.
+
+Little killers side by side may each have room for their total, and yet together need more high digits than
+the boxes that they cross can give. Their joint sum, split by boxes, shows that at once.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations
+from math import comb
+from typing import NamedTuple
+
+from nonet.layout import Layout
+
+_MOST_SUMS = 40
+"""Joining takes time that grows with the cube of their number."""
+_TIGHTENING = 0.7
+"""A joint sum is worth its clauses if it has less than this share of the slack of its members."""
+
+
+class Total(NamedTuple):
+    cells: frozenset[int]
+    total: int
+
+
+def joint_sums(sums: Sequence[Total], layout: Layout) -> list[Total]:
+    """Join sums without common cells, those that crowd each other most first."""
+    if len(sums) > _MOST_SUMS:
+        return []
+    slack_apart = {part: _slack(part, layout) for part in sums}
+    slacks = dict(slack_apart)
+
+    @cache
+    def joined(first: Total, second: Total) -> tuple[int, Total]:
+        whole = Total(first.cells | second.cells, first.total + second.total)
+        return slacks[first] + slacks[second] - _slack(whole, layout), whole
+
+    while pairs := [pair for pair in combinations(slacks, 2) if pair[0].cells.isdisjoint(pair[1].cells)]:
+        first, second = max(pairs, key=lambda pair: joined(*pair)[0])
+        gain, whole = joined(first, second)
+        if gain <= 0:
+            break
+        slack_apart[whole] = slack_apart[first] + slack_apart[second]
+        slacks[whole] = slacks.pop(first) + slacks.pop(second) - gain
+    return [whole for whole, slack in slacks.items() if slack < _TIGHTENING * slack_apart[whole]]
+
+
+def _slack(part: Total, layout: Layout) -> int:
+    """How far the total is from the least or the most that distinct digits in rows, columns or boxes give."""
+    size, count = layout.digit_count, len(part.cells)
+    shared = Counter(number for cell in part.cells for number in layout.houses_of[cell])
+    pairs_by_kind: Counter[str] = Counter()
+    for number, cells in shared.items():
+        pairs_by_kind[layout.houses[number].kind] += comb(cells, 2)
+    crowding = max(pairs_by_kind.values(), default=0)
+    return min(part.total - count, count * size - part.total) - crowding

@@ -1,0 +1,53 @@
+"""Which cells lie where: neighbours, moves and rays, as positions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from nonet.layout import Layout, Position
+from nonet.rules.base import Cells, Edge
+
+SIDEWAYS = ((0, 1), (1, 0))
+CORNERWAYS = ((1, -1), (1, 1))
+KNIGHTWAYS = ((1, -2), (1, 2), (2, -1), (2, 1))
+
+
+@lru_cache(maxsize=16)
+def pairs_apart(layout: Layout, moves: tuple[Position, ...]) -> tuple[Edge, ...]:
+    """Every pair of cells that one of these forward moves joins."""
+    return tuple(
+        ((row, column), (row + down, column + right))
+        for row, column in layout.positions
+        for down, right in moves
+        if (row + down, column + right) in layout
+    )
+
+
+def neighbours(cell: Position, layout: Layout) -> list[Position]:
+    """The cells that share an edge with this one."""
+    row, column = cell
+    around = [(row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column)]
+    return [other for other in around if other in layout]
+
+
+def are_neighbours(first: Position, second: Position) -> bool:
+    return abs(first[0] - second[0]) + abs(first[1] - second[1]) == 1
+
+
+def ray(start: Position, step: Position, layout: Layout) -> tuple[Position, ...]:
+    """The cells from `start`, step by step, to the edge of the board."""
+    cells = []
+    while start in layout:
+        cells.append(start)
+        start = (start[0] + step[0], start[1] + step[1])
+    return tuple(cells)
+
+
+def crosses_board(cells: Cells, steps: Sequence[Position], layout: Layout) -> bool:
+    """Whether the cells run from edge to edge by one of these steps."""
+    row, column = cells[0]
+    return any(
+        (row - down, column - right) not in layout and ray(cells[0], (down, right), layout) == cells
+        for down, right in steps
+    )

@@ -1,0 +1,64 @@
+"""A Model in CP-SAT's terms. Variable `i` is cell `i`; a rule's own variables come after the cells.
+
+Classic boards are written straight into the model's proto. That is quicker than `CpModel`,
+whose module also imports pandas.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ortools.sat.python.cp_model_helper import CpModelProto, LinearExpressionProto
+
+from nonet.limits import check_candidates
+from nonet.masks import mask_digits
+from nonet.model import CandidateGrid, Contradiction, Model
+
+
+def cell_terms(cell_count: int) -> list[LinearExpressionProto]:
+    """Each cell as the expression that AllDifferent takes. Models copy these and never change them."""
+    terms = [LinearExpressionProto() for _ in range(cell_count)]
+    for index, term in enumerate(terms):
+        term.vars.append(index)
+        term.coeffs.append(1)
+    return terms
+
+
+def write_model(model: Model, terms: Sequence[LinearExpressionProto], *, reduce: bool) -> CpModelProto | None:
+    """The model, or None if some cell has no digit left, which CP-SAT would call an invalid model.
+
+    `reduce` places naked and hidden singles first. Presolve would find them too, but only after it has
+    spent most of its time on expanding the constraints around them.
+    """
+    try:
+        grid = CandidateGrid(model)
+        if reduce:
+            grid.place_singles()
+    except Contradiction:
+        return None
+    check_candidates(sum(map(int.bit_count, grid.masks)))
+    proto = CpModelProto()
+    add_variable = proto.variables.add
+    for mask in grid.masks:
+        add_variable().domain.extend(_intervals(mask))
+        model.check()
+    # A placed digit is already out of its peers' domains, so only the other cells need to differ.
+    for cells in grid.open_cells:
+        if len(cells) > 1:
+            proto.constraints.add().all_diff.exprs.extend([terms[cell] for cell in cells])
+        model.check()
+    if model.constraints:
+        from ortools.sat.python.cp_model import CpModel
+
+        from nonet.solvers.cpsat.rules import add_constraints
+
+        add_constraints(CpModel(proto), model, grid.masks)
+    return proto
+
+
+@lru_cache(maxsize=1024)
+def _intervals(mask: int) -> tuple[int, ...]:
+    """The first and last digit of each run in a mask, which is how CP-SAT writes a domain."""
+    firsts, lasts = mask_digits(mask & ~(mask << 1)), mask_digits(mask & ~(mask >> 1))
+    return tuple(sorted(firsts + lasts))
