@@ -7,7 +7,7 @@
 #include "batch.h"
 #include "lines.h"
 #include "search.h"
-#include "thin.h"
+#include "clue_removal.h"
 
 using namespace nonet;
 using Grids = std::vector<std::uint8_t>;
@@ -49,7 +49,7 @@ Grids grids_from(const std::uint8_t* data, std::size_t size) {
 void fuzz_thinning(const Steps& steps, const std::uint8_t* answer, const std::uint8_t* order, std::size_t length) {
     Grid grid, again;
     std::copy_n(answer, kCells, grid.begin());
-    const Grid puzzle = thinned(steps, grid, order, length, 0);
+    const Grid puzzle = with_clues_removed(steps, grid, order, length, 0);
     std::int64_t count;
     solve_batch(steps, {puzzle.data(), again.data(), &count, 1, 2}, 1, [] { return false; });
     expect(count == 1 && again == grid);

@@ -12,6 +12,7 @@ from nonet.errors import ParseError
 from nonet.formats import alphabets
 from nonet.formats.results import Record, quoted
 from nonet.layout import MAX_SIZE, Box, cell_name
+from nonet.native.packed import DIGITS
 
 _ZERO_PADDED = r"0*([0-9]+?)(?:[.,]0+)?"
 _DECIMAL = r"-?[0-9]+(?:\.[0-9]+[Ee]\+0[0-2]|[Ee]\+0[0-2]|(?<=-1)\.0+)"
@@ -65,6 +66,12 @@ def plain_line(puzzle: object) -> str | None:
     ):
         puzzle = "".join(puzzle)
     return puzzle if type(puzzle) is str and _PLAIN_LINE(puzzle) else None
+
+
+def plain_record(puzzle: object, options: Options) -> Record | None:
+    """A `plain_line`, read with no other reader loaded."""
+    line = None if any(options) and options != Options((3, 3)) else plain_line(puzzle)
+    return Record(Board(line.encode().translate(DIGITS))) if line else None
 
 
 def is_square(count: int) -> bool:

@@ -12,13 +12,13 @@ from typing import IO, Any
 from nonet.board import Board
 from nonet.errors import NonetWarning, ParseError
 from nonet.formats import alphabets
-from nonet.formats.cells import Options, plain_line
+from nonet.formats.cells import Options, plain_record
 from nonet.formats.files.chunks import as_utf8, check_encoding, chunks_of, peek, text_only
 from nonet.formats.files.lines import Lines, arrival_test
 from nonet.formats.results import Block, Failure, Record, quoted
 from nonet.formats.writing import cell_texts, separator, write
 from nonet.layout import MAX_SIZE, Box, Layout, default_box
-from nonet.native.packed import DIGITS, split_grids
+from nonet.native.packed import split_grids
 
 READABLE = ("line", "rows", "grid", "csv", "json", "pencilmarks")
 
@@ -125,8 +125,8 @@ def records_in_text(
 
 
 def _parse(puzzle: Any, options: Options) -> Record:
-    if not any(options) and (line := plain_line(puzzle)):
-        return Record(Board(line.encode().translate(DIGITS)))
+    if record := plain_record(puzzle, options):
+        return record
     if isinstance(puzzle, str | bytes):
         from nonet.formats.stream import read_text
 

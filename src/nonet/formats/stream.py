@@ -8,7 +8,7 @@ from functools import partial
 
 from nonet.errors import ParseError
 from nonet.formats import variants
-from nonet.formats.cells import Options, count_error
+from nonet.formats.cells import Options, count_error, plain_record
 from nonet.formats.context import Context, Items, Reader
 from nonet.formats.files.lines import InputError, Line, Lines
 from nonet.formats.grids.reader import GridReader
@@ -207,7 +207,7 @@ def _read_field(text: str, options: Options, depth: int) -> Record:
     if options.format != "pencilmarks":
         options = options._replace(format=None)
     try:
-        record = read_text(text, options, depth)
+        record = plain_record(text, options) or read_text(text, options, depth)
     except NoPuzzle:
         raise ParseError(f"{quoted(text)} is not a puzzle") from None
     except ParseError as error:  # The caller names the place in the file.

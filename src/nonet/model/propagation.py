@@ -13,7 +13,7 @@ from nonet.model.grid import CandidateGrid, Contradiction
 
 
 def propagate(grid: CandidateGrid) -> None:
-    """Strike out candidates until no step finds more. A dearer step runs only when the cheaper ones fail."""
+    """Strike out candidates until no step finds more. A slower step runs only when the cheaper ones fail."""
     masks, constraints = grid.masks, grid.model.tightened.copy()
     last_seen: list[list[int] | None] = [None] * len(constraints)
     while True:

@@ -30,10 +30,10 @@ def new_search(isa: int, grid: bytes, pencilmarks: bytes, /) -> object:
 def advance(search: object, wanted: int, rounds: int, keep: bool, /) -> tuple[int, bytes, int, bool]:
     """Search on: (solutions found, their unchecked grids if `keep`, guesses so far, whether that is all)."""
 
-def thin(isa: int, grid: bytes, order: bytes, floor: int, /) -> bytes:
-    """A grid with one solution, less each group of givens in `order` that could go when its turn came.
+def remove_clues(isa: int, grid: bytes, order: bytes, floor: int, /) -> bytes:
+    """Try each orbit of givens in `order`, and remove it if the solution stays unique.
 
-    A group is the indices of its cells, then 255. At least `floor` givens stay.
+    An orbit is the indices of its cells, then 255. At least `floor` givens stay.
     """
 
 def scan_lines(data: bytes, start: int, /) -> tuple[bytes, int]:

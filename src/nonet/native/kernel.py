@@ -64,7 +64,9 @@ class Kernel:
             raise WrongAnswer(_CAUGHT) from error
 
     def remove_clues(self, cells: Sequence[int], orbits: Sequence[Sequence[int]], floor: int) -> bytes:
-        return extension.thin(self._isa, bytes(cells), b"\xff".join(map(bytes, orbits)) + b"\xff", floor)
+        return extension.remove_clues(
+            self._isa, bytes(cells), b"\xff".join(map(bytes, orbits)) + b"\xff", floor
+        )
 
     def new_search(self, cells: Sequence[int], masks: Sequence[int]) -> object:
         """A search to `advance`. `masks` is empty, or has the pencilmarks of each cell."""

@@ -12,7 +12,7 @@
 #include "batch.h"
 #include "lines.h"
 #include "search.h"
-#include "thin.h"
+#include "clue_removal.h"
 
 namespace nonet {
 namespace {
@@ -178,14 +178,14 @@ PyObject* advance(PyObject* args) {
                          search->exhausted() ? Py_True : Py_False);
 }
 
-PyObject* thin(PyObject* args) {
+PyObject* remove_clues(PyObject* args) {
     int isa, floor;
     Buffer cells, order;
     if (!PyArg_ParseTuple(args, "iy*y*i", &isa, &cells, &order, &floor)) return nullptr;
     Grid puzzle = cells.one_grid();
     {
         WithoutGil gil;
-        puzzle = thinned(*runnable().at(isa), puzzle, order.bytes(), order.size(), floor);
+        puzzle = with_clues_removed(*runnable().at(isa), puzzle, order.bytes(), order.size(), floor);
     }
     return PyBytes_FromStringAndSize(reinterpret_cast<const char*>(puzzle.data()), kCells);
 }
@@ -247,7 +247,7 @@ PyMethodDef methods[] = {
     method<check>("check"),
     method<new_search>("new_search"),
     method<advance>("advance"),
-    method<thin>("thin"),
+    method<remove_clues>("remove_clues"),
     method<scan_lines>("scan_lines"),
     method<format_lines>("format_lines"),
     {},

@@ -27,7 +27,7 @@ _SOLVER = "cadical153"
 _FEW_CANDIDATES = 1000
 """Up to here SAT seldom needs help and goes first, and an LP takes only a moment."""
 _MANY_CANDIDATES = 10_000
-"""From here the mere encoding is dear, so SAT never goes first."""
+"""From here encoding alone is slow, so SAT never goes first."""
 _CONFLICTS_A_TURN = 1000
 _CONFLICTS_BEFORE_THE_LP = 3000
 _CANDIDATES_A_STEP = 30
