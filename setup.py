@@ -22,4 +22,7 @@ def extension(name: str) -> Extension:
     )
 
 
-setup(ext_modules=[extension("classic9")], options={"bdist_wheel": {"py_limited_api": "cp311"}})
+setup(
+    ext_modules=[extension("classic9"), extension("engine")],
+    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+)

@@ -2,8 +2,8 @@
 //
 //   node variants_iss.mjs ISS_FOLDER
 //
-// Each line of input is a puzzle in ISS's text form, as a JSON string. Each line of output is
-// {"count": 0, 1 or 2, "seconds": ...}: building the solver and searching, without parsing.
+// Each line of input is JSON: a puzzle in ISS's text form, and a limit for counting or null for true candidates.
+// Each line of output is {"answer": ..., "seconds": ...}: building the solver and searching, without parsing.
 
 import { resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -18,8 +18,11 @@ const { SudokuParser } = await load("sudoku_parser.js");
 const { SudokuBuilder } = await load("solver/sudoku_builder.js");
 
 for await (const line of createInterface({ input: process.stdin })) {
-  const puzzle = SudokuBuilder.resolveConstraint(SudokuParser.parseText(JSON.parse(line)));
+  const [text, limit] = JSON.parse(line);
+  const puzzle = SudokuBuilder.resolveConstraint(SudokuParser.parseText(text));
   const start = performance.now();
-  const count = SudokuBuilder.build(puzzle).countSolutions(2);
-  console.log(JSON.stringify({ count, seconds: (performance.now() - start) / 1000 }));
+  const solver = SudokuBuilder.build(puzzle);
+  const result = limit ? solver.countSolutions(limit) : solver.solveAllPossibilities();
+  const seconds = (performance.now() - start) / 1000;
+  console.log(JSON.stringify({ answer: limit ? result : result.filter(Boolean).length, seconds }));
 }

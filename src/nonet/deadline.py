@@ -28,6 +28,15 @@ class Deadline:
         if monotonic() >= self._end:
             raise self.error()
 
+    def copy(self) -> Deadline:
+        twin = Deadline()
+        twin.timeout, twin._end = self.timeout, self._end
+        return twin
+
+    def expire(self) -> None:
+        """Stop whatever runs under this deadline, on any thread."""
+        self._end = -inf
+
     def error(self) -> TimeLimit:
         """The error for a search that this deadline stopped."""
         return TimeLimit(f"out of time after {self.timeout or 0:g} s")

@@ -37,6 +37,17 @@ class MultipleSolutions(NonetError):
 class TimeLimit(NonetError, TimeoutError):
     """Time ran out. This says nothing about whether the puzzle has a solution."""
 
+    found = 0
+    """The solutions that a count had found: a lower bound."""
+
+    def after_finding(self, found: int) -> TimeLimit:
+        if found <= self.found:
+            return self
+        solutions = f"{found:,} solution{'s' * (found > 1)}"
+        error = TimeLimit(f"{str(self).partition(';')[0]}; at least {solutions} found")
+        error.found = found
+        return error
+
 
 class BackendError(NonetError):
     """A backend is unknown, missing, unable to take this board, or gave a wrong answer."""

@@ -125,6 +125,10 @@ class Layout:
         return cell_name(self.positions[index])
 
     @cached_property
+    def house_indices(self) -> tuple[tuple[int, ...], ...]:
+        return tuple(house.indices for house in self.houses)
+
+    @cached_property
     def houses_of(self) -> tuple[tuple[int, ...], ...]:
         """For each cell, the numbers of its houses."""
         membership: list[list[int]] = [[] for _ in self.positions]

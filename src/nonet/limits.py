@@ -1,6 +1,8 @@
-"""The largest formulas and models that nonet builds. docs/formats.md states them."""
+"""The largest formulas and models that nonet builds, which docs/formats.md states; and the most threads."""
 
 from __future__ import annotations
+
+import os
 
 from nonet.errors import BackendError
 
@@ -19,3 +21,10 @@ def check_clauses(count: int) -> None:
     """Refuse a formula that has grown too large."""
     if count > MAX_CLAUSES:
         raise BackendError(f"the formula has more clauses than the limit of {MAX_CLAUSES:,}")
+
+
+def thread_count(wanted: int | None) -> int:
+    """By default, one a core."""
+    if wanted is None:
+        wanted = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(wanted, 1024)

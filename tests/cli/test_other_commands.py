@@ -1,6 +1,7 @@
 """count, convert and backends, and the JSON that all commands write."""
 
 import json
+import re
 
 import pytest
 from support import STORED, P, S, available_backends, changed
@@ -26,9 +27,10 @@ def test_a_count_of_zero_is_a_line_and_a_status(nonet, file):
     assert nonet("count", file(P, changed(P, 1, 3, "1"), "11" + "." * 79)) == (1, "1\n0\n0\n", "")
 
 
-def test_a_partial_count_is_never_given(nonet):
+def test_a_partial_count_is_an_error_with_a_lower_bound(nonet):
     result = nonet("count", "." * 81, "--limit", 10**30, "--timeout", 0.05)
-    assert (result.status, result.lines) == (3, ["error: out of time after 0.05 s"])
+    assert result.status == 3
+    assert re.fullmatch(r"error: out of time after 0.05 s; at least [\d,]+ solutions found", *result.lines)
 
 
 @pytest.mark.parametrize("to", ["line", "rows", "grid", "csv", "json", "pencilmarks"])

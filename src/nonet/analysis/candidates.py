@@ -7,7 +7,6 @@ from functools import cache
 
 from nonet.board import Board
 from nonet.deadline import Deadline
-from nonet.generation.seeds import SeededRandom
 from nonet.masks import mask_digits, mask_of
 from nonet.model import CandidateGrid, Model
 from nonet.solvers import checked
@@ -22,9 +21,8 @@ def true_candidates(backend: Backend, board: Board, deadline: Deadline) -> list[
     for solution in first_two:
         seen.add(solution.cells)
     if len(first_two) == 2:
-        masks = CandidateGrid(Model(board, deadline.check, rules=())).masks
-        possible = {index: masks[index] for index, digit in enumerate(board.cells) if not digit}
-        if any(mask & ~seen.masks[index] for index, mask in possible.items()):
+        possible = CandidateGrid(Model(board, deadline.check, rules=())).masks
+        if possible != seen.masks:
             _probe(backend, board, deadline, seen, possible)
     as_set = cache(lambda mask: frozenset(mask_digits(mask)))
     return [as_set(mask) for mask in seen.masks]
@@ -45,15 +43,13 @@ class _Seen:
             self.masks[index] |= self._alike if bit & self._alike else bit
 
 
-def _probe(backend: Backend, board: Board, deadline: Deadline, seen: _Seen, possible: dict[int, int]) -> None:
-    rng = SeededRandom(0)
+def _probe(backend: Backend, board: Board, deadline: Deadline, seen: _Seen, possible: list[int]) -> None:
     with closing(backend.open_prober(board, deadline, keep_givens=True)) as prober:
-        for index in possible:
+        for index in range(len(possible)):
             while possible[index] & ~seen.masks[index]:
+                prober.prefer([mask & ~known for mask, known in zip(possible, seen.masks, strict=True)])
                 solution = prober.avoiding(board.cells, index, mask_digits(seen.masks[index]))
                 if solution is None:
                     possible[index] = 0
-                    break
-                seen.add(solution)
-                unseen = ((cell, mask & ~seen.masks[cell]) for cell, mask in possible.items())
-                prober.prefer((cell, rng.pick(mask_digits(mask))) for cell, mask in unseen if mask)
+                else:
+                    seen.add(solution)

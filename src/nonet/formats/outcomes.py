@@ -31,7 +31,7 @@ def clash_fields(clashes: Sequence[Clash]) -> list[dict[str, Any]]:
 def error_fields(error: BaseException, cause: str) -> dict[str, Any]:
     if isinstance(error, Unsolvable) and error.clashes:
         return {"error": cause, "clashes": clash_fields(error.clashes)}
-    return {"error": cause}
+    return {"error": cause, "found": error.found} if isinstance(error, TimeLimit) else {"error": cause}
 
 
 def outcome_of(error: BaseException) -> str:

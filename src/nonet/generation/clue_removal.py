@@ -40,7 +40,9 @@ def remove_clues(
         return [_remove_one_by_one(prober, order, floor, search) for order in orders]
     if len(orders) == 1:
         prober.deadline.check()
-        return [solver.remove_clues(*orders[0], floor)]
+        return [
+            solver.remove_clues(*orders[0], floor) or _remove_one_by_one(prober, orders[0], floor, search)
+        ]
     return _remove_in_step(prober.backend, orders, floor, prober.deadline)
 
 

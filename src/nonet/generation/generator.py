@@ -130,7 +130,7 @@ def _target(blank: Board, orbits: Sequence[Orbit], clues: int) -> int:
 def _fresh_order(recipe: Recipe, prober: Prober, rng: SeededRandom) -> RemovalOrder:
     blank = recipe.blank
     grid = _first_solution(prober, rng) if _is_variant(blank) else random_grid(blank.box, rng)
-    prober.prefer(enumerate(grid))  # A second solution tends to lie close to the first.
+    prober.prefer([1 << digit >> 1 for digit in grid])  # A second solution tends to lie close to the first.
     return RemovalOrder(grid, rng.shuffled(recipe.orbits))
 
 

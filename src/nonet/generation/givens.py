@@ -16,7 +16,7 @@ class Givens:
     def __init__(self, cells: Sequence[int], layout: Layout) -> None:
         self.cells = [0] * len(cells)
         self.count = 0
-        self._houses = [house.indices for house in layout.houses]
+        self._houses = layout.house_indices
         self._houses_of = layout.houses_of
         self._every_digit = (1 << layout.digit_count) - 1
         self._held = [0] * len(self._houses)

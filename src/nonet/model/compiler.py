@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
 from nonet.board import Board
+from nonet.layout import Layout
 from nonet.masks import mask_of
 from nonet.model import diagrams
 from nonet.model.constraints import (
@@ -25,6 +26,9 @@ from nonet.model.model import Model
 from nonet.rules import Rule
 from nonet.rules.primitives import AllDifferent, Allowed, AtLeast, Automaton, DigitSet, If, Linear, Table
 
+_LARGEST_SHARED = 25
+_PRIMITIVES_A_CHECK = 64
+
 
 class Compiler:
     def __init__(self, model: Model, board: Board) -> None:
@@ -33,42 +37,58 @@ class Compiler:
         self._size = board.size
         self._indices = model.layout.indices
         self._add = model.constraints.append
-        self._demands: defaultdict[tuple[int, ...], Counter[int]] = defaultdict(Counter)
+        self._demands: defaultdict[tuple[int, ...], dict[int, int]] = defaultdict(dict)
 
-    def add(self, rules: Iterable[Rule]) -> None:
+    def add(self, rules: Iterable[Rule], compact: bool) -> None:
+        board, check = self._board, self._model.check
         for rule in rules:
-            for primitive in rule.primitives(self._board):
-                self._model.check()
-                self._add_primitive(primitive)
+            if rule.is_global_rule() and board.size <= _LARGEST_SHARED:
+                shared = _model_of_global_rule(rule, self._model.layout)
+                self._model.groups += shared.groups
+                self._model.constraints += shared.constraints
+            else:
+                self.add_primitives(rule.compact_primitives(board) if compact else rule.primitives(board))
+            check()
         # One constraint for all that is asked of the same cells, since the digits compete for them.
         for cells, times in self._demands.items():
             self._add(Presence(cells, sorted(times.items())))
 
-    def _add_primitive(self, primitive: object) -> None:
+    def add_primitives(self, primitives: Iterable[object]) -> None:
+        indices, add = self._indices, self._add
+        for number, primitive in enumerate(primitives, 1):
+            if not number % _PRIMITIVES_A_CHECK:
+                self._model.check()
+            if isinstance(primitive, Table):
+                if len(primitive.cells) == 2:
+                    add(Pair(indices(primitive.cells), _partners(frozenset(primitive.rows), self._size)))
+                else:
+                    self._add_automaton(diagrams.as_automaton(primitive))
+            elif isinstance(primitive, AllDifferent):
+                self._add_group(indices(primitive.cells))
+            elif isinstance(primitive, Linear):
+                add(equation(indices(primitive.cells), primitive.weights, primitive.total))
+            else:
+                self._add_rarer(primitive)
+
+    def _add_rarer(self, primitive: object) -> None:
         match primitive:
-            case Table(cells=[_, _]):
-                self._add(
-                    Pair(self._indices(primitive.cells), _partners(frozenset(primitive.rows), self._size))
-                )
-            case AllDifferent():
-                self._add_group(self._indices(primitive.cells))
-            case Linear() | Allowed():
-                self._add(self._consequence(primitive))
+            case Allowed():
+                self._add(self._restriction(primitive))
+            case Automaton():
+                self._add_automaton(primitive)
             case If():
                 conditions = [self._restriction(condition) for condition in primitive.conditions]
                 self._add(Conditional(conditions, self._consequence(primitive.then)))
             case DigitSet():
                 self._add_group(cells := self._indices(primitive.cells))
-                self._add(DigitSets(cells, masks_of(primitive.sets, len(cells), self._size)))
+                if len(cells) <= self._size:
+                    self._add(DigitSets(cells, masks_of(primitive.sets, len(cells), self._size)))
             case AtLeast(places, digit, times):
                 if 1 <= digit <= self._size:
-                    self._demands[tuple(self._indices(places))] |= Counter({digit: times})
+                    demands = self._demands[tuple(self._indices(places))]
+                    demands |= {digit: times} if times > demands.get(digit, 0) else {}
                 elif times > 0:
                     self._add(IMPOSSIBLE)
-            case Table():
-                self._add_automaton(diagrams.as_automaton(primitive))
-            case Automaton():
-                self._add_automaton(primitive)
             case _:
                 raise TypeError(f"{type(primitive).__name__} is not a primitive")
 
@@ -104,6 +124,13 @@ class Compiler:
         """What the givens leave open, which keeps a large automaton within bounds."""
         classic = Model(self._board, self._model.check, rules=())
         return reduced_masks(classic) or [0] * len(classic.masks)
+
+
+@lru_cache(maxsize=32)
+def _model_of_global_rule(rule: Rule, layout: Layout) -> Model:
+    blank = Board(bytes(len(layout.positions)), layout=layout)
+    Compiler(model := Model(blank), blank).add_primitives(rule.primitives(blank))
+    return model
 
 
 def equation(cells: Sequence[int], weights: Sequence[int] | None, total: int) -> Equation:

@@ -3,10 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
+from struct import pack
 from typing import NamedTuple
 
 Layer = Sequence[tuple[int, int, int]]
 """The edges over one cell: the node before it, the node after it, and the digits that lead there."""
+
+
+class Layers(tuple[Layer, ...]):
+    """A layer for each cell. Nodes are numbered from 0 within each."""
+
+    @cached_property
+    def packed(self) -> tuple[bytes, bytes, int]:
+        """For the engine, with nodes numbered throughout: the edges, where each layer ends, and the nodes."""
+        edges, ends, first = bytearray(), bytearray(), 0
+        for layer in self:
+            following = first + 1 + max(before for before, _, _ in layer)
+            for before, after, mask in layer:
+                edges += pack("IIQ", first + before, following + after, mask)
+            ends += pack("I", len(edges) // 16)
+            first = following
+        return bytes(edges), bytes(ends), first + 1
 
 
 class Restriction(NamedTuple):

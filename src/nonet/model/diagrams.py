@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from nonet.masks import mask_digits
-from nonet.model.constraints import Layer
+from nonet.model.constraints import Layer, Layers
 from nonet.rules.primitives import Automaton, Table
 
 _MOST_STEPS_SHARED = 30_000
@@ -63,7 +63,7 @@ def unrolled(automaton: Automaton, masks: Sequence[int], check: Callable[[], Non
             if future:
                 node_of[state] = nodes[future]
         layers.append(tuple(edges))
-    return tuple(reversed(layers)) if node_of else ()
+    return Layers(reversed(layers) if node_of else ())
 
 
 def unrolled_if_small(automaton: Automaton, digit_count: int) -> Sequence[Layer] | None:

@@ -18,34 +18,44 @@ if TYPE_CHECKING:
 class Model:
     """A board's givens and pencilmarks as masks, and its rules as groups and constraints.
 
-    `rules` takes the place of the board's own. `check` is called often, and may raise to stop the work.
+    `rules` takes the place of the board's own, and `compact` compiles their `compact_primitives`.
+    `check` is called often, and may raise to stop the work.
     """
 
     def __init__(
-        self, board: Board, check: Callable[[], None] = lambda: None, *, rules: Iterable[Rule] | None = None
+        self,
+        board: Board,
+        check: Callable[[], None] = lambda: None,
+        *,
+        rules: Iterable[Rule] | None = None,
+        compact: bool = False,
     ) -> None:
         self.check = check
         self.layout = board.layout.base
         self.digit_count = size = board.size
-        self.every_digit = every_digit = (1 << size) - 1
+        self.every_digit = (1 << size) - 1
         self.givens = board.cells
-        self.masks = [1 << digit >> 1 or every_digit for digit in board.cells]
-        """The digits that each cell may hold, by its own given and pencilmarks."""
-        for cell, allowed in enumerate(board.candidates or ()):
-            if allowed is not None:
-                self.masks[cell] &= mask_of(allowed, size)
+        self.pencilmarks = pencilmark_masks(board)
         self.groups: list[Sequence[int]] = []
         """The cells in which rules forbid repeats, beyond the houses of `layout`."""
         self.constraints: list[Constraint] = []
         if stated := (board.rules if rules is None else rules):
             from nonet.model.compiler import Compiler  # A classic board never imports the rules.
 
-            Compiler(self, board).add(stated)
+            Compiler(self, board).add(stated, compact)
 
     @cached_property
+    def masks(self) -> list[int]:
+        """The digits that each cell may hold, by its own given and pencilmarks."""
+        masks = [1 << digit >> 1 or self.every_digit for digit in self.givens]
+        for cell, mask in self.pencilmarks:
+            masks[cell] &= mask
+        return masks
+
+    @property
     def houses(self) -> list[Sequence[int]]:
         """The layout's houses, then the groups."""
-        return [*(house.indices for house in self.layout.houses), *self.groups]
+        return [*self.layout.house_indices, *self.groups]
 
     @cached_property
     def houses_of(self) -> Sequence[tuple[int, ...]]:
@@ -84,3 +94,9 @@ class Model:
         from nonet.model.implied import tightened
 
         return [tightened(constraint, self) for constraint in self.constraints]
+
+
+def pencilmark_masks(board: Board) -> list[tuple[int, int]]:
+    """Each restricted cell, with its mask."""
+    marks = enumerate(board.candidates or ())
+    return [(cell, mask_of(allowed, board.size)) for cell, allowed in marks if allowed is not None]

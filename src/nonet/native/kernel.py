@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from typing import Any
 
 from nonet.deadline import Deadline
 from nonet.errors import BackendError, WrongAnswer
+from nonet.limits import thread_count
 
 WHY_MISSING = None
 """Why the kernel cannot run here, or None if it can."""
@@ -18,7 +18,7 @@ except ModuleNotFoundError:
 except ImportError as error:
     WHY_MISSING = f"the C++ kernel does not load: {error}"
 
-__all__ = ["NO_LIMIT", "WHY_MISSING", "Kernel", "extension", "instruction_sets", "thread_count"]
+__all__ = ["NO_LIMIT", "WHY_MISSING", "Kernel", "extension", "instruction_sets"]
 
 NO_LIMIT = 2**63 - 1
 _CAUGHT = "backend 'native' gave a wrong answer, which its check caught"
@@ -29,13 +29,6 @@ def instruction_sets() -> tuple[str, ...]:
     if WHY_MISSING:
         raise BackendError(f"backend 'native' is not available: {WHY_MISSING}")
     return extension.isas()
-
-
-def thread_count(wanted: int | None) -> int:
-    """By default, one a core."""
-    if wanted is None:
-        wanted = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(wanted, 1024)
 
 
 class Kernel:

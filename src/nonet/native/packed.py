@@ -69,7 +69,7 @@ def free_of_clashes(cells: bytes) -> bytes:
 
     digits = np.frombuffer(cells, np.uint8).reshape(-1, 81).T
     bits = (np.uint16(1) << np.ascontiguousarray(digits, np.uint16)) >> 1
-    by_house = bits[np.array([house.indices for house in CLASSIC.houses])]
+    by_house = bits[np.array(CLASSIC.house_indices)]
     # Adding bits gives the same as or-ing them only if none comes twice.
     distinct = by_house.sum(axis=1, dtype=np.uint16) == np.bitwise_or.reduce(by_house, axis=1)
     return bytes(distinct.all(axis=0).tobytes())

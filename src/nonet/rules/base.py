@@ -34,8 +34,8 @@ class Rule(ABC):
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        # A user's variation on a built-in rule may mean something else, and inherits neither claim.
-        for name in ("added_houses", "transformed"):
+        # A user's variation on a built-in rule may mean something else, and inherits none of these claims.
+        for name in ("added_houses", "compact_primitives", "is_global_rule", "transformed"):
             source = next(parent for parent in cls.__mro__ if name in vars(parent))
             if source.__module__.startswith("nonet.") and not cls.__module__.startswith("nonet."):
                 setattr(cls, name, getattr(Rule, name))
@@ -50,6 +50,17 @@ class Rule(ABC):
     @abstractmethod
     def primitives(self, board: Board) -> Iterable[Primitive]:
         """The same rule in the terms that backends implement, whatever digits the board holds."""
+
+    def compact_primitives(self, board: Board) -> Iterable[Primitive]:
+        """The same rule in fewer primitives, for an engine that pays for each one.
+
+        `primitives` is part of released certificates, and so cannot be changed to this.
+        """
+        return self.primitives(board)
+
+    def is_global_rule(self) -> bool:
+        """Whether the rule names no cell, so that one compiled form serves every board of a layout."""
+        return False
 
     def check_fits(self, board: Board) -> None:
         """Raise ParseError if the rule cannot stand on a board of this shape."""

@@ -40,6 +40,8 @@ if TYPE_CHECKING:
     from nonet.board import Board
     from nonet.transform import Transform
 
+_LARGEST_INDEXER_READ = 25
+
 
 class _Parity(CellsRule):
     _lowest: ClassVar[int]
@@ -225,6 +227,27 @@ class _Indexer(CellsRule):
             place = line.index(cell) + 1
             for digit, target in enumerate(line, 1):
                 yield If([Allowed(cell, [digit])], Allowed(target, [place]))
+
+    def compact_primitives(self, board: Board) -> Primitives:
+        for cell in self.cells:
+            line = self._line(cell, board)
+            if board.size > _LARGEST_INDEXER_READ:
+                yield from replace(self, cells=[cell]).primitives(board)
+            else:
+                others = [other for other in line if other != cell]
+                yield _index_reader(line.index(cell) + 1)._replace(cells=[cell, *others])
+
+
+@lru_cache(maxsize=64)
+def _index_reader(place: int) -> Automaton:
+    """Reads the indexer, then the rest of its line. A state counts down to the cell that holds `place`."""
+
+    def step(ahead: int, digit: int) -> int | None:
+        if ahead < 0:
+            return 0 if digit == place else digit - (digit > place)
+        return max(ahead - 1, 0) if ahead != 1 or digit == place else None
+
+    return Automaton((), -1, step, lambda ahead: ahead == 0)
 
 
 class RowIndexer(_Indexer):

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from nonet.errors import ParseError
 from nonet.layout import Position
 from nonet.rules.base import (
-    Cells,
     CellsRule,
     Primitives,
     Violations,
@@ -32,6 +31,8 @@ SLANTED = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 
 _LARGEST_SANDWICH_BY_CASES = 16
 """A sum for each place of the crusts propagates best, but their number grows with the size squared."""
+_LARGEST_READ_AS_SETS = 9
+"""Up to here an automaton can afford to remember which digits it has added, and so knows that they differ."""
 
 
 class _OutsideClue(CellsRule):
@@ -84,6 +85,24 @@ class XSum(_OutsideTotal):
         for count in range(1, board.size + 1):
             yield If([Allowed(self.cells[0], [count])], Linear(self.cells[1:count], self.total - count))
 
+    def compact_primitives(self, board: Board) -> Primitives:
+        yield _x_sum_reader(self.total, board.size <= _LARGEST_READ_AS_SETS)._replace(cells=self.cells)
+
+
+@lru_cache(maxsize=128)
+def _x_sum_reader(total: int, as_sets: bool) -> Automaton:
+    """A state is the cells still to count, what they must add up to, and perhaps the digits used."""
+
+    def step(state: tuple[int, int, int], digit: int) -> tuple[int, int, int] | None:
+        cells, missing, used = state if state != (-1, 0, 0) else (digit, total, 0)
+        if not cells:
+            return state
+        if used >> digit & 1 or digit > missing or (cells == 1) != (digit == missing):
+            return None
+        return cells - 1, missing - digit, used | as_sets << digit if cells > 1 else 0
+
+    return Automaton((), (-1, 0, 0), step, lambda state: state == (0, 0, 0))
+
 
 class Sandwich(_OutsideTotal):
     """The digits between the 1 and the highest digit add up to the total, which may be 0."""
@@ -103,22 +122,32 @@ class Sandwich(_OutsideTotal):
     def primitives(self, board: Board) -> Primitives:
         crusts = (1, board.size)
         if board.size > _LARGEST_SANDWICH_BY_CASES:
-            yield _sandwich_reader(self.cells, crusts, self.total)
+            yield _sandwich_reader(crusts, self.total, False)._replace(cells=self.cells)
             return
         for start, end in combinations(range(board.size), 2):
             conditions = [Allowed(self.cells[start], crusts), Allowed(self.cells[end], crusts)]
             yield If(conditions, Linear(self.cells[start + 1 : end], self.total))
 
+    def compact_primitives(self, board: Board) -> Primitives:
+        reader = _sandwich_reader((1, board.size), self.total, board.size <= _LARGEST_READ_AS_SETS)
+        yield reader._replace(cells=self.cells)
 
-def _sandwich_reader(cells: Cells, crusts: tuple[int, int], total: int) -> Automaton:
-    def step(state: str | int, digit: int) -> str | int | None:
+
+@lru_cache(maxsize=128)
+def _sandwich_reader(crusts: tuple[int, int], total: int, as_sets: bool) -> Automaton:
+    """Between the crusts, a state is the total so far and perhaps the digits used."""
+
+    def step(state: str | tuple[int, int], digit: int) -> str | tuple[int, int] | None:
         if isinstance(state, str):
-            return state if digit not in crusts else 0 if state == "before" else None
+            return state if digit not in crusts else (0, as_sets << digit) if state == "before" else None
+        so_far, used = state
+        if used >> digit & 1:
+            return None
         if digit in crusts:
-            return "after" if state == total else None
-        return state + digit if state + digit <= total else None
+            return "after" if so_far == total else None
+        return (so_far + digit, used | as_sets << digit) if so_far + digit <= total else None
 
-    return Automaton(cells, "before", step, lambda state: state == "after")
+    return Automaton((), "before", step, lambda state: state == "after")
 
 
 @dataclass(frozen=True)

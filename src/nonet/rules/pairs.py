@@ -135,6 +135,9 @@ class _Negative(Rule):
     def __post_init__(self) -> None:
         settle(self, "exempt", _edges)
 
+    def is_global_rule(self) -> bool:
+        return not self.exempt
+
     def check_fits(self, board: Board) -> None:
         check_on_board(self, chain(*self.exempt), board)
 

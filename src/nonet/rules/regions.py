@@ -92,6 +92,9 @@ class Diagonal(NoRepeats):
     def __post_init__(self) -> None:
         settle(self, "rising", bool)
 
+    def is_global_rule(self) -> bool:
+        return True
+
     def check_fits(self, board: Board) -> None:
         check_square(self, board)
 
@@ -116,6 +119,9 @@ class DisjointGroups(NoRepeats):
 
     _house_name = "disjoint group"
 
+    def is_global_rule(self) -> bool:
+        return True
+
     def check_fits(self, board: Board) -> None:
         check_square(self, board)
         regions_of(self, None, board)
@@ -132,6 +138,9 @@ class Windoku(NoRepeats):
     """Extra box-shaped regions, one cell in from the edge and one cell apart."""
 
     _house_name = "window"
+
+    def is_global_rule(self) -> bool:
+        return True
 
     def check_fits(self, board: Board) -> None:
         check_square(self, board)
@@ -153,6 +162,9 @@ class _NoRepeatsByMove(Rule):
 
     def check_fits(self, board: Board) -> None:
         """Any board will do."""
+
+    def is_global_rule(self) -> bool:
+        return True
 
     def transformed(self, transform: Transform, board: Board) -> Rule:
         return self

@@ -52,7 +52,7 @@ class _Grid:
     """A partly filled grid, with the set of digits that each house has used."""
 
     def __init__(self, board: Board) -> None:
-        self.houses = [house.indices for house in board.layout.houses]
+        self.houses = board.layout.house_indices
         self.houses_of = board.layout.houses_of
         self.every_digit = (1 << board.size) - 1
         restrictions = board.candidates or [None] * len(board.cells)

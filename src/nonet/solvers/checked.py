@@ -9,7 +9,7 @@ from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import BackendError, MultipleSolutions, TimeLimit, Unsolvable, WrongAnswer
 from nonet.native.packed import passes_check
-from nonet.solvers.protocol import Backend, Stats
+from nonet.solvers.protocol import Backend, Stats, counted
 
 _CLASHES_NAMED = 3
 _REMEMBERED = 100_000
@@ -28,6 +28,8 @@ def solutions(
     try:
         for cells in grids:
             if not passes_check(cells, board) and (problem := validator.fault(cells, board)):
+                if backend.capabilities.clashes and any(validator.clashes(board)):
+                    return  # A rule's own judgement of the givens is final.
                 raise WrongAnswer(f"backend {backend.name!r} gave a wrong answer: {problem}")
             solution = board.with_cells(cells)
             key = bytes(solution.cells) if board.size < 256 else solution.cells
@@ -50,8 +52,8 @@ def count(backend: Backend, board: Board, limit: int, deadline: Deadline, stats:
         return 0
     deadline.check()
     stats = stats or Stats()
-    counted = backend.count(board, limit, deadline, stats)
-    return sum(1 for _ in solutions(backend, board, limit, deadline, stats)) if counted is None else counted
+    total = backend.count(board, limit, deadline, stats)
+    return counted(1 for _ in solutions(backend, board, limit, deadline, stats)) if total is None else total
 
 
 def solution(backend: Backend, board: Board, deadline: Deadline, *, unique: bool = False) -> Board:
@@ -91,4 +93,4 @@ def unsolvable(board: Board) -> Unsolvable:
 def _worth_searching(backend: Backend, board: Board) -> bool:
     if reason := backend.capabilities.refusal(board):
         raise BackendError(f"backend {backend.name!r} cannot take this board: {reason}")
-    return next(validator.clashes(board), None) is None
+    return backend.capabilities.clashes or next(validator.clashes(board), None) is None

@@ -11,15 +11,11 @@ from nonet.layout import Layout
 from nonet.masks import mask_of
 from nonet.native.kernel import NO_LIMIT, Kernel, instruction_sets
 from nonet.native.packed import CLASSIC, split_grids
-from nonet.solvers.protocol import Backend, BatchSolver, Capabilities, Stats, choice
+from nonet.solvers.protocol import Backend, BatchSolver, Capabilities, Stalled, Stats, choice, counted
 
 _ROUNDS_PER_CALL = 8192
 """A few milliseconds of search, after which Python can look at the clock and at Ctrl-C."""
 _MOST_GRIDS_PER_CALL = 1024
-
-
-class Stalled(Exception):
-    """A search used up its guesses. The solutions that it gave so far stand."""
 
 
 class NativeBackend(Backend):
@@ -52,7 +48,9 @@ class NativeBackend(Backend):
 
     def count_within(self, board: Board, limit: int, deadline: Deadline, stats: Stats, guesses: int) -> int:
         """`count`, but raises Stalled soon after that many guesses."""
-        return sum(found for found, _ in self._progress(board, limit, deadline, stats, guesses, keep=False))
+        return counted(
+            found for found, _ in self._progress(board, limit, deadline, stats, guesses, keep=False)
+        )
 
     def batch_solver(self, layout: Layout) -> BatchSolver | None:
         return self._kernel if layout is CLASSIC or layout == CLASSIC else None

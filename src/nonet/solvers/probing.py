@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from nonet.board import Board
 from nonet.deadline import Deadline
@@ -31,8 +31,8 @@ class Prober:
         found = list(checked.solutions(self.backend, narrowed, 1, self.deadline))
         return found[0].cells if found else None
 
-    def prefer(self, placements: Iterable[tuple[int, int]]) -> None:
-        """Hint that solutions with these digits in these cells are welcome."""
+    def prefer(self, masks: Sequence[int]) -> None:
+        """Hint that solutions with these digits in each cell are welcome."""
 
     def close(self) -> None:
         """Free whatever was kept between questions."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
 from nonet.board import Board
 from nonet.deadline import Deadline
-from nonet.errors import BackendError
+from nonet.errors import BackendError, TimeLimit
 from nonet.layout import Box, Layout
 
 if TYPE_CHECKING:
@@ -43,18 +43,28 @@ class Capabilities(NamedTuple):
     """The class names of the rule primitives that it implements."""
     layouts: bool = False
     """Whether it takes boards that are not ordinary square grids."""
+    most_digits: int | None = None
+    most_cells: int | None = None
+    clashes: bool = False
+    """Whether `search` takes a board with a clash, and finds no solution. That saves looking for one."""
+    threads: bool = False
+    """Whether it searches without the GIL, so that boards are worth solving on several threads."""
 
     def refusal(self, board: Board) -> str | None:
         """Why this board is out of reach, or None if it is not."""
         if not (self.layouts or board.layout.is_square):
             return "it takes only ordinary square grids"
+        if self.most_digits is not None and board.size > self.most_digits:
+            return f"it takes at most {self.most_digits} digits"
+        if self.most_cells is not None and len(board.cells) > self.most_cells:
+            return f"it takes at most {self.most_cells:,} cells"
         if self.box not in (None, board.box):
             assert self.box is not None
             rows, columns = self.box
             return f"it takes only {rows * columns}x{rows * columns} boards with {rows}x{columns} boxes"
         if board.candidates is not None and not self.pencilmarks:
             return "it does not take pencilmarks"
-        if self.primitives >= ALL_PRIMITIVES:
+        if self.primitives is ALL_PRIMITIVES:
             return None
         for rule in board.rules:
             needed = (type(primitive).__name__ for primitive in rule.primitives(board))
@@ -75,10 +85,14 @@ class BatchSolver(Protocol):
         """Fill buffers with each grid's first solution (or zeros), and its 64-bit count up to `limit`."""
 
     def solve_line(self, line: str, unique: bool, deadline: Deadline | None) -> str | None:
-        """The answer to a line of digits and dots, if it has one and no second is found. Else None."""
+        """The answer to a line of digits and dots. None, as for a second solution, leaves it to `search`."""
 
-    def remove_clues(self, cells: Sequence[int], orbits: Sequence[Sequence[int]], floor: int) -> bytes:
-        """Try each orbit of givens in turn, and remove it if the solution stays unique and `floor` remain."""
+    def remove_clues(self, cells: Sequence[int], orbits: Sequence[Sequence[int]], floor: int) -> bytes | None:
+        """What `generation.clue_removal` makes of one puzzle, or None if there is no quicker way to it."""
+
+
+class Stalled(Exception):
+    """A search used up the effort that it was allowed. The solutions that it gave so far stand."""
 
 
 class SatSettings(NamedTuple):
@@ -134,6 +148,17 @@ class Backend(ABC):
     def version(self) -> str:
         """What does the work, for `nonet backends` and saved results."""
         return ""
+
+
+def counted(amounts: Iterable[int]) -> int:
+    """The total of solutions as they are found. If time runs out, the error says how many there were."""
+    total = 0
+    try:
+        for amount in amounts:
+            total += amount
+    except TimeLimit as error:
+        raise error.after_finding(total) from None
+    return total
 
 
 def choice(backend: str, option: str, value: str, allowed: Iterable[str]) -> str:

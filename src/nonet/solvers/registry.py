@@ -15,6 +15,7 @@ Factory = Callable[..., Backend]
 _BUILT_IN = {
     "auto": "AutoBackend",
     "native": "NativeBackend",
+    "propagate": "PropagateBackend",
     "sat": "SatBackend",
     "cpsat": "CpSatBackend",
     "backtrack": "BacktrackBackend",

@@ -1,12 +1,7 @@
 // The Python face of the kernel, documented in _classic9.pyi. Searches and checks run without the GIL.
-#define Py_LIMITED_API 0x030B0000
-#define PY_SSIZE_T_CLEAN
-#include <Python.h>
+#include "../python.h"
 
 #include <algorithm>
-#include <exception>
-#include <new>
-#include <stdexcept>
 #include <vector>
 
 #include "batch.h"
@@ -32,17 +27,7 @@ const std::vector<const Steps*>& runnable() {
     return builds;
 }
 
-void require(bool holds, const char* complaint) {
-    if (!holds) throw std::invalid_argument(complaint);
-}
-
-struct Buffer : Py_buffer {
-    Buffer() : Py_buffer{} {}
-    Buffer(const Buffer&) = delete;
-    ~Buffer() { PyBuffer_Release(this); }
-
-    std::uint8_t* bytes() const { return static_cast<std::uint8_t*>(buf); }
-    std::size_t size() const { return len; }
+struct GridBuffer : Buffer {
     std::size_t grids() const {
         require(size() % kCells == 0, "a grid is 81 bytes");
         return size() / kCells;
@@ -54,23 +39,6 @@ struct Buffer : Py_buffer {
         require(*std::max_element(grid.begin(), grid.end()) <= 9, "a cell holds 0 to 9");
         return grid;
     }
-};
-
-class WithoutGil {
-  public:
-    ~WithoutGil() { PyEval_RestoreThread(state_); }
-
-    // Takes the GIL back just long enough to run signal handlers and `poll`. True if one of them raised.
-    bool raises(PyObject* poll) {
-        PyEval_RestoreThread(state_);
-        if (PyErr_CheckSignals() == 0 && poll != Py_None) Py_XDECREF(PyObject_CallNoArgs(poll));
-        const bool raised = PyErr_Occurred();
-        state_ = PyEval_SaveThread();
-        return raised;
-    }
-
-  private:
-    PyThreadState* state_ = PyEval_SaveThread();
 };
 
 // False, with a Python error set, unless the batch ran to its end.
@@ -98,7 +66,7 @@ PyObject* isas(PyObject*) {
 
 PyObject* solve(PyObject* args) {
     int isa, threads;
-    Buffer puzzles, answers, counts;
+    GridBuffer puzzles, answers, counts;
     long long limit;
     PyObject* poll;
     if (!PyArg_ParseTuple(args, "iy*w*w*LiO", &isa, &puzzles, &answers, &counts, &limit, &threads, &poll)) {
@@ -127,7 +95,7 @@ PyObject* solve_line(PyObject* args) {
 
 PyObject* check(PyObject* args) {
     int isa;
-    Buffer answers, puzzles, verdicts;
+    GridBuffer answers, puzzles, verdicts;
     if (!PyArg_ParseTuple(args, "iy*y*w*", &isa, &answers, &puzzles, &verdicts)) return nullptr;
     require(answers.grids() == verdicts.size() && puzzles.grids() == verdicts.size(), "sizes differ");
     {
@@ -143,7 +111,7 @@ Search* search_in(PyObject* capsule) { return static_cast<Search*>(PyCapsule_Get
 
 PyObject* new_search(PyObject* args) {
     int isa;
-    Buffer cells, marks;
+    GridBuffer cells, marks;
     if (!PyArg_ParseTuple(args, "iy*y*", &isa, &cells, &marks)) return nullptr;
     require(marks.size() == 0 || marks.size() == kCells * sizeof(Digits), "pencilmarks are 81 16-bit masks");
     const Node root = Node::with_givens(cells.one_grid().data());
@@ -180,7 +148,7 @@ PyObject* advance(PyObject* args) {
 
 PyObject* remove_clues(PyObject* args) {
     int isa, floor;
-    Buffer cells, order;
+    GridBuffer cells, order;
     if (!PyArg_ParseTuple(args, "iy*y*i", &isa, &cells, &order, &floor)) return nullptr;
     Grid puzzle = cells.one_grid();
     {
@@ -191,7 +159,7 @@ PyObject* remove_clues(PyObject* args) {
 }
 
 PyObject* scan_lines(PyObject* args) {
-    Buffer data;
+    GridBuffer data;
     Py_ssize_t start;
     if (!PyArg_ParseTuple(args, "y*n", &data, &start)) return nullptr;
     require(start >= 0 && start <= data.len, "start lies outside the data");
@@ -212,7 +180,7 @@ PyObject* scan_lines(PyObject* args) {
 }
 
 PyObject* format_lines(PyObject* args) {
-    Buffer cells;
+    GridBuffer cells;
     if (!PyArg_ParseTuple(args, "y*", &cells)) return nullptr;
     const std::size_t grids = cells.grids();
     PyObject* lines = PyBytes_FromStringAndSize(nullptr, grids * kShortestLine);
@@ -223,21 +191,6 @@ PyObject* format_lines(PyObject* args) {
         line[kCells] = '\n';
     }
     return lines;
-}
-
-// No C++ exception may cross into the interpreter.
-template <PyObject* (*function)(PyObject*)>
-constexpr PyMethodDef method(const char* name) {
-    const PyCFunction guarded = [](PyObject*, PyObject* args) -> PyObject* {
-        try {
-            return function(args);
-        } catch (const std::bad_alloc&) {
-            return PyErr_NoMemory();
-        } catch (const std::exception& error) {
-            return PyErr_Format(PyExc_ValueError, "%s", error.what());
-        }
-    };
-    return {name, guarded, METH_VARARGS, nullptr};
 }
 
 PyMethodDef methods[] = {

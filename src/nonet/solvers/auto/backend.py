@@ -10,9 +10,17 @@ from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import BackendError
 from nonet.layout import Layout
-from nonet.solvers.native import NativeBackend, Stalled
+from nonet.solvers.native import NativeBackend
 from nonet.solvers.probing import Prober
-from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, BatchSolver, Capabilities, SatSettings, Stats
+from nonet.solvers.protocol import (
+    ALL_PRIMITIVES,
+    Backend,
+    BatchSolver,
+    Capabilities,
+    SatSettings,
+    Stalled,
+    Stats,
+)
 from nonet.solvers.registry import get_backend
 
 _LARGEST_TO_BACKTRACK = 6

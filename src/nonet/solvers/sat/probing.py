@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
+from random import Random
 
 from nonet import validator
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.encodings import Formula, encode
 from nonet.errors import WrongAnswer
+from nonet.masks import mask_digits
 from nonet.solvers.probing import Digits, Prober
 from nonet.solvers.protocol import Backend, SatSettings
 from nonet.solvers.sat.solver import Solver
@@ -23,6 +25,7 @@ class AssumingProber(Prober):
         super().__init__(backend, board, deadline)
         self._formula = encode(board, encoding=settings.encoding, reduced=keep_givens, check=deadline.check)
         self._solver = Solver(settings.solver, self._formula.clauses)
+        self._random = Random(0)
 
     def avoiding(self, givens: Digits, index: int, digits: Collection[int]) -> Digits | None:
         literal = self._formula.literal
@@ -32,8 +35,9 @@ class AssumingProber(Prober):
             return None
         return decoded(self._formula, self._solver, self.board.with_cells(givens))
 
-    def prefer(self, placements: Iterable[tuple[int, int]]) -> None:
-        welcome = {self._formula.literal(index, digit) for index, digit in placements}
+    def prefer(self, masks: Sequence[int]) -> None:
+        choices = ((index, mask_digits(mask)) for index, mask in enumerate(masks) if mask)
+        welcome = {self._formula.literal(index, self._random.choice(digits)) for index, digits in choices}
         variables = range(1, self._formula.cell_variables + 1)
         self._solver.set_phases(variable if variable in welcome else -variable for variable in variables)
 

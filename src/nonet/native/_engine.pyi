@@ -1,0 +1,37 @@
+"""The C++ propagation engine. A search is an opaque object, for one thread at a time.
+
+A grid is a byte for each cell, 0 for empty. Malformed input raises ValueError or TypeError.
+`work` is a deterministic measure of effort, roughly in nanoseconds.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+_Buffer = Any
+
+def build(
+    digit_count: int,
+    cell_count: int,
+    houses: Sequence[Sequence[int]],
+    constraints: Sequence[object],
+    kinds: tuple[type, ...],
+    /,
+) -> object:
+    """A search on these constraints. `kinds` has their classes, in the order of `Kind` in model.h."""
+
+def twin(search: object, /) -> object:
+    """A new search on the same constraints."""
+
+def start(search: object, givens: bytes, restrictions: Sequence[tuple[int, int]], /) -> None:
+    """Begin on a puzzle, in which each restricted cell keeps only the digits of its mask."""
+
+def prefer(search: object, masks: Sequence[int], /) -> None:
+    """Have guesses try these digits first."""
+
+def advance(search: object, wanted: int, work: int, keep: bool, /) -> tuple[int, bytes, bool, int, int]:
+    """Search on. Gives the solutions, their grids if `keep`, whether that is all, guesses and conflicts."""
+
+def solve_run(
+    search: object, puzzles: _Buffer, answers: _Buffer, counts: _Buffer, limit: int, work: int, /
+) -> int:
+    """Solve puzzles until `work` is spent, and say how many. One that alone needs more gets the count -1."""

@@ -1,0 +1,81 @@
+// Digits that must be present, and constraints that hold only under conditions.
+#pragma once
+
+#include "model.h"
+#include "store.h"
+
+namespace nonet::engine {
+
+template <class Mask>
+class Presence final : public Propagator<Mask> {
+  public:
+    explicit Presence(const Constraint& presence) : Propagator<Mask>(presence.cells) {
+        for (std::size_t at = 0; at < presence.numbers.size(); at += 2) {
+            const Mask bit = Mask(Word(1) << (presence.numbers[at] - 1));
+            const int times = int(std::min<std::int64_t>(presence.numbers[at + 1], presence.cells.size() + 1));
+            demands_.push_back({bit, times});
+        }
+        this->cost *= 4 * int(demands_.size()) + 1;
+    }
+
+    bool propagate(Store<Mask>& store) const override {
+        const Cells& cells = this->cells;
+        Mask unmet = 0, absent = 0;
+        int missing = 0;
+        for (const auto [bit, times] : demands_) {
+            int places = 0, held = 0;
+            for (int cell : cells) places += (store[cell] & bit) != 0, held += store[cell] == bit;
+            if (held >= times) continue;
+            if (places <= times) return places == times && keep_where_possible(store, bit);
+            unmet |= bit, missing += times - held;
+            absent |= held ? 0 : bit;
+        }
+        int helpers = 0;
+        for (int cell : cells) helpers += store[cell] & unmet && !is_single(store[cell]);
+        if (helpers <= missing && !(helpers == missing && keep_where_possible(store, unmet))) return false;
+        for (int place : Places(absent)) {
+            if (!store.lock(cells.data(), int(cells.size()), Mask(Word(1) << place))) return false;
+        }
+        return true;
+    }
+
+  private:
+    struct Demand {
+        Mask bit;
+        int times;
+    };
+
+    bool keep_where_possible(Store<Mask>& store, Mask digits) const {
+        const auto keep = [&](int cell) { return !(store[cell] & digits) || store.keep(cell, digits); };
+        return std::all_of(this->cells.begin(), this->cells.end(), keep);
+    }
+
+    std::vector<Demand> demands_;
+};
+
+template <class Mask>
+class Conditional final : public Propagator<Mask> {
+  public:
+    Conditional(const Constraint& conditional, std::unique_ptr<Propagator<Mask>> then)
+        : Propagator<Mask>(conditional.cells), conditions_(conditional.masks->begin(), conditional.masks->end()), then_(std::move(then)) {
+        this->cells.insert(this->cells.end(), then_->cells.begin(), then_->cells.end());
+        this->cost += then_->cost + 20;
+    }
+
+    bool propagate(Store<Mask>& store) const override {
+        int doubtful = -1;
+        for (int at = 0; at < int(conditions_.size()); ++at) {
+            const Mask mask = store[this->cells[at]];
+            if (!(mask & conditions_[at])) return true;
+            if (mask & ~conditions_[at] && std::exchange(doubtful, at) >= 0) return true;
+        }
+        if (doubtful < 0) return then_->propagate(store);
+        return then_->propagate(store.trial()) || store.keep(this->cells[doubtful], Mask(~conditions_[doubtful]));
+    }
+
+  private:
+    std::vector<Mask> conditions_;
+    std::unique_ptr<Propagator<Mask>> then_;
+};
+
+}  // namespace nonet::engine

@@ -1,0 +1,117 @@
+// The engine's input: the plain data of nonet.model, and the check that it is well formed.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "../require.h"
+#include "bits.h"
+
+namespace nonet::engine {
+
+constexpr int kMostCells = 8192;
+constexpr std::int64_t kLargestWeight = std::int64_t(1) << 40;
+// No equation within the other limits reaches this total, so any larger one may be cut down to it.
+constexpr std::int64_t kLargestTotal = std::int64_t(1) << 60;
+
+struct Edge {
+    std::uint32_t before, after;
+    Word digits;
+};
+
+// Nodes are numbered through all layers: 0 is the start, and the last is the end.
+struct Layers {
+    std::vector<Edge> edges;
+    std::vector<std::uint32_t> ends;  // Where each layer's edges stop.
+    std::uint32_t nodes = 0;
+};
+
+enum class Kind { kRestriction, kPair, kDigitSets, kPresence, kEquation, kDiagram, kConditional };
+
+struct Constraint {
+    Kind kind{};
+    Cells cells;
+    // Restriction and Conditional: one for each cell. Pair: the partners. DigitSets: the sets.
+    std::shared_ptr<const std::vector<Word>> masks;
+    // Equation: a weight for each cell. Presence: a digit and its count, in turn.
+    std::vector<std::int64_t> numbers;
+    std::int64_t total = 0;
+    std::shared_ptr<const Layers> layers;
+    std::vector<Constraint> parts;  // Conditional: its consequence.
+};
+
+struct Model {
+    int digit_count = 0, cell_count = 0;
+    std::vector<Cells> houses;  // The layout's, then the groups of rules.
+    std::vector<Constraint> constraints;
+};
+
+inline void check_cells(const Cells& cells, const Model& model) {
+    require(cells.size() <= 8 * kMostCells, "a constraint has too many cells");
+    for (int cell : cells) require(cell >= 0 && cell < model.cell_count, "a cell is off the board");
+}
+
+inline void check_distinct(Cells cells) {
+    std::sort(cells.begin(), cells.end());
+    require(std::adjacent_find(cells.begin(), cells.end()) == cells.end(), "a cell is listed twice");
+}
+
+inline void check_layers(const Layers& layers) {
+    require(layers.nodes && layers.nodes <= layers.edges.size() + 1, "a diagram has a node without an edge");
+    require(std::is_sorted(layers.ends.begin(), layers.ends.end()), "a diagram's layers are out of order");
+    require(!layers.ends.empty() && layers.ends.back() == layers.edges.size(), "a diagram's layers miss an edge");
+    std::uint32_t highest = 0;
+    for (const Edge& edge : layers.edges) highest = std::max({highest, edge.before, edge.after});
+    require(highest < layers.nodes, "a diagram's edge leads nowhere");
+}
+
+inline void check(const Constraint& constraint, const Model& model) {
+    check_cells(constraint.cells, model);
+    const std::size_t cells = constraint.cells.size();
+    const auto masks = [&] { return constraint.masks ? constraint.masks->size() : SIZE_MAX; };
+    switch (constraint.kind) {
+        case Kind::kRestriction:
+            return require(cells == 1 && masks() == 1, "a restriction has one cell and one mask");
+        case Kind::kPair:
+            return require(cells == 2 && masks() == std::size_t(model.digit_count), "a pair has a mask for each digit");
+        case Kind::kDigitSets:
+            return require(constraint.masks && cells <= std::size_t(model.digit_count), "too many cells for a set");
+        case Kind::kPresence:
+            require(constraint.numbers.size() % 2 == 0, "each digit needs a count");
+            for (std::size_t at = 0; at < constraint.numbers.size(); at += 2) {
+                const std::int64_t digit = constraint.numbers[at];
+                require(digit >= 1 && digit <= model.digit_count, "a digit is out of range");
+                require(!at || digit > constraint.numbers[at - 2], "the digits must rise");
+                require(constraint.numbers[at + 1] > 0, "a count must be positive");
+            }
+            return;
+        case Kind::kEquation:
+            require(constraint.numbers.size() == cells, "an equation has a weight for each cell");
+            require(constraint.total >= -kLargestTotal && constraint.total <= kLargestTotal, "a total is too large");
+            for (std::int64_t weight : constraint.numbers) {
+                require(weight && weight >= -kLargestWeight && weight <= kLargestWeight, "a weight is 0 or too large");
+            }
+            return check_distinct(constraint.cells);
+        case Kind::kDiagram:
+            require(constraint.layers && constraint.layers->ends.size() == cells, "a diagram has a layer for each cell");
+            return check_layers(*constraint.layers);
+        case Kind::kConditional:
+            require(masks() == cells && constraint.parts.size() == 1, "a conditional has masks and one consequence");
+            require(constraint.parts[0].parts.empty(), "conditionals do not nest");
+            return check(constraint.parts[0], model);
+    }
+    require(false, "unknown kind of constraint");
+}
+
+inline void check(const Model& model) {
+    require(model.digit_count >= 1 && model.digit_count <= kMostDigits, "too many digits");
+    require(model.cell_count >= 1 && model.cell_count <= kMostCells, "too many cells");
+    for (const Cells& house : model.houses) {
+        require(house.size() <= std::size_t(model.digit_count), "a house has more cells than there are digits");
+        check_cells(house, model);
+    }
+    for (const Constraint& constraint : model.constraints) check(constraint, model);
+}
+
+}  // namespace nonet::engine

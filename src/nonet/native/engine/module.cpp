@@ -1,0 +1,126 @@
+// The Python face of the engine, documented in _engine.pyi. Searches run without the GIL.
+#include "reader.h"
+#include "search.h"
+
+namespace nonet::engine {
+namespace {
+
+constexpr char kCapsule[] = "nonet.engine.Search";
+
+AnySearch& search_in(PyObject* capsule) {
+    void* search = PyCapsule_GetPointer(capsule, kCapsule);
+    return search ? *static_cast<AnySearch*>(search) : throw PythonError();
+}
+
+PyObject* capsule_of(std::unique_ptr<AnySearch> search) {
+    PyObject* capsule = PyCapsule_New(search.get(), kCapsule, [](PyObject* owner) { delete &search_in(owner); });
+    if (capsule) search.release();
+    return capsule;
+}
+
+PyObject* build(PyObject* args) {
+    Model model;
+    PyObject *houses, *constraints, *kinds;
+    if (!PyArg_ParseTuple(args, "iiOOO!", &model.digit_count, &model.cell_count, &houses, &constraints, &PyTuple_Type, &kinds)) {
+        return nullptr;
+    }
+    model.houses = Items(houses).each(read_cells);
+    ConstraintReader reader(kinds);
+    model.constraints = Items(constraints).each([&](PyObject* constraint) { return reader(constraint); });
+    return capsule_of(new_search(model));
+}
+
+PyObject* twin(PyObject* args) {
+    PyObject* capsule;
+    return PyArg_ParseTuple(args, "O", &capsule) ? capsule_of(search_in(capsule).twin()) : nullptr;
+}
+
+PyObject* start(PyObject* args) {
+    PyObject *capsule, *restrictions;
+    Buffer givens;
+    if (!PyArg_ParseTuple(args, "Oy*O", &capsule, &givens, &restrictions)) return nullptr;
+    AnySearch& search = search_in(capsule);
+    require(givens.size() == std::size_t(search.cell_count()), "expected a given or 0 for each cell");
+    search.start(givens.bytes());
+    const Items listed(restrictions);
+    for (Py_ssize_t at = 0; at < listed.size(); ++at) {
+        const Items restriction(listed[at]);
+        search.keep(read_cell(restriction[0]), read_mask(restriction[1]));
+    }
+    Py_RETURN_NONE;
+}
+
+PyObject* prefer(PyObject* args) {
+    PyObject *capsule, *masks;
+    if (!PyArg_ParseTuple(args, "OO", &capsule, &masks)) return nullptr;
+    int cell = 0;
+    for (Word mask : Items(masks).each(read_mask)) search_in(capsule).prefer(cell++, mask);
+    Py_RETURN_NONE;
+}
+
+PyObject* advance(PyObject* args) {
+    PyObject* capsule;
+    long long wanted, found = 0;
+    int work, keep;
+    if (!PyArg_ParseTuple(args, "OLip", &capsule, &wanted, &work, &keep)) return nullptr;
+    AnySearch& search = search_in(capsule);
+    const Counters before = search.counters;
+    std::vector<std::uint8_t> grids;
+    Pause pause = Pause::kOutOfWork;
+    {
+        WithoutGil gil;
+        for (; found < wanted && (pause = search.run(before.work + work)) == Pause::kSolution; ++found) {
+            if (!keep) continue;
+            grids.resize(grids.size() + search.cell_count());
+            search.write_solution(&grids[grids.size() - search.cell_count()]);
+        }
+    }
+    const char* bytes = grids.empty() ? "" : reinterpret_cast<const char*>(grids.data());
+    const long long guesses = search.counters.guesses - before.guesses, conflicts = search.counters.conflicts - before.conflicts;
+    return Py_BuildValue("Ly#OLL", found, bytes, Py_ssize_t(grids.size()), pause == Pause::kExhausted ? Py_True : Py_False, guesses, conflicts);
+}
+
+PyObject* solve_run(PyObject* args) {
+    PyObject* capsule;
+    Buffer puzzles, answers, counts;
+    long long limit;
+    int work;
+    if (!PyArg_ParseTuple(args, "Oy*w*w*Li", &capsule, &puzzles, &answers, &counts, &limit, &work)) return nullptr;
+    AnySearch& search = search_in(capsule);
+    const std::size_t cells = search.cell_count(), size = counts.size() / sizeof(std::int64_t);
+    require(puzzles.size() == size * cells && answers.size() == size * cells, "sizes differ");
+    std::size_t done = 0;
+    {
+        WithoutGil gil;
+        for (const std::int64_t stop = search.counters.work + work; done < size && search.counters.work < stop; ++done) {
+            search.forget();
+            search.start(puzzles.bytes() + done * cells);
+            const std::int64_t work_limit = search.counters.work + work;
+            std::int64_t count = 0;
+            Pause pause = Pause::kExhausted;
+            while (count < limit && (pause = search.run(work_limit)) == Pause::kSolution) {
+                if (!count++) search.write_solution(answers.bytes() + done * cells);
+            }
+            if (pause == Pause::kOutOfWork) count = -1;
+            std::memcpy(counts.bytes() + done * sizeof count, &count, sizeof count);
+        }
+    }
+    return PyLong_FromSize_t(done);
+}
+
+PyMethodDef methods[] = {
+    method<build>("build"),
+    method<twin>("twin"),
+    method<start>("start"),
+    method<prefer>("prefer"),
+    method<advance>("advance"),
+    method<solve_run>("solve_run"),
+    {},
+};
+
+PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_engine", nullptr, 0, methods, nullptr, nullptr, nullptr, nullptr};
+
+}  // namespace
+}  // namespace nonet::engine
+
+PyMODINIT_FUNC PyInit__engine() { return PyModuleDef_Init(&nonet::engine::definition); }

@@ -1,0 +1,123 @@
+// A model as propagators, wired to their cells. It never changes, so any number of searches can share it.
+#pragma once
+
+#include <map>
+
+#include "houses.h"
+#include "implied.h"
+#include "logic.h"
+#include "sum.h"
+#include "tables.h"
+
+namespace nonet::engine {
+
+template <class Mask>
+class Network {
+  public:
+    explicit Network(const Model& model) : wiring(model.cell_count), digit_count(model.digit_count) {
+        connect_peers(model);
+        for (const Constraint& constraint : model.constraints) propagators.push_back(propagator_for(constraint));
+        for (const Constraint& sum : ImpliedSums(model).equations) propagators.push_back(propagator_for(sum));
+        add_houses(model);
+        std::stable_sort(propagators.begin(), propagators.end(), [](auto& one, auto& other) { return one->cost < other->cost; });
+        connect_watchers();
+    }
+
+    Wiring wiring;
+    int digit_count;
+    std::vector<std::unique_ptr<Propagator<Mask>>> propagators;
+    std::vector<Cells> full_houses;
+
+  private:
+    void connect_peers(const Model& model) {
+        BitMatrix& sees = wiring.sees;
+        std::vector<Word> members(sees.words());
+        for (const Cells& house : model.houses) {
+            for (int cell : house) {
+                require(!(members[cell / 64] >> cell % 64 & 1), "a cell is listed twice");
+                members[cell / 64] |= Word(1) << cell % 64;
+            }
+            for (int cell : house) {
+                for (int word = 0; word < sees.words(); ++word) sees[cell][word] |= members[word];
+            }
+            for (int cell : house) members[cell / 64] = 0;
+        }
+        wiring.peers.reserve(model.cell_count, 3 * digit_count * model.cell_count);
+        for (int cell = 0; cell < model.cell_count; ++cell) {
+            sees.clear(cell, cell);
+            for (int word = 0; word < sees.words(); ++word) {
+                for (int place : Places(sees[cell][word])) wiring.peers.add(64 * word + place);
+            }
+            wiring.peers.end_cell();
+        }
+    }
+
+    void add_houses(const Model& model) {
+        for (const Cells& house : model.houses) {
+            if (int(house.size()) == digit_count) full_houses.push_back(house);
+        }
+        BitMatrix holds(int(full_houses.size()), model.cell_count);
+        for (std::size_t number = 0; number < full_houses.size(); ++number) {
+            propagators.push_back(std::make_unique<FullHouse<Mask>>(full_houses[number]));
+            for (int cell : full_houses[number]) holds.set(int(number), cell);
+        }
+        for (int first = 0; first < int(full_houses.size()); ++first) {
+            for (int second = 0; second < first; ++second) {
+                int shared = 0;
+                for (int word = 0; word < holds.words(); ++word) shared += count_bits(holds[first][word] & holds[second][word]);
+                if (shared < 2) continue;
+                Cells rest;
+                rest.reserve(2 * digit_count);
+                for (auto [own, other] : {std::pair(first, second), std::pair(second, first)}) {
+                    for (int cell : full_houses[own]) {
+                        if (!holds.has(other, cell)) rest.push_back(cell);
+                    }
+                }
+                propagators.push_back(std::make_unique<SameDigits<Mask>>(std::move(rest)));
+            }
+        }
+    }
+
+    void connect_watchers() {
+        wiring.propagator_count = int(propagators.size());
+        BitMatrix watching(wiring.cell_count, wiring.propagator_count);
+        for (int number = 0; number < wiring.propagator_count; ++number) {
+            for (int cell : propagators[number]->cells) watching.set(cell, number);
+        }
+        wiring.watchers.reserve(wiring.cell_count, 3 * wiring.cell_count);
+        for (int cell = 0; cell < wiring.cell_count; ++cell) {
+            for (int word = 0; word < watching.words(); ++word) {
+                if (watching[cell][word]) wiring.watchers.add({word, watching[cell][word]});
+            }
+            wiring.watchers.end_cell();
+        }
+    }
+
+    std::unique_ptr<Propagator<Mask>> propagator_for(const Constraint& constraint) {
+        const Cells& cells = constraint.cells;
+        switch (constraint.kind) {
+            case Kind::kRestriction:
+                return std::make_unique<Restriction<Mask>>(cells[0], constraint.masks->at(0));
+            case Kind::kPair: {
+                const bool differ = wiring.sees.has(cells[0], cells[1]);
+                auto& relation = relations_[{constraint.masks, differ}];
+                if (!relation) relation = Relation<Mask>::of(*constraint.masks, differ);
+                return std::make_unique<Pair<Mask>>(cells, relation);
+            }
+            case Kind::kDigitSets:
+                return std::make_unique<DigitSets<Mask>>(cells, *constraint.masks);
+            case Kind::kPresence:
+                return std::make_unique<Presence<Mask>>(constraint);
+            case Kind::kEquation:
+                return std::make_unique<Sum<Mask>>(constraint, digit_count, wiring.sees);
+            case Kind::kDiagram:
+                return std::make_unique<Diagram<Mask>>(cells, constraint.layers);
+            default:
+                return std::make_unique<Conditional<Mask>>(constraint, propagator_for(constraint.parts[0]));
+        }
+    }
+
+    std::map<std::pair<std::shared_ptr<const std::vector<Word>>, bool>, std::shared_ptr<const Relation<Mask>>> relations_;
+};
+
+}  // namespace nonet::engine

@@ -1,0 +1,176 @@
+// Depth-first search that can pause at any moment, and guesses where conflicts have been recent.
+#pragma once
+
+#include <cmath>
+
+#include "network.h"
+
+namespace nonet::engine {
+
+enum class Pause { kSolution, kExhausted, kOutOfWork };
+
+struct Counters {
+    std::int64_t work = 0, guesses = 0, conflicts = 0;
+};
+
+// What callers see of a search, whatever the width of its masks. One thread uses it at a time.
+class AnySearch {
+  public:
+    virtual ~AnySearch() = default;
+    virtual int cell_count() const = 0;
+    virtual std::unique_ptr<AnySearch> twin() const = 0;
+    // Begins on a new puzzle: a digit or 0 for each cell. What was learned about good guesses is kept.
+    virtual void start(const std::uint8_t* givens) = 0;
+    // Makes the next search the same as a first one.
+    virtual void forget() = 0;
+    // Between `start` and the first `run`, restricts a cell.
+    virtual void keep(int cell, Word digits) = 0;
+    // Guesses will try these digits first.
+    virtual void prefer(int cell, Word digits) = 0;
+    // Searches until the next solution, or until `counters.work` reaches the limit.
+    virtual Pause run(std::int64_t work_limit) = 0;
+    virtual void write_solution(std::uint8_t* digits) const = 0;
+
+    Counters counters;
+};
+
+template <class Mask>
+class Search final : public AnySearch {
+  public:
+    explicit Search(std::shared_ptr<const Network<Mask>> network)
+        : network_(std::move(network)),
+          cells_(network_->wiring.cell_count),
+          store_(network_->wiring),
+          activity_(cells_, 1),
+          preferred_(cells_) {
+        for (const auto& propagator : network_->propagators) {
+            if (dynamic_cast<FullHouse<Mask>*>(propagator.get()) || dynamic_cast<SameDigits<Mask>*>(propagator.get())) continue;
+            for (int cell : propagator->cells) activity_[cell] += 2.f / std::max<int>(2, propagator->cells.size());
+        }
+        for (int count = 2; count <= kMostDigits; ++count) share_[count] = 1.f / (count - 1);
+    }
+
+    int cell_count() const override { return cells_; }
+    std::unique_ptr<AnySearch> twin() const override { return std::make_unique<Search>(network_); }
+
+    void start(const std::uint8_t* givens) override {
+        const Mask every_digit = Mask(low_bits(network_->digit_count));
+        for (int cell = 0; cell < cells_; ++cell) {
+            require(givens[cell] <= network_->digit_count, "a given is out of range");
+            store_.masks[cell] = givens[cell] ? Mask(Word(1) << (givens[cell] - 1)) : every_digit;
+        }
+        store_.wake_all();
+        guesses_.clear();
+        must_backtrack_ = false;
+    }
+
+    void forget() override { std::fill(activity_.begin(), activity_.end(), 1), increment_ = 1; }
+
+    void keep(int cell, Word digits) override {
+        require(cell >= 0 && cell < cells_ && guesses_.empty(), "expected a cell of a search that has not begun");
+        must_backtrack_ |= !store_.keep(cell, Mask(digits));
+    }
+
+    void prefer(int cell, Word digits) override { preferred_.at(cell) = Mask(digits); }
+
+    Pause run(std::int64_t work_limit) override {
+        while (counters.work < work_limit) {
+            if (must_backtrack_) {
+                if (guesses_.empty()) return Pause::kExhausted;
+                backtrack();
+            }
+            const Outcome outcome = propagate(work_limit);
+            if (outcome == Outcome::kConflict) {
+                ++counters.conflicts;
+                must_backtrack_ = true;
+            } else if (outcome == Outcome::kSettled && !guess()) {
+                must_backtrack_ = true;
+                return Pause::kSolution;
+            }
+        }
+        return Pause::kOutOfWork;
+    }
+
+    void write_solution(std::uint8_t* digits) const override {
+        for (int cell = 0; cell < cells_; ++cell) digits[cell] = std::uint8_t(digit_of(store_[cell]));
+    }
+
+  private:
+    enum class Outcome { kSettled, kConflict, kUnfinished };
+
+    struct Guess {
+        int cell;
+        Mask digits;
+    };
+
+    Outcome propagate(std::int64_t work_limit) {
+        for (std::array<int, 2> clash; counters.work < work_limit;) {
+            if (!store_.clear_peers(clash)) return blame(clash), Outcome::kConflict;
+            const int number = store_.next_awake();
+            if (number < 0) return Outcome::kSettled;
+            const Propagator<Mask>& propagator = *network_->propagators[number];
+            counters.work += propagator.cost;
+            if (!propagator.propagate(store_)) return blame(propagator.cells), Outcome::kConflict;
+            if (propagator.is_idempotent) store_.put_to_sleep(number);
+        }
+        return Outcome::kUnfinished;
+    }
+
+    // Each conflict weighs a little more than the one before, so that old ones fade.
+    template <class List>
+    void blame(const List& cells) {
+        for (int cell : cells) activity_[cell] += increment_;
+        if (last_cell_ >= 0) activity_[last_cell_] += increment_;
+        if ((increment_ *= 1.002f) > 1e20f) {
+            for (float& activity : activity_) activity = std::max(activity / 1e20f, 1e-10f);
+            increment_ /= 1e20f;
+        }
+    }
+
+    // False if every cell is fixed.
+    bool guess() {
+        int chosen = -1;
+        float best = 0;
+        for (int cell = 0; cell < cells_; ++cell) {
+            const float score = activity_[cell] * share_[count_bits(store_[cell])];
+            if (score > best) best = score, chosen = cell;
+        }
+        counters.work += 2 * cells_;
+        if (chosen < 0) return false;
+        const Mask mask = store_[chosen], liked = mask & preferred_[chosen];
+        Mask digit = lowest_bit(liked ? liked : mask);
+        if (saved_.size() < (guesses_.size() + 1) * cells_) saved_.resize(2 * (guesses_.size() + 1) * cells_);
+        std::copy_n(store_.masks.data(), cells_, &saved_[guesses_.size() * cells_]);
+        guesses_.push_back({last_cell_ = chosen, digit});
+        ++counters.guesses;
+        return store_.keep(chosen, digit);
+    }
+
+    // Takes the other branch of the last guess.
+    void backtrack() {
+        must_backtrack_ = false;
+        const Guess last = guesses_.back();
+        guesses_.pop_back();
+        store_.load(&saved_[guesses_.size() * cells_]);
+        store_.keep(last_cell_ = last.cell, Mask(~last.digits));
+    }
+
+    std::shared_ptr<const Network<Mask>> network_;
+    int cells_;
+    Store<Mask> store_;
+    std::vector<float> activity_;
+    std::vector<Mask> preferred_, saved_;
+    std::vector<Guess> guesses_;
+    float increment_ = 1, share_[kMostDigits + 1] = {};
+    int last_cell_ = -1;
+    bool must_backtrack_ = true;
+};
+
+// Narrow masks make a search quicker, and let sums use tables of digit sets.
+inline std::unique_ptr<AnySearch> new_search(const Model& model) {
+    check(model);
+    if (model.digit_count > 16) return std::make_unique<Search<Word>>(std::make_shared<Network<Word>>(model));
+    return std::make_unique<Search<std::uint16_t>>(std::make_shared<Network<std::uint16_t>>(model));
+}
+
+}  // namespace nonet::engine

@@ -1,0 +1,171 @@
+// The candidates of each cell, and what their changes leave to be done.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "bits.h"
+
+namespace nonet::engine {
+
+// A list for each cell, all in one array.
+template <class Item>
+class ListsByCell {
+  public:
+    struct List {
+        const Item *first, *last;
+        const Item* begin() const { return first; }
+        const Item* end() const { return last; }
+    };
+
+    List operator[](int cell) const { return {items_.data() + starts_[cell], items_.data() + starts_[cell + 1]}; }
+    void add(Item item) { items_.push_back(item); }
+    void end_cell() { starts_.push_back(int(items_.size())); }
+    void reserve(int cells, int items) { starts_.reserve(cells + 1), items_.reserve(items); }
+
+  private:
+    std::vector<Item> items_;
+    std::vector<int> starts_{0};
+};
+
+// Who has to hear of a change in each cell.
+struct Wiring {
+    struct Watchers {
+        int word;
+        Word propagators;
+    };
+
+    explicit Wiring(int cells) : cell_count(cells), sees(cells, cells) {}
+
+    int cell_count;
+    int propagator_count = 0;
+    BitMatrix sees;
+    ListsByCell<int> peers;
+    ListsByCell<Watchers> watchers;
+};
+
+template <class Mask>
+class Store {
+  public:
+    explicit Store(const Wiring& wiring)
+        : masks(wiring.cell_count),
+          wiring_(wiring),
+          awake_(wiring.propagator_count / 64 + 1),
+          fixed_(wiring.cell_count + 1),
+          hits_(wiring.cell_count + 1) {}
+
+    std::vector<Mask> masks;
+
+    Mask operator[](int cell) const { return masks[cell]; }
+
+    // Keeps only these candidates. False if that leaves none.
+    bool keep(int cell, Mask allowed) { return !(masks[cell] & ~allowed) || narrow(cell, masks[cell] & allowed); }
+
+    // A digit that must be in one of the cells is in no cell that sees all of its places.
+    bool lock(const int* cells, int count, Mask bit) {
+        for (int word = 0; word < wiring_.sees.words(); ++word) {
+            Word common = ~Word(0);
+            for (int at = 0; at < count; ++at) common &= masks[cells[at]] & bit ? wiring_.sees[cells[at]][word] : ~Word(0);
+            if (common == ~Word(0) && std::none_of(cells, cells + count, [&](int cell) { return masks[cell] & bit; })) {
+                return false;
+            }
+            for (int place : Places(common)) {
+                if (!keep(64 * word + place, Mask(~bit))) return false;
+            }
+        }
+        return true;
+    }
+
+    // Strikes each newly fixed digit from its peers. On failure, `clash` has the two cells that share one.
+    bool clear_peers(std::array<int, 2>& clash) {
+        while (fixed_count_) {
+            const int cell = fixed_[--fixed_count_];
+            const Mask bit = masks[cell];
+            // Few peers hold the digit, and no branch predictor can tell which. So they are listed first.
+            int *const first = hits_.data(), *last = first;
+            for (int peer : wiring_.peers[cell]) *last = peer, last += (masks[peer] & bit) != 0;
+            for (const int* peer = first; peer != last; ++peer) {
+                if (!narrow(*peer, masks[*peer] ^ bit)) return clash = {cell, *peer}, false;
+            }
+        }
+        return true;
+    }
+
+    // The cheapest propagator whose cells have changed, or -1.
+    int next_awake() {
+        for (std::size_t word = 0; word < awake_.size(); ++word) {
+            if (const Word bits = awake_[word]) {
+                awake_[word] = bits & (bits - 1);
+                return int(64 * word) + lowest_place(bits);
+            }
+        }
+        return -1;
+    }
+
+    void put_to_sleep(int propagator) { awake_[propagator / 64u] &= ~(Word(1) << propagator % 64u); }
+
+    // Takes over a state in which everything has been propagated.
+    void load(const Mask* settled) {
+        std::copy_n(settled, masks.size(), masks.data());
+        std::fill(awake_.begin(), awake_.end(), 0);
+        fixed_count_ = 0;
+    }
+
+    // Marks everything as changed.
+    void wake_all() {
+        for (std::size_t word = 0; word < awake_.size(); ++word) {
+            awake_[word] = low_bits(wiring_.propagator_count - 64 * std::int64_t(word));
+        }
+        fixed_count_ = 0;
+        for (int cell = 0; cell < wiring_.cell_count; ++cell) {
+            if (is_single(masks[cell])) fixed_[fixed_count_++] = cell;
+        }
+    }
+
+    // A copy in which a propagator can be tried out.
+    Store& trial() {
+        if (trial_.empty()) trial_.emplace_back(wiring_);
+        trial_[0].load(masks.data());
+        return trial_[0];
+    }
+
+    // Working memory for the propagator that is running.
+    template <class Item>
+    Item* scratch(std::size_t count) {
+        if (scratch_.size() < count * sizeof(Item)) scratch_.resize(count * sizeof(Item));
+        return reinterpret_cast<Item*>(scratch_.data());
+    }
+
+  private:
+    bool narrow(int cell, Mask left) {
+        if (!left) return false;
+        masks[cell] = left;
+        fixed_[fixed_count_] = cell;
+        fixed_count_ += is_single(left);
+        for (const auto& watchers : wiring_.watchers[cell]) awake_[watchers.word] |= watchers.propagators;
+        return true;
+    }
+
+    const Wiring& wiring_;
+    std::vector<Word> awake_;
+    std::vector<std::byte> scratch_;
+    std::vector<int> fixed_, hits_;
+    std::size_t fixed_count_ = 0;
+    std::vector<Store> trial_;
+};
+
+// Strikes out candidates that cannot work. It may overlook some, but must fail a wrong complete assignment.
+template <class Mask>
+struct Propagator {
+    explicit Propagator(Cells watched) : cells(std::move(watched)), cost(int(cells.size()) + 1) {}
+    virtual ~Propagator() = default;
+
+    // False if the constraint cannot hold.
+    virtual bool propagate(Store<Mask>& store) const = 0;
+
+    Cells cells;
+    int cost;                    // Roughly the nanoseconds of a run. Cheap propagators run first.
+    bool is_idempotent = false;  // Whether a second run in a row never finds more.
+};
+
+}  // namespace nonet::engine

@@ -1,0 +1,82 @@
+"""The C++ propagation engine, on a Model. docs/engine.md describes it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from nonet.errors import BackendError
+from nonet.layout import Layout
+from nonet.model import Model
+from nonet.model.constraints import Conditional, Diagram, DigitSets, Equation, Pair, Presence, Restriction
+
+WHY_MISSING = None
+try:
+    import nonet.native._engine as extension
+except ModuleNotFoundError:
+    WHY_MISSING = "the C++ engine was not built, as the install found no working GCC or Clang"
+except ImportError as error:
+    WHY_MISSING = f"the C++ engine does not load: {error}"
+
+MOST_DIGITS = 64
+MOST_CELLS = 8192
+WORK_A_SLICE = 4_000_000
+"""A few milliseconds, after which Python can look at the clock and at Ctrl-C."""
+
+_KINDS = (Restriction, Pair, DigitSets, Presence, Equation, Diagram, Conditional)
+
+
+class ModelRefused(BackendError):
+    """The model is beyond the engine, as with a weight over 2**40, or is malformed."""
+
+
+class Slice(NamedTuple):
+    """What one stretch of search found."""
+
+    solutions: int
+    grids: bytes
+    is_exhausted: bool
+    guesses: int
+    conflicts: int
+
+
+def check_available() -> None:
+    if WHY_MISSING:
+        raise BackendError(f"backend 'propagate' is not available: {WHY_MISSING}")
+
+
+class Engine:
+    """A search on a model's houses and constraints, for one thread at a time. It runs without the GIL."""
+
+    def __init__(self, layout: Layout, model: Model | None = None) -> None:
+        if model is None or not (model.groups or model.constraints):
+            self._search = extension.twin(_without_rules(layout))
+            return
+        try:
+            self._search = _built(layout, model.houses, model.constraints)
+        except (TypeError, ValueError, IndexError) as error:
+            raise ModelRefused(f"backend 'propagate' cannot take this board: {error}") from None
+
+    def start(self, givens: Sequence[int], restrictions: Sequence[tuple[int, int]]) -> None:
+        """Begin on a puzzle. What earlier ones taught about good guesses is kept."""
+        extension.start(self._search, bytes(givens), restrictions)
+
+    def prefer(self, masks: Sequence[int]) -> None:
+        extension.prefer(self._search, masks)
+
+    def advance(self, wanted: int, *, keep: bool) -> Slice:
+        return Slice._make(extension.advance(self._search, wanted, WORK_A_SLICE, keep))
+
+    def solve_run(self, puzzles: Any, answers: Any, counts: Any, limit: int) -> int:
+        """Solve packed puzzles for about a slice, and say how many. One that takes longer counts -1."""
+        return extension.solve_run(self._search, puzzles, answers, counts, limit, WORK_A_SLICE)
+
+
+def _built(layout: Layout, houses: Sequence[Sequence[int]], constraints: Sequence[object]) -> object:
+    return extension.build(layout.digit_count, len(layout.positions), houses, constraints, _KINDS)
+
+
+@lru_cache(maxsize=8)
+def _without_rules(layout: Layout) -> object:
+    return _built(layout, layout.house_indices, ())

@@ -1,0 +1,54 @@
+"""Many small questions about one board, put to one engine."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from nonet import validator
+from nonet.board import Board
+from nonet.deadline import Deadline
+from nonet.errors import WrongAnswer
+from nonet.masks import mask_of
+from nonet.model import Model
+from nonet.native.propagation import Engine
+from nonet.solvers.probing import Digits, Prober
+from nonet.solvers.propagate.slices import slices
+from nonet.solvers.protocol import Backend, Stats
+
+
+class EngineProber(Prober):
+    """With `patience`, a question raises Stalled after that many slices."""
+
+    def __init__(
+        self,
+        backend: Backend,
+        board: Board,
+        deadline: Deadline,
+        keep_givens: bool,
+        patience: int | None = None,
+    ) -> None:
+        super().__init__(backend, board, deadline)
+        blank = board.with_cells(bytes(len(board.cells)))
+        model = Model(board if keep_givens else blank, deadline.check, compact=True)
+        self._engine = Engine(model.layout, model)
+        self._restrictions = model.pencilmarks.copy()
+        self._patience = patience
+        self._keeps_givens = keep_givens
+
+    def avoiding(self, givens: Digits, index: int, digits: Collection[int]) -> Digits | None:
+        self.deadline.check()
+        avoided = mask_of(digits, self.board.size)
+        self._engine.start(givens, [*self._restrictions, (index, ~avoided)])
+        for found, grid in slices(self._engine, 1, self.deadline, Stats(), self._patience, keep=True):
+            if found and (problem := validator.fault(grid, self.board.with_cells(givens))):
+                raise WrongAnswer(f"backend 'propagate' gave a wrong answer: {problem}")
+            if found:
+                return grid
+        if self._keeps_givens and givens == self.board.cells:
+            self._restrictions.append(
+                (index, avoided)
+            )  # True of every solution, so it helps later questions.
+        return None
+
+    def prefer(self, masks: Sequence[int]) -> None:
+        self._engine.prefer(masks)

@@ -1,0 +1,39 @@
+"""A search in short slices, between which Python looks at the clock and at Ctrl-C."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from time import perf_counter
+
+from nonet.deadline import Deadline
+from nonet.native.propagation import Engine
+from nonet.solvers.protocol import Stalled, Stats
+
+_NO_LIMIT = 2**63 - 1
+_MOST_GRIDS_A_SLICE = 1024
+
+
+def slices(
+    engine: Engine, limit: int | None, deadline: Deadline, stats: Stats, patience: int | None, *, keep: bool
+) -> Iterator[tuple[int, bytes]]:
+    """How many solutions each slice found, and their grids if `keep`."""
+    wanted = _NO_LIMIT if limit is None else min(limit, _NO_LIMIT)
+    # An open-ended listing starts with one solution and doubles, so that it is both lazy and quick.
+    portion = _NO_LIMIT if not keep else 1 if limit is None else _MOST_GRIDS_A_SLICE
+    fruitless = 0
+    while True:
+        started = perf_counter()
+        found, grids, is_exhausted, guesses, conflicts = engine.advance(min(wanted, portion), keep=keep)
+        stats.search_seconds += perf_counter() - started
+        stats.decisions += guesses
+        stats.conflicts += conflicts
+        yield found, grids
+        wanted -= found
+        if is_exhausted or not wanted:
+            return
+        deadline.check()
+        fruitless = 0 if found else fruitless + 1
+        if fruitless == patience:
+            raise Stalled
+        if portion < _MOST_GRIDS_A_SLICE:
+            portion += found
