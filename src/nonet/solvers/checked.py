@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable, Sequence
 
 from nonet import validator
 from nonet.board import Board
@@ -20,11 +20,19 @@ def solutions(
     backend: Backend, board: Board, limit: int | None, deadline: Deadline, stats: Stats | None = None
 ) -> Generator[Board]:
     """Up to `limit` solutions, lazily. A board with a clash has none, and no search is made."""
-    if limit == 0 or not _worth_searching(backend, board):
+    if limit == 0 or not worth_searching(backend, board):
         return
     deadline.check()
+    found = backend.search(board, limit, deadline, stats or Stats())
+    yield from verified(backend, board, found, limit, deadline)
+
+
+def verified(
+    backend: Backend, board: Board, found: Iterable[Sequence[int]], limit: int | None, deadline: Deadline
+) -> Generator[Board]:
+    """Up to `limit` of the grids that a backend found. A wrong one, or a repeat, raises WrongAnswer."""
     seen: set[bytes | tuple[int, ...]] = set()
-    grids = iter(backend.search(board, limit, deadline, stats or Stats()))
+    grids = iter(found)
     try:
         for cells in grids:
             if not passes_check(cells, board) and (problem := validator.fault(cells, board)):
@@ -48,7 +56,7 @@ def solutions(
 
 def count(backend: Backend, board: Board, limit: int, deadline: Deadline, stats: Stats | None = None) -> int:
     """`min(number of solutions, limit)`."""
-    if limit == 0 or not _worth_searching(backend, board):
+    if limit == 0 or not worth_searching(backend, board):
         return 0
     deadline.check()
     stats = stats or Stats()
@@ -90,7 +98,8 @@ def unsolvable(board: Board) -> Unsolvable:
     return Unsolvable(f"clash: {named}" + (f"; and {others} more" if others > 0 else ""), clashes)
 
 
-def _worth_searching(backend: Backend, board: Board) -> bool:
+def worth_searching(backend: Backend, board: Board) -> bool:
+    """False for a board with a clash. One that is beyond the backend raises BackendError."""
     if reason := backend.capabilities.refusal(board):
         raise BackendError(f"backend {backend.name!r} cannot take this board: {reason}")
     return backend.capabilities.clashes or next(validator.clashes(board), None) is None

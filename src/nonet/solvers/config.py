@@ -35,6 +35,11 @@ def default_spec() -> str:
     return _configured_spec(directory)
 
 
+def starts_a_program(spec: str) -> bool:
+    """Whether the spec names a command, which a file that was merely found or received may not do."""
+    return parse_spec(spec)[0] in ("external", "program")
+
+
 @lru_cache(maxsize=16)
 def _configured_spec(directory: str) -> str:
     """Read once a directory, since opening a file takes longer than solving a puzzle."""
@@ -42,10 +47,10 @@ def _configured_spec(directory: str) -> str:
         spec = _spec_in(directory, name, table)
         if spec is None:
             continue
-        if parse_spec(spec)[0] == "external":
+        if starts_a_program(spec):
             raise ParseError(
                 f"{name}: a config file may not start a program; "
-                "choose 'external' with --backend or NONET_BACKEND"
+                f"choose {parse_spec(spec)[0]!r} with --backend or NONET_BACKEND"
             )
         return spec
     return "auto"

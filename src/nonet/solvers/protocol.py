@@ -27,6 +27,8 @@ class Stats:
         self.setup_seconds = 0.0
         self.encode_seconds = 0.0
         self.search_seconds = 0.0
+        self.launch_seconds = 0.0
+        """Waiting for a program to start, which a timing of throughput leaves out."""
         self.variables = 0
         self.clauses = 0
         self.decisions = 0
@@ -49,6 +51,8 @@ class Capabilities(NamedTuple):
     """Whether `search` takes a board with a clash, and finds no solution. That saves looking for one."""
     threads: bool = False
     """Whether it searches without the GIL, so that boards are worth solving on several threads."""
+    counts: bool = True
+    """Whether it can look for a second solution. If not, `search` refuses any limit but 1."""
 
     def refusal(self, board: Board) -> str | None:
         """Why this board is out of reach, or None if it is not."""
@@ -124,9 +128,19 @@ class Backend(ABC):
         """`min(solutions, limit)` by some way quicker than listing them, or None if there is none."""
         return None
 
+    def search_many(
+        self, boards: Sequence[Board], limit: int, deadline: Deadline, stats: Stats
+    ) -> Iterable[Iterable[Sequence[int]]]:
+        """What `search` gives for each board, in order. Override it if a batch is quicker taken whole."""
+        return (self.search(board, limit, deadline, stats) for board in boards)
+
     def batch_solver(self, layout: Layout) -> BatchSolver | None:
         """A way through many boards of this layout that is much quicker than one search each, if any."""
-        return None
+        if not has_own_search_many(self):
+            return None
+        from nonet.solvers.whole_batches import WholeBatches
+
+        return WholeBatches(self, layout)
 
     def open_prober(self, board: Board, deadline: Deadline, *, keep_givens: bool) -> Prober:
         """What answers many related questions about one board. The caller closes it.
@@ -148,6 +162,10 @@ class Backend(ABC):
     def version(self) -> str:
         """What does the work, for `nonet backends` and saved results."""
         return ""
+
+
+def has_own_search_many(backend: Backend) -> bool:
+    return type(backend).search_many is not Backend.search_many
 
 
 def counted(amounts: Iterable[int]) -> int:
