@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 from support import P, S, all_4x4_grids, available_backends, changed
@@ -131,3 +133,30 @@ def test_every_given_is_compared():
 def test_answers_must_pair_with_puzzles():
     with pytest.raises(nonet.ParseError, match=r"1 answers .* 2 puzzles"):
         nonet.check_many([S], [P, P])
+
+
+@pytest.mark.parametrize(
+    "bad", ["", None, float("nan"), "I cannot solve this", S[:-1], "1234341221434321", [1, 2]]
+)
+def test_an_answer_that_is_no_grid_is_wrong(bad):
+    assert nonet.check_many([bad, S], [P, P]).tolist() == [False, True]
+    assert nonet.check_many([S] * 2500 + [bad], [P] * 2501).tolist() == [True] * 2500 + [False]
+
+
+@pytest.mark.parametrize("puzzle", [P, [P[at : at + 9] for at in range(0, 81, 9)], list(P), Board.parse(P)])
+def test_the_timeout_covers_reading_an_endless_input(puzzle):
+    with pytest.raises(nonet.TimeLimit):
+        nonet.solve_many(itertools.repeat(puzzle), timeout=0.05)
+
+
+@pytest.mark.parametrize("puzzles", [[list(P), "oops"], np.array([[-1.0] * 81, [77] * 81])])
+def test_reading_stops_before_the_next_puzzle_once_time_is_up(puzzles):
+    with pytest.raises(nonet.TimeLimit):
+        nonet.solve_many(puzzles, timeout=0)
+
+
+def test_a_long_batch_in_mixed_forms_keeps_its_order():
+    barred = "53[12]" + P[3:]
+    rows = [P[at : at + 9] for at in range(0, 81, 9)]
+    counts = nonet.solve_many(iter([rows] * 4096 + [P, barred, P])).counts
+    assert np.flatnonzero(counts != 1).tolist() == [4097]

@@ -39,13 +39,14 @@ def solve_many(
 ) -> BatchResult:
     """Solve an iterable of puzzles of one size, or an `(n, 81)` or `(n, 9, 9)` integer array.
 
-    The kernel uses `threads` threads, by default one a core. `timeout` is for the whole batch.
+    The kernel uses `threads` threads, by default one a core. `timeout` covers reading and solving all.
     """
     if operator.index(limit) < 1:
         raise ValueError(f"limit must be 1 or more, not {limit}")
     if threads is not None and operator.index(threads) < 1:
         raise ValueError(f"threads must be 1 or more, not {threads}")
-    deadline, solver, stack = Deadline(timeout), choose_backend(backend), stack_puzzles(puzzles)
+    deadline, solver = Deadline(timeout), choose_backend(backend)
+    stack = stack_puzzles(puzzles, deadline)
     solutions = np.zeros(stack.cells.shape, stack.cells.dtype)
     counts = np.zeros(len(solutions), np.int64)
 
@@ -64,8 +65,9 @@ def solve_many(
 
 
 def check_many(answers: Any, puzzles: Any) -> NDArray[np.bool_]:
-    """`is_solution` for each pair, in the forms that `solve_many` takes. An out-of-range answer is False."""
-    grids, stack = stack_answers(answers), stack_puzzles(puzzles)
+    """`is_solution` for each pair, in the forms that `solve_many` takes. An unreadable answer is False."""
+    stack = stack_puzzles(puzzles)
+    grids = stack_answers(answers, stack.layout)
     if grids.shape != stack.cells.shape:
         raise ParseError(
             "{} answers of {} cells do not pair with {} puzzles of {} cells".format(

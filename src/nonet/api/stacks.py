@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
 from math import isqrt
 from typing import Any, NamedTuple
 
@@ -10,11 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nonet.board import Board
+from nonet.deadline import Deadline
 from nonet.errors import ParseError
+from nonet.formats.cells import plain_line
 from nonet.layout import MAX_SIZE, Layout
 from nonet.native.packed import CLASSIC, scan_lines
 
 Grids = NDArray[np.unsignedinteger[Any]]
+
+_GRIDS_AT_ONCE = 2048
+"""How many grids are converted between two looks at the clock."""
 
 
 class Stack(NamedTuple):
@@ -28,21 +35,43 @@ class Stack(NamedTuple):
         return self.special.get(number) or Board(self.cells[number].tolist(), layout=self.layout)
 
 
-def stack_puzzles(puzzles: Any) -> Stack:
+def stack_puzzles(puzzles: Any, deadline: Deadline | None = None) -> Stack:
     """Puzzles from an array or any iterable. One that cannot be read is a ParseError that names it."""
+    deadline = deadline or Deadline()
     numbers = _numeric_rows(puzzles, "puzzle")
     if numbers is None:
-        return _stack_items(_items(puzzles), "puzzle")
-    cells, odd = _narrowed(numbers)
-    for number in odd:  # Such as -1 or NaN for a blank, or a fault that `parse` will name.
-        cells[number] = _parsed(numbers[number].reshape(isqrt(cells.shape[1]), -1), number, "puzzle").cells
-    return Stack(Layout.square(isqrt(cells.shape[1])), cells, {})
+        return _stack_items(_items(puzzles), deadline)
+    size = isqrt(numbers.shape[1])
+    if (digits := _as_digits(numbers)) is not None:
+        return Stack(Layout.square(size), digits, {})
+    cells = np.empty(numbers.shape, _cell_type(size))
+    for start in range(0, len(cells), _GRIDS_AT_ONCE):
+        deadline.check()
+        cells[start : start + _GRIDS_AT_ONCE], odd = _narrowed(numbers[start : start + _GRIDS_AT_ONCE])
+        for number in odd + start:  # Such as -1 or NaN for a blank, or a fault that `parse` will name.
+            deadline.check()
+            cells[number] = _parsed(numbers[number].reshape(size, size), number).cells
+    return Stack(Layout.square(size), cells, {})
 
 
-def stack_answers(answers: Any) -> Grids:
-    """Answers from an array or any iterable. A number that is no digit is read as an empty cell."""
+def stack_answers(answers: Any, layout: Layout) -> Grids:
+    """Answers from an array or any iterable. What is no digit, or no grid for this layout, is left empty."""
     numbers = _numeric_rows(answers, "answer")
-    return _stack_items(_items(answers), "answer").cells if numbers is None else _narrowed(numbers)[0]
+    if numbers is not None:
+        digits = _as_digits(numbers)
+        return _narrowed(numbers)[0] if digits is None else digits
+    items = list(_items(answers))
+    cells = np.zeros((len(items), len(layout.positions)), _cell_type(layout.digit_count))
+    for start in range(0, len(items), _GRIDS_AT_ONCE):
+        some = items[start : start + _GRIDS_AT_ONCE]
+        if layout == CLASSIC and (plain := _plain_grids(some)) is not None:
+            cells[start : start + len(some)] = plain
+            continue
+        for number, item in enumerate(some, start):
+            with suppress(ParseError):
+                if len(grid := Board.parse(item).cells) == cells.shape[1]:
+                    cells[number] = grid
+    return cells
 
 
 def _numeric_rows(grids: Any, noun: str) -> NDArray[Any] | None:
@@ -67,55 +96,91 @@ def _numeric_rows(grids: Any, noun: str) -> NDArray[Any] | None:
     return array.reshape(len(array), cells)
 
 
-def _items(grids: Any) -> list[Any]:
+def _items(grids: Iterable[Any]) -> Iterable[Any]:
     """Through NumPy if possible, since iterating over a data frame gives its column names."""
-    return list(np.asarray(grids).tolist() if hasattr(grids, "__array__") else grids)
+    if not hasattr(grids, "__array__"):
+        return grids
+    array = np.asarray(grids)
+    starts = range(0, len(array), _GRIDS_AT_ONCE)
+    return chain.from_iterable(array[start : start + _GRIDS_AT_ONCE].tolist() for start in starts)
 
 
-def _narrowed(numbers: NDArray[Any]) -> tuple[Grids, list[int]]:
+def _as_digits(numbers: NDArray[Any]) -> Grids | None:
+    """The cells in the smallest type, if they are all integers from 0 to the side."""
+    size = isqrt(numbers.shape[1])
+    if numbers.dtype.kind == "f":
+        return None
+    # Seen as unsigned, a negative number is a large one, so that one pass finds both.
+    unsigned = numbers.view(numbers.dtype.str.replace("i", "u"))
+    fits = int(unsigned.max(initial=0)) <= min(size, np.iinfo(numbers.dtype).max)
+    return np.ascontiguousarray(unsigned, _cell_type(size)) if fits else None
+
+
+def _narrowed(numbers: NDArray[Any]) -> tuple[Grids, NDArray[np.intp]]:
     """The cells in the smallest type, and the rows in which a number that is no digit was made a blank."""
     size = isqrt(numbers.shape[1])
-    if numbers.dtype.kind != "f":
-        # Seen as unsigned, a negative number is a large one, so that one pass finds both.
-        unsigned = numbers.view(numbers.dtype.str.replace("i", "u"))
-        if int(unsigned.max(initial=0)) <= min(size, np.iinfo(numbers.dtype).max):
-            return np.ascontiguousarray(unsigned, _cell_type(size)), []
     is_digit = np.isin(numbers, np.arange(size + 1))
     cells = np.ascontiguousarray(np.where(is_digit, numbers, 0), _cell_type(size))
-    return cells, np.flatnonzero(~is_digit.all(axis=1)).tolist()
+    return cells, np.flatnonzero(~is_digit.all(axis=1))
 
 
-def _stack_items(items: list[Any], noun: str) -> Stack:
-    if (plain := _plain_lines(items)) is not None:
-        return Stack(CLASSIC, plain, {})
-    boards = [_parsed(item, number, noun) for number, item in enumerate(items)]
-    layout = boards[0].layout.base if boards else CLASSIC
-    for number, board in enumerate(boards):
-        if (len(board.cells), board.size) != (len(layout.positions), layout.digit_count):
-            shapes = (f"{one.height}x{one.width}" for one in (board.layout, layout))
-            raise ParseError("{} {} is {}, but the first is {}".format(noun, number + 1, *shapes))
-    cells = np.array([board.cells for board in boards], _cell_type(layout.digit_count))
-    special = {
-        number: board
-        for number, board in enumerate(boards)
-        if board.candidates or board.rules or board.layout != layout
-    }
-    return Stack(layout, cells.reshape(len(boards), len(layout.positions)), special)
+def _stack_items(items: Iterable[Any], deadline: Deadline) -> Stack:
+    layout: Layout | None = None
+    parts: list[Grids] = []
+    special = {}
+    for some in _in_parts(items, deadline):
+        if layout in (None, CLASSIC) and (plain := _plain_grids(some)) is not None:
+            layout = CLASSIC
+            parts.append(plain)
+            continue
+        grids = []
+        for number, item in enumerate(some, len(parts) * _GRIDS_AT_ONCE):
+            deadline.check()
+            board = _parsed(item, number)
+            layout = layout or board.layout.base
+            if (len(board.cells), board.size) != (len(layout.positions), layout.digit_count):
+                shapes = (f"{one.height}x{one.width}" for one in (board.layout, layout))
+                raise ParseError("puzzle {} is {}, but the first is {}".format(number + 1, *shapes))
+            if board.candidates or board.rules or board.layout != layout:
+                special[number] = board
+            grids.append(np.array(board.cells, _cell_type(board.size)))
+        parts.append(np.array(grids))
+    return Stack(layout or CLASSIC, np.concatenate(parts or [np.zeros((0, 81), np.uint8)]), special)
 
 
-def _plain_lines(items: list[Any]) -> Grids | None:
-    """The cells of a list of plain 81-character lines. None for any other list."""
+def _in_parts(items: Iterable[Any], deadline: Deadline) -> Iterator[Sequence[Any]]:
+    """The items, so many at once. An iterator may be slow or endless, so each of its items is timed."""
+    if isinstance(items, list | tuple):
+        for start in range(0, len(items), _GRIDS_AT_ONCE):
+            deadline.check()
+            yield items[start : start + _GRIDS_AT_ONCE]
+        return
+    some = []
+    for item in items:
+        deadline.check()
+        some.append(item)
+        if len(some) == _GRIDS_AT_ONCE:
+            yield some
+            some = []
+    if some:
+        yield some
+
+
+def _plain_grids(items: Sequence[Any]) -> Grids | None:
+    """The cells of plain 81-character lines, or of lists of nine plain rows. None for any other items."""
     if not all(type(item) is str and len(item) == 81 for item in items):
-        return None
+        items = [*map(plain_line, items)]
+        if None in items:
+            return None
     cells, _ = scan_lines("\n".join([*items, ""]).encode("ascii", "replace"), 0)
     return np.frombuffer(cells, np.uint8).reshape(-1, 81) if len(cells) == 81 * len(items) else None
 
 
-def _parsed(item: Any, number: int, noun: str) -> Board:
+def _parsed(item: Any, number: int) -> Board:
     try:
         return Board.parse(item)
     except ParseError as error:
-        raise ParseError(f"{noun} {number + 1}: {error}") from None
+        raise ParseError(f"puzzle {number + 1}: {error}") from None
 
 
 def _cell_type(size: int) -> type[np.unsignedinteger[Any]]:

@@ -32,6 +32,11 @@ class Record(NamedTuple):
     answer_error: ParseError | None = None
     """Why a stored answer could not be read."""
     warnings: tuple[str, ...] = ()
+    author: str | None = None
+    rules_text: str | None = None
+    """The rules in prose. They are kept for export, and are not applied."""
+    answer_name: str | None = None
+    """The column or key of the answer, where the file has others to choose from."""
 
     def warning(self, message: str) -> Record:
         """This record with one more warning."""
@@ -51,24 +56,28 @@ class Failure(NamedTuple):
 
 
 class Block(NamedTuple):
-    """Classic 9x9 puzzles from consecutive lines, the first at `place`: 81 bytes each, 0 for empty."""
+    """Classic 9x9 puzzles, the first at `place`: 81 bytes each, 0 for empty."""
 
     cells: bytes
     place: Place
     answers: bytes | None = None
+    lines_each: int = 1
+    """The lines from the start of one puzzle to the start of the next."""
 
     def records(self) -> Iterator[Record]:
         """The same puzzles one at a time."""
         for offset, start in enumerate(range(0, len(self.cells), 81)):
             answer = Board(self.answers[start : start + 81]) if self.answers else None
-            place = Place(self.place.file, self.place.line + offset)
-            yield Record(Board(self.cells[start : start + 81]), place, answer=answer)
+            yield Record(Board(self.cells[start : start + 81]), self.place_of(offset), answer=answer)
+
+    def place_of(self, offset: int) -> Place:
+        return Place(self.place.file, self.place.line + offset * self.lines_each)
 
     def part(self, start: int, stop: int) -> Block:
         """The puzzles from one offset up to another."""
         grids = slice(81 * start, 81 * stop)
-        place = self.place._replace(line=self.place.line + start)
-        return Block(self.cells[grids], place, self.answers and self.answers[grids])
+        answers = self.answers and self.answers[grids]
+        return Block(self.cells[grids], self.place_of(start), answers, self.lines_each)
 
 
 Entry = Record | Failure | Block

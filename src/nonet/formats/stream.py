@@ -160,7 +160,7 @@ class Stream:
         if variants.is_iss_text(line.text):
             return iter([self._iss_document(line)])
         self._context.in_list = True
-        return iter([self._context.item(line, _read_variant, line.text)])
+        return iter([self._context.item(line, variants.parse, line.text)])
 
     def _iss_document(self, first: Line) -> Record | Failure:
         """All the lines of ISS text are one puzzle."""
@@ -173,16 +173,11 @@ class Stream:
             return self._context.failure(
                 first, "these ISS rules follow other puzzles; give them a file of their own"
             )
-        return self._context.item(first, _read_variant, "\n".join(texts))
+        return self._context.item(first, variants.parse, "\n".join(texts))
 
 
 def _is_iss(text: str) -> bool:
     return not text.lstrip().startswith(("{", "[", "<")) and variants.is_iss_text(text)
-
-
-def _read_variant(text: str) -> Record:
-    board, title, warnings = variants.parse(text)
-    return Record(board, title=title, warnings=tuple(warnings))
 
 
 def read_text(text: str, options: Options, depth: int = 0) -> Record:

@@ -16,20 +16,29 @@ JSON_FORMAT = "nonet-board"
 JSON_VERSION = 1
 
 
-def write(board: Board, to: str = "line", *, alphabet: str | None = None) -> str:
+def write(
+    board: Board,
+    to: str = "line",
+    *,
+    alphabet: str | None = None,
+    title: str | None = None,
+    author: str | None = None,
+    rules_text: str | None = None,
+) -> str:
     """The board in one of `WRITABLE`, without a final line break.
 
-    Only `fpuzzles` and `link` hold variant rules. The others refuse a puzzle that has some,
-    but take a complete grid, which needs them no longer.
+    Only `fpuzzles` and `link` hold variant rules, a title, an author and the rules in prose.
+    The others refuse a puzzle that has rules, but take a complete grid, which needs them no longer.
     """
     if not board.layout.is_square:
         raise NonetError(f"{to} holds only ordinary square grids")
     if to in ("fpuzzles", "link"):
         import json
 
-        from nonet.formats import variants
+        from nonet.formats.variants import export, links
 
-        return variants.to_link(board) if to == "link" else json.dumps(variants.to_fpuzzles(board))
+        puzzle = export.write_object(board, title, author, rules_text)
+        return links.write_link(puzzle) if to == "link" else json.dumps(puzzle)
     if to not in _WRITERS:
         raise NonetError(f"cannot write {quoted(to)}; choose from {', '.join(WRITABLE)}")
     if board.rules and 0 in board.cells:

@@ -8,7 +8,8 @@ from support import run_nonet
 
 import nonet
 from nonet import Board, NonetWarning, ParseError, rules
-from nonet.formats import write
+from nonet.cli import main
+from nonet.formats import records_in_text, write
 from nonet.formats.variants import lzstring
 from nonet.formats.variants.fpuzzles_rules import RULE_KEYS
 
@@ -45,7 +46,7 @@ def marks(cells, **fields):
             {"thermometer": lines("R1C1 R1C2", "R1C1 R2C1")},
             [rules.Thermo(TOP[:2]), rules.Thermo([(0, 0), (1, 0)])],
         ),
-        ({"whispers": lines("R1C1 R1C2", value="3")}, [rules.Whisper(TOP[:2], gap=3)]),
+        ({"whispers": lines("R1C1 R1C2", value="1")}, [rules.Whisper(TOP[:2], gap=1)]),
         ({"doublearrow": lines("R1C1 R1C2")}, []),
         ({"arrow": lines("R1C1 R1C2 R1C3", "R1C1", cells=["R1C1"])}, [rules.Arrow(TOP[:3])]),
         ({"arrow": lines("R1C1 R2C1", cells=["R1C1", "R1C2"])}, [rules.PillArrow([(1, 0)], TOP[:2])]),
@@ -76,8 +77,18 @@ def marks(cells, **fields):
             [rules.Minimum(TOP[:2])],
         ),
         (
-            {"cells": {(0, 0): {"parity": "Odd", "c": "#FFA0A0", "centerPencilMarks": [1]}}},
+            {"cells": {(0, 0): {"parity": "Odd", "c": "#FFFFFF", "highlight": "#FFA0A0"}}},
             [rules.Odd(TOP[:1])],
+        ),
+        ({"negative": ["foglight"], "ruleset": "Normal 4x4 Sudoku rules apply."}, []),
+        ({"cage": marks("R1C1", value="antiknight: true")}, [rules.AntiKnight()]),
+        ({"cage": marks("R1C1", value="antiking: false") + marks("R1C2", value="FOW")}, []),
+        ({"antiking": True, "ruleset": "Cells a king's move apart differ."}, [rules.AntiKing()]),
+        *(
+            ({key: [{"cell": "R0C2", "direction": "DL", "value": value}]}, [])
+            for key in ("littlekillersum", "xsum", "skyscraper", "sandwichsum")
+            for value in ("?", "0")
+            if (key, value) != ("sandwichsum", "0")
         ),
         ({"quadruple": marks("R1C1 R1C2 R2C1 R2C2", values=[])}, []),
         (
@@ -138,6 +149,13 @@ def test_box_shapes_survive_export(board):
         ({"line": lines("R1C1 R1C2"), "cage": marks("R1C1", value="DR3")}, r"drawings \(1 line, 1 cage\)"),
         ({"killercage": marks("R1C1 R1C2", value="<5")}, "cage at r1c1 is labelled '<5'"),
         ({"arrow": lines("R1C1 R2C1", cells=["R1C2", "R1C1"])}, "not reading order"),
+        ({"cells": {(0, 0): {"c": "#A8A8A8"}}}, r"drawings \(1 shaded cell\)"),
+        ({"cells": {(0, 0): {"centerPencilMarks": [1, 4]}}}, "centre or corner marks in 1 cell"),
+        ({"cage": marks("R1C1", value="antiqueen: true")}, r"drawings \(1 cage\)"),
+        ({"ruleset": "Corners are odd."}, "rules in prose .'Corners are odd"),
+        ({"ruleset": "Sudoku X."}, "rules in prose"),
+        ({"cage": marks("R1C1", value="rules: Corners\nare odd.")}, "rules in prose .'Corners are odd"),
+        ({"antiking": True, "ruleset": "A king's or a knight's move apart, digits differ."}, "in prose"),
         ({"cells": {(0, 0): {"value": 3}}}, "1 digit.* not marked as given"),
         ({"cells": {(0, 0): {"region": None}}}, "has 3 cells, not 4"),
         ({"cells": {(0, 2): {"region": 0}, (1, 1): {"region": 1}}, "disjointgroups": True}, "usual boxes"),
@@ -152,6 +170,7 @@ def test_doubtful_input_gives_a_warning(keys, message):
     ("keys", "message"),
     [
         ({"chessking": True}, "unknown f-puzzles key 'chessking'"),
+        ({"cage": marks("R1C1", value="norowcol: true")}, "'norowcol' lifts the rule"),
         ({"negative": ["foo"]}, "negative: unknown rule 'foo'"),
         ({"cells": {(1, 0): {"prime": True}}}, "r2c1: unknown cell field 'prime'"),
         ({"cells": {(1, 0): {"value": 5, "given": True}}}, "r2c1: 5 is not a digit from 1 to 4"),
@@ -279,3 +298,24 @@ def test_the_command_takes_a_link_and_writes_one():
         "convert", "--to", "link", stdin=json.dumps(json.loads(write(BOARD, "fpuzzles")), indent=2)
     ).stdout
     assert run_nonet("count", link.strip()).stdout.split() == [str(nonet.count_solutions(BOARD))]
+
+
+@pytest.mark.parametrize(("gap", "vanishes"), [(None, False), (5, False), (4, False), (3, True), (6, True)])
+def test_a_whisper_that_the_editor_would_drop_is_written_with_a_warning(gap, vanishes, recwarn):
+    board = Board([0] * 81, rules=[rules.Whisper(TOP, gap=gap)])
+    assert Board.parse(write(board, "link")) == board
+    assert ["will vanish" in str(warning.message) for warning in recwarn] == [True] * vanishes
+
+
+@pytest.mark.parametrize("form", ["link", "fpuzzles"])
+def test_an_export_keeps_its_title_author_and_rules(form, tmp_path, capsys):
+    (path := tmp_path / "mine.json").write_text(puzzle(title="Tête", author="Me", ruleset="Be odd."))
+    assert main(["convert", str(path), "--to", form]) == 0
+    (record,) = records_in_text(capsys.readouterr().out)
+    assert (record.title, record.author, record.rules_text) == ("Tête", "Me", "Be odd.")
+
+
+@pytest.mark.parametrize("command", [["count"], ["solve"], ["solve", "--unique"]])
+def test_prose_is_named_as_a_cause_of_several_solutions(command, capsys):
+    main([*command, puzzle(antiking=False, odd=[{"cell": "R1C1"}], ruleset="The corners total 10.")])
+    assert "not unique as read, and has rules in prose" in capsys.readouterr().err

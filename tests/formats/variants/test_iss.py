@@ -5,6 +5,7 @@ from support import P, S
 
 import nonet
 from nonet import Board, ParseError, rules
+from nonet.formats import records_in_text
 
 ROW = [(0, column) for column in range(9)]
 COLUMN = [(row, 2) for row in range(9)]
@@ -125,3 +126,25 @@ def test_killer_strings():
 def test_bad_input_names_the_place_and_the_cause(text, message):
     with pytest.raises(ParseError, match=message):
         Board.parse(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "count", "warning"),
+    [
+        (".NoBoxes.Jigsaw~AAAA000000000000.RegionSumLine~R1C1~R2C1~R3C1", 96, None),
+        (".NoBoxes.RegionSumLine~R1C1~R2C1~R3C1", 576, "says nothing"),
+        (".Sandwich~0~R1.Sandwich~5~R1", 48, "last clue there wins"),
+        (".Sandwich~5~R1.Sandwich~5~R1", 48, None),
+        (".XSum~R1~1~10.XSum~R1~3~", 12, "last clue there wins"),
+        (".Skyscraper~C1~1~.Skyscraper~C1~4~", 12, "last clue there wins"),
+        (".LittleKiller~3~R1C2.LittleKiller~7~R1C2", 48, "last clue there wins"),
+        (".Quad~R1C1~1~1.Quad~R1C1~2", 288, "last clue there wins"),
+        (".Lockout~0~R1C1~R2C2~R3C3", 96, None),
+        (".Whisper~~R1C1~R1C2", 288, None),
+        (".Cage~~R1C1~R2C3", 144, None),
+    ],
+)
+def test_counts_are_those_of_iss(text, count, warning):
+    (record,) = records_in_text(f".Shape~4x4{text}")
+    assert nonet.count_solutions(record.board, limit=1000) == count
+    assert [warning in message for message in record.warnings] == [True] * bool(warning)

@@ -16,7 +16,8 @@ from nonet.cli.output.files import open_output
 from nonet.cli.output.messages import describe, note
 from nonet.cli.output.progress import Progress
 from nonet.errors import BackendError, NonetError
-from nonet.formats import Block, Failure, Place, Record
+from nonet.formats import Block, Failure, Record
+from nonet.formats.extras.prose import is_ordinary
 from nonet.formats.outcomes import about_puzzle, json_lines
 from nonet.formats.results import Entry
 
@@ -50,7 +51,8 @@ def answer_each(
         Progress(label, enabled=not inputs.are_being_typed) as progress,
     ):
         printer = Printer(output, as_json=worker.as_json)
-        entries = inputs.read(titles=worker.as_json or printer.drawing)
+        keeps_titles = getattr(args, "to", None) in ("fpuzzles", "link")
+        entries = inputs.read(titles=worker.as_json or printer.drawing or keeps_titles)
         address = getattr(args, "scheduler", None)
         results = _on_cluster(address, entries, worker) if address else _here(entries, worker, printer)
         try:
@@ -59,7 +61,7 @@ def answer_each(
                     printer.add(answered)
                     if progress.enabled:
                         progress.advance(answered.puzzles)
-                        progress.fraction = inputs.fraction_through(answered.place, answered.puzzles)
+                        progress.fraction = inputs.fraction_through(answered.place, answered.lines)
         except BrokenPipeError:
             return printer.status
         printer.finish()
@@ -123,7 +125,7 @@ class _Worker(NamedTuple):
             start = 0
             for stop in (*bulk.exceptions, len(entry.cells) // 81):
                 if start < stop:
-                    yield self._stretch(entry.place, bulk, start, stop)
+                    yield self._stretch(entry, bulk, start, stop)
                 yield from map(self._one, entry.part(stop, stop + 1).records())
                 start = stop + 1
         else:
@@ -139,7 +141,7 @@ class _Worker(NamedTuple):
             reply = failed(error)
         except OSError as error:  # A solver's broken pipe must not pass for our reader's, which ends quietly.
             reply = failed(BackendError(f"the backend failed: {describe(error)}"))
-        return Answered(reply, record.place, record.title, record.warnings)
+        return Answered(reply, record.place, record.title, (*record.warnings, *_doubts(record, reply)))
 
     def _attempt(self, block: Block) -> Bulk | None:
         try:
@@ -147,13 +149,24 @@ class _Worker(NamedTuple):
         except NonetError:  # Going one at a time will show which puzzle is to blame.
             return None
 
-    def _stretch(self, first: Place, bulk: Bulk, start: int, stop: int) -> Answered:
+    def _stretch(self, block: Block, bulk: Bulk, start: int, stop: int) -> Answered:
         if self.as_json:
             text = json_lines(
-                about_puzzle(Place(first.file, first.line + offset), None, bulk.outcome, bulk.fields(offset))
+                about_puzzle(block.place_of(offset), None, bulk.outcome, bulk.fields(offset))
                 for offset in range(start, stop)
             )
         else:
             text = bulk.lines(start, stop)
         lines = BulkOutput(bulk.outcome, text, stop - start, bulk.notice, bulk.noticed[start:stop])
-        return Answered(lines, Place(first.file, first.line + start))
+        return Answered(lines, block.place_of(start), lines_each=block.lines_each)
+
+
+def _doubts(record: Record, reply: Reply) -> list[str]:
+    """A setter's puzzle has one solution, so any other verdict points to a rule told only in prose."""
+    if not record.rules_text or is_ordinary(record.rules_text):
+        return []
+    if reply.outcome == "unsolvable" or reply.fields.get("count") == 0:
+        return ["the puzzle has no solution as read, and has rules in prose, which nonet does not apply"]
+    if reply.outcome == "multiple" or reply.fields.get("unique") is False or reply.fields.get("count", 1) > 1:
+        return ["the puzzle is not unique as read, and has rules in prose, which nonet does not apply"]
+    return []

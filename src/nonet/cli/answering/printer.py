@@ -26,10 +26,15 @@ class Answered(NamedTuple):
     place: Place
     title: str | None = None
     warnings: Sequence[str] = ()
+    lines_each: int = 1
 
     @property
     def puzzles(self) -> int:
         return self.reply.puzzles if isinstance(self.reply, BulkOutput) else 1
+
+    @property
+    def lines(self) -> int:
+        return self.puzzles * self.lines_each
 
 
 class Printer:
@@ -44,11 +49,12 @@ class Printer:
         self._notices: Counter[str] = Counter()
 
     def add(self, answered: Answered) -> None:
-        reply, place, title, warnings = answered
+        reply, place, title, warnings, lines_each = answered
         self.outcomes[reply.outcome] += answered.puzzles
         if isinstance(reply, BulkOutput):
             self._output.write(reply.text)
-            places = (Place(place.file, place.line + offset) for offset in offsets_of(1, reply.noticed))
+            offsets = offsets_of(1, reply.noticed)
+            places = (Place(place.file, place.line + offset * lines_each) for offset in offsets)
             self._notice(reply.notice, places, reply.noticed.count(1))
             return
         self.status = max(self.status, reply.status)

@@ -76,10 +76,17 @@ def failed(error: BaseException, cause: str | None = None) -> Reply:
     return Reply(outcome_of(error), line, error_fields(error, cause), status.of(error), error=cause)
 
 
-def written(board: Board, to: str, alphabet: str | None) -> str:
+def written(board: Board, to: str, alphabet: str | None, **texts: str | None) -> str:
     """A board as a reply's line. One that takes several is set apart from the next by an empty one."""
-    text = formats.write(board, to, alphabet=alphabet)
+    text = formats.write(board, to, alphabet=alphabet, **texts)
     return f"{text}\n" if "\n" in text else text
+
+
+def written_from(record: Record, board: Board, to: str) -> str:
+    """`written` for a board that comes from this record, with its symbols, credits and rules text."""
+    return written(
+        board, to, record.alphabet, title=record.title, author=record.author, rules_text=record.rules_text
+    )
 
 
 def picture_of_clashes(record: Record, clashes: Sequence[Clash], *captions: str) -> list[RenderableType]:

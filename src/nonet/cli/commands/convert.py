@@ -7,7 +7,7 @@ from functools import partial
 
 from nonet.cli import options
 from nonet.cli.answering.loop import answer_each
-from nonet.cli.answering.replies import Bulk, Reply, written
+from nonet.cli.answering.replies import Bulk, Reply, written_from
 from nonet.formats import Block, Record
 from nonet.native.packed import format_lines
 
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _convert(to: str, record: Record) -> Reply:
-    return Reply("converted", written(record.board, to, record.alphabet))
+    return Reply("converted", written_from(record, record.board, to))
 
 
 def _convert_block(block: Block) -> Bulk:

@@ -34,7 +34,7 @@ class Inputs:
     """
 
     def __init__(self, args: argparse.Namespace, arguments: Sequence[str] | None = None) -> None:
-        self._arguments = _with_rows_joined(list(arguments or args.puzzles or ["-"]))
+        self._arguments = _with_patterns_expanded(_with_rows_joined(list(arguments or args.puzzles or ["-"])))
         self._options: dict[str, Any] = {"box": args.box, "format": args.format, "alphabet": args.alphabet}
         self._encoding = args.encoding
         self._files = dict.fromkeys(filter(self._is_file, self._arguments))
@@ -69,12 +69,12 @@ class Inputs:
         read: list[str | int] = [*self._files, 0] if self.uses_standard_input else [*self._files]
         return any(is_same_file(file, source) for source in read)
 
-    def fraction_through(self, place: Place, puzzles: int) -> float | None:
-        """Roughly how much of the input is behind after these puzzles at this place, if that can be known."""
+    def fraction_through(self, place: Place, more_lines: int) -> float | None:
+        """Roughly how much of the input is behind so many lines after this place, if that can be known."""
         lines_before, lines = self._extent
         if place.file not in lines_before:
             return None
-        return min((lines_before[place.file] + place.line - 1 + puzzles) / lines, 0.99)
+        return min((lines_before[place.file] + place.line - 1 + more_lines) / lines, 0.99)
 
     @cached_property
     def _extent(self) -> tuple[dict[str, int], int]:
@@ -94,7 +94,7 @@ class Inputs:
         if sys.stdin is None:
             raise OSError(errno.EBADF, "not open", STANDARD_INPUT)
         if self.are_being_typed:
-            note("type or paste puzzles, then Ctrl-D")
+            note(f"type or paste puzzles, then {'Ctrl-Z and Enter' if sys.platform == 'win32' else 'Ctrl-D'}")
         return sys.stdin.buffer
 
     def _is_file(self, argument: str) -> bool:
@@ -134,18 +134,44 @@ def one_puzzle(args: argparse.Namespace) -> Record:
 
 
 def _with_rows_joined(arguments: list[str]) -> list[str]:
-    """Nine arguments of nine cells are the rows of one puzzle. Sixteen of sixteen are 4x4 puzzles."""
-    rows = len(arguments)
-    if 4 <= rows < 16 and all(len(row) == rows and not os.path.exists(row) for row in arguments):
-        return arguments if any(re.search("[a-wyz]", row) for row in arguments) else ["\n".join(arguments)]
-    return arguments
+    """Nine arguments of nine cells are the rows of one puzzle. Sixteen of sixteen are 4x4 puzzles.
+
+    They are joined as a list, in which a mistyped row gets a complaint and is never taken for a title.
+    """
+    rows = sum(
+        re.fullmatch(r"[^a-wyzA-WYZ/]{4,15}|[\d.A-F]{10,15}", argument) is not None for argument in arguments
+    )
+    if len(arguments) < 4 or 2 * rows <= len(arguments) or any(map(os.path.exists, arguments)):
+        return arguments
+    import json
+
+    return [json.dumps(arguments)]
+
+
+def _with_patterns_expanded(arguments: list[str]) -> list[str]:
+    """The shells of Windows leave `*.txt` to the program."""
+    expanded = []
+    for argument in arguments:
+        files = []
+        if (
+            re.search(r"[*?]", argument)
+            and not _resembles_a_puzzle(argument)
+            and not os.path.exists(argument)
+        ):
+            from glob import glob
+
+            files = sorted(glob(argument.replace("[", "[[]")))
+        expanded += files or [argument]
+    return expanded
 
 
 def _resembles_a_puzzle(text: str) -> bool:
     """Whether text that names no file should get a reader's complaint, and not `no such file`."""
     if not text.strip() or len(text) > 255 or re.search(r"\n|://|^\s*[\[{]|^fpuzzles.{20}|\dE\+\d+$", text):
         return True  # Several lines, a link, a list, or a spreadsheet's rounded number.
-    if re.search(r"\.(?!x+$)[a-z][a-z0-9]+$|^(\.\.?|~)?/", text, re.IGNORECASE):
+    if re.match(r"\d+(?:x\d+|j)\w*[:#]\w|(?:www\.)?[a-z.-]+\.[a-z]{2,4}/[^?]*\?", text):
+        return True  # A Solo game ID, or a link without its scheme.
+    if re.search(r"\.(?!x+$)[a-z][a-z0-9]+$|^(\.\.?|~|[a-z]:)?[/\\]|\*\.\*$", text, re.IGNORECASE):
         return False  # It ends or starts as a path does.
     # Lower-case letters are rare among cells, but for the blank x.
     return 2 * len(re.findall(r"[^a-wyz/]", text)) > len(text) > 8

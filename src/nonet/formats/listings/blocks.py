@@ -62,7 +62,7 @@ class BlockReader:
             return None
         self._misses = 0
         cells, *answers = (b"".join(part[column] for part in parts) for column in self._order)
-        return Block(cells, place, *answers)
+        return Block(cells, place, answers[0] if answers else None)
 
     def forget(self) -> None:
         """Expect plain lines only."""

@@ -83,8 +83,7 @@ def read_value(value: Any, options: Options, read_field: Callable[[str, Options]
     if not isinstance(value, Mapping):
         return objects.read_object(value, options)
     if _is_fpuzzles(value):
-        board, title, warnings = variants.from_fpuzzles(value)
-        return Record(board, title=title, warnings=tuple(warnings))
+        return variants.from_fpuzzles(value)
 
     named = _lower_keys(value)
     if named.get("format") == JSON_FORMAT and named.get("version") != JSON_VERSION:

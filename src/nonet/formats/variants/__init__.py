@@ -5,25 +5,20 @@ Every puzzle read passes through `claims`, so this module loads nothing until it
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from nonet.board import Board
+    from nonet.formats.results import Record
 
-__all__ = ["Imported", "claims", "from_fpuzzles", "is_iss_text", "parse", "to_fpuzzles", "to_link"]
+__all__ = ["claims", "from_fpuzzles", "is_iss_text", "parse"]
 
-_LINK_STARTS = ("http://", "https://", "www.", "f-puzzles.com/", "sudokupad.app/", "sigh.github.io/", "fpuz")
+_LINK_STARTS = (
+    *("http://", "https://", "www.", "fpuz", "f-puzzles.com/", "sudokupad.app/", "sigh.github.io/"),
+    *("sudokuwiki.org/", "puzz.link/", "pzv.jp/"),
+)
 _PAYLOAD_START = "N4Ig"
 _BARE_ISS_ITEMS = (".Anti", ".DisjointSets", ".NoBoxes", ".Strict", ".Windoku")
 _KILLER_POINTERS = "<>^`"
-
-
-class Imported(NamedTuple):
-    """A puzzle, its title if it has one, and what may have been lost in reading it."""
-
-    board: Board
-    title: str | None = None
-    warnings: tuple[str, ...] = ()
 
 
 def claims(text: str) -> bool:
@@ -40,7 +35,7 @@ def is_iss_text(text: str) -> bool:
     return any(line.startswith(".") and _starts_iss_item("." + line.lstrip(". ")) for line in lines)
 
 
-def parse(text: str) -> Imported:
+def parse(text: str) -> Record:
     """The one puzzle in a text that `claims` accepts."""
     text = text.strip()
     if _is_link(text):
@@ -56,25 +51,11 @@ def parse(text: str) -> Imported:
     return read_iss(text)
 
 
-def from_fpuzzles(puzzle: Any) -> Imported:
+def from_fpuzzles(puzzle: Any) -> Record:
     """The puzzle in decoded f-puzzles JSON."""
     from nonet.formats.variants.fpuzzles import read_object
 
     return read_object(puzzle)
-
-
-def to_fpuzzles(board: Board, *, title: str | None = None) -> dict[str, Any]:
-    """The board as f-puzzles JSON data. Raises ParseError, naming the rule, if one has no such form."""
-    from nonet.formats.variants.export import write_object
-
-    return write_object(board, title)
-
-
-def to_link(board: Board, *, title: str | None = None) -> str:
-    """A link that opens the board in f-puzzles."""
-    from nonet.formats.variants.links import write_link
-
-    return write_link(to_fpuzzles(board, title=title))
 
 
 def _is_link(text: str) -> bool:

@@ -72,6 +72,10 @@ class Entry:
         value = self.fields.get("value")
         return None if is_absent(value) else as_number(value)
 
+    def outside_clue(self) -> int | None:
+        """The value, where setters also write `?` for a clue that says nothing."""
+        return None if set(str(self.fields.get("value"))) <= set("? ") else self.value()
+
     def cell(self) -> Position:
         return self._on_board(self._required("cell"))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import product
@@ -9,7 +10,7 @@ from typing import Any, NoReturn
 
 from nonet import rules
 from nonet.board import Board
-from nonet.errors import ParseError
+from nonet.errors import NonetWarning, ParseError
 from nonet.formats.variants.entries import DIRECTIONS, as_position, name_of
 from nonet.formats.variants.fpuzzles_rules import (
     CELL_LISTS,
@@ -45,12 +46,13 @@ _LINE_COLOURS = {
 }
 
 
-def write_object(board: Board, title: str | None) -> dict[str, Any]:
+def write_object(board: Board, title: str | None, author: str | None, ruleset: str | None) -> dict[str, Any]:
     writer = _Writer(board)
     for rule in board.rules:
         writer.add(rule)
     writer.add_negative_rules()
-    heading = {"size": board.size} | ({"title": title} if title else {})
+    texts = {"title": title, "author": author, "ruleset": ruleset}
+    heading = {"size": board.size} | {key: text for key, text in texts.items() if text}
     return {**heading, "grid": writer.grid(), **writer.switches, **writer.lists}
 
 
@@ -154,6 +156,13 @@ class _Writer:
                 self._put("quadruple", cells=cells, values=list(digits))
             case rules.Whisper(gap=gap):
                 self._put_line("whispers", cells, value=gap)
+                if gap not in (None, half := (self._board.size + 1) // 2, half - 1):
+                    warnings.warn(
+                        f"{rule} is written, but will vanish in the f-puzzles editor, "
+                        f"which keeps only gaps of {half} and {half - 1}",
+                        NonetWarning,
+                        stacklevel=6,
+                    )
             case rules.RegionSumLine(regions=regions) | rules.BoxIndexer(regions=regions):
                 if regions is not None and {*map(frozenset, regions)} != {*map(frozenset, self._regions)}:
                     _refuse(rule, "there it would follow the board's own regions")

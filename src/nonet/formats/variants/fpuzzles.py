@@ -10,7 +10,8 @@ from typing import Any
 from nonet import rules
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.formats.variants import Imported
+from nonet.formats.extras.prose import with_prose
+from nonet.formats.results import Record
 from nonet.formats.variants.entries import as_list, as_number, as_object, is_absent, located
 from nonet.formats.variants.fpuzzles_rules import RULE_KEYS, RuleReader
 from nonet.layout import MAX_SIZE, Box, Layout, Position, cell_name, default_box
@@ -19,7 +20,10 @@ from nonet.rules.base import Cells
 
 _DRAWINGS = ("line", "circle", "rectangle", "text", "cage")
 _DRAWING_TAGS = ("fromConstraint", "isNewConstraint", "isLLConstraint")
-_CAGE_METADATA = re.compile(r"\s*(?:\w+\s*:|FOW$|FOGLIGHT$)", re.IGNORECASE)
+_CAGE_METADATA = re.compile(r"\s*(?:([a-z]\w*)\s*:\s*(.*?)|FOW|FOGLIGHT)\s*", re.IGNORECASE | re.DOTALL)
+_METADATA_SWITCHES = ("antiknight", "antiking", "nonconsecutive")
+_HARMLESS_METADATA = ("title", "author", "rules", "solution", "msg", "fog", "bgimage", "source")
+_NO_SHADE = ("#fff", "#ffffff", "#ffffffff", "#0000", "#00000000", "0")
 _OTHER_KEYS = frozenset(
     "size grid title author ruleset solution disabledlogic truecandidatesoptions highlightConflicts "  # noqa: SIM905
     "successMessage fogofwar foglight".split()
@@ -31,7 +35,7 @@ _CELL_FIELDS = frozenset(
 _OLD_SPELLINGS = {"parity": ("odd", "even"), "extreme": ("minimum", "maximum")}
 
 
-def read_json(text: str) -> Imported:
+def read_json(text: str) -> Record:
     try:
         puzzle = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -39,10 +43,12 @@ def read_json(text: str) -> Imported:
     return read_object(puzzle)
 
 
-def read_object(puzzle: Any) -> Imported:
+def read_object(puzzle: Any) -> Record:
     if not isinstance(puzzle, dict) or not {"size", "grid"} <= puzzle.keys():
         raise ParseError("f-puzzles JSON is an object with a 'size' and a 'grid'")
     _refuse_unknown(puzzle, {*_OTHER_KEYS, *_DRAWINGS, *RULE_KEYS}, "f-puzzles key")
+    metadata = _metadata(puzzle)
+    puzzle = puzzle | {name: True for name in _METADATA_SWITCHES if metadata.get(name, "").lower() == "true"}
     with located("size"):
         size = as_number(puzzle["size"])
         if not 1 <= size <= MAX_SIZE:
@@ -53,9 +59,32 @@ def read_object(puzzle: Any) -> Imported:
     reader = RuleReader(puzzle, size, box or (1, size), regions, grid.marked)
     jigsaw = [rules.Jigsaw(grid.regions)] if box is None and grid.regions else []
     board = Board(grid.givens, box=reader.box, candidates=grid.candidates, rules=[*jigsaw, *reader.read()])
-    title = puzzle.get("title")
-    warnings = (*grid.warnings(), *reader.warnings, *_drawing_warnings(puzzle))
-    return Imported(board, title if title and isinstance(title, str) else None, warnings)
+    warnings = (*grid.warnings(), *reader.warnings, *_drawing_warnings(puzzle, grid.shaded))
+
+    def text(key: str, name: str) -> str | None:
+        return next(
+            (one for one in (puzzle.get(key), metadata.get(name)) if one and isinstance(one, str)), None
+        )
+
+    record = Record(board, title=text("title", "title"), author=text("author", "author"), warnings=warnings)
+    return with_prose(record, prose) if (prose := text("ruleset", "rules")) else record
+
+
+def _metadata(puzzle: dict[str, Any]) -> dict[str, str]:
+    """What SudokuPad reads from the cages that are valued `name: text`."""
+    with located("cage"):
+        labels = [str(as_object(cage).get("value")) for cage in as_list(puzzle.get("cage"), "drawings")]
+    found = (_CAGE_METADATA.fullmatch(label) for label in labels)
+    metadata = {match[1].lower(): match[2] for match in found if match and match[1]}
+    if metadata.get("norowcol", "").lower() == "true":
+        raise ParseError("cage: 'norowcol' lifts the rule for rows and columns, which nonet always applies")
+    return metadata
+
+
+def _is_known_metadata(label: object) -> bool:
+    match = _CAGE_METADATA.fullmatch(str(label))
+    name = (match[1] or "fog").lower() if match else ""
+    return name.startswith((*_HARMLESS_METADATA, *_METADATA_SWITCHES, "norowcol"))
 
 
 class _Grid:
@@ -68,7 +97,8 @@ class _Grid:
         self.marked: defaultdict[str, list[Position]] = defaultdict(list)
         """The cells that carry the old spelling of a key."""
         self._members: defaultdict[int, list[Position]] = defaultdict(list)
-        self._entered = 0
+        self.shaded = 0
+        self._entered = self._pencilled = 0
         if not isinstance(rows, list) or len(rows) != size:
             raise ParseError(f"grid: expected a list of {size} rows")
         for row, cells in enumerate(rows):
@@ -83,6 +113,11 @@ class _Grid:
         found = []
         if self._entered:
             found.append(f"ignored {self._entered} digit(s) that are entered but not marked as given")
+        if self._pencilled:
+            found.append(
+                f"ignored the centre or corner marks in {self._pencilled} cell(s); "
+                "if they restrict their cells, this is not the whole puzzle"
+            )
         if uneven := [region for region in self.regions if len(region) != self._size]:
             place, length = cell_name(uneven[0][0]), len(uneven[0])
             found.append(
@@ -95,6 +130,11 @@ class _Grid:
         digit = 0 if is_absent(fields.get("value")) else as_number(fields["value"])
         self.givens.append(digit if fields.get("given") else 0)
         self._entered += digit != self.givens[-1]
+        self._pencilled += not digit and bool(
+            fields.get("centerPencilMarks") or fields.get("cornerPencilMarks")
+        )
+        # `highlight` is the player's colour, and `c` the setter's.
+        self.shaded += str(fields.get("c") or 0).lower() not in _NO_SHADE or bool(fields.get("cArray"))
         self.candidates.append(
             list(map(as_number, as_list(fields.get("givenPencilMarks"), "digits"))) or None
         )
@@ -128,15 +168,15 @@ def _box_of(regions: list[tuple[Position, ...]], size: int) -> Box | None:
     return box if regions == (list(layout.boxes) or rows) else None
 
 
-def _drawing_warnings(puzzle: dict[str, Any]) -> list[str]:
+def _drawing_warnings(puzzle: dict[str, Any], shaded: int) -> list[str]:
     """Extensions tag the drawings that repeat a real key. Any other may be a rule told only in prose."""
-    counts = []
+    counts = [f"{shaded} shaded cell{'s' * (shaded > 1)}"] if shaded else []
     for key in _DRAWINGS:
         with located(key):
             drawings = [as_object(drawing) for drawing in as_list(puzzle.get(key), "drawings")]
         untagged = [drawing for drawing in drawings if not any(map(drawing.get, _DRAWING_TAGS))]
         if key == "cage":
-            untagged = [cage for cage in untagged if not _CAGE_METADATA.match(str(cage.get("value")))]
+            untagged = [cage for cage in untagged if not _is_known_metadata(cage.get("value"))]
         if untagged:
             counts.append(f"{len(untagged)} {key}")
     if not counts:

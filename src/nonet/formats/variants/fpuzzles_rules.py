@@ -105,7 +105,8 @@ class RuleReader:
             if cells := _once_each(entry.cells()):
                 yield CELL_LISTS[key](cells)
         elif key in OUTSIDE_CLUES:
-            if (value := entry.value()) is not None:
+            # Only a sandwich can be 0.
+            if (value := entry.outside_clue()) or (value == 0 and key == "sandwichsum"):
                 yield OUTSIDE_CLUES[key](entry.line_of_sight(), value)
         elif key in MARKED_CELLS:
             self._marked[key].append(entry.cell())
@@ -125,7 +126,7 @@ class RuleReader:
         yield rules.Cage(cells, total)
 
     def _littlekillersum(self, entry: Entry) -> Iterator[Rule]:
-        if (total := entry.value()) is not None:
+        if total := entry.outside_clue():
             yield rules.LittleKiller(entry.diagonal(), total)
 
     def _arrow(self, entry: Entry) -> Iterator[Rule]:
@@ -188,7 +189,7 @@ class RuleReader:
     def _negative_rules(self) -> Iterator[Rule]:
         with located("negative"):
             negative = as_list(self._puzzle.get("negative"), "names")
-            if unknown := [name for name in negative if name not in ("ratio", "xv")]:
+            if unknown := [name for name in negative if name not in ("ratio", "xv", "foglight")]:
                 raise ParseError(f"unknown rule {unknown[0]!r:.40}")
         if self._is_on("nonconsecutive"):
             yield rules.NonConsecutive(exempt=edges(self._dots))

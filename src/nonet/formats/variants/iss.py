@@ -11,7 +11,8 @@ from itertools import combinations
 from nonet import rules
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.formats.variants import Imported, compact, is_iss_text
+from nonet.formats.results import Record
+from nonet.formats.variants import compact, is_iss_text
 from nonet.formats.variants.entries import as_number, located
 from nonet.formats.variants.fpuzzles_rules import edges
 from nonet.layout import Layout, Position, cell_name, default_box
@@ -46,9 +47,10 @@ _SWITCHES: dict[str, Rule] = {
     "AntiConsecutive": rules.NonConsecutive(),
 }
 _READ_APART = ("Shape", "NoBoxes", "StrictKropki", "StrictXV")
+_ONE_TO_A_PLACE = (rules.Sandwich, rules.XSum, rules.Skyscraper, rules.LittleKiller, rules.Quadruple)
 
 
-def read_iss(text: str) -> Imported:
+def read_iss(text: str) -> Record:
     """The puzzle that all the sections of a text make together."""
     uncommented = "\n".join(line for line in text.splitlines() if not line.lstrip().startswith("#"))
     items = []
@@ -59,12 +61,10 @@ def read_iss(text: str) -> Imported:
         items += [item.split("~") for item in dotted.split(".") if item]
     if not items:
         raise ParseError("the ISS text holds no puzzle")
-    board = _Reader(items).board()
-    if "\n" in uncommented.strip() and _seems_merged(board):
-        return Imported(
-            board, None, ("all the lines of ISS text are one puzzle, but these look like several",)
-        )
-    return Imported(board)
+    record = _Reader(items).record()
+    if "\n" in uncommented.strip() and _seems_merged(record.board):
+        return record.warning("all the lines of ISS text are one puzzle, but these look like several")
+    return record
 
 
 def _seems_merged(board: Board) -> bool:
@@ -83,8 +83,9 @@ class _Reader:
         self._box = (1, self._size) if "NoBoxes" in self._names else default_box(self._size)
         self._allowed: dict[Position, set[int]] = {}
         self._rules: list[Rule] = []
+        self._warnings: list[str] = []
 
-    def board(self) -> Board:
+    def record(self) -> Record:
         # Region sum lines need the jigsaw, wherever it stands.
         numbered = sorted(enumerate(self._items, 1), key=lambda pair: pair[1][0] != "Jigsaw")
         for number, (name, *arguments) in numbered:
@@ -93,7 +94,18 @@ class _Reader:
         self._rules += self._strict_rules()
         allowed = [self._allowed.get(divmod(index, self._size)) for index in range(self._size**2)]
         givens = [min(digits) if digits and len(digits) == 1 else 0 for digits in allowed]
-        return Board(givens, box=self._box, candidates=allowed, rules=self._rules)
+        board = Board(givens, box=self._box, candidates=allowed, rules=self._last_at_each_place())
+        return Record(board, warnings=tuple(self._warnings))
+
+    def _last_at_each_place(self) -> list[Rule]:
+        """In ISS, an outside clue or a quadruple replaces an earlier one of its kind at the same place."""
+        kept: dict[object, Rule] = {}
+        for number, rule in enumerate(self._rules):
+            place = (type(rule), rule.cells) if isinstance(rule, _ONE_TO_A_PLACE) else number
+            if kept.get(place, rule) != rule:
+                self._warnings.append(f"{kept[place]} is replaced by {rule}: in ISS the last clue there wins")
+            kept[place] = rule
+        return [*kept.values()]
 
     def _rules_in(self, name: str, arguments: Arguments) -> Iterator[Rule]:
         if name in _ON_CELLS:
@@ -148,7 +160,7 @@ class _Reader:
         return [rules.ExtraRegion(rules.primitives.cells_of(group)) for group in rule.primitives(boxed)]
 
     def _cage(self, arguments: Arguments) -> list[Rule]:
-        total, cells = as_number(arguments[0]) or None, self._cells(arguments[1:])
+        total, cells = as_number(arguments[0] or 0) or None, self._cells(arguments[1:])
         if len(set(cells)) == len(cells):
             return [rules.Cage(cells, total)]
         # ISS counts a cell as often as it is listed, and published puzzles rely on that.
@@ -162,20 +174,27 @@ class _Reader:
     def _whisper(self, arguments: Arguments) -> list[Rule]:
         if _CELL.fullmatch(arguments[0]):
             return [rules.Whisper(self._cells(arguments), gap=5)]
-        return [rules.Whisper(self._cells(arguments[1:]), gap=as_number(arguments[0] or 5))]
+        return [rules.Whisper(self._cells(arguments[1:]), gap=as_number(arguments[0] or 0))]
 
     def _modular(self, arguments: Arguments) -> list[Rule]:
         return [rules.Modular(self._cells(arguments[1:]), modulus=as_number(arguments[0]))]
 
     def _lockout(self, arguments: Arguments) -> list[Rule]:
-        return [rules.Lockout(self._cells(arguments[1:]), gap=as_number(arguments[0]))]
+        # In ISS the ends differ even where the gap is 0.
+        return [rules.Lockout(self._cells(arguments[1:]), gap=max(as_number(arguments[0] or 0), 1))]
 
     def _region_sum_line(self, arguments: Arguments) -> list[Rule]:
+        cells = self._cells(arguments)
+        if 1 not in self._box:
+            return [rules.RegionSumLine(cells)]
         jigsaws = [rule for rule in self._rules if isinstance(rule, rules.Jigsaw)]
-        if 1 in self._box and not jigsaws:
-            raise ParseError("the board has neither boxes nor jigsaw regions")
-        regions = [region for jigsaw in jigsaws for region in jigsaw.regions] if 1 in self._box else None
-        return [rules.RegionSumLine(self._cells(arguments), regions=regions)]
+        regions = [*dict.fromkeys(region for jigsaw in jigsaws for region in jigsaw.regions)]
+        if not regions:
+            self._warnings.append("a region sum line says nothing on a board without boxes or regions")
+            return []
+        # ISS counts a run of cells in no region as a piece of the line, where f-puzzles skips it.
+        outside = tuple(sorted(set(cells).difference(*regions)))
+        return [rules.RegionSumLine(cells, regions=[*regions, outside] if outside else regions)]
 
     def _pill_arrow(self, arguments: Arguments) -> list[Rule]:
         length, cells = as_number(arguments[0]), self._cells(arguments[1:])

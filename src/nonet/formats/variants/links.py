@@ -8,7 +8,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from nonet.errors import ParseError
-from nonet.formats.variants import Imported, lzstring
+from nonet.formats.results import Record
+from nonet.formats.variants import lzstring
 from nonet.formats.variants.fpuzzles import read_json
 from nonet.formats.variants.iss import read_iss
 
@@ -24,7 +25,7 @@ _WHAT_TO_EXPORT = (
 )
 
 
-def read_link(link: str) -> Imported:
+def read_link(link: str) -> Record:
     """The puzzle in a link or a bare payload."""
     if _DRAWING_ONLY.search(link):
         raise ParseError(f"this SudokuPad link holds a drawing, not the rules; {_WHAT_TO_EXPORT}")
