@@ -32,7 +32,14 @@ if TYPE_CHECKING:
     from nonet.api.certificates import Certificate, prove, verify
     from nonet.api.generation import generate
     from nonet.api.pictures import render
-    from nonet.api.reasons import Conflict, explain, minimize, redundant_clues, true_candidates
+    from nonet.api.reasons import (
+        Conflict,
+        explain,
+        minimize,
+        redundant_clues,
+        redundant_rules,
+        true_candidates,
+    )
     from nonet.api.solving import (
         count_solutions,
         find_clashes,
@@ -48,7 +55,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "api.solving": ("count_solutions find_clashes is_solution is_valid iter_solutions solve solve_in_place"),
     "api.batch": "BatchResult check_many solve_many",
-    "api.reasons": "Conflict explain minimize redundant_clues true_candidates",
+    "api.reasons": "Conflict explain minimize redundant_clues redundant_rules true_candidates",
     "api.certificates": "Certificate prove verify",
     "api.generation": "generate",
     "api.pictures": "render",
@@ -84,6 +91,7 @@ __all__ = [
     "prove",
     "read",
     "redundant_clues",
+    "redundant_rules",
     "render",
     "rules",
     "solve",

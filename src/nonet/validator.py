@@ -65,15 +65,20 @@ def clashes(board: Board) -> Iterator[Clash]:
 
 def fault(answer: Sequence[int], puzzle: Board) -> str | None:
     """Why these cells are not a solution of the puzzle, or None if they are one."""
+    verdict = judged(answer, puzzle)
+    return verdict if isinstance(verdict, str) else None
+
+
+def judged(answer: Sequence[int], puzzle: Board) -> Board | str:
+    """The solved board, or else why these cells are not a solution of the puzzle."""
     if len(answer) != len(puzzle.cells):
         return f"the answer has {len(answer)} cells and the puzzle has {len(puzzle.cells)}"
     givens_kept = [*compress(answer, puzzle.cells)] == [*filter(None, puzzle.cells)]
     if not givens_kept or 0 in answer or not cell_values(puzzle.size).issuperset(answer):
         return next(_wrong_cells(answer, puzzle))
-    if puzzle.candidates is None and not puzzle.rules and not _may_repeat(answer, puzzle.layout):
-        return None
-    clash = next(clashes(puzzle.with_cells(answer)), None)
-    return None if clash is None else str(clash)
+    solved = puzzle.with_cells(answer)
+    clash = next(clashes(solved), None)
+    return solved if clash is None else str(clash)
 
 
 def are_solutions(answers: NDArray[Any], puzzles: NDArray[Any], layout: Layout) -> NDArray[np.bool_]:

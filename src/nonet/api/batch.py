@@ -13,10 +13,12 @@ from nonet import validator
 from nonet.api.stacks import stack_answers, stack_puzzles
 from nonet.deadline import Deadline
 from nonet.errors import ParseError
+from nonet.limits import thread_count
 from nonet.native.packed import CLASSIC, check_grids
 from nonet.solvers.batch import first_and_count
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
+from nonet.solvers.threads import for_each
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +41,7 @@ def solve_many(
 ) -> BatchResult:
     """Solve an iterable of puzzles of one size, or an `(n, 81)` or `(n, 9, 9)` integer array.
 
-    The kernel uses `threads` threads, by default one a core. `timeout` covers reading and solving all.
+    The C++ backends use `threads` threads, by default one a core. `timeout` covers reading and solving all.
     """
     if operator.index(limit) < 1:
         raise ValueError(f"limit must be 1 or more, not {limit}")
@@ -58,9 +60,13 @@ def solve_many(
         solutions[plain], counts[plain] = some_solutions, some_counts
     elif batched:
         batched.solve_into(stack.cells, solutions, counts, limit, threads, deadline)
-    for number in stack.special if batched else range(len(counts)):
+
+    def solve_alone(number: int, deadline: Deadline) -> None:
         first, counts[number] = first_and_count(solver, stack.board(number), int(limit), deadline)
         solutions[number] = first or 0
+
+    others = list(stack.special) if batched else range(len(counts))
+    for_each(solve_alone, others, thread_count(threads) if solver.capabilities.threads else 1, deadline)
     return BatchResult(solutions, counts)
 
 

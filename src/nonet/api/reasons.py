@@ -1,11 +1,11 @@
-"""What lies behind an answer: conflicts, true candidates, and the givens that a puzzle could do without."""
+"""What lies behind an answer: conflicts, true candidates, and what a puzzle could do without."""
 
 from __future__ import annotations
 
 from contextlib import closing
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from nonet.analysis import candidates
+from nonet.analysis import candidates, redundancy
 from nonet.analysis.conflicts import Conflict, find_conflict, with_corrections
 from nonet.board import Board
 from nonet.deadline import Deadline
@@ -17,7 +17,10 @@ from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
 
-__all__ = ["Conflict", "explain", "minimize", "redundant_clues", "true_candidates"]
+if TYPE_CHECKING:
+    from nonet.rules import Rule
+
+__all__ = ["Conflict", "explain", "minimize", "redundant_clues", "redundant_rules", "true_candidates"]
 
 
 def explain(
@@ -55,6 +58,18 @@ def redundant_clues(
     checked.solution(chosen, board, deadline, unique=True)
     with closing(chosen.open_prober(board, deadline, keep_givens=False)) as prober:
         return [board.layout.positions[index] for index in clue_removal.redundant(prober)]
+
+
+def redundant_rules(
+    puzzle: Any, *, backend: str | Backend | None = None, timeout: float | None = None
+) -> list[Rule]:
+    """The extra rules that can each be removed alone, the puzzle staying unique.
+
+    Raises Unsolvable or MultipleSolutions unless it is unique to begin with.
+    """
+    deadline, chosen, board = Deadline(timeout), choose_backend(backend), Board.parse(puzzle)
+    checked.solution(chosen, board, deadline, unique=True)
+    return redundancy.redundant_rules(chosen, board, deadline)
 
 
 def minimize(

@@ -42,7 +42,7 @@ class Compiler:
     def add(self, rules: Iterable[Rule], compact: bool) -> None:
         board, check = self._board, self._model.check
         for rule in rules:
-            if rule.is_global_rule() and board.size <= _LARGEST_SHARED:
+            if rule.is_global_rule() and self._size <= _LARGEST_SHARED:
                 shared = _model_of_global_rule(rule, self._model.layout)
                 self._model.groups += shared.groups
                 self._model.constraints += shared.constraints
@@ -55,6 +55,8 @@ class Compiler:
 
     def add_primitives(self, primitives: Iterable[object]) -> None:
         indices, add = self._indices, self._add
+        group: Sequence[int] = ()
+        grouped = None  # A cage names its cells twice, and they are looked up once.
         for number, primitive in enumerate(primitives, 1):
             if not number % _PRIMITIVES_A_CHECK:
                 self._model.check()
@@ -64,9 +66,10 @@ class Compiler:
                 else:
                     self._add_automaton(diagrams.as_automaton(primitive))
             elif isinstance(primitive, AllDifferent):
-                self._add_group(indices(primitive.cells))
+                self._add_group(group := indices(grouped := primitive.cells))
             elif isinstance(primitive, Linear):
-                add(equation(indices(primitive.cells), primitive.weights, primitive.total))
+                cells, total, weights = primitive
+                add(equation(group if cells is grouped else indices(cells), weights, total))
             else:
                 self._add_rarer(primitive)
 

@@ -190,7 +190,8 @@ def filled(board: Board, cells: Iterable[Position]) -> list[Position]:
 def repeats(board: Board, cells: Cells) -> Violations:
     """Each group of the cells that shares a digit."""
     digits = digits_in(board, cells)
-    for digit in sorted(set(digits) - {0}):
+    distinct = set(digits)
+    for digit in sorted(distinct - {0}) if len(distinct) < len(digits) else ():
         if digits.count(digit) > 1:
             yield [cell for cell, held in zip(cells, digits, strict=True) if held == digit]
 

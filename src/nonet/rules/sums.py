@@ -55,10 +55,10 @@ class Cage(CellsRule):
         return self.total
 
     def violations(self, board: Board) -> Violations:
-        if repeated := list(repeats(board, self.cells)):
+        digits = digits_in(board, self.cells)
+        if len(set(digits)) < len(digits) and (repeated := list(repeats(board, self.cells))):
             yield from repeated
-        elif self.total is not None:
-            digits = digits_in(board, self.cells)
+        elif self.total is not None and (0 in digits or sum(digits) != self.total):
             empty, missing = digits.count(0), self.total - sum(digits)
             unused = [digit for digit in range(1, board.size + 1) if digit not in digits]
             if not sum(unused[:empty]) <= missing <= sum(unused[::-1][:empty]):

@@ -35,11 +35,13 @@ def verified(
     grids = iter(found)
     try:
         for cells in grids:
-            if not passes_check(cells, board) and (problem := validator.fault(cells, board)):
+            solution = (
+                board.with_cells(cells) if passes_check(cells, board) else validator.judged(cells, board)
+            )
+            if isinstance(solution, str):
                 if backend.capabilities.clashes and any(validator.clashes(board)):
                     return  # A rule's own judgement of the givens is final.
-                raise WrongAnswer(f"backend {backend.name!r} gave a wrong answer: {problem}")
-            solution = board.with_cells(cells)
+                raise WrongAnswer(f"backend {backend.name!r} gave a wrong answer: {solution}")
             key = bytes(solution.cells) if board.size < 256 else solution.cells
             if key in seen:
                 raise WrongAnswer(f"backend {backend.name!r} gave the same solution twice")

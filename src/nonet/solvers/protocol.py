@@ -62,8 +62,7 @@ class Capabilities(NamedTuple):
             return f"it takes at most {self.most_digits} digits"
         if self.most_cells is not None and len(board.cells) > self.most_cells:
             return f"it takes at most {self.most_cells:,} cells"
-        if self.box not in (None, board.box):
-            assert self.box is not None
+        if self.box is not None and self.box != board.box:
             rows, columns = self.box
             return f"it takes only {rows * columns}x{rows * columns} boards with {rows}x{columns} boxes"
         if board.candidates is not None and not self.pencilmarks:

@@ -12,7 +12,7 @@ import nonet
 from nonet import Board
 from nonet.analysis.generation import complete_grid
 from nonet.model import Model
-from nonet.native import kernel
+from nonet.native import kernel, propagation
 from nonet.solvers import Deadline, Stats, native
 from nonet.solvers.auto import AutoBackend, backend, portfolio, relaxation
 
@@ -39,7 +39,8 @@ def crowded():
 
 @pytest.fixture
 def without_native(monkeypatch):
-    monkeypatch.setattr(kernel, "WHY_MISSING", "it was hidden by a test")
+    for module in (kernel, propagation):
+        monkeypatch.setattr(module, "WHY_MISSING", "it was hidden by a test")
     return AutoBackend()
 
 

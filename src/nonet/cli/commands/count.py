@@ -19,7 +19,8 @@ from nonet.solvers.protocol import Backend
 
 _EPILOG = """\
 A count that reaches the limit is written as "at least N". One that runs out of
-time is an error, never a number. The exit status is 1 if some count is 0.
+time is an error, which says how many solutions it had found. The exit status
+is 1 if some count is 0.
 
 examples:
   nonet count .....1..1.43.31.

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from nonet.analysis.redundancy import redundant_rules
 from nonet.api.reasons import minimize, redundant_clues
 from nonet.board import Board
 from nonet.cli import options
@@ -14,6 +15,7 @@ from nonet.cli.answering.loop import answer_each
 from nonet.cli.answering.replies import Reply, written
 from nonet.cli.output.messages import plural
 from nonet.cli.status import UsageError
+from nonet.deadline import Deadline
 from nonet.formats import Record
 from nonet.generation.symmetry import SYMMETRIES
 from nonet.layout import Position, cell_name
@@ -37,7 +39,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = _EPILOG
     options.add_puzzles(parser)
     parser.add_argument(
-        "--redundant", action="store_true", help="only list the givens that could each be removed alone"
+        "--redundant",
+        action="store_true",
+        help="only list the givens and rules that could each be removed alone",
     )
     parser.add_argument("--seed", help="try the givens in the random order that this stands for")
     add_symmetry(parser)
@@ -70,13 +74,21 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _redundant(backend: Backend, args: argparse.Namespace, record: Record) -> Reply:
-    cells = redundant_clues(record.board, backend=backend, timeout=args.timeout)
+    board, deadline = record.board, Deadline(args.timeout)
+    cells = redundant_clues(board, backend=backend, timeout=args.timeout)
     names = [*map(cell_name, cells)]
-    caption = f"{len(cells)} of {plural(_clues(record.board), 'given')} could each be removed alone"
-    picture = partial(_picture, record.board, record.alphabet, cells, caption)
-    return Reply(
-        "redundant" if cells else "minimal", " ".join(names) or "none", {"redundant": names}, 0, picture
-    )
+    fields = {"redundant": names}
+    captions = [f"{len(cells)} of {plural(_clues(board), 'given')} could each be removed alone"]
+    rules = []
+    if board.rules:
+        rules = fields["redundant_rules"] = [*map(str, redundant_rules(backend, board, deadline))]
+        captions += [
+            f"{len(rules)} of {plural(len(board.rules), 'rule')} could each be removed alone",
+            *rules,
+        ]
+    line = "; ".join(filter(None, [" ".join(names), *rules]))
+    picture = partial(_picture, board, record.alphabet, cells, *captions)
+    return Reply("redundant" if line else "minimal", line or "none", fields, 0, picture)
 
 
 def _minimized(backend: Backend, args: argparse.Namespace, record: Record) -> Reply:

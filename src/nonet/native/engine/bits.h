@@ -20,7 +20,7 @@ constexpr Mask lowest_bit(Mask mask) {
 // True of the empty set too.
 template <class Mask>
 constexpr bool is_single(Mask mask) {
-    return !(mask & (mask - 1));
+    return !Mask(mask & Mask(mask - 1));
 }
 
 inline int lowest_place(Word mask) { return __builtin_ctzll(mask); }

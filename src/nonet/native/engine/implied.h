@@ -18,7 +18,11 @@ class ImpliedSums {
         }
         // Runs of houses that share no cell: neighbouring rows, columns or boxes.
         for (std::size_t first = 0; first < houses_.size(); ++first) {
-            for (std::size_t last = first; last < houses_.size() && enter(*houses_[last]); ++last) derive();
+            for (std::size_t last = first; last < houses_.size() && enter(*houses_[last]); ++last) {
+                for (int way = 0; way < kWays; ++way) {
+                    if (cells_left_[way] <= kMostCellsLeft[way]) derive(way);
+                }
+            }
             leave_all();
         }
     }
@@ -26,12 +30,16 @@ class ImpliedSums {
     std::vector<Constraint> equations;
 
   private:
-    // Longer sums cost more than they save.
-    static constexpr int kMostInnies = 6, kMostOuties = 4, kMostMixed = 4;
+    // A cage that straddles the region's edge leaves its innies, or is subtracted and leaves its outies.
+    enum Way { kInnies, kOuties, kWhicheverFewer, kWays };
+    static constexpr int kMostCellsLeft[kWays] = {6, 4, 4};  // Longer sums cost more than they strike out.
 
     struct Cage {
         const Constraint* equation;
-        int inside = 0;
+        int size, inside = 0;
+
+        bool is_subtracted(int way) const { return way == kInnies ? inside == size : way == kOuties ? inside > 0 : 2 * inside > size; }
+        int cells_left(int way) const { return is_subtracted(way) ? size - inside : inside; }
     };
 
     // Any plain sum will do, as long as it shares no cell with an earlier one.
@@ -40,7 +48,7 @@ class ImpliedSums {
         if (std::any_of(sum.numbers.begin(), sum.numbers.end(), [](std::int64_t weight) { return weight != 1; })) return;
         if (std::any_of(sum.cells.begin(), sum.cells.end(), [&](int cell) { return cage_of_[cell] >= 0; })) return;
         for (int cell : sum.cells) cage_of_[cell] = int(cages_.size());
-        cages_.push_back({&sum});
+        cages_.push_back({&sum, int(sum.cells.size())});
     }
 
     bool enter(const Cells& house) {
@@ -48,7 +56,14 @@ class ImpliedSums {
         for (int cell : house) {
             is_inside_[cell] = true;
             region_.push_back(cell);
-            if (cage_of_[cell] >= 0) ++cages_[cage_of_[cell]].inside; else ++uncaged_;
+            if (cage_of_[cell] < 0) {
+                for (int& cells : cells_left_) ++cells;
+                continue;
+            }
+            Cage& cage = cages_[cage_of_[cell]];
+            for (int way = 0; way < kWays; ++way) cells_left_[way] -= cage.cells_left(way);
+            ++cage.inside;
+            for (int way = 0; way < kWays; ++way) cells_left_[way] += cage.cells_left(way);
         }
         return true;
     }
@@ -57,44 +72,32 @@ class ImpliedSums {
         for (int cell : region_) is_inside_[cell] = false;
         for (Cage& cage : cages_) cage.inside = 0;
         region_.clear();
-        uncaged_ = 0;
+        cells_left_ = {};
     }
 
-    // The innies alone, the outies alone, and whichever is fewer for each cage.
-    void derive() {
-        derive(kMostInnies, [](int inside, int size) { return inside == size; });
-        derive(kMostOuties, [](int inside, int) { return inside > 0; });
-        derive(kMostMixed, [](int inside, int size) { return 2 * inside > size; });
-    }
-
-    template <class Choice>
-    void derive(int most_cells, Choice is_subtracted) {
-        const auto takes = [&](const Cage& cage) { return cage.inside && is_subtracted(cage.inside, int(cage.equation->cells.size())); };
-        int cells = uncaged_, taken = 0;
-        for (const Cage& cage : cages_) {
-            cells += takes(cage) ? int(cage.equation->cells.size()) - cage.inside : cage.inside;
-            taken += takes(cage);
-        }
-        if (!taken || cells > most_cells) return;
-
+    void derive(int way) {
+        const auto takes = [&](const Cage& cage) { return cage.inside && cage.is_subtracted(way); };
+        if (std::none_of(cages_.begin(), cages_.end(), takes)) return;
         std::int64_t total = std::int64_t(region_.size()) * (model_.digit_count + 1) / 2;
-        std::vector<std::pair<int, int>> terms;
+        terms_.clear();
         for (int cell : region_) {
-            if (cage_of_[cell] < 0 || !takes(cages_[cage_of_[cell]])) terms.push_back({cell, 1});
+            if (cage_of_[cell] < 0 || !takes(cages_[cage_of_[cell]])) terms_.push_back({cell, 1});
         }
         for (const Cage& cage : cages_) {
             if (!takes(cage)) continue;
             total -= cage.equation->total;
             for (int cell : cage.equation->cells) {
-                if (!is_inside_[cell]) terms.push_back({cell, -1});
+                if (!is_inside_[cell]) terms_.push_back({cell, -1});
             }
         }
-        std::sort(terms.begin(), terms.end());
-        const int sign = terms.empty() ? 1 : terms[0].second;
-        Constraint equation;
+        std::sort(terms_.begin(), terms_.end());
+        const int sign = terms_.empty() ? 1 : terms_[0].second;
+        for (auto& [cell, weight] : terms_) weight *= sign;
+        if ((!total && terms_.empty()) || !known_.insert(terms_).second) return;
+        Constraint& equation = equations.emplace_back();
         equation.kind = Kind::kEquation, equation.total = sign * total;
-        for (auto& [cell, weight] : terms) equation.cells.push_back(cell), equation.numbers.push_back(weight *= sign);
-        if ((total || !terms.empty()) && known_.insert(terms).second) equations.push_back(std::move(equation));
+        equation.cells.reserve(terms_.size()), equation.numbers.reserve(terms_.size());
+        for (const auto& [cell, weight] : terms_) equation.cells.push_back(cell), equation.numbers.push_back(weight);
     }
 
     const Model& model_;
@@ -102,7 +105,8 @@ class ImpliedSums {
     std::vector<Cage> cages_;
     Cells cage_of_, region_;
     std::vector<char> is_inside_;
-    int uncaged_ = 0;
+    std::array<int, kWays> cells_left_{};
+    std::vector<std::pair<int, int>> terms_;  // Cells and their weights.
     std::set<std::vector<std::pair<int, int>>> known_;
 };
 

@@ -26,7 +26,6 @@ class Network {
     Wiring wiring;
     int digit_count;
     std::vector<std::unique_ptr<Propagator<Mask>>> propagators;
-    std::vector<Cells> full_houses;
 
   private:
     void connect_peers(const Model& model) {
@@ -53,12 +52,12 @@ class Network {
     }
 
     void add_houses(const Model& model) {
+        std::vector<Cells> full_houses;
         for (const Cells& house : model.houses) {
             if (int(house.size()) == digit_count) full_houses.push_back(house);
         }
         BitMatrix holds(int(full_houses.size()), model.cell_count);
         for (std::size_t number = 0; number < full_houses.size(); ++number) {
-            propagators.push_back(std::make_unique<FullHouse<Mask>>(full_houses[number]));
             for (int cell : full_houses[number]) holds.set(int(number), cell);
         }
         for (int first = 0; first < int(full_houses.size()); ++first) {
@@ -73,9 +72,10 @@ class Network {
                         if (!holds.has(other, cell)) rest.push_back(cell);
                     }
                 }
-                propagators.push_back(std::make_unique<SameDigits<Mask>>(std::move(rest)));
+                propagators.push_back(std::make_unique<LockedCandidates<Mask>>(std::move(rest)));
             }
         }
+        propagators.push_back(std::make_unique<HiddenSingles<Mask>>(std::move(full_houses), digit_count, wiring));
     }
 
     void connect_watchers() {
@@ -84,12 +84,15 @@ class Network {
         for (int number = 0; number < wiring.propagator_count; ++number) {
             for (int cell : propagators[number]->cells) watching.set(cell, number);
         }
-        wiring.watchers.reserve(wiring.cell_count, 3 * wiring.cell_count);
         for (int cell = 0; cell < wiring.cell_count; ++cell) {
             for (int word = 0; word < watching.words(); ++word) {
-                if (watching[cell][word]) wiring.watchers.add({word, watching[cell][word]});
+                if (word < Wiring::kWholeWords) {
+                    wiring.first_watchers[cell][word] = watching[cell][word];
+                } else if (watching[cell][word]) {
+                    wiring.more_watchers.add({word, watching[cell][word]});
+                }
             }
-            wiring.watchers.end_cell();
+            wiring.more_watchers.end_cell();
         }
     }
 
@@ -105,16 +108,35 @@ class Network {
                 return std::make_unique<Pair<Mask>>(cells, relation);
             }
             case Kind::kDigitSets:
-                return std::make_unique<DigitSets<Mask>>(cells, *constraint.masks);
+                return std::make_unique<DigitSets<Mask>>(cells, constraint.masks->data(), constraint.masks->data() + constraint.masks->size());
             case Kind::kPresence:
                 return std::make_unique<Presence<Mask>>(constraint);
             case Kind::kEquation:
-                return std::make_unique<Sum<Mask>>(constraint, digit_count, wiring.sees);
+                return sum_for(constraint);
             case Kind::kDiagram:
                 return std::make_unique<Diagram<Mask>>(cells, constraint.layers);
             default:
                 return std::make_unique<Conditional<Mask>>(constraint, propagator_for(constraint.parts[0]));
         }
+    }
+
+    // A plain cage needs only its sets of digits, unless those are many.
+    std::unique_ptr<Propagator<Mask>> sum_for(const Constraint& equation) {
+        constexpr int kMostSets = 64;
+        const Cells& cells = equation.cells;
+        const int size = int(cells.size());
+        bool is_cage = digit_count <= SetsByTotal::kDigits && size <= digit_count && size > 0;
+        is_cage = is_cage && equation.total >= 0 && equation.total < SetsByTotal::kTotals;
+        for (int at = 0; is_cage && at < size; ++at) {
+            const auto is_seen = [&](int other) { return wiring.sees.has(cells[at], other); };
+            is_cage = equation.numbers[at] == 1 && std::all_of(cells.begin(), cells.begin() + at, is_seen);
+        }
+        if (is_cage) {
+            const SetsByTotal& table = SetsByTotal::of(digit_count);
+            const auto *first = table.from(size, int(equation.total)), *last = table.from(size, int(equation.total) + 1);
+            if (last - first <= kMostSets) return std::make_unique<DigitSets<Mask>>(cells, first, last);
+        }
+        return std::make_unique<Sum<Mask>>(equation, digit_count, wiring.sees);
     }
 
     std::map<std::pair<std::shared_ptr<const std::vector<Word>>, bool>, std::shared_ptr<const Relation<Mask>>> relations_;

@@ -1,8 +1,6 @@
 // Depth-first search that can pause at any moment, and guesses where conflicts have been recent.
 #pragma once
 
-#include <cmath>
-
 #include "network.h"
 
 namespace nonet::engine {
@@ -44,7 +42,7 @@ class Search final : public AnySearch {
           activity_(cells_, 1),
           preferred_(cells_) {
         for (const auto& propagator : network_->propagators) {
-            if (dynamic_cast<FullHouse<Mask>*>(propagator.get()) || dynamic_cast<SameDigits<Mask>*>(propagator.get())) continue;
+            if (propagator->is_house_rule) continue;
             for (int cell : propagator->cells) activity_[cell] += 2.f / std::max<int>(2, propagator->cells.size());
         }
         for (int count = 2; count <= kMostDigits; ++count) share_[count] = 1.f / (count - 1);
@@ -110,10 +108,15 @@ class Search final : public AnySearch {
             if (number < 0) return Outcome::kSettled;
             const Propagator<Mask>& propagator = *network_->propagators[number];
             counters.work += propagator.cost;
-            if (!propagator.propagate(store_)) return blame(propagator.cells), Outcome::kConflict;
-            if (propagator.is_idempotent) store_.put_to_sleep(number);
+            if (!propagator.propagate(store_)) return blame(propagator.culprits(store_)), Outcome::kConflict;
+            if (store_.is_awake(number) && !must_rerun(propagator)) store_.put_to_sleep(number);
         }
         return Outcome::kUnfinished;
+    }
+
+    bool must_rerun(const Propagator<Mask>& propagator) const {
+        if (propagator.rerun != Rerun::kOnceFilled) return propagator.rerun == Rerun::kAlways;
+        return std::all_of(propagator.cells.begin(), propagator.cells.end(), [&](int cell) { return is_single(store_[cell]); });
     }
 
     // Each conflict weighs a little more than the one before, so that old ones fade.
@@ -139,8 +142,9 @@ class Search final : public AnySearch {
         if (chosen < 0) return false;
         const Mask mask = store_[chosen], liked = mask & preferred_[chosen];
         Mask digit = lowest_bit(liked ? liked : mask);
-        if (saved_.size() < (guesses_.size() + 1) * cells_) saved_.resize(2 * (guesses_.size() + 1) * cells_);
-        std::copy_n(store_.masks.data(), cells_, &saved_[guesses_.size() * cells_]);
+        const std::size_t size = store_.masks.size();
+        if (saved_.size() < (guesses_.size() + 1) * size) saved_.resize(2 * (guesses_.size() + 1) * size);
+        std::copy_n(store_.masks.data(), size, &saved_[guesses_.size() * size]);
         guesses_.push_back({last_cell_ = chosen, digit});
         ++counters.guesses;
         return store_.keep(chosen, digit);
@@ -151,7 +155,7 @@ class Search final : public AnySearch {
         must_backtrack_ = false;
         const Guess last = guesses_.back();
         guesses_.pop_back();
-        store_.load(&saved_[guesses_.size() * cells_]);
+        store_.load(&saved_[guesses_.size() * store_.masks.size()]);
         store_.keep(last_cell_ = last.cell, Mask(~last.digits));
     }
 
@@ -169,8 +173,11 @@ class Search final : public AnySearch {
 // Narrow masks make a search quicker, and let sums use tables of digit sets.
 inline std::unique_ptr<AnySearch> new_search(const Model& model) {
     check(model);
-    if (model.digit_count > 16) return std::make_unique<Search<Word>>(std::make_shared<Network<Word>>(model));
-    return std::make_unique<Search<std::uint16_t>>(std::make_shared<Network<std::uint16_t>>(model));
+    const auto with = [&](auto mask) -> std::unique_ptr<AnySearch> {
+        using Mask = decltype(mask);
+        return std::make_unique<Search<Mask>>(std::make_shared<Network<Mask>>(model));
+    };
+    return model.digit_count <= 16 ? with(std::uint16_t()) : with(Word());
 }
 
 }  // namespace nonet::engine

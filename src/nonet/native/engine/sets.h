@@ -4,44 +4,55 @@
 #include <memory>
 #include <mutex>
 
+#include "lanes.h"
 #include "store.h"
 
 namespace nonet::engine {
 
 // Narrows the cells to what the sets allow, and locks each digit that all of those share.
+// The sets are read a block at a time, and so a little past their end.
 template <class Mask>
 bool keep_sets(Store<Mask>& store, const int* cells, int count, const Mask* sets, int set_count) {
-    Mask masks[kMostDigits], allowed[kMostDigits], within[kMostDigits];
-    Mask once = 0, twice = 0, fixed = 0;
+    constexpr int kMostCells = 8 * sizeof(Mask);
+    Mask masks[kMostCells], once = 0, twice = 0, settled = 0;
+    Block<Mask> allowed[kMostCells], within[kMostCells], unused{}, fitting{};
     for (int at = 0; at < count; ++at) {
         const Mask mask = masks[at] = store[cells[at]];
-        allowed[at] = 0;
+        allowed[at] = {};
         twice |= once & mask;
         once |= mask;
-        fixed |= is_single(mask) ? mask : 0;
+        settled |= is_single(mask) ? mask : 0;
     }
     const Mask hidden = once & ~twice;
-    Mask needed = Mask(~0);
-    bool some_fit = false;
-    for (const Mask* set = sets; set != sets + set_count; ++set) {
-        // One round of hidden and naked singles within the set.
-        Mask placed = 0, fault = *set & ~once;
+    for (int first = 0; first < set_count; first += kLanes<Mask>) {
+        Block<Mask> set, placed{}, fault;
+        NONET_EACH_LANE(lane) set[lane] = sets[first + lane];
+        NONET_EACH_LANE(lane) fault[lane] = (set[lane] & ~once) | all_if<Mask>(Mask(lane) >= Mask(std::min(set_count - first, kLanes<Mask>)));
+        // One round of hidden and naked singles within each set.
         for (int at = 0; at < count; ++at) {
-            const Mask choices = masks[at] & *set, only = choices & hidden;
-            const Mask left = within[at] = only ? only : choices, single = is_single(left) ? left : 0;
-            fault |= (only & (only - 1)) | (placed & single) | !left;
-            placed |= single;
+            NONET_EACH_LANE(lane) {
+                const Mask choices = masks[at] & set[lane], only = choices & hidden;
+                const Mask left = within[at][lane] = only | (choices & all_if<Mask>(!only));
+                const Mask single = left & all_if<Mask>(is_single(left));
+                fault[lane] |= (only & ~single) | (placed[lane] & single) | all_if<Mask>(!left);
+                placed[lane] |= single;
+            }
         }
-        if (fault) continue;
-        for (int at = 0; at < count; ++at) allowed[at] |= within[at] & (is_single(within[at]) ? *set : ~placed);
-        needed &= *set;
-        some_fit = true;
+        Block<Mask> fits;
+        NONET_EACH_LANE(lane) fits[lane] = all_if<Mask>(!fault[lane]);
+        NONET_EACH_LANE(lane) fitting[lane] |= fits[lane], unused[lane] |= fits[lane] & ~set[lane];
+        for (int at = 0; at < count; ++at) {
+            NONET_EACH_LANE(lane) {
+                const Mask left = within[at][lane];
+                allowed[at][lane] |= left & fits[lane] & (all_if<Mask>(is_single(left)) | ~placed[lane]);
+            }
+        }
     }
-    if (!some_fit) return false;
+    if (!in_any_lane(fitting)) return false;
     for (int at = 0; at < count; ++at) {
-        if (!store.keep(cells[at], allowed[at])) return false;
+        if (!store.keep(cells[at], in_any_lane(allowed[at]))) return false;
     }
-    for (int place : Places(Mask(needed & ~fixed & twice))) {
+    for (int place : Places(Mask(twice & ~settled & ~in_any_lane(unused)))) {
         if (!store.lock(cells, count, Mask(Word(1) << place))) return false;
     }
     return true;
@@ -50,15 +61,20 @@ bool keep_sets(Store<Mask>& store, const int* cells, int count, const Mask* sets
 template <class Mask>
 class DigitSets final : public Propagator<Mask> {
   public:
-    DigitSets(const Cells& cells, const std::vector<Word>& sets) : Propagator<Mask>(cells), sets_(sets.begin(), sets.end()) {
-        this->cost *= 4 + int(std::min<std::size_t>(sets.size(), 1 << 16));
+    template <class Set>
+    DigitSets(const Cells& cells, const Set* first, const Set* last)
+        : Propagator<Mask>(cells), set_count_(int(last - first)), sets_(set_count_ + kLanes<Mask>) {
+        std::copy(first, last, sets_.begin());
+        this->cost *= 5 + std::min(set_count_, 1 << 16) / 3;
+        this->rerun = Rerun::kOnceFilled;
     }
 
     bool propagate(Store<Mask>& store) const override {
-        return keep_sets(store, this->cells.data(), int(this->cells.size()), sets_.data(), int(sets_.size()));
+        return keep_sets(store, this->cells.data(), int(this->cells.size()), sets_.data(), set_count_);
     }
 
   private:
+    int set_count_;
     std::vector<Mask> sets_;
 };
 

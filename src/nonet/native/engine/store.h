@@ -19,6 +19,11 @@ class ListsByCell {
     };
 
     List operator[](int cell) const { return {items_.data() + starts_[cell], items_.data() + starts_[cell + 1]}; }
+    Item& item(int cell, int at) { return items_[starts_[cell] + at]; }
+    void make_room(const std::vector<int>& counts) {
+        for (int count : counts) starts_.push_back(starts_.back() + count);
+        items_.resize(starts_.back());
+    }
     void add(Item item) { items_.push_back(item); }
     void end_cell() { starts_.push_back(int(items_.size())); }
     void reserve(int cells, int items) { starts_.reserve(cells + 1), items_.reserve(items); }
@@ -35,26 +40,33 @@ struct Wiring {
         Word propagators;
     };
 
-    explicit Wiring(int cells) : cell_count(cells), sees(cells, cells) {}
+    // The first words of each cell's watchers are kept whole, which needs no branch. Most boards have no more.
+    static constexpr int kWholeWords = 4;
+
+    explicit Wiring(int cells) : cell_count(cells), sees(cells, cells), first_watchers(cells) {}
 
     int cell_count;
     int propagator_count = 0;
     BitMatrix sees;
     ListsByCell<int> peers;
-    ListsByCell<Watchers> watchers;
+    // Each mask is copied to a place for each of its full houses, laid out so that vector code can read them all.
+    ListsByCell<int> copies;
+    int copy_count = 0;
+    std::vector<std::array<Word, kWholeWords>> first_watchers;
+    ListsByCell<Watchers> more_watchers;
 };
 
 template <class Mask>
 class Store {
   public:
     explicit Store(const Wiring& wiring)
-        : masks(wiring.cell_count),
+        : masks(wiring.cell_count + wiring.copy_count),
           wiring_(wiring),
-          awake_(wiring.propagator_count / 64 + 1),
+          awake_(std::max(wiring.propagator_count / 64 + 1, Wiring::kWholeWords)),
           fixed_(wiring.cell_count + 1),
           hits_(wiring.cell_count + 1) {}
 
-    std::vector<Mask> masks;
+    std::vector<Mask> masks;  // One for each cell, then the copies.
 
     Mask operator[](int cell) const { return masks[cell]; }
 
@@ -102,6 +114,7 @@ class Store {
         return -1;
     }
 
+    bool is_awake(int propagator) const { return awake_[propagator / 64u] >> propagator % 64u & 1; }
     void put_to_sleep(int propagator) { awake_[propagator / 64u] &= ~(Word(1) << propagator % 64u); }
 
     // Takes over a state in which everything has been propagated.
@@ -111,13 +124,14 @@ class Store {
         fixed_count_ = 0;
     }
 
-    // Marks everything as changed.
+    // Marks everything as changed, once the cells' own masks have been written.
     void wake_all() {
         for (std::size_t word = 0; word < awake_.size(); ++word) {
             awake_[word] = low_bits(wiring_.propagator_count - 64 * std::int64_t(word));
         }
         fixed_count_ = 0;
         for (int cell = 0; cell < wiring_.cell_count; ++cell) {
+            for (int copy : wiring_.copies[cell]) masks[copy] = masks[cell];
             if (is_single(masks[cell])) fixed_[fixed_count_++] = cell;
         }
     }
@@ -140,9 +154,13 @@ class Store {
     bool narrow(int cell, Mask left) {
         if (!left) return false;
         masks[cell] = left;
+        for (int copy : wiring_.copies[cell]) masks[copy] = left;
         fixed_[fixed_count_] = cell;
         fixed_count_ += is_single(left);
-        for (const auto& watchers : wiring_.watchers[cell]) awake_[watchers.word] |= watchers.propagators;
+        const auto first = wiring_.first_watchers[cell];
+        for (int word = 0; word < Wiring::kWholeWords; ++word) awake_[word] |= first[word];
+        if (wiring_.propagator_count <= 64 * Wiring::kWholeWords) return true;
+        for (const auto& watchers : wiring_.more_watchers[cell]) awake_[watchers.word] |= watchers.propagators;
         return true;
     }
 
@@ -154,6 +172,10 @@ class Store {
     std::vector<Store> trial_;
 };
 
+// Whether a propagator's own changes wake it. A second run seldom finds enough to pay for itself, but one that
+// is not exact has to see the complete assignment that it made.
+enum class Rerun { kNever, kOnceFilled, kAlways };
+
 // Strikes out candidates that cannot work. It may overlook some, but must fail a wrong complete assignment.
 template <class Mask>
 struct Propagator {
@@ -162,10 +184,13 @@ struct Propagator {
 
     // False if the constraint cannot hold.
     virtual bool propagate(Store<Mask>& store) const = 0;
+    // After a failure, the cells that had to do with it.
+    virtual const Cells& culprits(Store<Mask>&) const { return cells; }
 
     Cells cells;
-    int cost;                    // Roughly the nanoseconds of a run. Cheap propagators run first.
-    bool is_idempotent = false;  // Whether a second run in a row never finds more.
+    int cost;  // Roughly the nanoseconds of a run. Cheap propagators run first.
+    Rerun rerun = Rerun::kAlways;
+    bool is_house_rule = false;  // It treats all cells alike, and so says nothing of where to guess.
 };
 
 }  // namespace nonet::engine

@@ -17,6 +17,7 @@ class Sum final : public Propagator<Mask> {
         if constexpr (kHasSets) table_ = &SetsByTotal::of(digit_count);
         partition(equation, sees);
         this->cost = 8 * int(this->cells.size()) + 20 * int(parts_.size());
+        this->rerun = Rerun::kOnceFilled;
     }
 
     bool propagate(Store<Mask>& store) const override {
@@ -43,7 +44,7 @@ class Sum final : public Propagator<Mask> {
 
   private:
     static constexpr bool kHasSets = sizeof(Mask) == 2;
-    static constexpr int kMostSets = 48, kMostSetsScanned = 600;
+    static constexpr int kMostSets = 24, kMostSetsScanned = 100;
 
     struct Part {
         std::int64_t weight;
@@ -59,7 +60,7 @@ class Sum final : public Propagator<Mask> {
         int low, high;    // What the equation lets them add up to.
         Word totals;      // Bit k is the total low + k. Beyond 64 totals, only the bounds count.
         int set_count;    // -1 if there are too many to list.
-        Mask sets[kHasSets ? kMostSets + 1 : 1];
+        Mask sets[kHasSets ? kMostSets + kLanes<Mask> : 1];
         Word before;      // The rises that the parts before this one can reach.
 
         bool gather(const Store<Mask>& store, const int* all, int count, int& fixed) {
@@ -152,6 +153,7 @@ class Sum final : public Propagator<Mask> {
     // Greedily: each part starts from the first cell left, and grows by the candidate that sees most of the others.
     void partition(const Constraint& equation, const BitMatrix& sees) {
         const Cells& all = equation.cells;
+        this->cells.reserve(all.size());
         std::vector<bool> is_taken(all.size());
         Cells joinable;
         for (std::size_t first = 0; first < all.size(); ++first) {

@@ -9,7 +9,7 @@ namespace nonet::engine {
 template <class Mask>
 class Restriction final : public Propagator<Mask> {
   public:
-    Restriction(int cell, Word mask) : Propagator<Mask>({cell}), mask_(Mask(mask)) { this->is_idempotent = true; }
+    Restriction(int cell, Word mask) : Propagator<Mask>({cell}), mask_(Mask(mask)) { this->rerun = Rerun::kNever; }
 
     bool propagate(Store<Mask>& store) const override { return store.keep(this->cells[0], mask_); }
 
@@ -59,7 +59,7 @@ class Pair final : public Propagator<Mask> {
   public:
     Pair(const Cells& cells, std::shared_ptr<const Relation<Mask>> relation)
         : Propagator<Mask>(cells), first_(cells[0]), second_(cells[1]), relation_(std::move(relation)) {
-        this->is_idempotent = first_ != second_;
+        if (first_ != second_) this->rerun = Rerun::kNever;
     }
 
     bool propagate(Store<Mask>& store) const override {
@@ -79,7 +79,7 @@ class Diagram final : public Propagator<Mask> {
         this->cost += int(std::min<std::size_t>(2 * layers_->edges.size(), 1 << 24));
         Cells sorted = cells;
         std::sort(sorted.begin(), sorted.end());
-        this->is_idempotent = std::adjacent_find(sorted.begin(), sorted.end()) == sorted.end();
+        if (std::adjacent_find(sorted.begin(), sorted.end()) == sorted.end()) this->rerun = Rerun::kNever;
     }
 
     bool propagate(Store<Mask>& store) const override {

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
 from itertools import filterfalse, islice
+from typing import TYPE_CHECKING
 
+from nonet import validator
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import BackendError
 from nonet.layout import Layout
+from nonet.solvers.auto.pattern import count_patterned, patterned_solutions
 from nonet.solvers.native import NativeBackend
 from nonet.solvers.probing import Prober
 from nonet.solvers.protocol import (
@@ -22,6 +27,9 @@ from nonet.solvers.protocol import (
     Stats,
 )
 from nonet.solvers.registry import get_backend
+
+if TYPE_CHECKING:
+    from nonet.solvers.propagate import PropagateBackend
 
 _LARGEST_TO_BACKTRACK = 6
 """Up to this side, plain Python has finished before NumPy could be imported."""
@@ -37,28 +45,45 @@ _MANY_SOLUTIONS = 64
 class AutoBackend(Backend):
     name = "auto"
     summary = "The fastest method that takes the board"
-    capabilities = Capabilities(primitives=ALL_PRIMITIVES, layouts=True)
+    capabilities = Capabilities(primitives=ALL_PRIMITIVES, layouts=True, clashes=True, threads=True)
 
     def __init__(self) -> None:
-        self._native: NativeBackend | None
-        try:
+        self._native: NativeBackend | None = None
+        with suppress(BackendError):
             self._native = NativeBackend()
+
+    @cached_property
+    def _engine(self) -> PropagateBackend | None:
+        from nonet.solvers.propagate import PropagateBackend
+
+        try:
+            return PropagateBackend()
         except BackendError:
-            self._native = None
+            return None
 
     def version(self) -> str:
-        return f"{'native' if self._native else 'sat'} for classic 9x9"
+        return f"{'native' if self._native else 'propagate' if self._engine else 'sat'} for classic 9x9"
 
     def batch_solver(self, layout: Layout) -> BatchSolver | None:
-        return self._native.batch_solver(layout) if self._native else None
+        if self._native and (kernel := self._native.batch_solver(layout)):
+            return kernel
+        return self._engine.batch_solver(layout, finisher=self) if self._engine else None
 
     def open_prober(self, board: Board, deadline: Deadline, *, keep_givens: bool) -> Prober:
-        is_too_large = board.size > _LARGEST_FULL_FORMULA and not keep_givens
-        if is_too_large or (not board.rules and self.batch_solver(board.layout)):
+        if self._native_for(board) or (board.size > _LARGEST_FULL_FORMULA and not keep_givens):
             return Prober(self, board, deadline)
-        from nonet.solvers.sat.probing import AssumingProber
 
-        return AssumingProber(self, board, deadline, self.settings_for_cores(board), keep_givens)
+        def by_sat() -> Prober:
+            from nonet.solvers.sat.probing import AssumingProber
+
+            return AssumingProber(self, board, deadline, self.settings_for_cores(board), keep_givens)
+
+        if self._engine_for(board):
+            from nonet.solvers.auto import handover
+
+            with suppress(handover.ModelRefused):
+                return handover.HandingProber(self, board, deadline, keep_givens, by_sat)
+        return by_sat()
 
     def settings_for_cores(self, board: Board) -> SatSettings:
         return SatSettings("cadical195" if board.rules else "minisat22", "triad")
@@ -66,38 +91,63 @@ class AutoBackend(Backend):
     def search(
         self, board: Board, limit: int | None, deadline: Deadline, stats: Stats
     ) -> Iterator[Sequence[int]]:
-        if backend := self._backend_for(board):
-            return backend.search(board, limit, deadline, stats)
-        if self._native and board.box == (3, 3):
-            return _first(limit, _native_until_it_stalls(self._native, board, limit, deadline, stats))
-        return _first(limit, _large_or_stubborn(board, deadline, stats))
+        if native := self._native_for(board):
+            if any(validator.clashes(board)):
+                return iter(())
+            if board.candidates is None:
+                return native.search(board, limit, deadline, stats)
+            return _first(limit, _native_until_it_stalls(native, board, limit, deadline, stats))
+        successor = partial(_without_cpp, board, limit, deadline, stats)
+        if not (engine := self._engine_for(board)) or _has_large_pattern(board):
+            return _first(limit, successor())
+        from nonet.solvers.auto import handover
+
+        return _first(limit, handover.solutions(engine, successor, board, limit, deadline, stats))
 
     def count(self, board: Board, limit: int, deadline: Deadline, stats: Stats) -> int | None:
-        if backend := self._backend_for(board):
-            return backend.count(board, limit, deadline, stats)
-        if not self._native or board.box != (3, 3):
-            from nonet.solvers.auto.pattern import count_patterned
+        if native := self._native_for(board):
+            return _native_count(native, board, limit, deadline, stats)
+        if board.size > _LARGEST_FOR_SAT_ALONE and count_patterned(board) >= limit:
+            return limit
+        if limit <= _MANY_SOLUTIONS or not (engine := self._engine_for(board)):
+            return None
+        from nonet.solvers.auto import handover
 
-            return limit if count_patterned(board) >= limit else None
         try:
-            few = min(limit, _MANY_SOLUTIONS)
-            counted = self._native.count_within(board, few, deadline, stats, _GUESSES_BEFORE_THE_LP)
-        except Stalled:
+            return engine.count(board, limit, deadline, stats, handover.patience_for(board))
+        except (Stalled, handover.ModelRefused):
             return None
-        return counted if counted < _MANY_SOLUTIONS else self._native.count(board, limit, deadline, stats)
 
-    def _backend_for(self, board: Board) -> Backend | None:
-        """The backend that does best on this board by itself, if one does."""
-        if not board.layout.is_square:
-            return get_backend("sat")
-        if board.rules:
-            # Loading is much of a typical variant's time, and triads halve the clauses of a 9x9.
-            return get_backend("sat:encoding=triad" if board.size == 9 else "sat")
-        if board.size <= _LARGEST_TO_BACKTRACK:
-            return get_backend("backtrack")
-        if board.candidates is not None or board.size > _LARGEST_FOR_SAT_ALONE:
-            return None
-        return self._native if self._native and board.box == (3, 3) else get_backend("sat")
+    def _native_for(self, board: Board) -> NativeBackend | None:
+        return self._native if not board.rules and board.box == (3, 3) and board.layout.is_square else None
+
+    def _engine_for(self, board: Board) -> PropagateBackend | None:
+        return self._engine if self._engine and not self._engine.capabilities.refusal(board) else None
+
+
+def _has_large_pattern(board: Board) -> bool:
+    return board.size > _LARGEST_FULL_FORMULA and count_patterned(board) > 0
+
+
+def _without_cpp(
+    board: Board, limit: int | None, deadline: Deadline, stats: Stats
+) -> Generator[Sequence[int]]:
+    """The best that can be done without the kernel and the engine, or after them."""
+    if any(validator.clashes(board)):
+        return
+    if not board.layout.is_square:
+        spec = "sat"
+    elif board.rules:
+        # Loading is much of a typical variant's time, and triads halve the clauses of a 9x9.
+        spec = "sat:encoding=triad" if board.size == 9 else "sat"
+    elif board.size <= _LARGEST_TO_BACKTRACK:
+        spec = "backtrack"
+    elif board.candidates is None and board.size <= _LARGEST_FOR_SAT_ALONE:
+        spec = "sat"
+    else:
+        yield from _large_or_stubborn(board, deadline, stats)
+        return
+    yield from get_backend(spec).search(board, limit, deadline, stats)
 
 
 def _first(limit: int | None, grids: Generator[Sequence[int]]) -> Iterator[Sequence[int]]:
@@ -105,6 +155,22 @@ def _first(limit: int | None, grids: Generator[Sequence[int]]) -> Iterator[Seque
         yield from islice(grids, limit and min(limit, sys.maxsize))
     finally:
         grids.close()
+
+
+def _native_count(
+    native: NativeBackend, board: Board, limit: int, deadline: Deadline, stats: Stats
+) -> int | None:
+    if any(validator.clashes(board)):
+        return 0
+    if board.candidates is not None:
+        try:
+            few = min(limit, _MANY_SOLUTIONS)
+            counted = native.count_within(board, few, deadline, stats, _GUESSES_BEFORE_THE_LP)
+        except Stalled:
+            return None
+        if counted < _MANY_SOLUTIONS:
+            return counted
+    return native.count(board, limit, deadline, stats)
 
 
 def _native_until_it_stalls(
@@ -134,8 +200,6 @@ def _native_until_it_stalls(
 
 
 def _large_or_stubborn(board: Board, deadline: Deadline, stats: Stats) -> Generator[Sequence[int]]:
-    from nonet.solvers.auto.pattern import patterned_solutions
-
     yield from patterned_solutions(board)
     from nonet.solvers.auto import portfolio
 

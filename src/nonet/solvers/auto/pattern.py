@@ -40,7 +40,7 @@ def _shifts(board: Board) -> list[int]:
 
 def _top_row(board: Board) -> dict[int, int] | None:
     """The digit that the givens want in each column of the top row, or None if they disagree."""
-    if board.candidates is not None:
+    if board.candidates is not None or board.rules or not board.layout.is_square:
         return None
     size, shifts = board.size, _shifts(board)
     top: dict[int, int] = {}

@@ -33,7 +33,7 @@ class PropagateBackend(Backend):
     def search(
         self, board: Board, limit: int | None, deadline: Deadline, stats: Stats, patience: int | None = None
     ) -> Iterator[bytes]:
-        """With `patience`, raises Stalled after that many slices in a row without a solution."""
+        """With `patience`, raises Stalled after about that many slices without a solution."""
         cells = len(board.cells)
         for _, grids in slices(_started(board, deadline, stats), limit, deadline, stats, patience, keep=True):
             for start in range(0, len(grids), cells):

@@ -32,22 +32,21 @@ class EngineProber(Prober):
         model = Model(board if keep_givens else blank, deadline.check, compact=True)
         self._engine = Engine(model.layout, model)
         self._restrictions = model.pencilmarks.copy()
-        self._patience = patience
+        self.patience = patience
         self._keeps_givens = keep_givens
 
     def avoiding(self, givens: Digits, index: int, digits: Collection[int]) -> Digits | None:
         self.deadline.check()
         avoided = mask_of(digits, self.board.size)
         self._engine.start(givens, [*self._restrictions, (index, ~avoided)])
-        for found, grid in slices(self._engine, 1, self.deadline, Stats(), self._patience, keep=True):
+        for found, grid in slices(self._engine, 1, self.deadline, Stats(), self.patience, keep=True):
             if found and (problem := validator.fault(grid, self.board.with_cells(givens))):
                 raise WrongAnswer(f"backend 'propagate' gave a wrong answer: {problem}")
             if found:
                 return grid
         if self._keeps_givens and givens == self.board.cells:
-            self._restrictions.append(
-                (index, avoided)
-            )  # True of every solution, so it helps later questions.
+            # True of every solution, so it helps later questions.
+            self._restrictions.append((index, avoided))
         return None
 
     def prefer(self, masks: Sequence[int]) -> None:

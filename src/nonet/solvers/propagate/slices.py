@@ -9,6 +9,9 @@ from nonet.deadline import Deadline
 from nonet.native.propagation import Engine
 from nonet.solvers.protocol import Stalled, Stats
 
+MOST_FOUND_TO_STALL = 10_000
+"""A search with this many solutions behind it goes on, so nobody has to remember more."""
+
 _NO_LIMIT = 2**63 - 1
 _MOST_GRIDS_A_SLICE = 1024
 
@@ -16,11 +19,15 @@ _MOST_GRIDS_A_SLICE = 1024
 def slices(
     engine: Engine, limit: int | None, deadline: Deadline, stats: Stats, patience: int | None, *, keep: bool
 ) -> Iterator[tuple[int, bytes]]:
-    """How many solutions each slice found, and their grids if `keep`."""
+    """How many solutions each slice found, and their grids if `keep`.
+
+    Raises Stalled after `patience` slices in a row without one. Each solution that another solver would have
+    to find again buys one more.
+    """
     wanted = _NO_LIMIT if limit is None else min(limit, _NO_LIMIT)
     # An open-ended listing starts with one solution and doubles, so that it is both lazy and quick.
     portion = _NO_LIMIT if not keep else 1 if limit is None else _MOST_GRIDS_A_SLICE
-    fruitless = 0
+    total = fruitless = 0
     while True:
         started = perf_counter()
         found, grids, is_exhausted, guesses, conflicts = engine.advance(min(wanted, portion), keep=keep)
@@ -32,8 +39,8 @@ def slices(
         if is_exhausted or not wanted:
             return
         deadline.check()
-        fruitless = 0 if found else fruitless + 1
-        if fruitless == patience:
+        total, fruitless = total + found, 0 if found else fruitless + 1
+        if patience and fruitless >= patience + total and total < MOST_FOUND_TO_STALL:
             raise Stalled
         if portion < _MOST_GRIDS_A_SLICE:
             portion += found

@@ -1,0 +1,24 @@
+"""The rules that a puzzle with one solution could do without."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from nonet.board import Board
+from nonet.deadline import Deadline
+from nonet.solvers import checked
+from nonet.solvers.protocol import Backend
+
+if TYPE_CHECKING:
+    from nonet.rules import Rule
+
+
+def redundant_rules(backend: Backend, board: Board, deadline: Deadline) -> list[Rule]:
+    """Taking a rule away loses no solution, so the old one is alone if there is no second."""
+    rules = board.rules
+    bare = Board(board.cells, layout=board.layout.base, candidates=board.candidates)
+    return [
+        rule
+        for place, rule in enumerate(rules)
+        if checked.count(backend, bare.with_rules(*rules[:place], *rules[place + 1 :]), 2, deadline) == 1
+    ]

@@ -1,0 +1,87 @@
+"""Starting with the propagation engine, and handing over to clause learning when it stalls."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Generator, Iterable, Sequence
+
+from nonet.board import Board
+from nonet.deadline import Deadline
+from nonet.solvers.probing import Digits, Prober
+from nonet.solvers.propagate import ModelRefused, PropagateBackend
+from nonet.solvers.propagate.probing import EngineProber
+from nonet.solvers.propagate.slices import MOST_FOUND_TO_STALL
+from nonet.solvers.protocol import Backend, Stalled, Stats
+
+__all__ = ["HandingProber", "ModelRefused", "patience_for", "solutions"]
+
+_SLICES_WITH_RULES = 100
+"""About what SAT needs for a variant that is hard for the engine. See docs/engine.md."""
+_SLICES_WITHOUT_RULES = 3
+_LARGEST_FOR_THE_ENGINE = 16
+"""Above this side a classic board either falls at once, or not at all."""
+
+
+def patience_for(board: Board) -> int:
+    """How many slices the engine may search in vain."""
+    if board.rules or not board.layout.is_square:
+        return _SLICES_WITH_RULES
+    return _SLICES_WITHOUT_RULES if board.size <= _LARGEST_FOR_THE_ENGINE else 1
+
+
+def solutions(
+    engine: PropagateBackend,
+    successor: Callable[[], Iterable[Sequence[int]]],
+    board: Board,
+    limit: int | None,
+    deadline: Deadline,
+    stats: Stats,
+) -> Generator[Sequence[int]]:
+    """The engine's solutions, and if it stalls, those of the successor that are new."""
+    found: set[bytes] = set()
+    try:
+        for grid in engine.search(board, limit, deadline, stats, patience_for(board)):
+            if len(found) < MOST_FOUND_TO_STALL:
+                found.add(grid)
+            yield grid
+        return
+    except (Stalled, ModelRefused):
+        pass
+    yield from (cells for cells in successor() if bytes(cells) not in found)
+
+
+class HandingProber(Prober):
+    """The engine tries each question. `successor` opens the prober for those on which it stalls."""
+
+    def __init__(
+        self,
+        backend: Backend,
+        board: Board,
+        deadline: Deadline,
+        keep_givens: bool,
+        successor: Callable[[], Prober],
+    ) -> None:
+        super().__init__(backend, board, deadline)
+        self._engine = EngineProber(backend, board, deadline, keep_givens, patience_for(board))
+        self._open_successor = successor
+        self._successor: Prober | None = None
+        self._preferred: Sequence[int] = ()
+
+    def avoiding(self, givens: Digits, index: int, digits: Collection[int]) -> Digits | None:
+        self._engine.deadline = self.deadline
+        try:
+            return self._engine.avoiding(givens, index, digits)
+        except Stalled:
+            self._engine.patience = max(1, patience_for(self.board) // 16)  # SAT is set up from now on.
+        self._successor = self._successor or self._open_successor()
+        self._successor.deadline = self.deadline
+        if self._preferred:
+            self._successor.prefer(self._preferred)
+        return self._successor.avoiding(givens, index, digits)
+
+    def prefer(self, masks: Sequence[int]) -> None:
+        self._preferred = masks
+        self._engine.prefer(masks)
+
+    def close(self) -> None:
+        if self._successor:
+            self._successor.close()
