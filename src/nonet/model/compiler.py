@@ -55,21 +55,27 @@ class Compiler:
 
     def add_primitives(self, primitives: Iterable[object]) -> None:
         indices, add = self._indices, self._add
-        group: Sequence[int] = ()
-        grouped = None  # A cage names its cells twice, and they are looked up once.
+        # A cage names its cells twice, and a line its relation often. Each is looked up once.
+        grouped = rows = None
         for number, primitive in enumerate(primitives, 1):
             if not number % _PRIMITIVES_A_CHECK:
                 self._model.check()
             if isinstance(primitive, Table):
-                if len(primitive.cells) == 2:
-                    add(Pair(indices(primitive.cells), _partners(frozenset(primitive.rows), self._size)))
-                else:
+                if len(primitive.cells) != 2:
                     self._add_automaton(diagrams.as_automaton(primitive))
+                    continue
+                if primitive.rows is not rows:
+                    partners = _partners(rows := frozenset(primitive.rows), self._size)
+                add(Pair(indices(primitive.cells), partners))
             elif isinstance(primitive, AllDifferent):
                 self._add_group(group := indices(grouped := primitive.cells))
             elif isinstance(primitive, Linear):
                 cells, total, weights = primitive
                 add(equation(group if cells is grouped else indices(cells), weights, total))
+            elif isinstance(primitive, DigitSet):
+                self._add_group(group := indices(grouped := primitive.cells))
+                if len(group) <= self._size:
+                    add(DigitSets(group, masks_of(primitive.sets, len(group), self._size)))
             else:
                 self._add_rarer(primitive)
 
@@ -82,10 +88,6 @@ class Compiler:
             case If():
                 conditions = [self._restriction(condition) for condition in primitive.conditions]
                 self._add(Conditional(conditions, self._consequence(primitive.then)))
-            case DigitSet():
-                self._add_group(cells := self._indices(primitive.cells))
-                if len(cells) <= self._size:
-                    self._add(DigitSets(cells, masks_of(primitive.sets, len(cells), self._size)))
             case AtLeast(places, digit, times):
                 if 1 <= digit <= self._size:
                     demands = self._demands[tuple(self._indices(places))]

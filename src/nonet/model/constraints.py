@@ -15,16 +15,15 @@ class Layers(tuple[Layer, ...]):
     """A layer for each cell. Nodes are numbered from 0 within each."""
 
     @cached_property
-    def packed(self) -> tuple[bytes, bytes, int]:
-        """For the engine, with nodes numbered throughout: the edges, where each layer ends, and the nodes."""
-        edges, ends, first = bytearray(), bytearray(), 0
+    def packed(self) -> bytes:
+        """The edges for the engine, with the nodes numbered throughout."""
+        edges, first = bytearray(), 0
         for layer in self:
             following = first + 1 + max(before for before, _, _ in layer)
-            for before, after, mask in layer:
+            for before, after, mask in sorted(layer):
                 edges += pack("IIQ", first + before, following + after, mask)
-            ends += pack("I", len(edges) // 16)
             first = following
-        return bytes(edges), bytes(ends), first + 1
+        return bytes(edges)
 
 
 class Restriction(NamedTuple):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
@@ -12,10 +12,15 @@ MOST_SETS = 600
 """Beyond this many sets of digits for one sum, stating it by partial sums is cheaper."""
 
 
-def masks_of(sets: Iterable[Collection[int]], count: int, size: int) -> list[int]:
+def masks_of(sets: Iterable[Collection[int]], count: int, size: int) -> Sequence[int]:
     """The masks of those sets that `count` cells of a board of this size can hold."""
-    whole = {mask_of(digits, size) for digits in sets if len(set(digits)) == count}
-    return sorted(mask for mask in whole if mask.bit_count() == count)
+    return _masks_of(tuple(map(frozenset, sets)), count, size)
+
+
+@lru_cache(maxsize=64)
+def _masks_of(sets: tuple[frozenset[int], ...], count: int, size: int) -> Sequence[int]:
+    whole = {mask_of(digits, size) for digits in sets if len(digits) == count}
+    return tuple(sorted(mask for mask in whole if mask.bit_count() == count))
 
 
 @lru_cache(maxsize=8192)

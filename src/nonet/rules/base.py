@@ -7,6 +7,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from nonet.errors import ParseError
@@ -184,7 +185,8 @@ def digits_in(board: Board, cells: Iterable[Position]) -> list[int]:
 
 
 def filled(board: Board, cells: Iterable[Position]) -> list[Position]:
-    return [cell for cell in dict.fromkeys(cells) if board[cell]]
+    listed = [*dict.fromkeys(cells)]
+    return [*compress(listed, digits_in(board, listed))]
 
 
 def repeats(board: Board, cells: Cells) -> Violations:

@@ -184,8 +184,9 @@ class Contains(CellsRule):
                 raise ParseError(f"{self}: {digit} is not a digit from 1 to {board.size}")
 
     def violations(self, board: Board) -> Violations:
-        held = Counter(digits_in(board, self.cells))
-        if (Counter(self.digits) - held).total() > held[0]:
+        held = digits_in(board, self.cells)
+        missing = (self.digits.count(digit) - held.count(digit) for digit in set(self.digits))
+        if sum(times for times in missing if times > 0) > held.count(0):
             yield filled(board, self.cells)
 
     def primitives(self, board: Board) -> Primitives:

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from nonet.layout import Layout, Position
 from nonet.rules.base import Cells, Edge
+
+if TYPE_CHECKING:
+    from nonet.board import Board
 
 SIDEWAYS = ((0, 1), (1, 0))
 CORNERWAYS = ((1, -1), (1, 1))
@@ -22,6 +26,23 @@ def pairs_apart(layout: Layout, moves: tuple[Position, ...]) -> tuple[Edge, ...]
         for down, right in moves
         if (row + down, column + right) in layout
     )
+
+
+def broken_pairs_apart(
+    board: Board, moves: tuple[Position, ...], is_fine: Callable[[int, int], bool]
+) -> list[Edge]:
+    """Those `pairs_apart` that are filled with digits that are not fine."""
+    digits = board.cells
+    return [
+        pair
+        for first, second, pair in _indexed_pairs(board.layout.base, moves)
+        if not is_fine(digits[first], digits[second]) and digits[first] and digits[second]
+    ]
+
+
+@lru_cache(maxsize=16)
+def _indexed_pairs(layout: Layout, moves: tuple[Position, ...]) -> list[tuple[int, int, Edge]]:
+    return [(layout.index_of[pair[0]], layout.index_of[pair[1]], pair) for pair in pairs_apart(layout, moves)]
 
 
 def neighbours(cell: Position, layout: Layout) -> list[Position]:

@@ -34,12 +34,11 @@ class _Rising(CellsRule):
 
     def violations(self, board: Board) -> Violations:
         # Less the rise that its place demands, a digit must never fall, nor leave the range that fits.
-        headroom = board.size - self._least_step * (len(self.cells) - 1)
-        levels = [
-            (cell, board[cell] - self._least_step * place)
-            for place, cell in enumerate(self.cells)
-            if board[cell]
-        ]
+        step, digits = self._least_step, digits_in(board, self.cells)
+        if all(digits) and min(map(operator.sub, digits[1:], digits), default=step) >= step:
+            return
+        headroom = board.size - step * (len(self.cells) - 1)
+        levels = [(self.cells[place], digit - step * place) for place, digit in enumerate(digits) if digit]
         falls = [(cell, later) for (cell, level), (later, above) in pairwise(levels) if above < level]
         yield from falls or ([cell] for cell, level in levels if not 1 <= level <= headroom)
 
@@ -75,16 +74,22 @@ class Renban(CellsRule):
     """The digits are an unbroken run without repeats, in any order. A loop may name a cell twice."""
 
     def violations(self, board: Board) -> Violations:
-        known = filled(board, self.cells)
-        yield from repeats(board, known)
-        if known:
-            lowest, highest = min(known, key=board.__getitem__), max(known, key=board.__getitem__)
-            if board[highest] - board[lowest] >= len(set(self.cells)):
-                yield sorted([lowest, highest])
+        cells = [*dict.fromkeys(self.cells)]
+        digits = [*filter(None, digits_in(board, cells))]
+        if len(set(digits)) < len(digits):
+            yield from repeats(board, cells)
+        if digits and max(digits) - min(digits) >= len(cells):
+            known = filled(board, cells)
+            yield sorted([known[digits.index(min(digits))], known[digits.index(max(digits))]])
 
     def primitives(self, board: Board) -> Primitives:
         cells = list(dict.fromkeys(self.cells))
-        yield DigitSet(cells, [range(low, low + len(cells)) for low in range(1, board.size - len(cells) + 2)])
+        yield DigitSet(cells, _runs(len(cells), board.size))
+
+
+@lru_cache(maxsize=32)
+def _runs(length: int, size: int) -> tuple[frozenset[int], ...]:
+    return tuple(frozenset(range(low, low + length)) for low in range(1, size - length + 2))
 
 
 class Nabner(CellsRule):
@@ -197,11 +202,8 @@ class Entropic(CellsRule):
 
     def violations(self, board: Board) -> Violations:
         outer = round(board.size / 3)
-
-        def level(digit: int) -> int:
-            return (digit > outer) + (digit > board.size - outer)
-
-        return broken_pairs(board, _within(self.cells, 3), lambda first, other: level(first) != level(other))
+        level = [(digit > outer) + (digit > board.size - outer) for digit in range(board.size + 1)]
+        return broken_pairs(board, _within(self.cells, 3), lambda first, other: level[first] != level[other])
 
     def primitives(self, board: Board) -> Primitives:
         outer = (board.size + 1) // 3

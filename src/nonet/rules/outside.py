@@ -165,13 +165,12 @@ class Skyscraper(_OutsideClue):
 
     def violations(self, board: Board) -> Violations:
         digits = digits_in(board, self.cells)
-        surely = perhaps = 0
-        for place, digit in enumerate(digits):
-            before = digits[:place]
-            if digit == board.size or (digit > max(before, default=0) and all(before)):
-                surely += board.size not in before
-            elif (digit or board.size) > max(before, default=0):
-                perhaps += 1
+        size, surely, perhaps, highest, has_gap = board.size, 0, 0, 0, False
+        for digit in digits:
+            if (digit or size) > highest:
+                is_sure = digit == size or (digit > 0 and not has_gap)
+                surely, perhaps, highest = surely + is_sure, perhaps + (not is_sure), max(highest, digit)
+            has_gap = has_gap or not digit
         if not surely <= self.visible <= surely + perhaps:
             yield filled(board, self.cells)
 

@@ -6,7 +6,7 @@ import operator
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import TYPE_CHECKING, Any
 
 from nonet.errors import ParseError
@@ -157,7 +157,8 @@ class _Negative(Rule):
         ]
 
     def violations(self, board: Board) -> Violations:
-        return broken_pairs(board, self._pairs(board), self._is_fine)
+        broken = geometry.broken_pairs_apart(board, geometry.SIDEWAYS, self._is_fine)
+        return filterfalse(set(self.exempt).__contains__, broken)
 
     def primitives(self, board: Board) -> Primitives:
         allowed = relations.anything_but(board.size, self._forbidden(board.size))

@@ -18,7 +18,6 @@ from nonet.rules.base import (
     Primitives,
     Rule,
     Violations,
-    broken_pairs,
     check_listed_once,
     check_on_board,
     check_square,
@@ -170,7 +169,7 @@ class _NoRepeatsByMove(Rule):
         return self
 
     def violations(self, board: Board) -> Violations:
-        return broken_pairs(board, geometry.pairs_apart(board.layout.base, self._moves), operator.ne)
+        yield from geometry.broken_pairs_apart(board, self._moves, operator.ne)
 
     def primitives(self, board: Board) -> Primitives:
         return map(AllDifferent, geometry.pairs_apart(board.layout.base, self._moves))

@@ -6,10 +6,12 @@ import operator
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
+from functools import lru_cache
 from itertools import chain, groupby, product
 from typing import TYPE_CHECKING
 
 from nonet.errors import ParseError
+from nonet.layout import Position
 from nonet.rules.base import (
     Cells,
     CellsRule,
@@ -111,6 +113,9 @@ class _EqualSums(CellsRule):
 
     def violations(self, board: Board) -> Violations:
         parts = self._parts(board)
+        held = [digits_in(board, part) for part in parts]
+        if all(map(all, held)) and len({*map(sum, held)}) == 1:
+            return
         if not can_be_equal(*(sum_range(board, part) for part in parts)):
             yield filled(board, chain(*parts))
 
@@ -154,9 +159,14 @@ class RegionSumLine(RegionalRule, _EqualSums):
     """
 
     def _parts(self, board: Board) -> Sequence[Cells]:
-        region_of = {cell: number for number, region in enumerate(self._regions(board)) for cell in region}
+        region_of = _numbered(tuple(self._regions(board)))
         counted = [cell for cell in self.cells if cell in region_of]
         return [tuple(piece) for _, piece in groupby(counted, region_of.get)]
+
+
+@lru_cache(maxsize=8)
+def _numbered(regions: tuple[Cells, ...]) -> dict[Position, int]:
+    return {cell: number for number, region in enumerate(regions) for cell in region}
 
 
 @dataclass(frozen=True)

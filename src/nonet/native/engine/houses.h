@@ -28,7 +28,8 @@ class HiddenSingles final : public Propagator<Mask> {
                 wiring.copies.item(cell, --counts[cell]) = wiring.cell_count + wiring.copy_count++;
             }
         }
-        this->cost = 10, this->is_house_rule = true;
+        this->cost = wiring.copy_count / 6, this->is_house_rule = true;
+        this->delay = 10 - this->cost;
     }
 
     bool propagate(Store<Mask>& store) const override { return !failing_house(store); }
@@ -81,7 +82,7 @@ class LockedCandidates final : public Propagator<Mask> {
   public:
     // The first half of the cells is one list, and the second half the other.
     explicit LockedCandidates(Cells cells) : Propagator<Mask>(std::move(cells)) {
-        this->cost = 300;  // Far more than it takes, as it pays to run it last.
+        this->delay = 290;  // It seldom finds what others would not.
         this->rerun = Rerun::kNever, this->is_house_rule = true;
     }
 

@@ -22,9 +22,22 @@ struct Edge {
 
 // Nodes are numbered through all layers: 0 is the start, and the last is the end.
 struct Layers {
+    // The edges come in the order of the nodes that they leave, and each leads to a later node.
+    Layers(std::vector<Edge> listed, std::size_t cell_count) : edges(std::move(listed)), depth(cell_count) {
+        std::uint32_t last = 0;
+        for (std::size_t number = 0; number < edges.size(); ++number) {
+            const Edge& edge = edges[number];
+            if (edge.before == exits.size()) exits.push_back(std::uint32_t(number));
+            require(edge.before + std::size_t(1) == exits.size() && edge.after > edge.before, "a diagram's edges are out of order");
+            last = std::max(last, edge.after);
+        }
+        require(last && last == exits.size(), "a diagram's edge leads nowhere");
+        exits.resize(last + 2, std::uint32_t(edges.size()));
+    }
+
     std::vector<Edge> edges;
-    std::vector<std::uint32_t> ends;  // Where each layer's edges stop.
-    std::uint32_t nodes = 0;
+    std::vector<std::uint32_t> exits;  // Each node's first edge.
+    std::size_t depth;
 };
 
 enum class Kind { kRestriction, kPair, kDigitSets, kPresence, kEquation, kDiagram, kConditional };
@@ -57,15 +70,6 @@ inline void check_distinct(Cells cells) {
     require(std::adjacent_find(cells.begin(), cells.end()) == cells.end(), "a cell is listed twice");
 }
 
-inline void check_layers(const Layers& layers) {
-    require(layers.nodes && layers.nodes <= layers.edges.size() + 1, "a diagram has a node without an edge");
-    require(std::is_sorted(layers.ends.begin(), layers.ends.end()), "a diagram's layers are out of order");
-    require(!layers.ends.empty() && layers.ends.back() == layers.edges.size(), "a diagram's layers miss an edge");
-    std::uint32_t highest = 0;
-    for (const Edge& edge : layers.edges) highest = std::max({highest, edge.before, edge.after});
-    require(highest < layers.nodes, "a diagram's edge leads nowhere");
-}
-
 inline void check(const Constraint& constraint, const Model& model) {
     check_cells(constraint.cells, model);
     const std::size_t cells = constraint.cells.size();
@@ -94,8 +98,7 @@ inline void check(const Constraint& constraint, const Model& model) {
             }
             return check_distinct(constraint.cells);
         case Kind::kDiagram:
-            require(constraint.layers && constraint.layers->ends.size() == cells, "a diagram has a layer for each cell");
-            return check_layers(*constraint.layers);
+            return require(constraint.layers && constraint.layers->depth == cells, "a diagram has a layer for each cell");
         case Kind::kConditional:
             require(masks() == cells && constraint.parts.size() == 1, "a conditional has masks and one consequence");
             require(constraint.parts[0].parts.empty(), "conditionals do not nest");

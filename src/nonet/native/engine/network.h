@@ -19,7 +19,7 @@ class Network {
         for (const Constraint& constraint : model.constraints) propagators.push_back(propagator_for(constraint));
         for (const Constraint& sum : ImpliedSums(model).equations) propagators.push_back(propagator_for(sum));
         add_houses(model);
-        std::stable_sort(propagators.begin(), propagators.end(), [](auto& one, auto& other) { return one->cost < other->cost; });
+        std::stable_sort(propagators.begin(), propagators.end(), [](auto& one, auto& other) { return one->cost + one->delay < other->cost + other->delay; });
         connect_watchers();
     }
 

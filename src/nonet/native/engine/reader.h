@@ -127,8 +127,8 @@ class ConstraintReader {
     }
 
     static std::shared_ptr<const Layers> read_layers(PyObject* layers) {
-        const Items packed(Owned(PyObject_GetAttrString(layers, "packed")));
-        return std::make_shared<Layers>(Layers{read_array<Edge>(packed[0]), read_array<std::uint32_t>(packed[1]), std::uint32_t(read_number(packed[2]))});
+        const Owned packed(PyObject_GetAttrString(layers, "packed"));
+        return std::make_shared<Layers>(read_array<Edge>(packed), Items(layers).size());
     }
 
     std::vector<PyObject*> kinds_;

@@ -103,11 +103,11 @@ class Search final : public AnySearch {
 
     Outcome propagate(std::int64_t work_limit) {
         for (std::array<int, 2> clash; counters.work < work_limit;) {
-            if (!store_.clear_peers(clash)) return blame(clash), Outcome::kConflict;
+            if (!store_.clear_peers(clash, counters.work)) return blame(clash), Outcome::kConflict;
             const int number = store_.next_awake();
             if (number < 0) return Outcome::kSettled;
             const Propagator<Mask>& propagator = *network_->propagators[number];
-            counters.work += propagator.cost;
+            counters.work += propagator.cost + 15;
             if (!propagator.propagate(store_)) return blame(propagator.culprits(store_)), Outcome::kConflict;
             if (store_.is_awake(number) && !must_rerun(propagator)) store_.put_to_sleep(number);
         }

@@ -89,13 +89,14 @@ class Store {
     }
 
     // Strikes each newly fixed digit from its peers. On failure, `clash` has the two cells that share one.
-    bool clear_peers(std::array<int, 2>& clash) {
+    bool clear_peers(std::array<int, 2>& clash, std::int64_t& work) {
         while (fixed_count_) {
             const int cell = fixed_[--fixed_count_];
             const Mask bit = masks[cell];
             // Few peers hold the digit, and no branch predictor can tell which. So they are listed first.
             int *const first = hits_.data(), *last = first;
             for (int peer : wiring_.peers[cell]) *last = peer, last += (masks[peer] & bit) != 0;
+            work += 30 + 10 * (last - first);
             for (const int* peer = first; peer != last; ++peer) {
                 if (!narrow(*peer, masks[*peer] ^ bit)) return clash = {cell, *peer}, false;
             }
@@ -189,6 +190,7 @@ struct Propagator {
 
     Cells cells;
     int cost;  // Roughly the nanoseconds of a run. Cheap propagators run first.
+    int delay = 0;  // It takes its turn as if it cost this much more.
     Rerun rerun = Rerun::kAlways;
     bool is_house_rule = false;  // It treats all cells alike, and so says nothing of where to guess.
 };

@@ -14,7 +14,7 @@ from nonet.solvers.protocol import Backend, Stalled, Stats
 
 __all__ = ["HandingProber", "ModelRefused", "patience_for", "solutions"]
 
-_SLICES_WITH_RULES = 100
+_SLICES_WITH_RULES = 40
 """About what SAT needs for a variant that is hard for the engine. See docs/engine.md."""
 _SLICES_WITHOUT_RULES = 3
 _LARGEST_FOR_THE_ENGINE = 16
