@@ -23,30 +23,26 @@ import nonet
 from nonet import Board
 
 SETS = {"17-clue": SPARSE, "11+": HARD}
+TEXTBOOK = "textbook"
 TURN = 50
 """Puzzles that one program solves before the next takes over."""
 
 
 class Race(NamedTuple):
     puzzles: int
-    baselines: dict[str, Callable[[Board], Any]]
-    """The targets are against the first."""
+    baseline: Callable[[Board], Any]
     targets: dict[str, float]
 
 
 RACES = {
-    "sat": Race(
-        500,
-        {"textbook PySAT": solve_with_pysat, "streamed PySAT": partial(solve_with_pysat, streamed=True)},
-        {"17-clue": 60, "11+": 10},
-    ),
-    "cpsat": Race(100, {"textbook CP-SAT": solve_with_cpsat}, {"17-clue": 2, "11+": 8}),
+    "sat": Race(500, solve_with_pysat, {"17-clue": 60, "11+": 10}),
+    "cpsat": Race(100, solve_with_cpsat, {"17-clue": 2, "11+": 8}),
 }
 
 
-def race(spec: str, baselines: dict[str, Callable[[Board], Any]], boards: list[Board]) -> dict[str, float]:
-    """Mean seconds a puzzle for the backend and each baseline. The first board only warms them up."""
-    programs = {spec: partial(nonet.solve, backend=spec), **baselines}
+def race(spec: str, baseline: Callable[[Board], Any], boards: list[Board]) -> dict[str, float]:
+    """Mean seconds a puzzle for the backend and the baseline. The first board only warms them up."""
+    programs = {spec: partial(nonet.solve, backend=spec), TEXTBOOK: baseline}
     puzzles = {name: list(map(str, boards)) if name == spec else boards for name in programs}
     for name, solve in programs.items():
         solve(puzzles[name][0])
@@ -79,21 +75,20 @@ def main() -> None:
     if args.puzzles is not None and args.puzzles < 1:
         parser.error("--puzzles must be 1 or more")
 
-    print("| Backend | Set | ms a puzzle | Baseline | Its ms | Speed-up | Target |")
-    print("| --- | --- | --- | --- | --- | --- | --- |")
+    print("| Backend | Set | ms a puzzle | Textbook, ms | Speed-up | Target |")
+    print("| --- | --- | --- | --- | --- | --- |")
     for spec in specs:
-        count, baselines, targets = RACES[spec.partition(":")[0]]
+        count, baseline, targets = RACES[spec.partition(":")[0]]
         for label, file in SETS.items():
             grids = sample(args.corpus / file, (args.puzzles or count) + 1, args.seed)
-            seconds = race(spec, baselines, [Board(grid.tobytes()) for grid in grids])
-            for position, name in enumerate(baselines):
-                ratio = seconds[name] / seconds[spec]
-                verdict = f"{targets[label]}x, {'met' if ratio >= targets[label] else 'missed'}"
-                print(
-                    f"| {spec} | {label} | {seconds[spec] * 1e3:.2f} | {name} | {seconds[name] * 1e3:.1f} "
-                    f"| {ratio:.1f}x | {'' if position else verdict} |",
-                    flush=True,
-                )
+            seconds = race(spec, baseline, [Board(grid.tobytes()) for grid in grids])
+            ratio = seconds[TEXTBOOK] / seconds[spec]
+            verdict = f"{targets[label]}x, {'met' if ratio >= targets[label] else 'missed'}"
+            print(
+                f"| {spec} | {label} | {seconds[spec] * 1e3:.2f} | {seconds[TEXTBOOK] * 1e3:.1f} "
+                f"| {ratio:.1f}x | {verdict} |",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

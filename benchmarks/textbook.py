@@ -11,17 +11,13 @@ from itertools import combinations
 from nonet import Board
 
 
-def solve_with_pysat(board: Board, *, streamed: bool = False) -> list[int] | None:
-    """Build the extended CNF, with pairwise at-most-one, and give it to a new Glucose 3.
-
-    `streamed` skips PySAT's CNF object and adds each clause straight to the solver, which is quicker.
-    """
-    from pysat.formula import CNF
+def solve_with_pysat(board: Board) -> list[int] | None:
+    """Build the extended CNF, with pairwise at-most-one, as lists, and give it to a new Glucose 3."""
     from pysat.solvers import Glucose3
 
     digits = range(1, board.size + 1)
-    cnf, solver = CNF(), Glucose3()
-    add = solver.add_clause if streamed else cnf.append
+    clauses: list[list[int]] = []
+    add = clauses.append
 
     def variable(index: int, digit: int) -> int:
         return index * board.size + digit
@@ -38,8 +34,7 @@ def solve_with_pysat(board: Board, *, streamed: bool = False) -> list[int] | Non
     for unit in _units(*board.box):
         for digit in digits:
             exactly_one([variable(index, digit) for index in unit])
-    with solver:
-        solver.append_formula(cnf)
+    with Glucose3(bootstrap_with=clauses) as solver:
         if not solver.solve():
             return None
         return [(literal - 1) % board.size + 1 for literal in solver.get_model() if literal > 0]

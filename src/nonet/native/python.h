@@ -27,30 +27,36 @@ struct Buffer : Py_buffer {
     std::size_t size() const { return len; }
 };
 
+// Before 3.14, Python ends a daemon thread that wants the GIL during shutdown by unwinding its stack.
+// That aborts the process if it meets a destructor, so the thread waits here for the exit instead.
+// Any Python code may give the GIL up and want it again, so calls to it come through here too.
+template <class Call>
+void parked_at_shutdown(Call call) {
+    try {
+        call();
+    } catch (...) {
+        for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
+    }
+}
+
 class WithoutGil {
   public:
-    ~WithoutGil() { take_gil(); }
+    ~WithoutGil() {
+        parked_at_shutdown([&] { PyEval_RestoreThread(state_); });
+    }
 
     // Takes the GIL back just long enough to run signal handlers and `poll`. True if one of them raised.
     bool raises(PyObject* poll) {
-        take_gil();
-        if (PyErr_CheckSignals() == 0 && poll != Py_None) Py_XDECREF(PyObject_CallNoArgs(poll));
+        parked_at_shutdown([&] {
+            PyEval_RestoreThread(state_);
+            if (PyErr_CheckSignals() == 0 && poll != Py_None) Py_XDECREF(PyObject_CallNoArgs(poll));
+        });
         const bool raised = PyErr_Occurred();
         state_ = PyEval_SaveThread();
         return raised;
     }
 
   private:
-    // Before 3.14, Python ends a daemon thread that wants the GIL during shutdown by unwinding its stack.
-    // That aborts the process if it meets a destructor, so the thread waits here for the exit instead.
-    void take_gil() {
-        try {
-            PyEval_RestoreThread(state_);
-        } catch (...) {
-            for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
-        }
-    }
-
     PyThreadState* state_ = PyEval_SaveThread();
 };
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -10,9 +11,11 @@ import threading
 import weakref
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar
+from queue import SimpleQueue
+from typing import IO, Any, TypeVar
 
 from nonet.deadline import Deadline
+from nonet.errors import BackendError
 
 Result = TypeVar("Result")
 
@@ -20,6 +23,9 @@ PYTHON = (sys.executable, "-I", "-S")
 """A bare interpreter. Unlike multiprocessing, it never imports the user's script."""
 
 _POLL_SECONDS = 0.02
+_LAST_BYTES = 2000
+_NO_MEMORY = r"(?i)MemoryError|bad_alloc|out.?of.?memory|cannot allocate|failed to map segment"
+"""How Python, C++, the solvers, the C library and the dynamic loader say it."""
 
 # The guard leads the child's process group and waits for its own input to end. That happens however
 # we die, `kill -9` included. The child cannot keep this watch itself, since solvers hold the GIL.
@@ -35,30 +41,40 @@ finally:
 """
 
 
+class OutOfMemory(BackendError, MemoryError):
+    """A solver's process ran out of memory."""
+
+
 class Child:
     """A running program. `kill`, or dropping the last reference, ends it and all that it started.
 
-    `scratch` names files and folders to remove if we die while it runs.
+    `scratch` names files and folders to remove if we die while it runs. `closing` is closed after it.
     """
 
-    def __init__(self, command: Sequence[str], *, scratch: Sequence[str] = (), **streams: Any) -> None:
-        started: list[subprocess.Popen[bytes]] = []
-        self.kill = weakref.finalize(self, _kill, started, os.getpid())
+    def __init__(
+        self,
+        command: Sequence[str],
+        *,
+        scratch: Sequence[str] = (),
+        closing: Sequence[IO[bytes]] = (),
+        **streams: Any,
+    ) -> None:
+        self._keeper = _Keeper(command, scratch, closing, streams)
+        self._finalizer = weakref.finalize(self, self._keeper.dismiss)
         try:
-            if os.name == "posix":
-                quiet = subprocess.DEVNULL
-                guard = [*PYTHON, "-c", _GUARD, *scratch]
-                started.append(
-                    subprocess.Popen(
-                        guard, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, process_group=0
-                    )
-                )
-                streams["process_group"] = started[0].pid
-            self.process = subprocess.Popen(command, **streams)
-            started.append(self.process)
+            self._keeper.start()
+            started = self._keeper.started.get()
+            if isinstance(started, BaseException):
+                raise started
+            self.process = started
         except BaseException:
             self.kill()
             raise
+
+    def kill(self) -> None:
+        """End the program, and wait until nothing is left of it."""
+        self._keeper.dismiss()
+        self._finalizer.detach()
 
     def wait_for(self, blocking_call: Callable[[], Result], deadline: Deadline) -> Result:
         """Make a call that waits on the child. Any error, time running out or Ctrl-C kills the child."""
@@ -77,12 +93,17 @@ class Child:
             while not (results or errors):
                 deadline.check()
                 thread.join(_POLL_SECONDS)
+            if threading.current_thread().daemon and self._was_ended_by_exit():
+                raise SystemExit  # Ends the thread with no traceback about a solver that died.
             if errors:
                 raise errors.pop()
         except BaseException:
             self.kill()
             raise
         return results[0]
+
+    def _was_ended_by_exit(self) -> bool:
+        return not (self._finalizer.alive or threading.main_thread().is_alive())
 
 
 def describe_exit(status: int) -> str:
@@ -92,9 +113,68 @@ def describe_exit(status: int) -> str:
     return f"was ended by signal {-status} ({signal.strsignal(-status)})"
 
 
-def _kill(processes: list[subprocess.Popen[bytes]], owner: int) -> None:
-    if os.getpid() != owner:
-        return  # A fork of ours is tidying up, and these are not its children.
+def failure(name: str, status: int, errors: IO[bytes], problem: str = "") -> BackendError:
+    """The error for a program that ended without an answer. `errors` holds its standard error."""
+    errors.seek(max(0, errors.seek(0, os.SEEK_END) - _LAST_BYTES))
+    said = errors.read().decode(errors="replace").strip()
+    if status and re.search(_NO_MEMORY, said):
+        return OutOfMemory(f"{name} ran out of memory")
+    message = f"{name} {describe_exit(status)} {problem}".rstrip()
+    if status == -9:
+        message += "; the system does that when memory runs out"
+    return BackendError(f"{message}; it last said {said.splitlines()[-1][-200:]!r}" if said else message)
+
+
+class _Keeper(threading.Thread):
+    """Starts the program, and later kills and reaps it.
+
+    Python raises Ctrl-C only in the main thread, so here neither step can be left half done.
+    """
+
+    def __init__(
+        self,
+        command: Sequence[str],
+        scratch: Sequence[str],
+        closing: Sequence[IO[bytes]],
+        streams: dict[str, Any],
+    ) -> None:
+        super().__init__(name="nonet-keeper", daemon=True)
+        self.started: SimpleQueue[subprocess.Popen[bytes] | BaseException] = SimpleQueue()
+        self._dismissals: SimpleQueue[None] = SimpleQueue()
+        self._command, self._scratch, self._closing, self._streams = command, scratch, closing, streams
+
+    def dismiss(self) -> None:
+        self._dismissals.put(None)
+        # The thread is not alive in a fork of ours, never wakes once Python shuts down, and may be this one
+        # if the garbage collector called.
+        if self.is_alive() and not sys.is_finalizing() and self is not threading.current_thread():
+            self.join()
+
+    def run(self) -> None:
+        processes: list[subprocess.Popen[bytes]] = []
+        try:
+            if self._dismissals.empty():
+                self._launch(processes)
+                self.started.put(processes[-1])
+                self._dismissals.get()
+        except BaseException as error:
+            self.started.put(error)
+        finally:
+            _kill(processes)
+            for file in self._closing:
+                file.close()
+
+    def _launch(self, processes: list[subprocess.Popen[bytes]]) -> None:
+        if os.name == "posix":
+            guard, quiet = [*PYTHON, "-c", _GUARD, *self._scratch], subprocess.DEVNULL
+            processes.append(
+                subprocess.Popen(guard, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, process_group=0)
+            )
+            self._streams["process_group"] = processes[0].pid
+        processes.append(subprocess.Popen(self._command, **self._streams))
+
+
+def _kill(processes: list[subprocess.Popen[bytes]]) -> None:
     if processes and os.name == "posix":
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(processes[0].pid, signal.SIGKILL)

@@ -17,7 +17,7 @@ from nonet.deadline import Deadline
 from nonet.encodings import Formula
 from nonet.encodings.dimacs import dimacs, read_answer
 from nonet.errors import BackendError, ParseError, TimeLimit
-from nonet.solvers.child import Child, describe_exit
+from nonet.solvers.child import Child, failure
 from nonet.solvers.cnf import CnfBackend
 from nonet.solvers.protocol import Stats
 
@@ -91,7 +91,7 @@ class ExternalBackend(CnfBackend):
             problem = "with no 's SATISFIABLE' or 's UNSATISFIABLE' line"
             if verdict is not None:
                 problem = f"after 's {'' if verdict else 'UN'}SATISFIABLE'"
-            raise BackendError(f"{self._label} {describe_exit(status)} {problem}{_last_words(errors)}")
+            raise failure(self._label, status, errors, problem)
         if verdict and not model:
             raise BackendError(f"{self._label} said SATISFIABLE but printed no model on 'v' lines")
         return model if verdict else None
@@ -120,9 +120,3 @@ def _cnf_file(formula: Formula, deadline: Deadline, stats: Stats) -> Iterator[st
     finally:
         with suppress(FileNotFoundError):
             os.unlink(path)
-
-
-def _last_words(errors: IO[bytes]) -> str:
-    errors.seek(max(0, errors.seek(0, os.SEEK_END) - 200))
-    lines = errors.read().decode(errors="replace").strip().splitlines()
-    return f"; it last said {lines[-1]!r}" if lines else ""

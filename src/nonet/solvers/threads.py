@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from queue import SimpleQueue
+from threading import Thread
 from typing import TypeVar
 
 from nonet.deadline import Deadline
@@ -16,17 +17,32 @@ def for_each(
 ) -> None:
     """Call `work` on each item. The first error, or Ctrl-C, stops every thread before it is raised."""
     shared, waiting = deadline.copy(), iter(items)
+    endings: SimpleQueue[BaseException | None] = SimpleQueue()
 
     def drain() -> None:
         for item in waiting:
             shared.check()
             work(item, shared)
 
+    def drain_and_report() -> None:
+        try:
+            drain()
+        except BaseException as error:
+            endings.put(error)
+        else:
+            endings.put(None)
+
     if (threads := min(threads, len(items))) <= 1:
         return drain()
-    with ThreadPoolExecutor(threads) as pool:
-        try:
-            for finished in as_completed([pool.submit(drain) for _ in range(threads)]):
-                finished.result()
-        finally:
-            shared.expire()
+    # Not a ThreadPoolExecutor: Python's exit would wait for it, even if the caller is a daemon thread.
+    helpers = [Thread(target=drain_and_report) for _ in range(threads)]
+    try:
+        for helper in helpers:
+            helper.start()
+        for _ in helpers:
+            if (error := endings.get()) is not None:
+                raise error
+    finally:
+        shared.expire()
+        for helper in filter(Thread.is_alive, helpers):
+            helper.join()

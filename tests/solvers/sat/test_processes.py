@@ -64,7 +64,7 @@ def test_an_abandoned_listing_ends_its_child(new_children):
 def test_a_child_that_dies_is_a_backend_error(new_children):
     with ThreadPoolExecutor(1) as thread:
         search = thread.submit(nonet.solve, PIGEONS, backend=KISSAT, timeout=PATIENCE)
-        wait_until(lambda: [c for c in new_children() if "engine.py" in " ".join(c.cmdline())])[0].kill()
+        wait_until(lambda: [c for c in new_children() if "server.py" in " ".join(c.cmdline())])[0].kill()
         with pytest.raises(BackendError, match="kissat404 was ended by signal 9"):
             search.result()
 

@@ -7,9 +7,9 @@ from pysat.solvers import SolverNames
 
 from nonet import BackendError, TimeLimit
 from nonet.solvers import Deadline, Stats
+from nonet.solvers.remote import RemoteEngine
 from nonet.solvers.sat import Solver, solver, solver_names
 from nonet.solvers.sat.engine import SOLVERS
-from nonet.solvers.sat.remote import RemoteEngine
 
 FOREVER = Deadline()
 

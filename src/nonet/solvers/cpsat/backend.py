@@ -47,8 +47,8 @@ class CpSatBackend(Backend):
         stats.encode_seconds += perf_counter() - started
         if model is None:
             return
-        stats.variables += len(model.variables)
-        stats.clauses += len(model.constraints)
+        stats.variables += len(model.proto.variables)
+        stats.clauses += len(model.proto.constraints)
         parameters = self._parameters if limit == 1 else for_listing(self._parameters)
         # Solutions that differ only in a rule's own variables are one grid.
         seen: set[tuple[int, ...]] = set()

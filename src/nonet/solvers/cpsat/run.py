@@ -1,57 +1,60 @@
-"""One CP-SAT search, in a thread of its own so that the caller still feels Ctrl-C and its deadline.
+"""Where a CP-SAT search runs, so that a deadline or Ctrl-C leaves nothing of it running.
 
-The caller keeps the time. Given a limit of its own, CP-SAT may give up seconds early on a large model.
+CP-SAT looks at no limit while it loads a model. So only a model that loads quickly is searched in this
+process, and any other in a child that can be killed. The caller keeps the time: given a limit of its own,
+CP-SAT may give up seconds early on a large model.
 """
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Generator
-from contextlib import suppress
-from queue import Empty, SimpleQueue
-from threading import Thread
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain, islice
 
-from ortools.sat.python.cp_model_helper import (
-    CpModelProto,
-    CpSolverResponse,
-    CpSolverStatus,
-    SatParameters,
-    SolutionCallback,
-    SolveWrapper,
-)
+from ortools.sat.python.cp_model_helper import CpModelProto, SatParameters, SolveWrapper
 
 from nonet.deadline import Deadline
-from nonet.errors import BackendError
+from nonet.errors import BackendError, NonetError
+from nonet.solvers.cpsat import engine
+from nonet.solvers.cpsat.engine import PAUSED, Report, Search, report_of
 from nonet.solvers.cpsat.parameters import copied
+from nonet.solvers.cpsat.writer import WrittenModel
 from nonet.solvers.protocol import Stats
+from nonet.solvers.shutdown import finished_before_exit
 
 _QUICK_SECONDS = 0.1
 _POLL_SECONDS = 0.02
-_GRACE_SECONDS = 0.2
-"""How long to wait for a stopped search. CP-SAT hardly looks at its limits while it loads a huge model."""
+_HEAVIEST_IN_PROCESS = 20_000
+"""Such a model loads in about a fifth of a second, which is also what a child takes to start."""
+_TEXTS_AT_ONCE = 2000
+
+NextEvent = Callable[[], Report | str | None]
 
 
 def assignments(
-    model: CpModelProto, parameters: SatParameters, deadline: Deadline, stats: Stats, *, is_small: bool
+    model: WrittenModel, parameters: SatParameters, deadline: Deadline, stats: Stats, *, is_small: bool
 ) -> Generator[list[int]]:
     """The values of all the variables: in one solution, or in each if the parameters say to enumerate."""
-    response = _quick_try(model, parameters, stats) if is_small else None
-    if response is None:
-        response = yield from _in_a_thread(model, parameters, deadline, stats)
-    if response.status == CpSolverStatus.MODEL_INVALID:
-        raise BackendError(f"cpsat refused the model or its parameters: {response.solution_info}")
-    if response.status == CpSolverStatus.INFEASIBLE:
+    report = _quick_try(model.proto, parameters, stats) if is_small else None
+    if report is None:
+        report = yield from _search(model, parameters, deadline, stats)
+    status, values, _, _, remark = report
+    if status == "MODEL_INVALID":
+        raise BackendError(f"cpsat refused the model or its parameters: {remark}")
+    if status == "INFEASIBLE":
         return
     if parameters.enumerate_all_solutions:
-        if response.status == CpSolverStatus.OPTIMAL:
+        if status == "OPTIMAL":
             return
-    elif response.status != CpSolverStatus.UNKNOWN:
-        yield list(response.solution)
+    elif status != "UNKNOWN":
+        yield values
         return
     raise BackendError("cpsat stopped before it had an answer, at a limit set by one of its parameters")
 
 
-def _quick_try(model: CpModelProto, parameters: SatParameters, stats: Stats) -> CpSolverResponse | None:
+def _quick_try(model: CpModelProto, parameters: SatParameters, stats: Stats) -> Report | None:
     """A moment's search in the caller's thread, since starting another adds half to a 9x9's time."""
     if parameters.enumerate_all_solutions or parameters.log_search_progress or parameters.num_workers != 1:
         return None
@@ -59,74 +62,84 @@ def _quick_try(model: CpModelProto, parameters: SatParameters, stats: Stats) -> 
     hurried = copied(parameters)
     hurried.max_time_in_seconds = _QUICK_SECONDS
     solver.set_parameters(hurried)
-    response: CpSolverResponse = solver.solve(model)
-    if response.status == CpSolverStatus.UNKNOWN:
+    with finished_before_exit():
+        status, _, decisions, conflicts, _ = report = report_of(solver.solve(model))
+    if status == "UNKNOWN":
         return None
-    stats.decisions += response.num_branches
-    stats.conflicts += response.num_conflicts
-    return response
+    stats.decisions += decisions
+    stats.conflicts += conflicts
+    return report
 
 
-def _in_a_thread(
-    model: CpModelProto, parameters: SatParameters, deadline: Deadline, stats: Stats
-) -> Generator[list[int], None, CpSolverResponse]:
-    search = _Search(model, parameters)
-    try:
-        search.thread.start()
-        while isinstance(event := search.next_event(deadline), list):
-            yield event
-            search.resume.put(True)
-    finally:
-        search.stop()
-        stats.decisions += search.decisions
-        stats.conflicts += search.conflicts
-    if isinstance(event, Exception):
-        raise BackendError(f"cpsat failed: {event}") from event
-    return event
-
-
-class _Search(SolutionCallback):
-    """The solver's side. It pauses at each solution until the caller asks for another."""
-
-    def __init__(self, model: CpModelProto, parameters: SatParameters) -> None:
-        super().__init__()
-        self.events: SimpleQueue[list[int] | CpSolverResponse | Exception] = SimpleQueue()
-        self.resume: SimpleQueue[bool] = SimpleQueue()
-        self.decisions = self.conflicts = 0
-        self.solver = SolveWrapper()
-        self.solver.set_parameters(parameters)
-        if parameters.log_search_progress:
-            self.solver.add_log_callback(lambda line: print(line, file=sys.stderr))
-        self.thread = Thread(
-            target=self._solve, args=(model, parameters.enumerate_all_solutions), name="cpsat", daemon=True
-        )
-
-    def next_event(self, deadline: Deadline) -> list[int] | CpSolverResponse | Exception:
+def _search(
+    model: WrittenModel, parameters: SatParameters, deadline: Deadline, stats: Stats
+) -> Generator[list[int], None, Report]:
+    """Yield the solutions of a listing, and return the last report."""
+    place = _in_a_thread if model.weight <= _HEAVIEST_IN_PROCESS else _in_a_child
+    with place(model.proto, parameters, deadline, stats) as next_event:
         while True:
             deadline.check()
-            with suppress(Empty):
-                return self.events.get(timeout=_POLL_SECONDS)
+            event = next_event()
+            if isinstance(event, str):
+                print(event, file=sys.stderr)
+            elif event and event[0] == PAUSED:
+                yield event[1]
+            elif event:
+                return event
 
-    def stop(self) -> None:
-        # A thread that wakes while Python shuts down is killed inside C++ frames, which aborts.
-        if self.thread.is_alive() and not sys.is_finalizing():
-            self.solver.stop_search()
-            self.resume.put(False)
-            self.thread.join(_GRACE_SECONDS)
 
-    def OnSolutionCallback(self) -> None:
-        self.events.put(list(self.Response().solution))  # type: ignore[no-untyped-call]
-        if not self.resume.get():
-            self.resume.put(False)  # In case another solution arrives before the search stops.
-
-    def _solve(self, model: CpModelProto, listing: bool) -> None:
-        if listing:
-            self.solver.add_solution_callback(self)
+@contextmanager
+def _in_a_thread(
+    model: CpModelProto, parameters: SatParameters, deadline: Deadline, stats: Stats
+) -> Iterator[NextEvent]:
+    search = Search(model, parameters)
+    with finished_before_exit(search.stop):
         try:
-            response = self.solver.solve(model)
-            self.decisions, self.conflicts = response.num_branches, response.num_conflicts
+            with finished_before_exit():  # A search that has not started cannot be waited for.
+                search.start()
+            yield partial(search.next_event, _POLL_SECONDS)
+        except (NonetError, MemoryError):
+            raise
         except Exception as error:
-            response = error
-        if listing:
-            self.solver.clear_solution_callback(self)
-        self.events.put(response)
+            raise BackendError(f"cpsat failed: {error}") from error
+        finally:
+            search.stop()
+            stats.decisions += search.effort[0]
+            stats.conflicts += search.effort[1]
+
+
+@contextmanager
+def _in_a_child(
+    model: CpModelProto, parameters: SatParameters, deadline: Deadline, stats: Stats
+) -> Iterator[NextEvent]:
+    from nonet.solvers.remote import RemoteEngine
+
+    before = stats.decisions, stats.conflicts
+
+    def next_event() -> Report | str:
+        event: Report | str = remote.call(deadline, "next_event")
+        if not isinstance(event, str):
+            stats.decisions, stats.conflicts = before[0] + event[2], before[1] + event[3]
+        return event
+
+    remote = RemoteEngine("cpsat", engine)
+    try:
+        remote.call(deadline, "new", str(parameters))
+        for part in _as_text(model, deadline):
+            remote.call(deadline, "add", part)
+        yield next_event
+    finally:
+        remote.close()
+
+
+def _as_text(model: CpModelProto, deadline: Deadline) -> Iterator[str]:
+    """The model in parts, since printing the whole of a large one would keep a deadline waiting."""
+
+    def printed(field: str) -> Iterator[str]:
+        for message in getattr(model, field):
+            deadline.check()
+            yield f"{field} {{{message}}}"
+
+    texts = chain(printed("variables"), printed("constraints"))
+    while part := "".join(islice(texts, _TEXTS_AT_ONCE)):
+        yield part

@@ -8,12 +8,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from ortools.sat.python.cp_model_helper import CpModelProto, LinearExpressionProto
 
 from nonet.limits import check_candidates
 from nonet.masks import mask_digits
 from nonet.model import CandidateGrid, Contradiction, Model
+
+
+class WrittenModel(NamedTuple):
+    proto: CpModelProto
+    weight: int
+    """Roughly the Booleans and clauses that CP-SAT will expand it into."""
 
 
 def cell_terms(cell_count: int) -> list[LinearExpressionProto]:
@@ -25,7 +32,7 @@ def cell_terms(cell_count: int) -> list[LinearExpressionProto]:
     return terms
 
 
-def write_model(model: Model, terms: Sequence[LinearExpressionProto], *, reduce: bool) -> CpModelProto | None:
+def write_model(model: Model, terms: Sequence[LinearExpressionProto], *, reduce: bool) -> WrittenModel | None:
     """The model, or None if some cell has no digit left, which CP-SAT would call an invalid model.
 
     `reduce` places naked and hidden singles first. Presolve would find them too, but only after it has
@@ -37,7 +44,7 @@ def write_model(model: Model, terms: Sequence[LinearExpressionProto], *, reduce:
             grid.place_singles()
     except Contradiction:
         return None
-    check_candidates(sum(map(int.bit_count, grid.masks)))
+    check_candidates(candidates := sum(map(int.bit_count, grid.masks)))
     proto = CpModelProto()
     add_variable = proto.variables.add
     for mask in grid.masks:
@@ -54,7 +61,9 @@ def write_model(model: Model, terms: Sequence[LinearExpressionProto], *, reduce:
         from nonet.solvers.cpsat.rules import add_constraints
 
         add_constraints(CpModel(proto), model, grid.masks)
-    return proto
+    return WrittenModel(
+        proto, candidates + len(proto.constraints) + len(model.constraints) * model.digit_count
+    )
 
 
 @lru_cache(maxsize=1024)

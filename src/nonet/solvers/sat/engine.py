@@ -1,18 +1,15 @@
-"""One PySAT solver, with its traps closed. Run as a script, it serves one over its standard streams.
+"""One PySAT solver, with its traps closed.
 
 It imports nothing of nonet, so that a child process starts quickly.
 """
 
 from __future__ import annotations
 
-import marshal
-import os
-import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from operator import call
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 
 class Traits(NamedTuple):
@@ -153,32 +150,3 @@ class Engine:
             self.add([literal] for literal in assumptions)
             sign = self._solve(0)
         return None if sign == 0 else bool(sign > 0)
-
-
-def send(stream: IO[bytes], message: Any) -> None:
-    data = marshal.dumps(message, 2)  # Later versions spend their time looking for shared objects.
-    stream.write(len(data).to_bytes(8, "little"))
-    stream.write(data)
-    stream.flush()
-
-
-def receive(stream: IO[bytes]) -> Any:
-    """The next message. Raises EOFError if the other side has gone."""
-    return marshal.loads(stream.read(int.from_bytes(stream.read(8), "little")))
-
-
-def _serve() -> None:
-    """Take `(method, *arguments)` messages and answer each. `new` makes the Engine that gets the rest."""
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # Whatever a solver prints must stay out of the replies.
-    engine = None
-    while True:
-        method, *arguments = receive(sys.stdin.buffer)
-        if method == "new":
-            engine = Engine(*arguments)
-        send(replies, None if method == "new" else getattr(engine, method)(*arguments))
-
-
-if __name__ == "__main__":
-    sys.path += sys.argv[1:]
-    _serve()

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Generator
+from itertools import compress
+from struct import Struct
 
 from nonet.board import Board
 from nonet.deadline import Deadline
@@ -17,20 +19,34 @@ _SOLUTIONS = 16
 _MOST_ADDED_CLAUSES = 12_000
 _MOST_BOARDS = 5000
 
-# For searches of a few dozen conflicts, simplifying and changing mode never pay, and placing a digit
-# says more than ruling one out.
 _CADICAL_OPTIONS = {
+    # For searches of a few dozen conflicts, simplifying and changing mode never pay.
     "inprocessing": 0,
     "lucky": 0,
     "walk": 0,
     "profile": 0,
     "chrono": 0,
-    "shrinkreap": 0,
-    "forcephase": 1,
     "eagersubsume": 0,
     "stabilize": 0,
     "rephase": 0,
+    # Placing a digit says more than ruling one out.
+    "forcephase": 1,
+    # Restart after every conflict, so that each guess is about the latest one.
+    "restartint": 1,
+    "restartmargin": 0,
+    "emagluefast": 1,
+    "emaglueslow": 1,
+    # A conflict involves hundreds of literals. Shrinking alone makes a short clause of them.
+    "minimize": 0,
+    "bumpreason": 0,
+    "shrinkreap": 0,
+    "radixsortlim": 32,
+    # What one board taught is of little use to the next.
+    "reducetier1glue": 1,
+    "reducetier2glue": 1,
+    "reducetarget": 100,
 }
+_IS_POSITIVE = bytes(high_byte < 128 for high_byte in range(256))
 
 
 class Session:
@@ -38,6 +54,7 @@ class Session:
 
     Any other gets a new selector variable, which guards its givens and its blocking clauses and is false
     for good afterwards. That keeps learned clauses short too: they name it, and not a list of givens.
+    Hard boards tend to come together, so the one after a hard board gets its selector at once.
     """
 
     def __init__(self, box: Box, solver: str, encoding: str, amo: str) -> None:
@@ -46,8 +63,10 @@ class Session:
         clauses = dict.fromkeys(self._formula.clauses)  # A line and a box forbid some of the same pairs.
         self._solver = Solver(solver, clauses, options=_CADICAL_OPTIONS)
         self._variables, self._clauses = self._formula.variable_count, len(clauses)
-        self._digit_of = [0, *list(range(1, size + 1)) * size**2]
+        self._digits = bytes(range(1, size + 1)) * size**2
+        self._packed = Struct(f"<{size**3}h").pack
         self._boards = 0
+        self._expects_hard = False
 
     @property
     def is_worn(self) -> bool:
@@ -67,7 +86,9 @@ class Session:
         stats.variables += self._variables
         stats.clauses += self._clauses
         facts = given_literals(board) + pencilmark_literals(board)
-        status = solver.solve(deadline, facts, conflicts=_FIRST_TRY_CONFLICTS, stats=stats)
+        conflicts_before, status = stats.conflicts, None
+        if not self._expects_hard:
+            status = solver.solve(deadline, facts, conflicts=_FIRST_TRY_CONFLICTS, stats=stats)
         if status is False:
             return True
         if status:
@@ -85,10 +106,11 @@ class Session:
                 yield found[-1]
         finally:
             solver.add([-selector])
+            self._expects_hard = stats.conflicts - conflicts_before > _FIRST_TRY_CONFLICTS
         return status is False
 
     def _grid(self) -> bytes:
         """`Formula.decode`, made quicker by knowing that the formula is full and the model in order."""
-        model, digit_of = self._solver.model, self._digit_of
-        del model[self._formula.cell_variables :]
-        return bytes([digit_of[literal] for literal in model if literal > 0])
+        model = self._solver.model
+        del model[len(self._digits) :]
+        return bytes(compress(self._digits, self._packed(*model)[1::2].translate(_IS_POSITIVE)))

@@ -19,10 +19,11 @@ from nonet.deadline import Deadline
 from nonet.encodings.clauses import Clauses
 from nonet.errors import BackendError
 from nonet.solvers.protocol import Stats, choice
+from nonet.solvers.sat import engine
 from nonet.solvers.sat.engine import SOLVERS, Engine, Outcome
 
 if TYPE_CHECKING:
-    from nonet.solvers.sat.remote import RemoteEngine
+    from nonet.solvers.remote import RemoteEngine
 
 _SAFE_CONFLICTS = ((12_000, 4000), (25_000, 2500), (50_000, 1000))
 """Up to so many clauses, so many conflicts."""
@@ -172,9 +173,9 @@ class Solver:
     def _load(self, deadline: Deadline) -> None:
         """Have an engine that knows all the clauses and phases."""
         if self.isolated and self._remote is None:
-            from nonet.solvers.sat.remote import RemoteEngine
+            from nonet.solvers.remote import RemoteEngine
 
-            self._remote = RemoteEngine(self.name)
+            self._remote = RemoteEngine(self.name, engine)
             self._remote.call(deadline, "new", *self._settings)
         elif not self._traits.incremental or not (self._local or self._remote):
             self._parts_loaded = 0
