@@ -128,6 +128,7 @@ def build(
 
     kinds = {cell: _marks(cell, size, bool(bare_candidates)) for cell in set(cells) if len(cell) > 1}
     marked = {index: marks for index, cell in enumerate(cells) if (marks := kinds.get(cell))}
+    entries = [cell[1:] if cell[:1] in "uU" and cell in kinds else "" for cell in cells] if marked else []
     if marked:
         cells = [marked[index][0] if index in marked else cell for index, cell in enumerate(cells)]
     alphabet = options.alphabet
@@ -154,7 +155,8 @@ def build(
                 raise unknown(index, symbol)
         candidates[index] = None if symbols is None else [digits[symbol] for symbol in symbols]
     board = Board(givens, box=options.box, candidates=candidates if marked else None)
-    return Record(board, alphabet=None if alphabet == alphabets.own_alphabet(size) else alphabet)
+    record = Record(board, alphabet=None if alphabet == alphabets.own_alphabet(size) else alphabet)
+    return record.with_entries(digits.get(entry, 0) for entry in entries) if any(entries) else record
 
 
 def _marks(cell: str, size: int, bare: bool) -> tuple[str, Sequence[str] | None] | None:

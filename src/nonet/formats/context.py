@@ -53,6 +53,16 @@ class Context:
         self.in_list = False
         """Whether the last puzzle took one line. The next line is then expected to be one too."""
         self.list_size: int | None = None
+        self.held: Record | None = None
+        """The last puzzle, kept back while the lines under it may still add to it."""
+        self.in_state = False
+        """Whether the next grid is the last puzzle again, as a player left it."""
+
+    def release(self) -> Iterator[Record]:
+        """The held puzzle, if there is one."""
+        held, self.held = self.held, None
+        if held:
+            yield held
 
     @property
     def options(self) -> Options:

@@ -37,6 +37,18 @@ class Record(NamedTuple):
     """The rules in prose. They are kept for export, and are not applied."""
     answer_name: str | None = None
     """The column or key of the answer, where the file has others to choose from."""
+    progress: Board | None = None
+    """The givens together with a player's entries, if the file is a saved game that has any."""
+
+    def with_entries(self, digits: Iterable[int]) -> Record:
+        """This record with a player's digit, or 0, for each cell. Givens stay as they are."""
+        board = self.board
+        cells = tuple(given or digit for given, digit in zip(board.cells, digits, strict=True))
+        return self._replace(progress=None if cells == board.cells else board.with_cells(cells))
+
+    def with_board(self, board: Board) -> Record:
+        """This record with other boxes, pencilmarks or rules around its digits."""
+        return self._replace(board=board, progress=self.progress and board.with_cells(self.progress.cells))
 
     def warning(self, message: str) -> Record:
         """This record with one more warning."""

@@ -17,7 +17,8 @@ from nonet.formats.limits import MAX_RECORD, SMALLEST_GRID
 from nonet.formats.listings.blocks import BlockReader
 from nonet.formats.listings.one_line import ListReader, is_comment
 from nonet.formats.listings.tables import TableReader
-from nonet.formats.results import Block, Failure, Record, quoted
+from nonet.formats.programs import hodoku
+from nonet.formats.results import Block, Entry, Failure, Record, quoted
 from nonet.formats.structured import opensudoku
 from nonet.formats.structured.literals import LiteralReader
 
@@ -52,6 +53,7 @@ class Stream:
         readers: list[Reader] = [
             LiteralReader(context),
             self._variant,
+            self._named_line,
             *self._line_readers,
             GridReader(context),
         ]
@@ -65,16 +67,31 @@ class Stream:
         context, lines = self._context, self._lines
         if lines.has_line() and len(lines.buffer) < 2**16 and _is_iss(lines.buffer.decode(errors="replace")):
             yield self._iss_document(next(iter(lines)))
+        try:
+            for entry in self._entries():
+                yield from context.release()
+                if entry:
+                    yield entry
+        except InputError:
+            yield from context.release()
+            raise
+        yield from context.release()
+        if not context.found:
+            raise self._no_puzzle()
+
+    def _entries(self) -> Iterator[Entry | None]:
+        """None marks a pause in the input, for which no puzzle is kept waiting."""
+        context, lines = self._context, self._lines
         while True:
+            if context.held and not lines.ready():
+                yield None
             if block := self._block():
                 context.found, context.in_list, context.list_size, context.title = True, True, 9, None
                 yield block
             elif line := lines.take():
                 yield from self._read(line)
             else:
-                break
-        if not context.found:
-            raise self._no_puzzle()
+                return
 
     def _block(self) -> Block | None:
         context = self._context
@@ -116,6 +133,9 @@ class Stream:
             if self._context.in_list and not self._has_sections and name.strip("/") not in _TAGS:
                 return False
             self._has_sections |= name == "puzzle"
+            self._context.in_state = name == "state" and self._context.held is not None
+            if self._context.in_state:
+                return True
             if name in _PROGRESS_SECTIONS or (self._has_sections and name != "puzzle"):
                 starts = (later for later in self._lines if later.text.strip().lower() == "[puzzle]")
                 next(starts, None)
@@ -161,6 +181,12 @@ class Stream:
             return iter([self._iss_document(line)])
         self._context.in_list = True
         return iter([self._context.item(line, variants.parse, line.text)])
+
+    def _named_line(self, line: Line) -> Items | None:
+        if not hodoku.claims(line.text):
+            return None
+        self._context.in_list = True
+        return iter([self._context.item(line, hodoku.read, line.text, self._context.options)])
 
     def _iss_document(self, first: Line) -> Record | Failure:
         """All the lines of ISS text are one puzzle."""

@@ -50,7 +50,11 @@ class GridReader:
             yield context.failure(line, f"{choice}; pass --format line for the first, or --format rows")
             self._take_neighbours(row, options)
         elif not is_whole:
-            if item := self._grid(Entry(line, row, []), options):
+            item = self._grid(Entry(line, row, []), options)
+            if isinstance(item, Record):
+                yield from context.release()
+                context.held = item
+            elif item:
                 yield item
         elif len(row.cells) < 81 or not squares.are_labels(row.cells):
             yield context.item(line, self._build_line, row, options)
@@ -127,7 +131,10 @@ class GridReader:
         title = context.title or ""
         item = context.item(first.line, squares.build_square, square, rows_of(entries), options, bands)
         context.in_list = False
-        if isinstance(item, Record) and self._is_later_state(item.board, title):
+        in_state, context.in_state = context.in_state, False
+        if isinstance(item, Record) and (in_state or self._is_later_state(item.board, title)):
+            if in_state or self._last_drawing.startswith(_SIMPLE_SUDOKU_FRAME):
+                self._keep_entries(item.board)
             return None
         self._last, self._last_drawing = item.board if isinstance(item, Record) else None, drawing
         return item
@@ -144,6 +151,12 @@ class GridReader:
         kept = [entry for entry in entries if not squares.is_decoration(entry.row, rows)]
         places = [f"row {number} (line {entry.line.number})" for number, entry in enumerate(kept, 1)]
         return context.failure(kept[0].line, squares.misfit(rows_of(kept), options.size, places))
+
+    def _keep_entries(self, state: Board) -> None:
+        """In a grid of candidates, a lone digit need not have been entered."""
+        held = self._context.held
+        if held and not held.progress and not state.candidates and state.size == held.board.size:
+            self._context.held = held.with_entries(state.cells)
 
     def _is_later_state(self, board: Board, title: str) -> bool:
         """Whether this is the last puzzle again, further on, in a style that shows it more than once."""

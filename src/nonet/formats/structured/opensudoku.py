@@ -82,4 +82,4 @@ def _read_game(data: str, options: Options) -> Record:
     givens = [
         value if editable == "0" else "0" for value, editable in zip(fields[::3], fields[2::3], strict=True)
     ]
-    return build(givens, options)
+    return build(givens, options).with_entries(build(fields[::3], options).board.cells)

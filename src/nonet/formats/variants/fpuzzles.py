@@ -67,6 +67,7 @@ def read_object(puzzle: Any) -> Record:
         )
 
     record = Record(board, title=text("title", "title"), author=text("author", "author"), warnings=warnings)
+    record = record.with_entries(grid.digits)
     return with_prose(record, prose) if (prose := text("ruleset", "rules")) else record
 
 
@@ -93,6 +94,8 @@ class _Grid:
     def __init__(self, rows: Any, size: int) -> None:
         self._size = size
         self.givens: list[int] = []
+        self.digits: list[int] = []
+        """The givens and a player's entries."""
         self.candidates: list[list[int] | None] = []
         self.marked: defaultdict[str, list[Position]] = defaultdict(list)
         """The cells that carry the old spelling of a key."""
@@ -129,6 +132,7 @@ class _Grid:
         _refuse_unknown(fields, _CELL_FIELDS, "cell field")
         digit = 0 if is_absent(fields.get("value")) else as_number(fields["value"])
         self.givens.append(digit if fields.get("given") else 0)
+        self.digits.append(digit if 0 < digit <= self._size else 0)
         self._entered += digit != self.givens[-1]
         self._pencilled += not digit and bool(
             fields.get("centerPencilMarks") or fields.get("cornerPencilMarks")

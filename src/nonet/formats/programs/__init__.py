@@ -1,0 +1,1 @@
+"""The formats of particular Sudoku programs, each known by its signature."""
