@@ -56,7 +56,7 @@ FORMS = {
     "long hash": lambda g: f"{'1234' * 16} {g}\n",
     "count and answer": lambda g: f"{g}:1:{S}\n",
     "quoted": lambda g: f'"{g}",\n',
-    "hodoku": lambda g: f"::0000x:{g.replace('.', '+4', 1)}:214::\n",
+    "hodoku": lambda g: f":0000:x:{g.replace('.', '+4', 1)}::214:\n",
     "rows on a line": lambda g: " ".join(rows(g)) + "\n",
     "slashes": lambda g: "/".join(rows(g)) + "\n",
     "barred line": lambda g: "|".join(rows(g, "0")) + "\n",
