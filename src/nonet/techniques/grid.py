@@ -1,0 +1,167 @@
+"""The candidate grid as the techniques read it, and what they find in it.
+
+A set of cells is an integer with a bit for each index, as a mask is for digits.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from nonet.board import Board
+from nonet.layout import House
+from nonet.masks import mask_digits
+from nonet.model import CandidateGrid, Model
+from nonet.techniques.step import Step, listed
+
+Mark = tuple[int, int]
+"""A candidate, as a cell's index and a digit."""
+
+_SCAN_ORDER = {"box": 0, "region": 1, "column": 2, "row": 3}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Unit:
+    """A house with its cells as a set."""
+
+    house: House
+    cells: int
+    is_full: bool
+    is_line: bool
+
+    def __str__(self) -> str:
+        return self.house.name
+
+
+class Finding(NamedTuple):
+    """An instance of a technique. The table turns it into a Step."""
+
+    reason: str
+    pattern: Sequence[Mark]
+    eliminations: Sequence[Mark] = ()
+    placements: Sequence[Mark] = ()
+    units: Sequence[Unit] = ()
+    links: Sequence[tuple[Mark, Mark, bool]] = ()
+    name: str | None = None
+    """Which of the technique's names applies, if not the first."""
+    surcharge: int = 0
+    """The tenths by which it is harder than the technique's easiest instance."""
+
+
+class SolvingGrid(CandidateGrid):
+    """A board part of the way through a solve. Change it through `apply`, `enter`, `place` and `keep`.
+
+    `is_unique` vouches that the board has one solution. `check` is called often, and may raise to stop.
+    """
+
+    def __init__(
+        self, board: Board, check: Callable[[], None] = lambda: None, *, is_unique: bool = False
+    ) -> None:
+        super().__init__(Model(board, check))
+        self.layout, self.check = board.layout, check
+        self.all_digits = range(1, board.size + 1)
+        self.units = [
+            Unit(
+                house,
+                cell_set(house.indices),
+                len(house.indices) == board.size,
+                house.kind in ("row", "column"),
+            )
+            for house in sorted(self.layout.houses, key=lambda house: _SCAN_ORDER[house.kind])
+        ]
+        self.full_units = [unit for unit in self.units if unit.is_full]
+        self.unsolved = cell_set(cell for cell, digit in enumerate(self.digits) if not digit)
+        self.places = [0] * (board.size + 1)
+        """For each digit, the unsolved cells that may hold it."""
+        for cell, digit in self.marks(self.unsolved):
+            self.places[digit] |= 1 << cell
+        houses = {*map(frozenset, self.layout.house_indices)}
+        only_houses = not self.model.constraints and houses.issuperset(map(frozenset, self.model.groups))
+        self.allows_uniqueness = is_unique and only_houses
+        """Any rule but a house could tell apart the two ways to fill a deadly pattern."""
+
+    def apply(self, step: Step) -> None:
+        index_of = self.layout.index_of
+        for position, digit in step.eliminations:
+            self.keep(index_of[position], ~bit(digit))
+        for position, digit in step.placements:
+            self.enter(index_of[position], digit)
+
+    def enter(self, cell: int, digit: int) -> None:
+        """Write a digit in a cell, and clear it from the cell's peers."""
+        self.keep(cell, bit(digit))
+        if not self.digits[cell]:
+            self.place(cell)
+
+    def place(self, cell: int) -> list[int]:
+        self.unsolved &= ~(1 << cell)
+        self.places = [cells & self.unsolved for cells in self.places]
+        self.places[self.masks[cell].bit_length()] &= ~self.peers[cell]
+        return super().place(cell)
+
+    def keep(self, cell: int, mask: int) -> None:
+        for digit in mask_digits(self.masks[cell] & ~mask):
+            self.places[digit] &= ~(1 << cell)
+        super().keep(cell, mask)
+
+    @cached_property
+    def peers(self) -> list[int]:
+        """For each cell, those that it sees: through a house, or a rule such as a cage."""
+        peers = [0] * len(self.masks)
+        for house in self.model.houses:
+            cells = cell_set(house)
+            for cell in house:
+                peers[cell] |= cells ^ 1 << cell
+        return peers
+
+    @cached_property
+    def units_of(self) -> list[list[Unit]]:
+        units: list[list[Unit]] = [[] for _ in self.masks]
+        for unit in self.units:
+            for cell in unit.house.indices:
+                units[cell].append(unit)
+        return units
+
+    def units_around(self, cells: int) -> list[Unit]:
+        """The houses that hold all of these cells."""
+        return [unit for unit in self.units_of[cells.bit_length() - 1] if not cells & ~unit.cells]
+
+    def seeing(self, cells: int) -> int:
+        """The unsolved cells that see all of these."""
+        common = self.unsolved
+        for cell in members(cells):
+            common &= self.peers[cell]
+        return common
+
+    def with_count(self, *counts: int) -> int:
+        """The unsolved cells that have one of these numbers of candidates."""
+        return cell_set(cell for cell in members(self.unsolved) if self.masks[cell].bit_count() in counts)
+
+    def marks(self, cells: int, mask: int = -1) -> list[Mark]:
+        """The candidates of these cells that are in the mask."""
+        open_cells = members(cells & self.unsolved)
+        return [(cell, digit) for cell in open_cells for digit in mask_digits(self.masks[cell] & mask)]
+
+    def named(self, cells: int, conjunction: str = "and") -> str:
+        """`r1c1, r1c2 and r1c3`."""
+        return listed(map(self.layout.name_of, members(cells)), conjunction)
+
+
+def bit(digit: int) -> int:
+    return 1 << (digit - 1)
+
+
+def cell_set(cells: Iterable[int]) -> int:
+    return sum({1 << cell for cell in cells})
+
+
+def members(cells: int) -> list[int]:
+    """The indices in a set of cells, rising."""
+    return [number - 1 for number in mask_digits(cells)]
+
+
+def spelled(mask: int, conjunction: str = "and") -> str:
+    """`1, 2 and 3`."""
+    return listed(mask_digits(mask), conjunction)

@@ -1,0 +1,69 @@
+"""A few cells that cannot all be filled unless some candidate goes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations, product
+
+from nonet.techniques.grid import Finding, Mark, SolvingGrid, cell_set, members, spelled
+
+
+def wing(grid: SolvingGrid, *, pivot_size: int) -> Iterator[Finding]:
+    """A pivot of xy (XY-wing) or xyz (XYZ-wing) sees xz and yz, so one of the three holds z."""
+    masks, pairs = grid.masks, grid.with_count(2)
+    for pivot in members(grid.with_count(pivot_size)):
+        grid.check()
+        for first, second in combinations(members(pairs & grid.peers[pivot]), 2):
+            shared, either = masks[first] & masks[second], masks[first] | masks[second]
+            if shared.bit_count() != 1 or masks[pivot] != (either if pivot_size == 3 else either ^ shared):
+                continue
+            cells, z = cell_set([pivot, first, second]), shared.bit_length()
+            if cleared := grid.marks(grid.seeing(cells & grid.places[z]), shared):
+                x, y = ((masks[cell] ^ shared).bit_length() for cell in (first, second))
+                name = grid.layout.name_of
+                links = [((pivot, x), (pivot, y), True)] if pivot_size == 2 else []
+                for cell, digit in (first, x), (second, y):
+                    links += [((pivot, digit), (cell, digit), False), ((cell, digit), (cell, z), True)]
+                reason = (
+                    f"{name(pivot)} is {spelled(masks[pivot], 'or')}, where {x} makes {name(first)} {z} "
+                    f"and {y} makes {name(second)} {z}"
+                )
+                yield Finding(reason, grid.marks(cells), cleared, links=links)
+
+
+def aligned_exclusion(grid: SolvingGrid, *, size: int) -> Iterator[Finding]:
+    """Every way to fill some cells with a certain candidate repeats a digit, or empties a cell nearby."""
+    masks = grid.masks
+    for cells, excluders in _aligned(grid, size, [], grid.with_count(*range(2, size + 1))):
+        if size == 3 and not any(
+            masks[a].bit_count() <= 3 and grid.peers[a] & cell_set(cells) for a in cells
+        ):
+            continue
+        needs = [masks[cell] for cell in members(excluders)]
+        possible: set[Mark] = set()
+        for filling in product(*(grid.marks(1 << cell) for cell in cells)):
+            used = cell_set(digit - 1 for _, digit in filling)
+            repeats = (x == y and grid.peers[a] >> b & 1 for (a, x), (b, y) in combinations(filling, 2))
+            if all(need & ~used for need in needs) and not any(repeats):
+                possible.update(filling)
+        base = cell_set(cells)
+        if cleared := [mark for mark in grid.marks(base) if mark not in possible]:
+            choices = " or ".join(f"{digit} in {grid.layout.name_of(cell)}" for cell, digit in cleared)
+            reason = (
+                f"every way to fill {grid.named(base)} with {choices} "
+                f"repeats a digit or leaves none for {grid.named(excluders, 'or')}"
+            )
+            yield Finding(reason, grid.marks(base | excluders), cleared)
+
+
+def _aligned(
+    grid: SolvingGrid, size: int, chosen: list[int], excluders: int
+) -> Iterator[tuple[list[int], int]]:
+    """Each choice of cells that two or more of the excluders all see, with those excluders."""
+    if len(chosen) == size:
+        yield chosen, excluders
+        return
+    grid.check()
+    for cell in members(grid.unsolved & -(2 << chosen[-1]) if chosen else grid.unsolved):
+        if (common := excluders & grid.peers[cell]).bit_count() >= 2:
+            yield from _aligned(grid, size, [*chosen, cell], common)
