@@ -64,7 +64,7 @@ def test_nothing_of_cpsat_runs_after_a_timeout(side):
 
 @posix_only
 def test_cpsat_gives_the_same_answers_from_a_child(monkeypatch):
-    board = Board(bytes(16), rules=[nonet.rules.Thermo([(0, 0), (0, 1), (1, 2)])])
+    board = Board(bytes(16), rules=[nonet.rules.Thermo([(0, 0), (0, 1), (1, 1)])])
     expected = list(nonet.iter_solutions(board, backend="cpsat"))
     before = leftovers()
     monkeypatch.setattr(run, "_HEAVIEST_IN_PROCESS", 0)
