@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from nonet.api.certificates import Certificate, prove, verify
     from nonet.api.generation import generate
     from nonet.api.pictures import render
+    from nonet.api.rating import Rating, rate, rate_many
     from nonet.api.reasons import (
         Conflict,
         explain,
@@ -58,6 +59,7 @@ _HOMES = {
     "api.reasons": "Conflict explain minimize redundant_clues redundant_rules true_candidates",
     "api.certificates": "Certificate prove verify",
     "api.generation": "generate",
+    "api.rating": "Rating rate rate_many",
     "api.pictures": "render",
     "formats": "read",
 }
@@ -75,6 +77,7 @@ __all__ = [
     "NonetError",
     "NonetWarning",
     "ParseError",
+    "Rating",
     "TimeLimit",
     "Unreachable",
     "Unsolvable",
@@ -89,6 +92,8 @@ __all__ = [
     "iter_solutions",
     "minimize",
     "prove",
+    "rate",
+    "rate_many",
     "read",
     "redundant_clues",
     "redundant_rules",
