@@ -178,3 +178,24 @@ def test_a_pdf_names_the_extra_that_it_needs(monkeypatch):
 def test_bad_arguments(puzzles, options, complaint):
     with pytest.raises(nonet.ParseError, match=complaint):
         render(puzzles, **options)
+
+
+@needs_poppler
+@pytest.mark.parametrize(("paper", "size"), [("a5", "419.53 x 595.28"), ("6x9", "432 x 648")])
+def test_a_pdf_has_its_paper_and_embeds_its_fonts(paper, size):
+    pdf = render([P, P], to="pdf", paper=paper, title="Café")
+    about, fonts = (
+        subprocess.run([tool, "-"], input=pdf, capture_output=True, check=True).stdout.decode()
+        for tool in ("pdfinfo", "pdffonts")
+    )
+    assert size in about
+    assert {line.split()[-5] for line in fonts.splitlines()[2:]} == {"yes"}
+
+
+def test_overlapping_grids_are_drawn_without_their_holes():
+    layout = nonet.Layout.overlapping([(0, 0), (2, 2)], 4)
+    board = Board([1] + [0] * 26 + [2], layout=layout)
+    assert {cell: text.text for cell, [text] in texts_by_cell(render(board)).items()} == {
+        (0, 0): "1",
+        (5, 5): "2",
+    }

@@ -63,7 +63,7 @@ def render(
     """One puzzle, or a list of them, as the text of an SVG or the bytes of a PDF.
 
     `show` adds the solution, the true candidates, or the conflict of a puzzle without a solution.
-    `title` is one for every puzzle, or a list with one for each. `paper` is `a4` or `letter`.
+    `title` is one for every puzzle, or a list with one for each. `paper` is `a4`, `letter`, `a5` or `6x9`.
     """
     deadline = Deadline(timeout)
     for name, value, allowed in (("to", to, FORMATS), ("show", show, VIEWS), ("paper", paper, tuple(PAPERS))):

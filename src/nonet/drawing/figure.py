@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from math import isqrt
+from textwrap import wrap
 from typing import NamedTuple
 
 from nonet import validator
 from nonet.board import Board
-from nonet.drawing.markings import THICK, Markings
+from nonet.drawing.grid_lines import grid_lines
+from nonet.drawing.highlights import Highlights, highlighted
+from nonet.drawing.lettering import Lettering
+from nonet.drawing.markings import Markings
 from nonet.drawing.marks import Key, shaded
 from nonet.drawing.shapes import (
     FAINT,
@@ -17,16 +20,11 @@ from nonet.drawing.shapes import (
     Circle,
     Label,
     Layer,
-    Path,
     Scene,
     Shape,
     centre,
-    rectangle,
-    shifted,
     text_width,
 )
-from nonet.errors import NonetError
-from nonet.formats import alphabets
 from nonet.formats.results import printable
 from nonet.layout import Position
 from nonet.rules import Rule
@@ -34,6 +32,7 @@ from nonet.rules import Rule
 _FOUND = "#1f66c7"
 _WRONG, _WRONG_TINT, _WRONG_LINE = "#c81e2b", "#fde1e1", "#f3a0a0"
 _MARGIN = 0.3
+_CAPTION = 0.31
 
 
 class Figure(NamedTuple):
@@ -48,16 +47,19 @@ class Figure(NamedTuple):
     marked: Collection[Position] = ()
     marked_rules: Collection[Rule] = ()
     ringed: Collection[Position] = ()
+    in_miniature: bool = False
+    """For a book's answers: a larger title, and every digit in black."""
+    highlights: Highlights | None = None
+    caption: str | None = None
+    """A sentence below the grid."""
 
 
 def laid_out(figure: Figure) -> Scene:
     board = figure.board
-    if not board.layout.is_square:
-        raise NonetError("only ordinary square grids can be drawn")
     clashes = list(validator.clashes(board))
     marked = {*figure.marked, *(cell for clash in clashes for cell in clash.cells)}
     marked_rules = {*figure.marked_rules, *(clash.rule for clash in clashes)}
-    shapes = [*shaded(sorted(marked), _WRONG_TINT, Layer.HIGHLIGHT), *_grid(board)]
+    shapes = [*shaded(sorted(marked), _WRONG_TINT, Layer.HIGHLIGHT), *grid_lines(board.layout.base)]
     keys: dict[Key, bool] = {}
     markings = Markings(board)
     for rule in board.rules:
@@ -66,22 +68,33 @@ def laid_out(figure: Figure) -> Scene:
                 keys[part] = keys.get(part, False) or rule in marked_rules
             else:
                 shapes.append(_reddened(part) if rule in marked_rules else part)
-    shapes += _digits(figure, marked, markings.has_corner_labels)
+    lettering = Lettering(board, figure.alphabet, markings.has_corner_labels)
+    for part in highlighted(figure.highlights, lettering) if figure.highlights else ():
+        if isinstance(part, Key):
+            keys[part] = False
+        else:
+            shapes.append(part)
+    shapes += _digits(figure, marked, lettering)
     shapes += [Circle(Layer.MARKS, centre(cell), 0.41, _WRONG, 0.04) for cell in figure.ringed]
-    return _captioned(shapes, board.size, figure.title, keys)
+    return _captioned(shapes, figure, keys)
 
 
-def _captioned(shapes: list[Shape], size: int, title: str | None, keys: dict[Key, bool]) -> Scene:
-    scale = max(1, size / 12)  # Captions grow with a large board, which will be shown smaller.
+def _captioned(shapes: list[Shape], figure: Figure, keys: dict[Key, bool]) -> Scene:
+    layout = figure.board.layout
+    scale = max(1, layout.width / 12)  # Captions grow with a large board, which will be shown smaller.
     xs, ys = zip(*(shape.at for shape in shapes if isinstance(shape, Label)), (0.5, 0.5), strict=True)
-    (left, right), (top, bottom) = _extent(xs, size), _extent(ys, size)
-    if title:
-        top -= 0.75 * scale
-        text, height = _fitted(printable(title), 0.42 * scale, right - left)
-        shapes.append(Label(((left + right) / 2, top + 0.28 * scale), text, height, bold=True))
-    legend = list(_legend(keys, size, bottom, scale))
+    (left, right), (top, bottom) = _extent(xs, layout.width), _extent(ys, layout.height)
+    if figure.title:
+        tall = scale * (1.5 if figure.in_miniature else 1)
+        top -= 0.75 * tall
+        text, height = fitted(printable(figure.title), 0.42 * tall, right - left)
+        shapes.append(Label(((left + right) / 2, top + 0.28 * tall), text, height, bold=True))
+    legend = list(_legend(keys, layout.width, bottom, scale))
     if legend:
         bottom = max(shape.at[1] for shape in legend if isinstance(shape, Label)) + 0.15 * scale
+    for line in wrap(printable(figure.caption or ""), int(layout.width / text_width("n", _CAPTION * scale))):
+        bottom += 0.46 * scale
+        shapes.append(Label((0, bottom - 0.1 * scale), line, _CAPTION * scale, centred=False))
     margin = _MARGIN * scale
     ordered = sorted(shapes + legend, key=_depth)
     return Scene(ordered, left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin)
@@ -100,42 +113,18 @@ def _depth(shape: Shape) -> tuple[int, float]:
     return shape.layer, -(shape.width or 1)
 
 
-def _grid(board: Board) -> Iterator[Shape]:
-    size = board.size
-    height, width = (size, size) if 1 in board.box else board.box
-    for line in range(1, size):
-        yield Path(Layer.GRID, [(0, line), (size, line)], FAINT, 0.018)
-        yield Path(Layer.GRID, [(line, 0), (line, size)], FAINT, 0.018)
-    yield from (Path(Layer.GRID, [(0, y), (size, y)], INK, THICK) for y in range(height, size, height))
-    yield from (Path(Layer.GRID, [(x, 0), (x, size)], INK, THICK) for x in range(width, size, width))
-    yield Path(Layer.GRID, rectangle((size / 2, size / 2), size, size), INK, THICK, closed=True)
-
-
-def _digits(figure: Figure, marked: Collection[Position], under_labels: bool) -> Iterator[Shape]:
+def _digits(figure: Figure, marked: Collection[Position], lettering: Lettering) -> Iterator[Shape]:
     board = figure.board
-    # Sums and differences are hard to read off letters.
-    usual = f"1-{board.size}" if board.rules else alphabets.own_alphabet(board.size)
-    symbols = ["", *map(printable, alphabets.symbols_for(figure.alphabet or usual, board.size))]
-    longest = len(symbols[board.size])
-    size = min(0.62, 1.1 / longest) * (0.92 if under_labels else 1)
-    across = isqrt(board.size - 1) + 1
-    step = (0.62 if under_labels else 0.84) / across
+    candidates = figure.candidates or board.candidates
     for index, digit in enumerate((figure.solution or board).cells):
-        cell = divmod(index, board.size)
-        middle = shifted(centre(cell), (0, 0.05 * under_labels))
+        cell = board.layout.positions[index]
         if digit:
             given = bool(board.cells[index])
-            colour = _WRONG if cell in marked else INK if given else _FOUND
-            yield Label(middle, symbols[digit], size, colour, bold=given)
-        elif candidates := figure.candidates or board.candidates:
-            for candidate in sorted(candidates[index] or ()):
-                row, column = divmod(candidate - 1, across)
-                offset = (
-                    column - (across - 1) / 2,
-                    row - ((board.size - 1) // across) / 2 + 0.2 * under_labels,
-                )
-                small = step * min(0.95, 1.5 / longest)
-                yield Label(shifted(middle, offset, step), symbols[candidate], small, _FOUND)
+            colour = _WRONG if cell in marked else INK if given or figure.in_miniature else _FOUND
+            yield lettering.digit(cell, digit, colour, bold=given)
+        elif candidates:
+            colour = INK if figure.highlights else _FOUND
+            yield from (lettering.candidate(cell, each, colour) for each in sorted(candidates[index] or ()))
 
 
 def _reddened(shape: Shape) -> Shape:
@@ -149,7 +138,7 @@ def _reddened(shape: Shape) -> Shape:
     return shape._replace(stroke=stroke, width=shape.width and max(shape.width, 0.035), fill=fill)
 
 
-def _fitted(text: str, size: float, room: float) -> tuple[str, float]:
+def fitted(text: str, size: float, room: float) -> tuple[str, float]:
     """Shrink text a little to fit, and cut it short if that is not enough."""
     size = max(0.6 * size, min(size, room / text_width(text, 1.05)))
     if text_width(text, size) <= room:
@@ -165,7 +154,7 @@ def _legend(keys: dict[Key, bool], room: float, top: float, scale: float) -> Ite
     x, y = 0.0, top + 0.42 * scale
     for key, is_marked in keys.items():
         swatch = 0.36 * scale if key.colour else 0
-        text, size = _fitted(printable(key.text), 0.27 * scale, room - swatch)
+        text, size = fitted(printable(key.text), 0.27 * scale, room - swatch)
         width = swatch + text_width(text, size)
         if x and x + width > room:
             x, y = 0, y + 0.4 * scale

@@ -1,4 +1,4 @@
-"""Figures as printable pages. This needs reportlab, from the `pdf` extra."""
+"""Figures as printable pages, with their fonts embedded. This needs reportlab, from the `pdf` extra."""
 
 from __future__ import annotations
 
@@ -7,101 +7,174 @@ from collections.abc import Sequence
 from functools import cache
 from io import BytesIO
 from math import ceil
-from typing import Any
+from typing import NamedTuple
 
 from nonet.drawing.figure import Figure, laid_out
-from nonet.drawing.shapes import BASELINE, Circle, Label, Path, Scene
+from nonet.drawing.shapes import BASELINE, INK, Circle, Label, Layer, Path, Scene, text_width
 from nonet.errors import NonetError, NonetWarning
 
-PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}
+PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0), "a5": (419.53, 595.28), "6x9": (432.0, 648.0)}
 """In points."""
 
 _MARGIN = 36
 _GUTTER = 8
 _LARGEST_CELL = 56
-_WIDER_FONT = "DejaVuSans"
+_FONTS = {False: ("Vera", "DejaVuSans"), True: ("VeraBd", "DejaVuSans-Bold")}
+"""Regular and bold. Vera comes with reportlab. DejaVu, if installed, has the same design and more scripts."""
+
+
+class Area(NamedTuple):
+    """A part of a page, in points from its top left corner."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+    def slots(self, count: int) -> list[Area]:
+        """Equal shares in rows and columns, as large as squares can be."""
+        columns = max(range(1, count + 1), key=lambda n: min(self.width / n, self.height / ceil(count / n)))
+        width, height = self.width / columns, self.height / ceil(count / columns)
+        places = (divmod(place, columns) for place in range(count))
+        return [Area(self.left + x * width, self.top + y * height, width, height) for y, x in places]
+
+    def cell_size(self, scene: Scene) -> float:
+        """How large a cell comes out if the scene is drawn here."""
+        return min(
+            (self.width - _GUTTER) / scene.width, (self.height - _GUTTER) / scene.height, _LARGEST_CELL
+        )
 
 
 def pdf_document(figures: Sequence[Figure], per_page: int, paper: str) -> bytes:
-    try:
-        from reportlab.pdfgen.canvas import Canvas
-    except ImportError:
-        raise NonetError("PDF needs reportlab: pip install 'nonet[pdf]'") from None
-
-    page_width, page_height = PAPERS[paper]
-    room = page_width - 2 * _MARGIN, page_height - 2 * _MARGIN
-    per_page = min(per_page, len(figures))
-    columns = max(range(1, per_page + 1), key=lambda n: min(room[0] / n, room[1] / ceil(per_page / n)))
-    width, height = room[0] / columns, room[1] / ceil(per_page / columns)
-    file = BytesIO()
-    canvas = Canvas(file, PAPERS[paper], invariant=True)
-    canvas.setTitle("Sudoku")
+    pages = Pages(paper, "Sudoku")
+    room = Area(_MARGIN, _MARGIN, pages.width - 2 * _MARGIN, pages.height - 2 * _MARGIN)
+    slots = room.slots(min(per_page, len(figures)))
     for start in range(0, len(figures), per_page):
-        for place, figure in enumerate(figures[start : start + per_page]):
-            row, column = divmod(place, columns)
-            middle = _MARGIN + (column + 0.5) * width, page_height - _MARGIN - (row + 0.5) * height
-            _draw(canvas, laid_out(figure), middle, (width - _GUTTER, height - _GUTTER))
-        canvas.showPage()
-    canvas.save()
-    return file.getvalue()
+        for figure, slot in zip(figures[start : start + per_page], slots, strict=False):
+            pages.draw(laid_out(figure), slot)
+        pages.turn()
+    return pages.finished()
 
 
-def _draw(canvas: Any, scene: Scene, middle: tuple[float, float], room: tuple[float, float]) -> None:
-    scale = min(room[0] / scene.width, room[1] / scene.height, _LARGEST_CELL)
-    canvas.saveState()
-    canvas.translate(*middle)
-    canvas.scale(scale, scale)
-    canvas.translate(-scene.left - scene.width / 2, scene.top + scene.height / 2)
-    canvas.setLineCap(1)
-    canvas.setLineJoin(1)
-    for shape in scene.shapes:
+class Pages:
+    """A PDF in the making. The same calls give the same bytes."""
+
+    def __init__(self, paper: str, title: str) -> None:
+        try:
+            from reportlab.pdfgen.canvas import Canvas
+        except ImportError:
+            raise NonetError("PDF needs reportlab: pip install 'nonet[pdf]'") from None
+
+        self.width, self.height = PAPERS[paper]
+        self._file = BytesIO()
+        # Otherwise every page would name Helvetica, which is not embedded, and printers refuse that.
+        font, _ = _typeset("", bold=False)
+        self._canvas = Canvas(self._file, PAPERS[paper], invariant=True, initialFontName=font)
+        self._canvas.setTitle(title)
+
+    def draw(self, scene: Scene, area: Area) -> None:
+        """The scene, as large as fits, in the middle of the area."""
+        canvas, scale = self._canvas, area.cell_size(scene)
+        canvas.saveState()
+        canvas.translate(area.left + area.width / 2, self.height - area.top - area.height / 2)
+        canvas.scale(scale, scale)
+        canvas.translate(-scene.left - scene.width / 2, scene.top + scene.height / 2)
+        canvas.setLineCap(1)
+        canvas.setLineJoin(1)
+        for shape in scene.shapes:
+            if isinstance(shape, Label):
+                self._label(shape)
+            else:
+                self._paint(shape)
+        canvas.restoreState()
+
+    def write(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: float,
+        *,
+        anchor: float = 0,
+        bold: bool = False,
+        fill: str = INK,
+    ) -> None:
+        """A line of text, its middle at the height `y`. With `anchor` 0 it starts at `x`, and with 1 ends."""
+        self._text(text, x, self.height - y, size, anchor, bold, fill)
+
+    def rule(self, left: float, right: float, y: float, colour: str) -> None:
+        """A hairline across the page."""
+        self._paint(Path(Layer.GRID, [(left, y - self.height), (right, y - self.height)], colour, 0.5))
+
+    def bookmark(self, title: str) -> None:
+        """List this page in a viewer's outline."""
+        key = str(self._canvas.getPageNumber())
+        self._canvas.bookmarkPage(key)
+        self._canvas.addOutlineEntry(title, key)
+
+    def turn(self) -> None:
+        self._canvas.showPage()
+
+    def finished(self) -> bytes:
+        self._canvas.save()
+        return self._file.getvalue()
+
+    def _label(self, label: Label) -> None:
+        x, y = label.at
+        self._text(label.text, x, -y, label.size, 0.5 * label.centred, label.bold, label.fill)
+
+    def _text(self, text: str, x: float, y: float, size: float, anchor: float, bold: bool, fill: str) -> None:
+        font, text = _typeset(text, bold)
+        natural = self._canvas.stringWidth(text, font, size)
+        # These fonts are wide, so text is condensed to the room that was laid out for it.
+        width = min(natural, text_width(text, size) * (1.08 if bold else 1))
+        line = self._canvas.beginText(x - anchor * width, y - BASELINE * size)
+        line.setFont(font, size)
+        line.setFillColor(fill)
+        line.setHorizScale(100 * width / natural if natural else 100)
+        line.textOut(text)
+        self._canvas.drawText(line)
+
+    def _paint(self, shape: Path | Circle) -> None:
+        canvas = self._canvas
+        path = canvas.beginPath()
+        if isinstance(shape, Circle):
+            path.circle(shape.centre[0], -shape.centre[1], shape.radius)
+        else:
+            for place, (x, y) in enumerate(shape.points):
+                (path.lineTo if place else path.moveTo)(x, -y)
+            if shape.closed:
+                path.close()
         if shape.fill:
             canvas.setFillColor(shape.fill)
-        if isinstance(shape, Label):
-            font, text = _typeset(shape)
-            canvas.setFont(font, shape.size)
-            write = canvas.drawCentredString if shape.centred else canvas.drawString
-            write(shape.at[0], -shape.at[1] - BASELINE * shape.size, text)
-        else:
-            _paint(canvas, shape)
-    canvas.restoreState()
+        if shape.stroke:
+            canvas.setStrokeColor(shape.stroke)
+            canvas.setLineWidth(shape.width)
+            canvas.setDash(list(shape.dashes) if isinstance(shape, Path) else [])
+        canvas.drawPath(path, stroke=bool(shape.stroke), fill=bool(shape.fill))
 
 
-def _paint(canvas: Any, shape: Path | Circle) -> None:
-    path = canvas.beginPath()
-    if isinstance(shape, Circle):
-        path.circle(shape.centre[0], -shape.centre[1], shape.radius)
-    else:
-        for place, (x, y) in enumerate(shape.points):
-            (path.lineTo if place else path.moveTo)(x, -y)
-        if shape.closed:
-            path.close()
-    if shape.stroke:
-        canvas.setStrokeColor(shape.stroke)
-        canvas.setLineWidth(shape.width)
-        canvas.setDash(list(shape.dashes) if isinstance(shape, Path) else [])
-    canvas.drawPath(path, stroke=bool(shape.stroke), fill=bool(shape.fill))
-
-
-def _typeset(label: Label) -> tuple[str, str]:
-    """A font and the text for it. PDF's own fonts have only Western European letters."""
-    western = label.text.encode("cp1252", errors="replace").decode("cp1252")
-    font, text = "Helvetica-Bold" if label.bold else "Helvetica", western
-    if western != label.text and (known := _wider_characters()):
-        font, text = _WIDER_FONT, "".join(char if ord(char) in known else "?" for char in label.text)
-    if text != label.text:
-        warnings.warn(f"no PDF font here has every character of {label.text!r}", NonetWarning, stacklevel=1)
-    return font, text
+def _typeset(text: str, bold: bool) -> tuple[str, str]:
+    """The first font that has every character, or else the one that loses the fewest; and the text for it."""
+    attempts = []
+    for font in _FONTS[bold]:
+        if known := _characters(font):
+            shown = "".join(char if ord(char) in known else "?" for char in text)
+            if shown == text:
+                return font, text
+            attempts.append((font, shown))
+    warnings.warn(f"no PDF font here has every character of {text!r}", NonetWarning, stacklevel=1)
+    return min(attempts, key=lambda attempt: attempt[1].count("?"))
 
 
 @cache
-def _wider_characters() -> frozenset[int]:
-    """Register the wider font and list its characters; none if it is not installed."""
+def _characters(font: str) -> frozenset[int]:
+    """Register a font and list its characters; none if it is not installed."""
     from reportlab.pdfbase import pdfmetrics, ttfonts
 
     try:
-        font = ttfonts.TTFont(_WIDER_FONT, f"{_WIDER_FONT}.ttf")
+        loaded = ttfonts.TTFont(font, f"{font}.ttf")
     except ttfonts.TTFError:
         return frozenset()
-    pdfmetrics.registerFont(font)
-    return frozenset(code for code in font.face.charToGlyph if code <= 0xFFFF)
+    pdfmetrics.registerFont(loaded)
+    return frozenset(code for code in loaded.face.charToGlyph if code <= 0xFFFF)
