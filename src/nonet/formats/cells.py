@@ -35,6 +35,10 @@ class Options(NamedTuple):
     box: Box | None = None
     format: str | None = None
     alphabet: str | None = None
+    answer_column: str | None = None
+    """The column or key to take answers from, in lower case."""
+    as_answers: bool = False
+    """Whether the input holds answers to puzzles that are kept elsewhere."""
 
     @property
     def size(self) -> int | None:
@@ -45,7 +49,7 @@ class Options(NamedTuple):
 
     def noting(self, notes: Options) -> Options:
         """These options, with the gaps filled from notes in the input."""
-        return Options(self.box or notes.box, self.format, self.alphabet or notes.alphabet)
+        return self._replace(box=self.box or notes.box, alphabet=self.alphabet or notes.alphabet)
 
 
 def plain(text: str) -> str:

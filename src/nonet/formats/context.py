@@ -25,7 +25,10 @@ PUZZLE_NAMES = (
     "grid",
     "input",
 )
-ANSWER_NAMES = ("answer", "answers", "solution", "solutions", "solved", "output", "target")
+ANSWER_NAMES = (
+    *("answer", "answers", "solution", "solutions", "solved", "output", "target"),
+    *("prediction", "predictions", "predicted"),
+)
 TITLE_NAMES = ("title", "name", "id")
 """What data sets call a column or a key, best first."""
 
@@ -52,6 +55,8 @@ class Context:
         self.found = False
         self.in_list = False
         """Whether the last puzzle took one line. The next line is then expected to be one too."""
+        self.is_one_a_line = False
+        """Whether these are answers with a line each, so that a broken one must not run on into the next."""
         self.list_size: int | None = None
         self.held: Record | None = None
         """The last puzzle, kept back while the lines under it may still add to it."""
@@ -112,3 +117,7 @@ def with_answer(record: Record, read: Callable[[Options], Record]) -> Record:
         return record._replace(answer=read(Options(record.board.box, None, record.alphabet)).board)
     except ParseError as error:
         return record._replace(answer_error=ParseError(f"the answer cannot be read: {error}"))
+
+
+def answer_names(options: Options) -> tuple[str, ...]:
+    return (options.answer_column,) if options.answer_column else ANSWER_NAMES

@@ -2,21 +2,86 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import pickle
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import IO
 
 from nonet.errors import ParseError
-from nonet.formats.results import Block, Entry, Failure, Record, located, one_at_a_time
+from nonet.formats.results import Block, Entry, Failure, Gap, Record, located, one_at_a_time, puzzle_count
+
+_KEPT_IN_MEMORY = 2**24
+"""Bytes of waiting puzzles or answers, beyond which they wait in a temporary file."""
 
 
 def paired(puzzles: Iterator[Entry], answers: Iterator[Entry]) -> Iterator[Entry]:
-    """The puzzles, with the k-th answer in place of any stored beside puzzle k."""
+    """The puzzles, with the k-th answer in place of any stored beside puzzle k.
+
+    Only the totals tell whether a line with no grid is a missing answer. So from the first such line on,
+    both inputs are read to their ends before any more are paired.
+    """
     asked, answered = _Queue(puzzles), _Queue(answers)
+    while asked.ready() and answered.ready() and not isinstance(answered.head, Gap):
+        yield _next_pair(asked, answered)
+    if not asked.ready() or not answered.ready():
+        yield from _in_turn(asked, answered)
+        return
+
+    from tempfile import SpooledTemporaryFile
+
+    with SpooledTemporaryFile(_KEPT_IN_MEMORY) as first, SpooledTemporaryFile(_KEPT_IN_MEMORY) as second:
+        waiting = _Spool(asked.rest(), first)
+        kept = _making_up(waiting.grids, _Spool(answered.rest(), second))
+        yield from _in_turn(_Queue(iter(waiting)), _Queue(kept))
+
+
+def _in_turn(asked: _Queue, answered: _Queue) -> Iterator[Entry]:
     while asked.ready():
-        if not (length := min(asked.ready(), answered.ready())):
+        if not answered.ready():
             raise ParseError(located(asked.take(1).place, "there are fewer answers than puzzles"))
-        yield _paired(asked.take(length), answered.take(length))
-    if answered.ready():
-        raise ParseError(located(answered.take(1).place, "there are more answers than puzzles"))
+        yield _next_pair(asked, answered)
+    if extra := next(_without_gaps(answered.rest()), None):
+        raise ParseError(located(extra.place, "there are more answers than puzzles"))
+
+
+def _making_up(total: int, answers: _Spool) -> Iterator[Entry]:
+    """The answers with none of the gaps between them or with all, whichever gives this total."""
+    missing = total - answers.grids
+    if not missing:
+        return _without_gaps(answers)
+    if answers.inner_gaps <= missing <= answers.gaps:
+        return iter(answers)
+    cause = (
+        f"there are {'more' if missing < 0 else 'fewer'} answers than puzzles: from here on, "
+        f"{answers.grids:,} for {total:,}, and the lines with no grid ({answers.gaps:,}) "
+        "do not make up the difference; give each answer one line"
+    )
+    raise ParseError(located(next(iter(answers)).place, cause))
+
+
+def _without_gaps(entries: Iterable[Entry]) -> Iterator[Entry]:
+    return (entry for entry in entries if not isinstance(entry, Gap))
+
+
+class _Spool:
+    """Entries that have been counted, and can be read again."""
+
+    def __init__(self, entries: Iterable[Entry], file: IO[bytes]) -> None:
+        self._file = file
+        self._length = self.grids = self.gaps = 0
+        self.inner_gaps = 0
+        """The gaps that a grid follows."""
+        for entry in entries:
+            pickle.dump(entry, file)
+            self._length += 1
+            if isinstance(entry, Gap):
+                self.gaps += 1
+            else:
+                self.grids, self.inner_gaps = self.grids + puzzle_count(entry), self.gaps
+
+    def __iter__(self) -> Iterator[Entry]:
+        self._file.seek(0)
+        return (pickle.load(self._file) for _ in range(self._length))
 
 
 class _Queue:
@@ -24,32 +89,39 @@ class _Queue:
 
     def __init__(self, entries: Iterator[Entry]) -> None:
         self._entries = entries
-        self._head: Entry | None = None
+        self.head: Entry | None = None
         self._taken = 0
 
     def ready(self) -> int:
         """How many grids can be taken as one entry: 0 at the end."""
-        if self._head is None:
-            self._head, self._taken = next(self._entries, None), 0
-        if isinstance(self._head, Block):
-            return len(self._head.cells) // 81 - self._taken
-        return int(self._head is not None)
+        if self.head is None:
+            self.head, self._taken = next(self._entries, None), 0
+        if isinstance(self.head, Block):
+            return len(self.head.cells) // 81 - self._taken
+        return int(self.head is not None)
 
     def take(self, grids: int) -> Entry:
-        head, start = self._head, self._taken
+        head, start = self.head, self._taken
         assert head is not None
         if grids == self.ready():
-            self._head = None
+            self.head = None
         self._taken += grids
         return head.part(start, start + grids) if isinstance(head, Block) else head
 
+    def rest(self) -> Iterator[Entry]:
+        return chain([self.take(self.ready())] if self.ready() else [], self._entries)
 
-def _paired(puzzles: Entry, answers: Entry) -> Entry:
+
+def _next_pair(asked: _Queue, answered: _Queue) -> Entry:
+    length = min(asked.ready(), answered.ready())
+    puzzles, answers = asked.take(length), answered.take(length)
     if isinstance(puzzles, Block) and isinstance(answers, Block):
-        return puzzles._replace(answers=answers.answers or answers.cells)
+        return puzzles._replace(answers=answers.answers or answers.cells, answer_name=answers.answer_name)
     puzzle, answer = one_at_a_time([puzzles, answers])
     if not isinstance(puzzle, Record):
         return puzzle
     if isinstance(answer, Failure):
-        return puzzle._replace(answer=None, answer_error=answer.error)
-    return puzzle._replace(answer=answer.answer or answer.board, answer_error=answer.answer_error)
+        return puzzle._replace(answer=None, answer_error=answer.error, answer_name=None)
+    return puzzle._replace(
+        answer=answer.answer or answer.board, answer_error=answer.answer_error, answer_name=answer.answer_name
+    )

@@ -88,16 +88,21 @@ def records(
     blocks: bool = False,
     titles: bool = False,
     encoding: str | None = None,
+    answer_column: str | None = None,
+    as_answers: bool = False,
 ) -> Entries:
     """Each puzzle in a file as a Record, or as a Failure if it cannot be read, in order.
 
     With `blocks`, runs of classic one-line puzzles come as Blocks, which is far faster.
     Blocks have no titles, so with `titles` a puzzle that has one stays out of them.
+    `answer_column` names the column or key of a data set that holds the answers.
+    With `as_answers` the file needs no puzzles, and each line without a grid is a Failure.
     A fault of the whole file, such as being empty, binary or over a limit, raises ParseError.
     """
     if encoding is not None:
         check_encoding(encoding)
-    in_lines = partial(_in_lines, options=_options(box, format, alphabet), blocks=blocks, titles=titles)
+    options = _options(box, format, alphabet, answer_column, as_answers)
+    in_lines = partial(_in_lines, options=options, blocks=blocks, titles=titles)
     if isinstance(path_or_file, str | os.PathLike):
         with open(path_or_file, "rb") as file:
             yield from _in_file(file, os.fspath(path_or_file) if name is None else name, encoding, in_lines)
@@ -118,9 +123,11 @@ def records_in_text(
     alphabet: str | None = None,
     blocks: bool = False,
     titles: bool = False,
+    answer_column: str | None = None,
+    as_answers: bool = False,
 ) -> Entries:
     """`records` for the text itself."""
-    options = _options(box, format, alphabet)
+    options = _options(box, format, alphabet, answer_column, as_answers)
     return _in_lines(Lines([text.encode(errors="replace")], name), options, blocks, titles)
 
 
@@ -172,6 +179,8 @@ def _in_lines(lines: Lines, options: Options, blocks: bool, titles: bool) -> Ent
     from nonet.formats.stream import Stream
 
     for item in Stream(lines, options, blocks=blocks, titles=titles):
+        if options.answer_column and not isinstance(item, Failure) and not item.answer_name:
+            raise ParseError(f"{item.place}: no column or key is called {quoted(options.answer_column)}")
         yield _with_box_advice(item, options) if isinstance(item, Record) else item
 
 
@@ -205,7 +214,13 @@ def _one_line(solution: Board, alphabet: str | None) -> str:
     return separator(alphabet).join(cell_texts(solution, alphabet))
 
 
-def _options(box: Box | None, format: str | None, alphabet: str | None) -> Options:
+def _options(
+    box: Box | None,
+    format: str | None,
+    alphabet: str | None,
+    answer_column: str | None = None,
+    as_answers: bool = False,
+) -> Options:
     if format is not None and format not in READABLE:
         raise ParseError(f"no format is called {quoted(str(format))}; choose from {', '.join(READABLE)}")
     if alphabet is not None:
@@ -218,4 +233,5 @@ def _options(box: Box | None, format: str | None, alphabet: str | None) -> Optio
         if min(rows, columns) < 1 or rows * columns > MAX_SIZE:
             raise ParseError(f"boxes of {rows}x{columns} tile no grid with a side from 1 to {MAX_SIZE}")
         box = rows, columns
-    return Options(box, format, None if alphabet is None else str(alphabet))
+    column = answer_column.strip().lower() if answer_column else None
+    return Options(box, format, None if alphabet is None else str(alphabet), column, as_answers)

@@ -67,6 +67,10 @@ class Failure(NamedTuple):
         return cls(ParseError(f"{place}: {cause}{advice}"), place)
 
 
+class Gap(Failure):
+    """A line with no grid in a file of answers: a missing answer, or else a title or spacing."""
+
+
 class Block(NamedTuple):
     """Classic 9x9 puzzles, the first at `place`: 81 bytes each, 0 for empty."""
 
@@ -75,12 +79,14 @@ class Block(NamedTuple):
     answers: bytes | None = None
     lines_each: int = 1
     """The lines from the start of one puzzle to the start of the next."""
+    answer_name: str | None = None
 
     def records(self) -> Iterator[Record]:
         """The same puzzles one at a time."""
         for offset, start in enumerate(range(0, len(self.cells), 81)):
             answer = Board(self.answers[start : start + 81]) if self.answers else None
-            yield Record(Board(self.cells[start : start + 81]), self.place_of(offset), answer=answer)
+            board = Board(self.cells[start : start + 81])
+            yield Record(board, self.place_of(offset), answer=answer, answer_name=self.answer_name)
 
     def place_of(self, offset: int) -> Place:
         return Place(self.place.file, self.place.line + offset * self.lines_each)
@@ -89,10 +95,14 @@ class Block(NamedTuple):
         """The puzzles from one offset up to another."""
         grids = slice(81 * start, 81 * stop)
         answers = self.answers and self.answers[grids]
-        return Block(self.cells[grids], self.place_of(start), answers, self.lines_each)
+        return self._replace(cells=self.cells[grids], place=self.place_of(start), answers=answers)
 
 
 Entry = Record | Failure | Block
+
+
+def puzzle_count(entry: Entry) -> int:
+    return len(entry.cells) // 81 if isinstance(entry, Block) else 1
 
 
 def one_at_a_time(entries: Iterable[Entry]) -> Iterator[Record | Failure]:

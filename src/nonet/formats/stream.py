@@ -18,7 +18,7 @@ from nonet.formats.listings.blocks import BlockReader
 from nonet.formats.listings.one_line import ListReader, is_comment
 from nonet.formats.listings.tables import TableReader
 from nonet.formats.programs import hodoku
-from nonet.formats.results import Block, Entry, Failure, Record, quoted
+from nonet.formats.results import Block, Entry, Failure, Gap, Place, Record, quoted
 from nonet.formats.structured import opensudoku
 from nonet.formats.structured.literals import LiteralReader
 
@@ -33,7 +33,7 @@ _CAPTION = (
 )
 _OWN_FAILURE = r"error: |no solution"
 _FIELDS_WITHIN_FIELDS = 2
-_CLASSIC = {Options(box, form) for box in (None, (3, 3)) for form in (None, "line", "csv")}
+_CLASSIC = {(box, form, None) for box in (None, (3, 3)) for form in (None, "line", "csv")}
 
 
 class NoPuzzle(InputError):
@@ -58,15 +58,17 @@ class Stream:
             GridReader(context),
         ]
         self._readers = readers[:1] if options.format == "json" else readers
-        self._blocks = BlockReader(lines, titles=titles) if blocks and options in _CLASSIC else None
+        self._blocks = BlockReader(lines, titles=titles) if blocks and options[:3] in _CLASSIC else None
         self._titles = titles
-        self._has_sections = False
+        self._has_sections = self._has_gaps = False
         self._first_title: Line | None = None
 
     def __iter__(self) -> Iterator[Record | Failure | Block]:
         context, lines = self._context, self._lines
         if lines.has_line() and len(lines.buffer) < 2**16 and _is_iss(lines.buffer.decode(errors="replace")):
             yield self._iss_document(next(iter(lines)))
+        if context.given.as_answers and re.search(rb"(?m)^[0-9.]{81}\r?$", lines.buffer):
+            context.in_list = context.is_one_a_line = True
         try:
             for entry in self._entries():
                 yield from context.release()
@@ -76,7 +78,7 @@ class Stream:
             yield from context.release()
             raise
         yield from context.release()
-        if not context.found:
+        if not context.found and not self._has_gaps:
             raise self._no_puzzle()
 
     def _entries(self) -> Iterator[Entry | None]:
@@ -101,6 +103,7 @@ class Stream:
     def _read(self, line: Line) -> Items:
         context, text = self._context, line.text
         if not text.strip(" \f\v") or (not text.strip() and text.count("\t") < SMALLEST_GRID - 1):
+            yield from self._gaps(line)
             return
         if opensudoku.is_xml(text):
             yield from opensudoku.read_xml(context, line)
@@ -108,6 +111,8 @@ class Stream:
         if "=" in text and not text.lstrip().startswith(("{", "<")):
             line = line._replace(text=context.take_notes(text))
         if self._is_remark(line) and not self._tables.expects(text):
+            if not is_comment(text):
+                yield from self._gaps(line)
             return
         header = self._tables.header
         for reader in self._readers:
@@ -124,6 +129,21 @@ class Stream:
                 raise self._lines.too_long()
         if failure := self._unclaimed(line):
             yield failure
+        else:
+            yield from self._gaps(line)
+
+    def _gaps(self, line: Line) -> Iterator[Gap]:
+        """Report a line that is passed over, or a run of empty ones, if it may stand for an answer."""
+        context, text = self._context, line.text.strip()
+        is_between_grids = context.found and not context.in_list and not any(map(str.isalpha, text))
+        if not context.given.as_answers or is_between_grids:
+            return
+        self._has_gaps = True
+        for number in range(line.number, self._lines.next_number):
+            place = Place(self._lines.name, number)
+            yield Gap(
+                ParseError(f"{place}: {f'{quoted(text)} is no grid' if text else 'the line is empty'}"), place
+            )
 
     def _is_remark(self, line: Line) -> bool:
         """Deal with comments, notes, the sections of a SadMan file, and forum tags."""
@@ -165,7 +185,9 @@ class Stream:
         is_mostly_cells = len(bare) > 30 and cell_share(bare, 9) > 0.8
         if is_mostly_cells or re.match(_OWN_FAILURE, text) or self._context.given.format == "line":
             return False
-        return not self._context.in_list or re.fullmatch(_CAPTION, text) is not None
+        context = self._context
+        is_first_answer = context.given.as_answers and not context.found
+        return not context.in_list or is_first_answer or re.fullmatch(_CAPTION, text) is not None
 
     def _no_puzzle(self) -> NoPuzzle:
         if not (first := self._first_title):
@@ -225,8 +247,9 @@ def _read_field(text: str, options: Options, depth: int) -> Record:
         raise ParseError("a puzzle is quoted inside too many others")
     if not text.strip():
         raise ParseError("the field is empty")
-    if options.format != "pencilmarks":
-        options = options._replace(format=None)
+    options = Options(
+        options.box, "pencilmarks" if options.format == "pencilmarks" else None, options.alphabet
+    )
     try:
         record = plain_record(text, options) or read_text(text, options, depth)
     except NoPuzzle:

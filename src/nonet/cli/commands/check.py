@@ -17,6 +17,7 @@ from nonet.cli.input.paired import PairedInputs
 from nonet.cli.output.messages import escaped, note, plural
 from nonet.formats import Block, Record
 from nonet.formats.outcomes import clash_fields
+from nonet.formats.results import quoted
 from nonet.native.packed import check_grids, free_of_clashes
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ of a puzzle that has several is correct.
 examples:
   nonet check 53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79
   nonet check puzzles-and-answers.csv > /dev/null
+  nonet check results.csv --answer-column prediction
   nonet check puzzles.txt --answers predictions.txt"""
 
 _OUTCOMES = {
@@ -51,13 +53,29 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--answers", metavar="GRIDS", help="a grid, a file or -, with an answer for each puzzle in turn"
     )
+    parser.add_argument(
+        "--answer-column", metavar="NAME", help="the column or JSON key that holds the answers to judge"
+    )
     options.add_json(parser)
     options.add_output(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    inputs = Inputs(args) if args.answers is None else PairedInputs(args)
-    return answer_each(args, "checking", _check, answer_block=_check_block, inputs=inputs, sum_up=_sum_up)
+    inputs = Inputs(args, answer_column=args.answer_column) if args.answers is None else PairedInputs(args)
+    columns: dict[str | None, None] = {}
+
+    def check(record: Record) -> Reply:
+        columns[record.answer_name] = None
+        return _check(record)
+
+    def check_block(block: Block) -> Bulk:
+        columns[block.answer_name] = None
+        return _check_block(block)
+
+    def sum_up(outcomes: Counter[str]) -> None:
+        _sum_up(outcomes, [*filter(None, columns)], is_chosen=bool(args.answer_column))
+
+    return answer_each(args, "checking", check, answer_block=check_block, inputs=inputs, sum_up=sum_up)
 
 
 def _check(record: Record) -> Reply:
@@ -113,9 +131,11 @@ def _check_block(block: Block) -> Bulk:
     )
 
 
-def _sum_up(outcomes: Counter[str]) -> None:
+def _sum_up(outcomes: Counter[str], columns: list[str], *, is_chosen: bool) -> None:
     if outcomes.total() > 1 or outcomes.keys() & {"correct", "wrong"}:
         parts = [
             f"{outcomes[outcome]:,} {words}" for outcome, words in _OUTCOMES.items() if outcomes[outcome]
         ]
-        note(f"checked {plural(outcomes.total(), 'puzzle')}: {', '.join(parts)}")
+        advice = "" if is_chosen else "; --answer-column picks another"
+        judged = f" (judged the column {' and '.join(map(quoted, columns))}{advice})" if columns else ""
+        note(f"checked {plural(outcomes.total(), 'puzzle')}: {', '.join(parts)}{judged}")

@@ -33,9 +33,11 @@ class Inputs:
     A misspelt file name is found here, at the start, and not after an hour on the files before it.
     """
 
-    def __init__(self, args: argparse.Namespace, arguments: Sequence[str] | None = None) -> None:
+    def __init__(
+        self, args: argparse.Namespace, arguments: Sequence[str] | None = None, **options: Any
+    ) -> None:
         self._arguments = _with_patterns_expanded(_with_rows_joined(list(arguments or args.puzzles or ["-"])))
-        self._options: dict[str, Any] = {"box": args.box, "format": args.format, "alphabet": args.alphabet}
+        self._options = {"box": args.box, "format": args.format, "alphabet": args.alphabet, **options}
         self._encoding = args.encoding
         self._files = dict.fromkeys(filter(self._is_file, self._arguments))
         self.uses_standard_input = "-" in self._arguments

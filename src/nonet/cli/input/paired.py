@@ -15,7 +15,7 @@ class PairedInputs(Inputs):
     """The puzzles, with the k-th grid of `--answers` in place of any answer stored beside puzzle k."""
 
     def __init__(self, args: argparse.Namespace) -> None:
-        self._answers = Inputs(args, [args.answers])
+        self._answers = Inputs(args, [args.answers], answer_column=args.answer_column, as_answers=True)
         super().__init__(args)
         if self.uses_standard_input and self._answers.uses_standard_input:
             raise UsageError("the puzzles and the answers cannot both come from standard input")

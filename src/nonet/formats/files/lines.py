@@ -76,6 +76,10 @@ class Lines:
             else:
                 self.buffer, self.offset = self.buffer[self.offset :] + chunk, 0
 
+    @property
+    def next_number(self) -> int:
+        return self.returned[-1].number if self.returned else self.number
+
     def put_back(self, lines: Iterable[Line]) -> None:
         self.returned.extend(reversed(list(lines)))
 

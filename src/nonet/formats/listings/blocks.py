@@ -38,6 +38,7 @@ class BlockReader:
         """Which grids of a line are the puzzle and the answer."""
         self._delimiter = b""
         """What parts the two grids of a line that has nothing else."""
+        self._answer_name: str | None = None
         self._misses = 0
         self.forget()
 
@@ -50,7 +51,7 @@ class BlockReader:
         cells, end = scan_lines(lines.buffer, lines.offset)
         if cells:
             lines.advance(len(cells) // 81, end)
-            return Block(cells, place)
+            return Block(cells, place, answer_name=None if self._order[1:] else self._answer_name)
         if not self._pattern:
             return None
         parts, stride = [], _FIRST_STRIDE
@@ -62,7 +63,7 @@ class BlockReader:
             return None
         self._misses = 0
         cells, *answers = (b"".join(part[column] for part in parts) for column in self._order)
-        return Block(cells, place, answers[0] if answers else None)
+        return Block(cells, place, answers[0] if answers else None, answer_name=self._answer_name)
 
     def forget(self) -> None:
         """Expect plain lines only."""
@@ -75,6 +76,7 @@ class BlockReader:
         if not is_classic or record.answer_error or record.warnings or (self._titles and record.title):
             return
         self.forget()
+        self._answer_name = record.answer_name
         self._misses += 1
         # A pattern is slow to compile, so where no two lines are alike, try ever more rarely.
         if self._misses.bit_count() > 1 or len(text) > _LONGEST_LINE or not text.isascii() or "box=" in text:

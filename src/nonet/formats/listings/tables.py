@@ -9,17 +9,18 @@ from typing import NamedTuple
 
 from nonet.errors import ParseError
 from nonet.formats.cells import is_rounded
-from nonet.formats.context import ANSWER_NAMES, PUZZLE_NAMES, TITLE_NAMES, Context, Items, with_answer
-from nonet.formats.files.lines import Line
+from nonet.formats.context import PUZZLE_NAMES, TITLE_NAMES, Context, Items, answer_names, with_answer
+from nonet.formats.files.lines import InputError, Line
 from nonet.formats.grids.rows import cell_share, split_fields
 from nonet.formats.listings.one_line import holds_puzzle
-from nonet.formats.results import Record
+from nonet.formats.results import Record, quoted
 
 _LINES_IN_A_FIELD = 40
 
 
 class _Header(NamedTuple):
     delimiter: str
+    names: list[str]
     puzzles: list[int]
     """The columns named like a puzzle. `puzzle` may be a mere number beside `grid`."""
     answers: list[int]
@@ -35,12 +36,19 @@ class TableReader:
         self._column: int | None = None
 
     def __call__(self, line: Line) -> Items | None:
-        if header := _header_in(line.text):
+        if header := self._header_in(line):
             self.header, self._column = header, None
             self._context.in_list |= bool(header.answers)
+            if not header.puzzles:  # A file of nothing but answers.
+                self.header, self._column = (
+                    header._replace(puzzles=header.answers, answers=[]),
+                    header.answers[0],
+                )
             return iter(())
         runs_on = line.text.count('"') % 2
-        if not (header := self.header) or not (runs_on or header.delimiter in line.text):
+        if not (header := self.header) or not (
+            runs_on or header.delimiter in line.text or len(header.names) == 1
+        ):
             return None
         fields = split_fields(self._whole_record(line) if runs_on else line.text, header.delimiter)
         if self._column is None:
@@ -48,8 +56,13 @@ class TableReader:
         # A title such as "Sudoku, easy" is no header: one needs an answer column or a puzzle under it.
         if self._column is None and not header.answers and not runs_on:
             return None
-        if not any(map(str.strip, fields)) or re.fullmatch(r"[-|: ]*--[-|: ]*", line.text):
+        if re.fullmatch(r"[-|: ]*--[-|: ]*", line.text):
             return iter(())
+        if not any(map(str.strip, fields)):
+            return None if self._context.given.as_answers else iter(())
+        if (wanted := self._context.given.answer_column) and wanted not in header.names:
+            place, names = self._context.lines.place(line), ", ".join(map(quoted, header.names[:20]))
+            raise InputError(f"{place}: no column is called {quoted(wanted)}; there are {names}")
         self._context.in_list = True
         return iter([self._context.item(line, self._read, header, fields)])
 
@@ -64,8 +77,10 @@ class TableReader:
         context = self._context
         puzzle = _field(fields, header.puzzles[0] if self._column is None else self._column)
         if not puzzle:
-            raise ParseError("the puzzle column is empty")
+            raise ParseError(f"the {'answer' if context.given.as_answers else 'puzzle'} column is empty")
         record = context.listed(context.read_field(puzzle, context.options))
+        if context.given.answer_column or (header.answers and len(header.names) > 2):
+            record = record._replace(answer_name=header.names[(header.answers or header.puzzles)[0]])
         if header.answers and header.answers[0] >= len(fields) > 1 and 0 not in record.board.cells:
             raise ParseError("fields are missing, so that the answer stands in the puzzle's column")
         if header.titles:
@@ -88,19 +103,24 @@ class TableReader:
         lines.put_back(taken)
         return line.text
 
+    def _header_in(self, line: Line) -> _Header | None:
+        text, options = line.text, self._context.given
+        delimiter = max(",;\t|", key=text.count)
+        may_lack_puzzles = options.as_answers and not self._context.found and not self.header
+        if (delimiter not in text and not may_lack_puzzles) or holds_puzzle(text):
+            return None
+        names = [field.strip(" \t'").lower() for field in split_fields(text, delimiter)]
 
-def _header_in(text: str) -> _Header | None:
-    delimiter = max(",;\t|", key=text.count)
-    if delimiter not in text or holds_puzzle(text):
-        return None
-    names = [field.strip(" \t'").lower() for field in split_fields(text, delimiter)]
+        def columns(wanted: Sequence[str]) -> list[int]:
+            return [names.index(name) for name in wanted if name in names]
 
-    def columns(wanted: Sequence[str]) -> list[int]:
-        return [names.index(name) for name in wanted if name in names]
-
-    if not columns(PUZZLE_NAMES) or any(map(_is_grid, names)):
-        return None
-    return _Header(delimiter, columns(PUZZLE_NAMES), columns(ANSWER_NAMES), columns(TITLE_NAMES))
+        puzzles, answers = columns(PUZZLE_NAMES), columns(answer_names(options))
+        is_header = (puzzles and len(names) > 1) or (may_lack_puzzles and answers)
+        if not is_header or any(map(_is_grid, names)):
+            return None
+        return _Header(
+            delimiter, names, [at for at in puzzles if at not in answers], answers, columns(TITLE_NAMES)
+        )
 
 
 def _field(fields: list[str], column: int) -> str:

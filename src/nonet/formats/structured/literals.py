@@ -35,7 +35,7 @@ class LiteralReader:
             for line, value in self._values(first, start):
                 is_several = isinstance(value, Placed) and values.is_collection(value)
                 for at, part in zip(value.lines, value, strict=False) if is_several else [(line, value)]:
-                    for puzzle in values.puzzles_in(part):
+                    for puzzle in values.puzzles_in(part, context.given):
                         yield context.item(at, values.read_value, puzzle, context.options, context.read_field)
         except InputError:
             raise
@@ -76,6 +76,8 @@ class LiteralReader:
     def _continuation(self, first: Line) -> Line | None:
         """The next line, unless it is a record of its own: one that is cut short must not swallow it."""
         lines, lead = self._context.lines, _lead(first.text)
+        if self._context.is_one_a_line:
+            return None
         if not lead or first.text.strip() == lead:
             return lines.take()
         in_list = self._context.in_list and self._line.number == first.number

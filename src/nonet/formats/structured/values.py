@@ -9,7 +9,7 @@ from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.formats import alphabets, variants
 from nonet.formats.cells import Options, count_error, is_square
-from nonet.formats.context import ANSWER_NAMES, PUZZLE_NAMES, TITLE_NAMES, with_answer
+from nonet.formats.context import ANSWER_NAMES, PUZZLE_NAMES, TITLE_NAMES, answer_names, with_answer
 from nonet.formats.grids.rows import look_whole, split_row
 from nonet.formats.limits import MAX_NESTING, SMALLEST_GRID
 from nonet.formats.listings.one_line import holds_puzzle
@@ -48,7 +48,7 @@ def is_collection(items: Sequence[Any]) -> bool:
     return verdict
 
 
-def puzzles_in(value: Any, depth: int = 0) -> Iterator[Any]:
+def puzzles_in(value: Any, options: Options, depth: int = 0) -> Iterator[Any]:
     """The value itself, or the puzzles that it wraps."""
     inner = None
     if isinstance(value, list) and is_collection(value):
@@ -57,18 +57,17 @@ def puzzles_in(value: Any, depth: int = 0) -> Iterator[Any]:
         named = _lower_keys(value)
         puzzle = _puzzle_part(named)
         if isinstance(puzzle, list) and is_collection(puzzle):
-            answers = _first(named, ANSWER_NAMES)
+            key = _answer_key(named, options) or ""
+            answers: Any = named.get(key)
             paired = isinstance(answers, list) and len(answers) == len(puzzle)
             inner = (
-                [{"puzzle": p, "answer": a} for p, a in zip(puzzle, answers, strict=True)]
-                if paired
-                else puzzle
+                [{"puzzle": p, key: a} for p, a in zip(puzzle, answers, strict=True)] if paired else puzzle
             )
         elif puzzle is None or isinstance(puzzle, dict):
             inner = [part for key, part in named.items() if _wraps_puzzles(key, part, depth)]
     if inner and depth < MAX_NESTING:
         for part in inner:
-            yield from puzzles_in(part, depth + 1)
+            yield from puzzles_in(part, options, depth + 1)
     else:
         yield value
 
@@ -96,7 +95,12 @@ def read_value(value: Any, options: Options, read_field: Callable[[str, Options]
         raise ParseError(
             f"the extra rules under '{rules}' are in no form that nonet reads; use f-puzzles JSON"
         )
-    puzzle = _puzzle_part(named)
+    puzzle, answer_key = _puzzle_part(named), _answer_key(named, options)
+    if options.as_answers and answer_key:
+        if named[answer_key] is None:
+            raise ParseError("the answer is missing")
+        answer = read_value(named[answer_key], options._replace(as_answers=False), read_field)
+        return answer._replace(answer_name=answer_key)
     if puzzle is None or isinstance(puzzle, Mapping):
         raise ParseError("no puzzle under a key such as 'puzzle', 'grid' or 'board'")
 
@@ -105,9 +109,21 @@ def read_value(value: Any, options: Options, read_field: Callable[[str, Options]
         record = _with_own_parts(record, named)
     if (title := _first(named, TITLE_NAMES)) is not None and isinstance(title, int | str):
         record = record._replace(title=str(title))
-    if (answer := _first(named, ANSWER_NAMES)) is not None and not isinstance(answer, Mapping | bool):
-        return with_answer(record, lambda options: read_value(answer, options, read_field))
-    return record
+    if not answer_key:
+        return record
+    if options.answer_column or len(named) > 2:
+        record = record._replace(answer_name=answer_key)
+    if named.get(answer_key) is None:
+        return record._replace(answer_error=ParseError("the answer is missing"))
+    return with_answer(record, lambda options: read_value(named[answer_key], options, read_field))
+
+
+def _answer_key(named: dict[str, Any], options: Options) -> str | None:
+    """A key that the caller has chosen counts even if it is null."""
+    if options.answer_column in named:
+        return options.answer_column
+    keys = (key for key in answer_names(options) if not isinstance(named.get(key), Mapping | bool | None))
+    return next(keys, None)
 
 
 def _notes(named: dict[str, Any]) -> Options:
