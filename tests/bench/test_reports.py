@@ -4,6 +4,7 @@ import base64
 import csv
 import io
 import json
+import math
 import os
 import random
 import re
@@ -17,6 +18,8 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 from support import STORED
+
+from nonet.bench.report.ranking import DRIFT_IN_TURNS
 
 FROZEN = STORED
 AWKWARD = "=1+1|[red]<script>alert(1)</script>$\\input{x}$_%&#*a*\x1b[2J\n数"
@@ -36,7 +39,8 @@ def write_run(times, path="run.jsonl", name="set", digest="0", **settings):
                 result = {"type": "result", "set": name, "case": case, "name": name, "puzzles": 1, "size": 9}
                 result |= {"fill": 0.3 + case / 1000, "backend": backend, "repeat": repeat, "host": ""}
                 message = name if status == "failed" else ""
-                lines.append(result | {"status": status, "seconds": seconds, "message": message})
+                clocks = dict.fromkeys(["seconds", "wall_seconds", "cpu_seconds"], seconds)
+                lines.append(result | clocks | {"status": status, "message": message})
     Path(path).write_text("".join(json.dumps(line) + "\n" for line in lines))
     return path
 
@@ -69,7 +73,7 @@ def test_median_percentile_par2_and_the_virtual_best(compare):
         "b": [3, 1, 1, 5, "", 10, 10 / 6],
         "virtual best": [5, 0, 0, 3, 4, 2.6, 2.6 / 6],
     }
-    assert "a 4 1 0 3.00s >10s 6.00s 1.00 b 3 1 1 5.00s >10s 10.0s 1.67" in compare("--report", path).words
+    assert "a 4 1 0 3.00s >10s 6.00s 1.00 b 3 1 1 5.00s failed 10.0s 1.67" in compare("--report", path).words
 
 
 def test_a_puzzles_time_is_the_median_of_its_repeats(compare):
@@ -81,30 +85,32 @@ def test_the_interval_is_paired_so_a_steady_lead_shows_through_uneven_puzzles(co
     times = [0.001 * 2**n for n in range(12)]
     path = write_run({"a": times, "b": [1.3 * time for time in times]})
     row = figures(compare, path)["b"]
-    assert [float(row[key]) for key in ("ratio_low", "ratio", "ratio_high")] == pytest.approx([1.3] * 3)
+    assert float(row["ratio"]) == pytest.approx(1.3)
+    assert 1.1 < float(row["ratio_low"]) < 1.3 < float(row["ratio_high"]) < 1.55
     assert "a is best, and every interval excludes a tie" in compare("--report", path).words
 
 
 def test_the_interval_has_the_width_that_theory_gives(compare):
     chance = random.Random(1)
-    row = figures(compare, write_run({"a": [1] * 400, "b": [chance.gauss(2, 0.2) for _ in range(400)]}))["b"]
-    assert float(row["ratio_high"]) - float(row["ratio_low"]) == pytest.approx(2 * 1.96 * 0.2 / 20, rel=0.12)
+    times = {"a": [1] * 200, "b": [chance.choice([0.2, 3.8]) for _ in range(200)]}
+    row = figures(compare, write_run(times))["b"]
+    error = math.hypot(1.8 / 2 / math.sqrt(200), DRIFT_IN_TURNS, DRIFT_IN_TURNS)
+    width = math.log(float(row["ratio_high"]) / float(row["ratio_low"]))
+    assert width == pytest.approx(2 * 1.96 * error, rel=0.08)
 
 
-def test_drift_between_repeats_widens_the_interval(compare):
+def test_drift_between_processes_widens_the_interval(compare):
     steady = write_run({"a": [(1, 1, 1)] * 50, "b": [(1.1, 1.1, 1.1)] * 50}, repeat=3)
     assert "a is best" in compare("--report", steady).words
     drifting = write_run({"a": [(0.8, 1, 1.3)] * 50, "b": [(1.3, 0.9, 1.1)] * 50}, repeat=3)
     assert "could be chance" in compare("--report", drifting).words
-    assert (
-        "confirm it with --repeat" in compare("--report", write_run({"a": [1] * 50, "b": [1.1] * 50})).words
-    )
+    assert "could be chance" in compare("--report", write_run({"a": [1] * 50, "b": [1.1] * 50})).words
 
 
 def test_a_lead_from_one_lucky_puzzle_or_too_few_is_not_called_real(compare):
     lucky = write_run({"a": [1, 1.1] * 5, "b": [1.1, 1] * 4 + [1, 9]})
     assert "its lead over b could be chance" in compare("--report", lucky).words
-    assert "it takes 5 puzzles" in compare("--report", write_run({"a": [1, 1], "b": [2, 2]})).words
+    assert "it takes 6 puzzles" in compare("--report", write_run({"a": [1, 1], "b": [2, 2]})).words
 
 
 def test_an_unfinished_run_is_compared_on_the_puzzles_that_all_have_met(compare):
@@ -113,14 +119,14 @@ def test_an_unfinished_run_is_compared_on_the_puzzles_that_all_have_met(compare)
 
 
 def test_two_runs_are_compared_under_the_shorter_timeout(compare):
-    before = write_run({"a": [2] * 6, "b": [1] * 5 + [8]}, "before.jsonl")
+    before = write_run({"a": [2] * 12, "b": ([1] * 5 + [8]) * 2}, "before.jsonl")
     after = write_run(
-        {"a": [1] * 6, "b": [1] * 5 + ["timeout"]}, "after.jsonl", "moved", timeout=5, fresh=True
+        {"a": [1] * 12, "b": ([1] * 5 + ["timeout"]) * 2}, "after.jsonl", "moved", timeout=5, fresh=True
     )
     shown = compare("--report", before, after).words
-    assert "B: a 2.00s 1.00s 0.50 0.50-0.50 faster B: b 2.50s 2.50s 1.00 1.00-1.00 unclear" in shown
+    assert re.search(r"B: a 2.00s 1.00s 0.50 \S+ faster B: b 2.50s 2.50s 1.00 \S+ unclear", shown)
     assert "A: reused, B: fresh solvers" in shown and "The shortest timeout, 5 s" in shown
-    assert figures(compare, before, after)["A: b"]["timed_out"] == "1"
+    assert figures(compare, before, after)["A: b"]["timed_out"] == "2"
 
 
 @pytest.mark.parametrize(
@@ -150,7 +156,7 @@ def test_the_csv_of_version_1_keeps_its_columns(compare):
 
 @pytest.fixture
 def awkward():
-    times = {"_" + AWKWARD.replace(":", ""): [1, 2, 3, 4, "failed"], "b": [2, 3, 4, 5, 6]}
+    times = {"_:x=" + AWKWARD: [1, 2, 3, 4, "failed"], "b": [2, 3, 4, 5, 6]}
     return write_run(times, name=AWKWARD)
 
 
@@ -161,7 +167,7 @@ def test_names_stay_text_on_a_terminal_and_in_csv_and_markdown(compare, awkward)
     markdown = compare("--report", awkward, "--markdown", "-").out
     page = Page(MarkdownIt().enable("table").render(markdown))
     assert page.tags == {"h3", "table", "thead", "tbody", "tr", "th", "td", "p", "ul", "li"}
-    assert f"\n_{AS_SHOWN}\n4\n" in page.text
+    assert f"\n_ x={AS_SHOWN}\n4\n" in page.text
 
 
 def test_names_stay_text_in_latex(compare, awkward):
@@ -185,7 +191,7 @@ def test_the_html_report_is_self_contained_and_keeps_names_as_text(compare, awkw
     for drawing, title in zip(drawings, ["cactus", "scatter", "hardness by fill"], strict=True):
         assert title.encode() in drawing
         assert not any("script" in element.tag for element in ElementTree.fromstring(drawing).iter())
-    assert b"_=1+1" in drawings[0], "the legend lost a name"
+    assert b"_ x==1+1" in drawings[0], "the legend lost a name"
 
 
 def test_plots_are_written_even_if_nothing_was_solved(compare):

@@ -31,7 +31,7 @@ def test_the_file_records_settings_versions_and_the_machine(compare, flags, save
 def test_a_stopped_run_is_finished_by_resume(compare, start, flags, faulty, saved, eventually, sent):
     flags = [*flags, *faulty("fault=gate"), "--timeout", 100]
     process = start("compare", *flags, env=os.environ | {"TMPDIR": "."})
-    eventually(lambda: list(Path().glob("waiting-*")) and RUN.read_text().count("\n") >= 9)
+    eventually(lambda: list(Path().glob("waiting-*")) and RUN.read_text().count("\n") >= 8)
     assert "another run is writing" in compare(*flags, "--resume", status=2).err
     assert list(Path().glob("nonet-*"))  # The worker's scratch folder.
     process.send_signal(getattr(signal, sent))

@@ -10,10 +10,11 @@ import pytest
 from support import STORED, P, S, available_backends, changed, is_available
 
 import nonet
+from nonet.bench.labels import backend_labels as labels
 from nonet.bench.run.families import family
 from nonet.bench.run.puzzles import load_sets
 from nonet.bench.settings import Settings, read_experiment
-from nonet.bench.sweep import contenders, labels
+from nonet.bench.sweep import contenders
 
 ROOT = Path(__file__).parents[2]
 TWO_SOLUTIONS, NO_SOLUTION = changed(P, 3, 8, "."), changed(P, 1, 3, "1")
@@ -95,7 +96,7 @@ def test_phases_and_effort_are_kept_apart(compare, saved):
 
 def test_a_backend_that_cannot_take_a_set_is_named_and_left_out(compare, saved):
     run = compare("--family", "killer:count=1", "-b", "backtrack", "-b", "sat", "--out", "run.jsonl")
-    assert [result["status"] for result in saved()] == ["unsupported", "solved"]
+    assert {one["backend"]: one["status"] for one in saved()} == {"backtrack": "unsupported", "sat": "solved"}
     assert "backtrack cannot take killer #1: it does not implement the rule Cage" in run.words
 
 

@@ -68,6 +68,8 @@ def recording(path: str, run: Run, *, resume: bool) -> Iterator[Journal]:
         file.seek(0)
         saved, sound_bytes = _read(file, path)
         if saved is not None:
+            if not saved.settings.backends and saved.backends.keys() <= run.backends.keys():
+                run.backends = saved.backends  # Leaves out any that have become available since.
             _check_same(saved, run, path)
             run.started, run.hosts, run.results = saved.started, saved.hosts, saved.results
         file.truncate(sound_bytes)

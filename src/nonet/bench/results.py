@@ -48,6 +48,16 @@ class Result:
     decisions: int = 0
     conflicts: int = 0
     peak_bytes: int = 0
+    wall_seconds: float = 0.0
+    cpu_seconds: float = 0.0
+    launch_seconds: float = 0.0
+    """Waiting for an outside program to start. It is part of `seconds` only when timing latency."""
+    disturbed: bool = False
+    """Whether other processes held the timing up. What they cost is not in `seconds`."""
+    doubt_seconds: float = 0.0
+    """How much of that cost may have been the backend's own waiting after all."""
+    retaken: bool = False
+    traceback: str = ""
 
     @property
     def key(self) -> Key:

@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass
 from math import inf
 from typing import Any
 
+from nonet.bench.labels import split_file_label
 from nonet.errors import ParseError
 from nonet.layout import Box
 
@@ -16,6 +17,8 @@ EXPERIMENT_VERSION = 1
 TASKS = ("first", "unique", "count")
 MODES = ("latency", "throughput")
 DEFAULT_TIMEOUTS = {"latency": 10.0, "throughput": 60.0}
+MOST_BACKENDS_IN_TURNS = 64
+"""Each keeps a process while the others have their turns, so a wider sweep goes in groups."""
 
 
 @dataclass(frozen=True)
@@ -139,7 +142,8 @@ def read_experiment(path: str) -> dict[str, Any]:
     def beside(name: str) -> str:
         return os.path.normpath(os.path.join(os.path.dirname(path), name))
 
-    given["files"] = tuple(map(beside, given.get("files", ())))
+    files = (split_file_label(name, os.path.dirname(path)) for name in given.get("files", ()))
+    given["files"] = tuple(f"{label}={beside(name)}" if label else beside(name) for label, name in files)
     given["plugins"] = tuple(
         beside(name) if name.endswith(".py") else name for name in given.get("plugins", ())
     )

@@ -5,8 +5,10 @@ from __future__ import annotations
 import csv
 import io
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
 from math import inf
+from statistics import fmean
 
 from rich import box
 from rich.console import RenderableType
@@ -15,13 +17,16 @@ from rich.text import Text
 
 from nonet.bench.report.ranking import Ranking, Standing
 from nonet.bench.report.summary import Report
-from nonet.bench.report.tables import Table, mean_when_solved, tables
+from nonet.bench.report.tables import Table, every_table, mean_when_solved
 from nonet.bench.results import COUNTERS, PHASES, STATUSES
 from nonet.formats.results import printable
 
 CSV_VERSION = 1
 _WIDTH = 80
 _MOST_LINES = 20
+_HEADER_WIDTH = 12
+_NAME_WIDTH = 12
+"""A wider name is folded before its table is split."""
 
 _LATEX = {
     **{symbol: "\\" + symbol for symbol in "#$%&_{}"},
@@ -37,15 +42,15 @@ _LATEX = {
 
 
 def for_terminal(report: Report, *, details: bool) -> Iterator[RenderableType]:
-    for ranking in report.rankings:
-        for table in tables(report, ranking, details=details):
-            yield Text(printable(table.title), "bold")
-            yield _rich(table)
-            if table.verdict:
-                yield Text(printable(table.verdict))
-            yield Text()
+    for table in every_table(report, details=details):
+        yield Text(printable(table.title), "bold")
+        yield from _rich(table)
+        if table.verdict:
+            yield Text(printable(table.verdict))
+        yield Text()
     yield from (Text(printable(line), "dim") for line in report.conditions)
     yield from (Text(printable(line), "yellow") for line in first_few(report.notes))
+    yield from (Text("\n".join(lines), "yellow") for lines in tracebacks(report))
     yield from (Text(printable(line), "bold white on red") for line in first_few(report.alarms))
 
 
@@ -54,20 +59,39 @@ def first_few(lines: Sequence[str]) -> list[str]:
     return [*lines[:_MOST_LINES], f"... and {others:,} more."] if others > 0 else list(lines)
 
 
-def _rich(table: Table) -> RichTable:
-    rows = [*table.rows, table.footer] if table.footer else table.rows
-    headers = [header.replace("timed out", "timed\nout") for header in table.headers]
-    columns = zip(headers, *rows, strict=True)
-    widths = [max(len(line) for cell in column for line in cell.split("\n")) for column in columns]
+def tracebacks(report: Report) -> Iterator[list[str]]:
+    """Each as printable lines, under the name of its backend."""
+    for label, traceback in report.tracebacks.items():
+        yield [printable(line) for line in (f"{label} raised:", *traceback.rstrip().split("\n"))]
+
+
+def _rich(table: Table) -> Iterator[RichTable]:
+    """The table, or if it has too many columns for a terminal, its parts from left to right."""
+    headers = ["\n".join(textwrap.wrap(printable(header), _HEADER_WIDTH)) for header in table.headers]
+    headers = [header.replace("timed out", "timed\nout") for header in headers]
+    rows = [headers, *(list(map(printable, row)) for row in (*table.rows, table.footer) if row)]
+    widths = [
+        max(len(line) for cell in cells for line in cell.split("\n")) for cells in zip(*rows, strict=True)
+    ]
+    parts = [[0]]
+    for column in range(1, len(widths)):
+        taken = min(widths[0], _NAME_WIDTH) + sum(widths[other] + 1 for other in (*parts[-1][1:], column))
+        if taken > _WIDTH:
+            parts.append([0])
+        parts[-1].append(column)
+    for part in parts:
+        some = [[row[column] for column in part] for row in rows]
+        yield _drawn(some[0], some[1:], [widths[column] for column in part], has_footer=bool(table.footer))
+
+
+def _drawn(headers: list[str], rows: list[list[str]], widths: list[int], *, has_footer: bool) -> RichTable:
     roomy = sum(widths) + 2 * len(widths) <= _WIDTH
     drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, int(roomy)))
     drawn.add_column(headers[0], overflow="fold")
     for header in headers[1:]:
-        drawn.add_column(header, justify="right", no_wrap=True)
+        drawn.add_column(Text(header), justify="right", no_wrap=True)
     for row in rows:
-        drawn.add_row(
-            *(Text(printable(cell)) for cell in row), style="italic" if row is table.footer else None
-        )
+        drawn.add_row(*map(Text, row), style="italic" if has_footer and row is rows[-1] else None)
     return drawn
 
 
@@ -80,13 +104,15 @@ def markdown(report: Report, *, details: bool) -> str:
         return f"| {' | '.join(map(text, cells))} |"
 
     blocks = [f"**{text(alarm)}**" for alarm in first_few(report.alarms)]
-    for ranking in report.rankings:
-        for table in tables(report, ranking, details=details):
-            rule = "| --- |" + " ---: |" * (len(table.headers) - 1)
-            rows = map(line, filter(None, [*table.rows, table.footer]))
-            blocks += [f"### {text(table.title)}", "\n".join([line(table.headers), rule, *rows])]
-            blocks += [text(table.verdict)] if table.verdict else []
+    for table in every_table(report, details=details):
+        rule = "| --- |" + " ---: |" * (len(table.headers) - 1)
+        rows = map(line, filter(None, [*table.rows, table.footer]))
+        blocks += [f"### {text(table.title)}", "\n".join([line(table.headers), rule, *rows])]
+        blocks += [text(table.verdict)] if table.verdict else []
     blocks.append("\n".join(f"- {text(one)}" for one in [*report.conditions, *first_few(report.notes)]))
+    for lines in tracebacks(report):
+        fence = "`" * max(3, 1 + max(line.count("`") for line in lines))
+        blocks.append("\n".join([fence, *lines, fence]))
     return "\n\n".join(blocks) + "\n"
 
 
@@ -103,22 +129,22 @@ def latex(report: Report, *, details: bool) -> str:
 
     lines = [f"% {text(one)}" for one in [*report.conditions, *first_few(report.notes)]]
     lines += [rf"\par\textbf{{{text(alarm)}}}" for alarm in first_few(report.alarms)]
-    for ranking in report.rankings:
-        for table in tables(report, ranking, details=details):
-            lines += [
-                r"\begin{table}[htbp]",
-                r"\centering\small",
-                rf"\caption{{{text(f'{table.title}. {table.verdict}'.strip())}}}",
-                rf"\begin{{tabular}}{{l{'r' * (len(table.headers) - 1)}}}",
-                r"\hline",
-                line(table.headers),
-                r"\hline",
-                *map(line, table.rows),
-                r"\hline",
-                *([line(table.footer), r"\hline"] if table.footer else []),
-                r"\end{tabular}",
-                r"\end{table}",
-            ]
+    for table in every_table(report, details=details):
+        lines += [
+            r"\begin{table}[htbp]",
+            r"\centering\small",
+            rf"\caption{{{text(f'{table.title}. {table.verdict}'.strip())}}}",
+            rf"\label{{tab:{table.key}}}",
+            rf"\begin{{tabular}}{{l{'r' * (len(table.headers) - 1)}}}",
+            r"\hline",
+            line(table.headers),
+            r"\hline",
+            *map(line, table.rows),
+            r"\hline",
+            *([line(table.footer), r"\hline"] if table.footer else []),
+            r"\end{tabular}",
+            r"\end{table}",
+        ]
     return "\n".join(lines) + "\n"
 
 
@@ -129,7 +155,8 @@ def spreadsheet(report: Report) -> str:
     times = ("median_seconds", "p95_seconds", "par2_seconds", "ratio", "ratio_low", "ratio_high")
     outcomes = ("solved", "timed_out", "failed", "wrong", "unsupported")
     conditions = ("version", "set", "backend", "task", "mode", "solvers", "timeout_seconds")
-    writer.writerow((*conditions, *outcomes, *times, *PHASES, *COUNTERS, "peak_bytes"))
+    later = ("set_label", "label", "cpu_seconds", "wall_seconds", "launch_seconds", "disturbed")
+    writer.writerow((*conditions, *outcomes, *times, *PHASES, *COUNTERS, "peak_bytes", *later))
     for ranking in report.rankings:
         for standing in (*ranking.standings, ranking.virtual_best):
             writer.writerow(map(_cell, _figures(report, ranking, standing)))
@@ -146,6 +173,10 @@ def _figures(report: Report, ranking: Ranking, standing: Standing) -> Iterator[o
     yield from standing.ratio.interval or (None, None)
     yield from (mean_when_solved(standing, field) for field in (*PHASES, *COUNTERS))
     yield max(result.peak_bytes for result in standing.results)
+    yield from (report.title(ranking), report.labels[standing.backend])
+    yield from (mean_when_solved(standing, field) or None for field in ("cpu_seconds", "wall_seconds"))
+    yield fmean(result.launch_seconds for result in standing.results)
+    yield sum(result.disturbed or result.retaken for result in standing.results)
 
 
 def _cell(value: object) -> object:

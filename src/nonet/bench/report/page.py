@@ -9,17 +9,19 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 
-from nonet.bench.report.exports import first_few
+from nonet.bench.report.exports import first_few, tracebacks
 from nonet.bench.report.plots import Plot, hardness_plots, set_plots
 from nonet.bench.report.summary import Report
-from nonet.bench.report.tables import Table, tables
+from nonet.bench.report.tables import Table, overview, tables
 from nonet.formats.results import printable
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _TERMS = (
     "A puzzle's time is the median of its repeats.",
     "PAR-2 is the mean time, with each unsolved puzzle counted as twice the timeout.",
-    "x best is a backend's PAR-2 over the lowest. Its interval is from a bootstrap over puzzles and repeats.",
+    "x best is a backend's PAR-2 over the lowest. Its interval is from a bootstrap over puzzles.",
+    "The intervals of a table hold together with 95% confidence, and allow for drift between processes.",
+    "A time is wall time, less any wait for a core that other processes held.",
     "The virtual best takes the quickest backend for each puzzle.",
 )
 
@@ -46,9 +48,13 @@ def _body(report: Report) -> Iterator[str]:
     yield _list([f"Timed: {report.kind}.", *report.conditions])
     if report.notes:
         yield f'<div class="notes">{_list(first_few(report.notes))}</div>'
+    for lines in tracebacks(report):
+        yield "<pre>{}</pre>".format(html.escape("\n".join(lines)))
+    if len(report.rankings) > 1:
+        yield _table(overview(report))
     for ranking in report.rankings:
         *leading, phases, effort = tables(report, ranking, details=True)
-        yield _tag("h2", ranking.set)
+        yield _tag("h2", report.title(ranking))
         yield from map(_table, leading)
         yield from map(_figure, set_plots(report, ranking))
         yield f"<details><summary>Phases and effort</summary>{_table(phases)}{_table(effort)}</details>"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 import re
 import textwrap
 import warnings
@@ -14,6 +15,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, PercentFormatter
 
 from nonet.bench.report.ranking import VIRTUAL_BEST, Ranking
@@ -23,9 +25,11 @@ from nonet.formats.results import printable
 
 # Okabe and Ito's colours, which stay distinct under colour blindness. Markers tell them apart in print.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#7F7F7F", "#8C510A")
-_MARKERS = "os^Dv<>P"
+_MARKERS = "os^Dv<>PXh*"
 _MOST_POINTS = 2000
-_RIVALS = 3
+_LINES = ("-", "--", "-.")
+_MOST_PANELS, _PANELS_ACROSS = 12, 3
+_INCHES_A_LINE = 0.22
 _FILL_STEPS = 12
 _SAVING = {"svg.hashsalt": "nonet", "pdf.fonttype": 42}
 
@@ -71,8 +75,8 @@ def hardness_plots(report: Report) -> Iterator[Plot]:
 
 
 def _cactus(report: Report, ranking: Ranking) -> tuple[str, Figure]:
-    figure, axes = _chart(f"{ranking.set}: cactus plot", "puzzles solved", "time for a puzzle")
-    shown = ranking.standings[: len(_COLOURS)]
+    figure, axes = _chart(f"{report.title(ranking)}: cactus plot", "puzzles solved", "time for a puzzle")
+    shown = ranking.standings
     for place, standing in enumerate([*shown, ranking.virtual_best] if len(shown) > 1 else shown):
         order = np.argsort(standing.times)[: np.isfinite(standing.times).sum()]
         kept = _thinned(len(order))
@@ -85,20 +89,24 @@ def _cactus(report: Report, ranking: Ranking) -> tuple[str, Figure]:
     axes.set_xlim(0, ranking.weights.sum() * 1.02)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     _log_time(axes, "y")
-    _legend(figure, axes, [*(report.labels[standing.backend] for standing in shown), VIRTUAL_BEST])
+    labels = [report.labels[one.backend] + " (none solved)" * math.isinf(one.times.min()) for one in shown]
+    _legend(figure, axes, labels + [VIRTUAL_BEST] * (len(shown) > 1), report.absent_from([ranking]))
     caption = "Cactus plot: each backend's solved puzzles, quickest first. Lower and further right is better."
-    return caption + _best_of(len(shown), len(ranking.standings)), figure
+    return caption, figure
 
 
 def _scatter(report: Report, ranking: Ranking) -> tuple[str, Figure]:
-    best, *rivals = ranking.standings[: 1 + _RIVALS]
-    figure = Figure(figsize=(3 * len(rivals) + 0.4, 3.5), layout="constrained")
-    figure.suptitle(
-        _text(f"{ranking.set}: scatter plot", 30 * len(rivals)), fontsize="medium", parse_math=False
-    )
+    best, *rivals = ranking.standings[: 1 + _MOST_PANELS]
+    across = min(len(rivals), _PANELS_ACROSS)
+    down = -(-len(rivals) // across)
+    figure = Figure(figsize=(3 * across + 0.4, 3 * down + 0.5), layout="constrained")
+    title = _text(f"{report.title(ranking)}: scatter plot", 30 * across)
+    if len(rivals) < (every_rival := len(report.labels) - 2):  # The labels include the virtual best.
+        title += f"\nthe closest {len(rivals)} of {every_rival} rivals"
+    figure.suptitle(title, fontsize="medium", parse_math=False)
     kept = _thinned(len(ranking.cases))
     for place, rival in enumerate(rivals, 1):
-        axes = figure.add_subplot(1, len(rivals), place, aspect="equal")
+        axes = figure.add_subplot(down, across, place, aspect="equal")
         both = np.concatenate([best.scores, rival.scores])
         span = both.min() / 1.5, both.max() * 1.5
         axes.plot(span, span, color="black", linewidth=0.7)
@@ -121,7 +129,6 @@ def _scatter(report: Report, ranking: Ranking) -> tuple[str, Figure]:
 def _hardness(report: Report, size: int, points: dict[str, list[tuple[float, float]]]) -> tuple[str, Figure]:
     figure, axes = _chart(f"{size}x{size}: hardness by fill ratio", "cells given", "median time for a puzzle")
     shown = sorted(points, key=lambda backend: float(np.mean([score for _, score in points[backend]])))
-    del shown[len(_COLOURS) :]
     every_fill = np.unique([fill for backend in shown for fill, _ in points[backend]])
     edges = every_fill
     if len(edges) > _FILL_STEPS:
@@ -134,9 +141,12 @@ def _hardness(report: Report, size: int, points: dict[str, list[tuple[float, flo
         axes.plot([fills[group].mean() for group in groups], medians, **_style(place))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     _log_time(axes, "y")
-    _legend(figure, axes, [report.labels[backend] for backend in shown])
+    absent = report.absent_from(
+        one for one in report.rankings if any(case.size == size for case in one.cases)
+    )
+    _legend(figure, axes, [report.labels[backend] for backend in shown], absent)
     caption = "Hardness by fill ratio. A puzzle that was not solved counts as twice the timeout."
-    return caption + _best_of(len(shown), len(points)), figure
+    return caption, figure
 
 
 def _chart(title: str, across: str, up: str) -> tuple[Figure, Axes]:
@@ -147,8 +157,11 @@ def _chart(title: str, across: str, up: str) -> tuple[Figure, Axes]:
 
 
 def _style(place: int, **changes: Any) -> dict[str, Any]:
-    place %= len(_COLOURS)
-    return {"color": _COLOURS[place], "marker": _MARKERS[place], "markersize": 4, "linewidth": 1.3} | changes
+    """Colours and markers come round at different rates, so 88 backends all look different."""
+    cycles = {"color": _COLOURS, "marker": _MARKERS}
+    style = {name: cycle[place % len(cycle)] for name, cycle in cycles.items()}
+    line = _LINES[place // len(_COLOURS) % len(_LINES)]
+    return {**style, "linestyle": line, "markersize": 4, "linewidth": 1.3, **changes}
 
 
 def _log_time(axes: Axes, which: str, ticks: int = 9) -> None:
@@ -167,11 +180,16 @@ def _round_duration(seconds: float) -> str:
     return re.sub(r"(\.\d*?)0+(?=\D)", lambda match: match[1].rstrip("."), duration(seconds))
 
 
-def _legend(figure: Figure, axes: Axes, labels: Sequence[str]) -> None:
+def _legend(figure: Figure, axes: Axes, labels: Sequence[str], absent: Sequence[str]) -> None:
+    """Every backend is named, even one with nothing to draw, and the figure grows to hold them."""
+    texts = [_text(label, 36) for label in (*labels, *(f"{label} (did not run)" for label in absent))]
+    handles = [*axes.lines, *(Line2D([], [], linestyle="") for _ in absent)]
+    lines = sum(text.count("\n") + 1 for text in texts)
+    figure.set_figheight(max(figure.get_figheight(), _INCHES_A_LINE * (lines + 2)))
     # The labels go in afterwards, since Matplotlib drops any that starts with an underscore.
-    legend = figure.legend(axes.lines, ["x"] * len(axes.lines), loc="outside right center", frameon=False)
-    for entry, label in zip(legend.get_texts(), labels, strict=False):
-        entry.set(text=_text(label, 36), parse_math=False)
+    legend = figure.legend(handles, ["x"] * len(handles), loc="outside right center", frameon=False)
+    for entry, text in zip(legend.get_texts(), texts, strict=True):
+        entry.set(text=text, parse_math=False)
 
 
 def _text(raw: str, width: int) -> str:
@@ -181,7 +199,3 @@ def _text(raw: str, width: int) -> str:
 def _thinned(count: int) -> Any:
     """Evenly spread positions, few enough to keep a picture small."""
     return np.linspace(0, count - 1, min(count, _MOST_POINTS)).round().astype(int)
-
-
-def _best_of(shown: int, total: int) -> str:
-    return f" The best {shown} of {total} backends are drawn." if shown < total else ""

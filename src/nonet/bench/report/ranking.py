@@ -5,31 +5,20 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import inf
+from math import inf, sqrt
 from statistics import median
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from nonet.bench.results import SOLVED, UNSUPPORTED, Result
-
-Floats = NDArray[np.float64]
+from nonet.bench.report.intervals import Floats, Ratio, Sample, pairs_among, ratios
+from nonet.bench.results import SOLVED, TIMED_OUT, UNSUPPORTED, Result
 
 VIRTUAL_BEST = "virtual best"
-_RESAMPLES = 2000
-FEWEST_FOR_INTERVAL = 5
+DRIFT_IN_TURNS, DRIFT_APART = 0.04, 0.07
+"""The least that a whole process is taken to run fast or slow by, as a standard deviation.
 
-
-class Ratio(NamedTuple):
-    value: float
-    interval: tuple[float, float] | None
-    """95%, by a bootstrap over cases and repeats. None if they are too few."""
-
-    @property
-    def is_clear(self) -> bool:
-        """Whether the interval rules out a tie."""
-        return self.interval is not None and not self.interval[0] <= 1 <= self.interval[1]
+The first is for backends that took turns puzzle by puzzle, and the second for those timed at other moments.
+"""
 
 
 @dataclass
@@ -44,9 +33,8 @@ class Standing:
     """The same, but infinite where that is over the timeout."""
     par2: float
     statuses: Counter[str]
-    paces: Floats
-    """For each repeat, how long its typical case took, relative to the mean of the repeats."""
-    ratio: Ratio = Ratio(1.0, None)  # noqa: RUF009
+    sample: Sample
+    ratio: Ratio = Ratio(1.0)  # noqa: RUF009
 
     def percentile(self, percent: float) -> float:
         """By nearest rank, so that it is a time that was observed."""
@@ -67,14 +55,19 @@ class Ranking:
     virtual_best: Standing
     """What choosing the best backend for each case would give."""
     timeout: float
+    comparisons: int
+    """How many the intervals are corrected for."""
 
     @property
     def weights(self) -> Floats:
         return np.array([case.puzzles for case in self.cases], float)
 
 
-def rank(results: Sequence[Result], timeout: float) -> Ranking | None:
-    """The backends on one set, compared on the cases that all of them have met. None if there are none."""
+def rank(results: Sequence[Result], timeout: float, entrants: int, drift: float) -> Ranking | None:
+    """The backends on one set, compared on the cases that all of them have met. None if there are none.
+
+    `entrants` counts those that a filter has removed too, since hiding rivals makes no lead surer.
+    """
     attempts: dict[str, dict[int, list[Result]]] = defaultdict(lambda: defaultdict(list))
     able = {result.backend for result in results if result.status != UNSUPPORTED}
     for result in results:
@@ -87,16 +80,16 @@ def rank(results: Sequence[Result], timeout: float) -> Ranking | None:
     weights = np.array([case.puzzles for case in cases], float)
 
     def standing(backend: str, by_case: list[list[Result]]) -> Standing:
-        seconds = np.array([median(_penalised(one, timeout) for one in repeats) for repeats in by_case])
+        bounds = [[_penalised(one, timeout) for one in repeats] for repeats in by_case]
+        seconds, least, most = np.array([[*map(median, zip(*repeats, strict=True))] for repeats in bounds]).T
         own = [result for repeats in by_case for result in repeats]
         statuses: Counter[str] = Counter()
         for result in own:
             statuses[result.status] += result.puzzles
         times = np.where(seconds > timeout, inf, seconds / weights)
         par2 = float(seconds.sum() / weights.sum())
-        return Standing(
-            backend, own, seconds / weights, times, par2, statuses, _paces(by_case, seconds, timeout)
-        )
+        sample = Sample(seconds, least, most, _drift(by_case, seconds, drift))
+        return Standing(backend, own, seconds / weights, times, par2, statuses, sample)
 
     standings = [standing(backend, [own[number] for number in numbers]) for backend, own in attempts.items()]
     standings.sort(key=lambda one: (one.par2, one.backend))
@@ -104,47 +97,40 @@ def rank(results: Sequence[Result], timeout: float) -> Ranking | None:
     picks = [
         attempts[standings[winner].backend][number] for winner, number in zip(winners, numbers, strict=True)
     ]
-    ranking = Ranking(results[0].set, cases, standings, standing(VIRTUAL_BEST, picks), timeout)
-    for other, ratio in zip(standings[1:], ratios(standings[1:], standings[0], weights), strict=True):
-        other.ratio = ratio
-    if len(standings) > 1:
-        # It is made of the others' timings, so the machine's drift is not its own.
-        [ranking.virtual_best.ratio] = ratios([ranking.virtual_best], standings[0], weights, drift=False)
-    return ranking
+    virtual, comparisons = standing(VIRTUAL_BEST, picks), pairs_among(entrants)
+    best, *others = standings
+    if others:
+        samples = [other.sample for other in others]
+        for other, ratio in zip(others, ratios(samples, best.sample, comparisons), strict=True):
+            other.ratio = ratio
+        # It is made of the others' timings, so their drift and their doubts are not its own.
+        [virtual.ratio] = ratios([_exact(virtual.sample)], _exact(best.sample), comparisons)
+    return Ranking(results[0].set, cases, standings, virtual, timeout, comparisons)
 
 
-def ratios(others: Sequence[Standing], base: Standing, weights: Floats, *, drift: bool = True) -> list[Ratio]:
-    """Each one's PAR-2 over the base's.
-
-    Both sides of a ratio get the same resampled cases. With `drift`, each also gets its own resampled
-    repeats, since a whole process can run a few percent slow, and more puzzles never average that out.
-    """
-    count = len(weights)
-    if count < FEWEST_FOR_INTERVAL or not others:
-        return [Ratio(one.par2 / base.par2, None) for one in others]
-    chance = np.random.default_rng(0)
-    totals = np.array([one.scores for one in (base, *others)]) * weights
-    draws = (np.bincount(chance.integers(count, size=count), minlength=count) for _ in range(_RESAMPLES))
-    sums = np.array([totals @ times_drawn for times_drawn in draws])
-    if drift:
-        for column, one in enumerate((base, *others)):
-            sums[:, column] *= chance.choice(one.paces, (_RESAMPLES, len(one.paces))).mean(axis=1)
-    lows, highs = np.percentile(sums[:, 1:] / sums[:, :1], [2.5, 97.5], axis=0).tolist()
-    return [
-        Ratio(one.par2 / base.par2, ends)
-        for one, ends in zip(others, zip(lows, highs, strict=True), strict=True)
-    ]
+def _exact(sample: Sample) -> Sample:
+    return Sample(sample.seconds, sample.seconds, sample.seconds, 0.0)
 
 
-def _paces(by_case: list[list[Result]], typical: Floats, timeout: float) -> Floats:
+def _drift(by_case: list[list[Result]], typical: Floats, least: float) -> float:
+    """From how long the typical case took in each repeat, which had a process of its own."""
     slowness = defaultdict(list)
     for repeats, seconds in zip(by_case, typical.tolist(), strict=True):
         for result in repeats:
-            slowness[result.repeat].append(_penalised(result, timeout) / seconds)
-    paces = np.array([median(values) for values in slowness.values()])
-    return np.asarray(paces / paces.mean())
+            slowness[result.repeat].append(_seconds(result) / seconds if result.status == SOLVED else 1)
+    paces = np.log([median(values) for values in slowness.values()])
+    return max(least, float(paces.std(ddof=1)) if len(paces) > 1 else 0) / sqrt(len(paces))
 
 
-def _penalised(result: Result, timeout: float) -> float:
+def _penalised(result: Result, timeout: float) -> tuple[float, float, float]:
+    """What a result counts as; and the least and the most that it might have on a quiet machine."""
+    seconds, penalty = _seconds(result), 2 * timeout
+    if result.status == SOLVED:
+        return seconds, seconds, seconds + result.doubt_seconds
+    was_cut_short = result.status == TIMED_OUT and result.disturbed and seconds < timeout
+    return penalty, seconds if was_cut_short else penalty, penalty
+
+
+def _seconds(result: Result) -> float:
     # Never zero, which a coarse clock can give, since these are divided by and drawn on log scales.
-    return max(result.seconds, 1e-9) if result.status == SOLVED else 2 * timeout
+    return max(result.seconds, 1e-9)

@@ -4,41 +4,88 @@ from __future__ import annotations
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from nonet.bench.labels import path_labels
 from nonet.bench.report import merging
-from nonet.bench.report.ranking import VIRTUAL_BEST, rank
-from nonet.bench.results import FAILED, TIMED_OUT, UNSUPPORTED, WRONG, Host, Result, Run
-from nonet.bench.sweep import labels
+from nonet.bench.report.ranking import DRIFT_APART, DRIFT_IN_TURNS, VIRTUAL_BEST, Ranking, rank
+from nonet.bench.report.selection import chosen_backends, chosen_sets
+from nonet.bench.results import FAILED, SOLVED, TIMED_OUT, UNSUPPORTED, WRONG, Host, Result, Run
+from nonet.bench.settings import MOST_BACKENDS_IN_TURNS
+
+_NOTABLE_SHARE = 0.05
+"""A quiet machine disturbs fewer timings than this."""
 
 
 class Report:
-    """`runs` maps a name, usually the file's, to each run. Every string here is plain text."""
+    """`runs` maps a name, usually the file's, to each run. Every string here is plain text.
 
-    def __init__(self, runs: Mapping[str, Run]) -> None:
+    `backends` and `sets` pick and label what is shown, as in `selection`. By default that is everything.
+    """
+
+    def __init__(
+        self, runs: Mapping[str, Run], backends: Sequence[str] = (), sets: Sequence[str] = ()
+    ) -> None:
         self.runs = list(runs.values())
         self.tags = merging.tags(self.runs)
-        self.results, self.timeout, unmatched = merging.merged(self.runs)
+        everything, self.timeout, unmatched = merging.merged(self.runs)
         self.settings = self.runs[0].settings
+        runs = dict(zip(path_labels(runs).values(), self.runs, strict=True))
 
-        short, shared_options = labels({spec: None for run in self.runs for spec in run.backends})
-        self.labels = {tag + spec: tag + label for tag in self.tags for spec, label in short.items()}
+        specs = {spec: None for run in self.runs for spec in run.backends}
+        short, shared_options = chosen_backends(specs, backends)
+        self.labels = {
+            tag + spec: tag + label
+            for tag, run in zip(self.tags, self.runs, strict=True)
+            for spec, label in short.items()
+            if spec in run.backends
+        }
+        self.set_labels = chosen_sets([record.name for record in self.runs[0].sets], sets)
+        self.results = [
+            one for one in everything if one.backend in self.labels and one.set in self.set_labels
+        ]
+        self.rankings = list(self._rankings(everything))
         self.labels[VIRTUAL_BEST] = VIRTUAL_BEST
 
-        by_set: dict[str, list[Result]] = {record.name: [] for record in self.runs[0].sets}
-        for result in self.results:
-            by_set[result.set].append(result)
-        ranked = (rank(results, self.timeout) for results in by_set.values())
-        self.rankings = [ranking for ranking in ranked if ranking is not None]
-
-        self.alarms = [*map(wrong_answer, self._with_status(WRONG)), *_disagreements(self.results)]
+        self.alarms = _alarms(self.results)
         """Wrong answers and disagreements. Any one of them fails the run."""
         self.conditions = list(self._conditions(runs, shared_options))
+        if len(short) < len(specs):
+            self.conditions.append(
+                f"{len(short)} of {len(specs)} backends are shown. Intervals allow for all."
+            )
         self.notes = [
             *self._unfinished(runs),
-            *(f"{name} is not in every run, and is left out." for name in unmatched),
+            *(f"{name} is not in every run, and is left out." for name in path_labels(unmatched).values()),
+            *self._disturbances(),
             *self._troubles(),
         ]
+        if len(self.results) < len(everything) and not self.alarms and _alarms(everything):
+            self.notes.insert(0, "The run has wrong answers or disagreements in what is not shown.")
+        firsts = {one.backend: one for one in reversed(self.results) if one.traceback}
+        self.tracebacks = {self.labels[backend]: one.traceback for backend, one in firsts.items()}
+        """The first of each backend that raised an exception of its own."""
+
+    def title(self, ranking: Ranking) -> str:
+        return self.set_labels[ranking.set]
+
+    def absent_from(self, rankings: Iterable[Ranking]) -> list[str]:
+        """The labels of the backends that took none of these sets."""
+        present = {VIRTUAL_BEST, *(one.backend for ranking in rankings for one in ranking.standings)}
+        return [label for backend, label in self.labels.items() if backend not in present]
+
+    def _rankings(self, everything: Sequence[Result]) -> Iterator[Ranking]:
+        entrants, shown = defaultdict(set), defaultdict(list)
+        for result in everything:
+            if result.status != UNSUPPORTED:
+                entrants[result.set].add(result.backend)
+        for result in self.results:
+            shown[result.set].append(result)
+        took_turns = len(self.runs) == 1 and len(self.runs[0].backends) <= MOST_BACKENDS_IN_TURNS
+        drift = DRIFT_IN_TURNS if took_turns and not any(map(_is_wall_only, everything)) else DRIFT_APART
+        for name in self.set_labels:
+            if ranking := rank(shown[name], self.timeout, len(entrants[name]), drift):
+                yield ranking
 
     @property
     def kind(self) -> str:
@@ -78,16 +125,39 @@ class Report:
             if len({json.dumps([host.cpu, host.python, host.packages]) for host in run.hosts}) > 1:
                 yield f"{name} was timed on differing processors or versions, which blurs its comparisons."
 
+    def _disturbances(self) -> Iterator[str]:
+        timed = list(self._with_status(SOLVED, TIMED_OUT))
+        if any(map(_is_wall_only, timed)):
+            yield "Some timings have no CPU time, so other processes may have held them up unnoticed."
+        disturbed = sum(one.disturbed or one.retaken for one in timed)
+        if disturbed > _NOTABLE_SHARE * len(timed):
+            yield (
+                f"The machine was busy: {disturbed:,} of {len(timed):,} timings were held up, "
+                "and were taken again or had the wait taken off."
+            )
+        if cut := sum(one.disturbed and one.seconds < self.timeout for one in self._with_status(TIMED_OUT)):
+            yield f"Other processes cut {cut:,} of the timeouts short, which widens the intervals."
+
     def _troubles(self) -> Iterator[str]:
         groups: dict[tuple[str, str, str, str], list[Result]] = defaultdict(list)
         for result in self._with_status(FAILED, TIMED_OUT, UNSUPPORTED):
             if result.message:
                 groups[result.set, result.backend, result.status, result.message].append(result)
         for (name, backend, status, message), results in groups.items():
+            label, puzzles = self.labels[backend], _some(results, self.set_labels[name])
             if status == UNSUPPORTED:
-                yield f"{self.labels[backend]} cannot take {_some(results, name)}: {message}."
+                yield f"{label} cannot take {puzzles}: {message}."
             else:
-                yield f"{self.labels[backend]} on {_some(results, name)}: {message}"
+                yield f"{label} {'failed ' * (status == FAILED)}on {puzzles}: {message}"
+
+
+def _is_wall_only(result: Result) -> bool:
+    """Whether it is from nonet 0.1, which also timed one backend after another."""
+    return result.status == SOLVED and not result.wall_seconds
+
+
+def _alarms(results: Sequence[Result]) -> list[str]:
+    return [*(wrong_answer(one) for one in results if one.status == WRONG), *_disagreements(results)]
 
 
 def wrong_answer(result: Result) -> str:
@@ -114,7 +184,9 @@ def _disagreements(results: Iterable[Result]) -> Iterator[str]:
 
 def _some(results: list[Result], set_name: str) -> str:
     puzzles = {result.case: result.puzzles for result in results}
-    return results[0].name if len(puzzles) == 1 else f"{sum(puzzles.values()):,} puzzles of {set_name}"
+    if len(puzzles) == 1:
+        return path_labels([results[0].name])[results[0].name]
+    return f"{sum(puzzles.values()):,} puzzles of {set_name}"
 
 
 def _described(host: Host) -> str:

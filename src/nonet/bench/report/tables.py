@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from math import inf
-from statistics import fmean
+from statistics import fmean, geometric_mean
 from typing import NamedTuple
 
-from nonet.bench.report.ranking import FEWEST_FOR_INTERVAL, Ranking, Ratio, Standing, ratios
+from nonet.bench.report.intervals import Ratio, fewest_cases, ratios
+from nonet.bench.report.ranking import Ranking, Standing
 from nonet.bench.report.summary import Report
 from nonet.bench.results import COUNTERS, FAILED, PHASES, SOLVED, TIMED_OUT, UNSUPPORTED, WRONG
 
-_DRIFT = 1.2
+_CLAUSES = (
+    "Clauses are those that the solver was given. A reused sat solver holds the formula of the empty board, "
+    "each clause once, and assumes the givens. nonet encode writes one puzzle's formula, with any repeats."
+)
 
 
 class Table(NamedTuple):
     """The first column names the row, and the others hold figures."""
 
+    key: str
+    """What a document refers to it by. It is safe in a LaTeX label."""
     title: str
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -25,15 +32,44 @@ class Table(NamedTuple):
     """A last row that is set apart from the others."""
 
 
+def every_table(report: Report, *, details: bool) -> Iterator[Table]:
+    for ranking in report.rankings:
+        yield from tables(report, ranking, details=details)
+    if len(report.rankings) > 1:
+        yield overview(report)
+
+
 def tables(report: Report, ranking: Ranking, *, details: bool) -> Iterator[Table]:
     """The tables for one set."""
+    title, key = report.title(ranking), _key(report, ranking)
     yield _main(report, ranking)
     if changes := list(_changes(report, ranking)):
         headers = ("backend", "PAR-2 in A", "PAR-2", "over A", "95% CI", "change")
-        yield Table(f"{ranking.set}: change from run A", headers, changes)
+        yield Table(f"{key}:change", f"{title}: change from run A", headers, changes)
     if details:
         yield _phases(report, ranking)
         yield _effort(report, ranking)
+
+
+def overview(report: Report) -> Table:
+    """Every backend on every set. Those that took all of the sets come first, best first."""
+    by_set = [{one.backend: one for one in ranking.standings} for ranking in report.rankings]
+    rows = []
+    for backend in {backend: None for standings in by_set for backend in standings}:
+        own = [standings[backend] for standings in by_set if backend in standings]
+        mean = geometric_mean(one.ratio.value for one in own)
+        cells = [_par2(standings[backend]) if backend in standings else "-" for standings in by_set]
+        solved = sum(one.statuses[SOLVED] for one in own)
+        overall = amount(mean) if solved and len(own) == len(by_set) else "-"
+        name = report.labels[backend] + " WRONG" * any(one.statuses[WRONG] for one in own)
+        rows.append((-len(own), mean, [name, *cells, str(solved), overall]))
+    return Table(
+        "all-sets",
+        f"All sets: PAR-2, {report.kind}",
+        ("backend", *map(report.title, report.rankings), "solved", "x best"),
+        [row for *_, row in sorted(rows)],
+        "Here x best is the geometric mean over the sets, for a backend that took them all.",
+    )
 
 
 def mean_when_solved(standing: Standing, field: str) -> float | None:
@@ -72,8 +108,10 @@ def _three_figures(value: float) -> str:
 def _main(report: Report, ranking: Ranking) -> Table:
     batched = report.settings.mode == "throughput"
 
-    def time(seconds: float) -> str:
-        return duration(seconds) if seconds < inf else "-" if batched else f">{ranking.timeout:g}s"
+    def time(standing: Standing, seconds: float) -> str:
+        if seconds < inf:
+            return duration(seconds)
+        return "failed" if _failures(standing) else "-" if batched else f">{ranking.timeout:g}s"
 
     def row(standing: Standing) -> list[str]:
         statuses = standing.statuses
@@ -82,22 +120,42 @@ def _main(report: Report, ranking: Ranking) -> Table:
             report.labels[standing.backend] + " WRONG" * bool(statuses[WRONG]),
             str(statuses[SOLVED]),
             str(statuses[TIMED_OUT]),
-            str(statuses[FAILED] + statuses[WRONG] + statuses[UNSUPPORTED]),
-            time(standing.median),
-            rate if batched else time(standing.percentile(95)),
-            duration(standing.par2),
-            *_ratio_cells(standing.ratio),
+            str(_failures(standing)),
+            time(standing, standing.median),
+            rate if batched else time(standing, standing.percentile(95)),
+            _par2(standing),
+            *(("-", "") if _always_failed(standing) else _ratio_cells(standing.ratio)),
         ]
 
     puzzles = int(ranking.weights.sum())
     spread = "per s" if batched else "p95"
     return Table(
-        f"{ranking.set}: {puzzles:,} puzzle{'s' * (puzzles != 1)}, {report.kind}",
+        _key(report, ranking),
+        f"{report.title(ranking)}: {puzzles:,} puzzle{'s' * (puzzles != 1)}, {report.kind}",
         ("backend", "solved", "timed out", "failed", "median", spread, "PAR-2", "x best", "95% CI"),
         [row(standing) for standing in ranking.standings],
         _verdict(report, ranking),
         row(ranking.virtual_best) if len(ranking.standings) > 1 else (),
     )
+
+
+def _key(report: Report, ranking: Ranking) -> str:
+    """From the set's name, so that a reference survives a filter. A number tells lookalikes apart."""
+    slugs = {one.set: "-".join(re.findall("[a-z0-9]+", report.title(one).lower())) for one in report.rankings}
+    alike = [name for name, slug in slugs.items() if slug == slugs[ranking.set]]
+    return f"set:{slugs[ranking.set]}" + (f":{alike.index(ranking.set) + 1}" if alike[1:] else "")
+
+
+def _failures(standing: Standing) -> int:
+    return sum(standing.statuses[status] for status in (FAILED, WRONG, UNSUPPORTED))
+
+
+def _always_failed(standing: Standing) -> bool:
+    return _failures(standing) == standing.statuses.total()
+
+
+def _par2(standing: Standing) -> str:
+    return "failed" if _always_failed(standing) else duration(standing.par2)
 
 
 def _ratio_cells(ratio: Ratio) -> tuple[str, str]:
@@ -113,51 +171,50 @@ def _verdict(report: Report, ranking: Ranking) -> str:
         return "Nothing was solved."
     if not others:
         return ""
-    if len(ranking.cases) < FEWEST_FOR_INTERVAL:
+    if len(ranking.cases) < (fewest := fewest_cases(ranking.comparisons)):
         kind = "batches" if report.settings.mode == "throughput" else "puzzles"
-        return f"{name} leads, but it takes {FEWEST_FOR_INTERVAL} {kind} to tell a lead from chance."
+        return f"{name} leads, but it takes {fewest} {kind} to tell a lead from chance."
     close = [report.labels[standing.backend] for standing in others if not standing.ratio.is_clear]
-    if not close and (doubt := _doubt(report, others[0].ratio)):
-        return f"{name} leads. {doubt}"
     if not close:
         return f"{name} is best, and every interval excludes a tie."
     rivals = ", ".join(close[:3]) + (f" and {len(close) - 3} more" if len(close) > 3 else "")
     return f"{name} leads, but its lead over {rivals} could be chance."
 
 
-def _doubt(report: Report, ratio: Ratio) -> str:
-    """One repeat says nothing about the machine's drift, so its intervals leave that out."""
-    if min(run.settings.repeat for run in report.runs) > 1 or not 1 / _DRIFT < ratio.value < _DRIFT:
-        return ""
-    return "A gap this small can come from the machine; confirm it with --repeat."
-
-
 def _changes(report: Report, ranking: Ranking) -> Iterator[list[str]]:
     """Each backend of a later run against itself in the first."""
     by_name = {standing.backend: standing for standing in ranking.standings}
-    for spec in report.runs[0].backends:
-        before = by_name.get(report.tags[0] + spec)
-        later = [by_name[tag + spec] for tag in report.tags[1:] if tag + spec in by_name]
-        if before is None or not later:
-            continue
-        for after, ratio in zip(later, ratios(later, before, ranking.weights), strict=True):
-            is_clear = ratio.is_clear and not _doubt(report, ratio)
-            change = "unclear" if not is_clear else "faster" if ratio.value < 1 else "slower"
-            times = duration(before.par2), duration(after.par2)
-            yield [report.labels[after.backend], *times, *_ratio_cells(ratio), change]
+    pairs = [
+        (by_name[report.tags[0] + spec], by_name[tag + spec])
+        for spec in report.runs[0].backends
+        for tag in report.tags[1:]
+        if {report.tags[0] + spec, tag + spec} <= by_name.keys()
+    ]
+    for before, after in pairs:
+        [ratio] = ratios([after.sample], before.sample, len(pairs))
+        change = "unclear" if not ratio.is_clear else "faster" if ratio.value < 1 else "slower"
+        times = duration(before.par2), duration(after.par2)
+        yield [report.labels[after.backend], *times, *_ratio_cells(ratio), change]
 
 
 def _phases(report: Report, ranking: Ranking) -> Table:
     rows = [
         [
             report.labels[standing.backend],
-            *(duration(mean_when_solved(standing, phase)) for phase in PHASES),
+            *(duration(mean_when_solved(standing, phase)) for phase in (*PHASES, "cpu_seconds")),
             duration(fmean(result.startup_seconds for result in standing.results)),
+            duration(fmean(result.launch_seconds for result in standing.results)),
         ]
         for standing in ranking.standings
     ]
-    headers = ("backend", "set-up", "encoding", "search", "start-up (not counted)")
-    return Table(f"{ranking.set}: mean time of a solved puzzle, by phase", headers, rows)
+    launch = "is not counted either" if report.settings.mode == "throughput" else "is part of set-up"
+    return Table(
+        f"{_key(report, ranking)}:phases",
+        f"{report.title(ranking)}: mean time of a solved puzzle, by phase",
+        ("backend", "set-up", "encoding", "search", "CPU", "start-up", "launch"),
+        rows,
+        f"A worker's start-up is not counted. The launch of an outside program {launch}.",
+    )
 
 
 def _effort(report: Report, ranking: Ranking) -> Table:
@@ -166,5 +223,10 @@ def _effort(report: Report, ranking: Ranking) -> Table:
         peak = max(result.peak_bytes for result in standing.results)
         counters = (amount(mean_when_solved(standing, counter)) for counter in COUNTERS)
         rows.append([report.labels[standing.backend], *counters, f"{peak / 2**20:.0f} MB" if peak else "-"])
-    headers = ("backend", *COUNTERS, "peak memory")
-    return Table(f"{ranking.set}: mean effort on a solved puzzle", headers, rows)
+    return Table(
+        f"{_key(report, ranking)}:effort",
+        f"{report.title(ranking)}: mean effort on a solved puzzle",
+        ("backend", *COUNTERS, "peak memory"),
+        rows,
+        _CLAUSES if any(mean_when_solved(one, "clauses") for one in ranking.standings) else "",
+    )

@@ -8,12 +8,12 @@ from datetime import UTC, datetime
 
 from nonet.bench import journal
 from nonet.bench.results import Result, Run
-from nonet.bench.run.plugins import load_plugins
 from nonet.bench.run.progress import live_progress
 from nonet.bench.run.puzzles import PuzzleSet, load_sets
 from nonet.bench.run.runner import run_locally, run_on_cluster
 from nonet.bench.settings import Settings
 from nonet.bench.sweep import contenders
+from nonet.solvers.plugins import load_plugins
 
 
 def prepare(settings: Settings) -> tuple[Run, list[PuzzleSet]]:

@@ -14,7 +14,7 @@ from nonet.generation.seeds import SeededRandom
 from nonet.solvers import checked
 from nonet.solvers.registry import get_backend, parse_spec
 
-_CLASSIC = ("easy", "minimal", "hard")
+_NAMED = ("easy", "minimal", "hard", "killer", "hard16")
 _DEFAULT_COUNTS = {"easy": 100, "minimal": 100}
 """The other families take longer to make or to solve, and get ten."""
 _DEFAULT_FILL = "0.45"
@@ -28,10 +28,8 @@ def family(spec: str, seed: int, sample: int | None) -> Iterator[tuple[str, Boar
     except BackendError:
         raise ParseError(f"family {spec!r}: expected NAME[:key=value,...]") from None
     square = re.fullmatch(r"([0-9]{1,3})x\1", name)
-    if not square and name not in (*_CLASSIC, "killer"):
-        raise ParseError(
-            f"unknown family {name!r}; choose from {', '.join(_CLASSIC)}, killer, 16x16, 25x25, ..."
-        )
+    if not square and name not in _NAMED:
+        raise ParseError(f"unknown family {name!r}; choose from {', '.join(_NAMED)}, 16x16, 25x25, ...")
     known = ("count", "fill") if square else ("count",)
     if unknown := options.keys() - known:
         raise ParseError(
@@ -51,7 +49,10 @@ def family(spec: str, seed: int, sample: int | None) -> Iterator[tuple[str, Boar
         for number in range(1, count + 1):
             yield f"killer #{number}", _killer(f"{seed} killer #{number}")
     else:
-        boards = generate_many(count, seed=seed, minimal=name != "easy", hard=name == "hard", backend="auto")
+        size = 16 if name == "hard16" else 9  # At that size, minimal is enough to need a long search.
+        boards = generate_many(
+            count, size, seed=seed, minimal=name != "easy", hard=name == "hard", backend="auto"
+        )
         for number, board in enumerate(boards, 1):
             yield f"{name} #{number}", board
 

@@ -13,6 +13,7 @@ from math import ceil
 from typing import TypeVar
 
 from nonet import validator
+from nonet.bench.labels import split_file_label, split_label
 from nonet.bench.results import SetRecord
 from nonet.bench.run.families import family
 from nonet.bench.run.jobs import Case
@@ -67,23 +68,33 @@ def load_sets(settings: Settings) -> list[PuzzleSet]:
     if not settings.files and not settings.families:
         return [_bundled(name, settings) for name in _BUNDLED]
     sets, lone = [], []
-    for path in dict.fromkeys(settings.files):
-        found, total = _sample(_records(path, settings), settings)
-        if total == 1:
+    for name, paths in _paths_by_name(settings.files).items():
+        found, total = _sample((one for path in paths for one in _records(path, settings)), settings)
+        if total == 1 and paths == [name]:
             lone += found
         else:
-            sets.append(_searchable(path, found))
+            sets.append(_searchable(name, found))
     if lone:
         name = lone[0].place.file if len(lone) == 1 else f"{len(lone)} files"
         sets.append(_searchable(name, _sample(lone, settings)[0]))
-    for spec in dict.fromkeys(settings.families):
-        sets.append(PuzzleSet(spec, list(family(spec, settings.seed, settings.sample)), solvable=True))
+    for label, spec in map(split_label, dict.fromkeys(settings.families)):
+        sets.append(
+            PuzzleSet(label or spec, list(family(spec, settings.seed, settings.sample)), solvable=True)
+        )
     names = [one.name for one in sets]
     if twice := [name for name in names if names.count(name) > 1]:
-        raise ParseError(f"two sets are called {twice[0]}; write the file as ./{twice[0]}")
+        raise ParseError(f"two sets are called {twice[0]}; give one another label, as in LABEL={twice[0]}")
     if settings.shuffle and any(board.rules for one in sets for _, board in one.puzzles):
         _warn("puzzles with extra rules have no symmetric copies, so they are timed as they are")
     return sets
+
+
+def _paths_by_name(files: Iterable[str]) -> dict[str, list[str]]:
+    """Files with the same label are one set."""
+    paths: dict[str, list[str]] = {}
+    for label, path in map(split_file_label, dict.fromkeys(files)):
+        paths.setdefault(label or path, []).append(path)
+    return paths
 
 
 def _bundled(name: str, settings: Settings) -> PuzzleSet:

@@ -1,4 +1,4 @@
-"""Splits a run into jobs, and hands them to local cores or to a cluster."""
+"""Splits a run into heats, and hands them to local cores or to a cluster."""
 
 from __future__ import annotations
 
@@ -12,35 +12,36 @@ from threading import Event, Lock, Thread
 from time import monotonic
 from typing import Any
 
-from nonet.bench.results import Host, Result, Run
+from nonet.bench.results import Host, Key, Result, Run
 from nonet.bench.run.cluster import Cluster
 from nonet.bench.run.host import this_host
 from nonet.bench.run.jobs import Job
-from nonet.bench.run.plugins import located
 from nonet.bench.run.puzzles import PuzzleSet
-from nonet.bench.run.supervisor import measure
+from nonet.bench.run.turns import Heat, measure
+from nonet.bench.settings import MOST_BACKENDS_IN_TURNS
+from nonet.solvers.plugins import located
 
 _MOST_PUZZLES_A_JOB = 10_000
 _SLICE_SECONDS = 5.0
-"""A cluster task reports only when it ends, so it ends this soon and leaves the rest to another."""
+"""A cluster task reports only when it ends, so it takes this long a backend and leaves the rest."""
 
 Delivery = tuple[Host, list[Result]]
 
 
 def run_locally(run: Run, sets: Sequence[PuzzleSet], workers: int) -> Generator[Delivery]:
     """The results that `run` lacks, as they arrive."""
-    host, jobs = this_host(workers), _jobs(run, sets, workers)
+    host, heats = this_host(workers), _heats(run, sets, workers)
     arrivals: SimpleQueue[list[Result] | BaseException | None] = SimpleQueue()
     stop, taking = Event(), Lock()
 
-    def next_job() -> Job | None:
+    def next_heat() -> Heat | None:
         with taking:
-            return None if stop.is_set() else next(jobs, None)
+            return None if stop.is_set() else next(heats, None)
 
     def supervise() -> None:
         try:
-            for job in iter(next_job, None):
-                for results in measure(job, stop):
+            for heat in iter(next_heat, None):
+                for results in measure(heat, stop):
                     arrivals.put(results)
         except BaseException as error:
             arrivals.put(error)
@@ -65,28 +66,28 @@ def run_on_cluster(run: Run, sets: Sequence[PuzzleSet], address: str) -> Generat
     """The same, timed by the workers of a Dask scheduler."""
     with closing(Cluster(address)) as cluster:
         workers = cluster.threads()
-        jobs = _jobs(run, sets, workers)
-        unfinished: deque[Job] = deque()
-        running: dict[Any, Job] = {}
+        heats = _heats(run, sets, workers)
+        unfinished: deque[Heat] = deque()
+        running: dict[Any, Heat] = {}
         while True:
             while len(running) < 2 * workers and (
-                job := unfinished.popleft() if unfinished else next(jobs, None)
+                heat := unfinished.popleft() if unfinished else next(heats, None)
             ):
-                running[cluster.submit(_measure_slice, job, workers, _SLICE_SECONDS)] = job
+                running[cluster.submit(_measure_slice, heat, workers, _SLICE_SECONDS * len(heat))] = heat
             if not running:
                 return
             future = cluster.first_done(running)
-            job = running.pop(future)
+            heat = running.pop(future)
             host, results = cluster.result(future)
             yield host, results
-            if left := {case.number for case in job.cases} - {result.case for result in results}:
-                unfinished.append(job.only(left))
+            if left := _still_due(heat, {result.key for result in results}):
+                unfinished.append(left)
 
 
-def _measure_slice(job: Job, workers: int, seconds: float) -> Delivery:
+def _measure_slice(heat: Heat, workers: int, seconds: float) -> Delivery:
     results: list[Result] = []
     started = monotonic()
-    with closing(measure(job, Event())) as arrivals:
+    with closing(measure(heat, Event())) as arrivals:
         for arrival in arrivals:
             results += arrival
             if monotonic() - started >= seconds:
@@ -94,8 +95,7 @@ def _measure_slice(job: Job, workers: int, seconds: float) -> Delivery:
     return this_host(workers), results
 
 
-def _jobs(run: Run, sets: Iterable[PuzzleSet], workers: int) -> Iterator[Job]:
-    """Backends take turns within each repeat, so that a slow spell of the machine is spread over them."""
+def _heats(run: Run, sets: Iterable[PuzzleSet], workers: int) -> Iterator[Heat]:
     settings = replace(run.settings, plugins=located(run.settings.plugins))
     done = {result.key for result in run.results}
     for repeat in range(settings.repeat):
@@ -104,11 +104,18 @@ def _jobs(run: Run, sets: Iterable[PuzzleSet], workers: int) -> Iterator[Job]:
             most = max(1, _MOST_PUZZLES_A_JOB // len(cases[0].boards))
             step = min(most, ceil(len(cases) / workers))
             for start in range(0, len(cases), step):
-                for backend in run.backends:
-                    wanted = tuple(
-                        case
-                        for case in cases[start : start + step]
-                        if (puzzles.name, case.number, backend, repeat) not in done
-                    )
-                    if wanted:
-                        yield Job(settings, puzzles.name, backend, repeat, wanted, puzzles.solvable)
+                some = tuple(cases[start : start + step])
+                jobs = [
+                    Job(settings, puzzles.name, spec, repeat, some, puzzles.solvable) for spec in run.backends
+                ]
+                for first in range(0, len(jobs), MOST_BACKENDS_IN_TURNS):
+                    if heat := _still_due(jobs[first : first + MOST_BACKENDS_IN_TURNS], done):
+                        yield heat
+
+
+def _still_due(heat: Heat, done: set[Key]) -> Heat:
+    def rest(job: Job) -> Job:
+        numbers = (case.number for case in job.cases)
+        return job.only({one for one in numbers if (job.set, one, job.backend, job.repeat) not in done})
+
+    return [job for job in map(rest, heat) if job.cases]

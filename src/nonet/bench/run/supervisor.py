@@ -8,8 +8,8 @@ import pickle
 import subprocess
 import sys
 import tempfile
-from collections.abc import Generator
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Generator, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from math import inf
 from queue import Empty, SimpleQueue
@@ -17,9 +17,9 @@ from threading import Event, Thread
 from time import monotonic
 
 from nonet.bench.results import FAILED, TIMED_OUT, Result
+from nonet.bench.run.contender import BETWEEN, STARTING, WARM_UP_SECONDS, WARMING_UP
 from nonet.bench.run.jobs import Job
 from nonet.bench.run.judging import OUT_OF_MEMORY
-from nonet.bench.run.timing import BETWEEN, STARTING, WARM_UP_SECONDS, WARMING_UP
 from nonet.bench.run.worker import MARKER
 from nonet.solvers.child import Child, describe_exit
 
@@ -29,27 +29,48 @@ _GRACE_SECONDS = 1.0
 _POLL_SECONDS = 0.1
 
 
-def measure(job: Job, stop: Event) -> Generator[list[Result]]:
-    """One result for each case, a few at a time, until `stop` is set. A lost worker is replaced."""
-    pending = {case.number: case for case in job.cases}
-    while pending and not stop.is_set():
-        try:
-            with closing(_Worker(job.only(pending))) as worker:
-                for results in worker.replies(stop):
-                    for result in results:
-                        del pending[result.case]
-                    yield results
-                    if not pending or results[-1].message == OUT_OF_MEMORY:
+class Supervisor:
+    """Keeps a worker for one job, from its first turn on. A lost worker is replaced."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._pending = {case.number: case for case in job.cases}
+        self._worker: _Worker | None = None
+
+    def turn(self, numbers: Sequence[int], stop: Event) -> Generator[list[Result]]:
+        """One result for each of these cases that is still due, a few at a time, until `stop` is set."""
+        while (due := [number for number in numbers if number in self._pending]) and not stop.is_set():
+            self._worker = self._worker or _Worker(self._job.only(self._pending))
+            try:
+                for results in self._worker.turn(due, stop):
+                    yield self._settled(results)
+                    if results[-1].message == OUT_OF_MEMORY:
+                        self.close()
                         break
-        except _Lost as lost:
-            if lost.stage == STARTING:
-                yield [job.result(case, FAILED, message=f"at start-up, {lost}") for case in pending.values()]
-                return
-            if lost.stage == WARMING_UP:
-                job = replace(job, warm_up=False)
-            else:
-                case = pending.pop(lost.stage if lost.stage in pending else next(iter(pending)))
-                yield [job.result(case, lost.status, lost.seconds, str(lost))]
+            except _Lost as lost:
+                self.close()
+                if results := self._casualties(lost, due):
+                    yield self._settled(results)
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.close()
+        self._worker = None
+
+    def _settled(self, results: list[Result]) -> list[Result]:
+        for result in results:
+            del self._pending[result.case]
+        return results
+
+    def _casualties(self, lost: _Lost, due: Sequence[int]) -> list[Result]:
+        job, pending = self._job, self._pending
+        if lost.stage == STARTING:
+            return [job.result(case, FAILED, message=f"at start-up, {lost}") for case in pending.values()]
+        if lost.stage == WARMING_UP and job.warm_up:
+            self._job = replace(job, warm_up=False)
+            return []
+        number = next(number for number in (lost.stage, *due) if number in pending)
+        return [job.result(pending[number], lost.status, lost.seconds, str(lost))]
 
 
 class _Lost(Exception):
@@ -66,7 +87,9 @@ class _Worker:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._replies: SimpleQueue[list[Result] | None] = SimpleQueue()
+        self._requests: SimpleQueue[Sequence[int] | None] = SimpleQueue()
         with ExitStack() as cleanup:
+            cleanup.callback(self._requests.put, None)
             self._log = cleanup.enter_context(tempfile.TemporaryFile(buffering=0))
             self._log.write(MARKER.pack(STARTING, 0))
             self._marker = cleanup.enter_context(mmap.mmap(self._log.fileno(), MARKER.size))
@@ -84,8 +107,9 @@ class _Worker:
             self._cleanup = cleanup.pop_all()
         Thread(target=self._converse, daemon=True).start()
 
-    def replies(self, stop: Event) -> Generator[list[Result]]:
-        """The worker's results. Raises _Lost if it dies or hangs."""
+    def turn(self, numbers: Sequence[int], stop: Event) -> Generator[list[Result]]:
+        """The worker's results for these cases. Raises _Lost if it dies or hangs."""
+        self._requests.put(numbers)
         # Between cases the worker is validating answers, which is not the backend's time.
         patience = {STARTING: _STARTUP_SECONDS, WARMING_UP: WARM_UP_SECONDS, BETWEEN: inf}
         marker, since = (STARTING, 0), monotonic()
@@ -98,6 +122,8 @@ class _Worker:
             stage, waited = marker[0], monotonic() - since
             if reply:
                 yield reply
+                if reply[-1].case == numbers[-1]:
+                    return
             elif reply is None:
                 raise _Lost(self._cause_of_death(), FAILED, stage, waited)
             elif self._process.poll():
@@ -113,10 +139,14 @@ class _Worker:
         assert self._process.stdin is not None and self._process.stdout is not None
         try:
             with suppress(OSError, ValueError, EOFError, pickle.UnpicklingError):
-                with self._process.stdin as requests:
-                    pickle.dump(self._job, requests)
-                while True:
-                    self._replies.put(pickle.load(self._process.stdout))
+                pickle.dump(self._job, self._process.stdin)
+                while numbers := self._requests.get():
+                    pickle.dump(numbers, self._process.stdin)
+                    self._process.stdin.flush()
+                    last = None
+                    while last != numbers[-1]:
+                        self._replies.put(results := pickle.load(self._process.stdout))
+                        last = results[-1].case
         finally:
             self._replies.put(None)
 

@@ -1,4 +1,4 @@
-"""The worker process: reads one pickled Job, and writes pickled results as it gets them.
+"""The worker process: reads a pickled Job and then the case numbers of each turn, and writes pickled results.
 
 `supervisor.py` is the other end.
 """
@@ -9,13 +9,12 @@ import mmap
 import os
 import pickle
 import struct
-import sys
 from itertools import count
 
+from nonet.bench.run.contender import Contender
 from nonet.bench.run.host import limit_memory
 from nonet.bench.run.jobs import Job
-from nonet.bench.run.plugins import load_plugins
-from nonet.bench.run.timing import Stopwatch
+from nonet.solvers.plugins import load_plugins
 
 MARKER = struct.Struct("qq")
 """The start of the file behind the worker's standard error: its stage, and how many stages it has had.
@@ -25,15 +24,18 @@ Both processes map it. It names the case that hung or crashed, and costs a quick
 
 
 def main() -> None:
-    replies = os.fdopen(os.dup(1), "wb")
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # A solver that reads its input must not take a request.
     os.dup2(2, 1)  # What a solver prints must not end up among the replies.
     marker, stages = mmap.mmap(2, MARKER.size), count(1)
-    job: Job = pickle.load(sys.stdin.buffer)
+    job: Job = pickle.load(requests)
     limit_memory(job.settings.memory)
     load_plugins(job.settings.plugins)
-    for results in Stopwatch(job, lambda stage: MARKER.pack_into(marker, 0, stage, next(stages))).bursts():
-        pickle.dump(results, replies)
-        replies.flush()
+    contender = Contender(job, lambda stage: MARKER.pack_into(marker, 0, stage, next(stages)))
+    while True:
+        for results in contender.turn(pickle.load(requests)):
+            pickle.dump(results, replies)
+            replies.flush()
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from nonet.bench import journal
+from nonet.bench.labels import split_file_label, unlabelled
 from nonet.bench.results import WRONG, Result, Run
 from nonet.bench.settings import MODES, REQUIREMENTS, TASKS, Settings, read_experiment
 from nonet.cli import options, status
@@ -15,7 +16,7 @@ from nonet.cli.output.files import is_same_file, open_output
 from nonet.cli.output.messages import note, plural
 from nonet.cli.output.progress import Progress
 from nonet.cli.status import UsageError
-from nonet.solvers.registry import parse_spec
+from nonet.solvers.config import starts_a_program
 
 if TYPE_CHECKING:
     from nonet.bench.report.summary import Report
@@ -26,8 +27,11 @@ sweeps:
   a|b stands for each value in turn, and * for every solver, encoding or amo.
 
 families:
-  easy, minimal, hard, killer, and any square such as 16x16 or 25x25.
+  easy, minimal, hard, killer, hard16, and any square such as 16x16 or 25x25.
   Each takes count=N, and a square takes fill=RATIO|RATIO|...
+
+labels:
+  LABEL= before a file, --family, -b or --set is the name that reports show.
 
 examples:
   nonet compare
@@ -35,6 +39,8 @@ examples:
   nonet compare --family '25x25:fill=0.4|0.5' -b 'sat:amo=*' --out run.jsonl
   nonet compare --out run.jsonl --resume
   nonet compare --report run.jsonl --html report.html
+  nonet compare --report run.jsonl -b sat:amo=ladder --set 'Large=25x25*'
+  nonet compare -b 'QQWing=program:command=qqwing --solve --one-line' -b native
   nonet compare --report before.jsonl after.jsonl
 
 A wrong answer or a disagreement gives exit status 3. Timeouts and crashes are
@@ -83,6 +89,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--out", metavar="FILE", help="save results to this new JSON Lines file as they arrive")
     switch("--resume", "finish the run in the --out file")
     add("--report", nargs="+", action="extend", metavar="FILE", help="redraw a saved run, or compare several")
+    repeated("--set", "sets", "NAME", "with --report, show only this set, as -b shows only those backends")
     switch("--stats", "also show phases, variables, clauses, decisions, conflicts and peak memory")
     for name in ("CSV", "Markdown", "LaTeX"):
         add(f"--{name.lower()}", metavar="FILE", help=f"write the tables as {name}; - is standard output")
@@ -98,12 +105,13 @@ def run(args: argparse.Namespace) -> int:
         _check_exports(args, args.report)
     else:
         settings = _settings(args)
-        _check_exports(args, [args.out, args.experiment, *settings.files, *settings.plugins])
+        files = [split_file_label(file)[1] for file in settings.files]
+        _check_exports(args, [args.out, args.experiment, *files, *settings.plugins])
         runs = {args.out or "The run": _conduct(args, settings)}
 
     from nonet.bench.report.summary import Report
 
-    report = Report(runs)
+    report = Report(runs, args.backends or (), args.sets or ()) if args.report else Report(runs)
     try:
         _show(args, report)
     except BrokenPipeError:
@@ -123,11 +131,14 @@ def _flagged_settings(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def _check_usage(args: argparse.Namespace) -> None:
-    starts_a_run = _flagged_settings(args) or args.experiment or args.out or args.jobs or args.scheduler
+    settings = _flagged_settings(args).keys() - {"backends"}
+    starts_a_run = settings or args.experiment or args.out or args.jobs or args.scheduler
     if args.report and starts_a_run:
         raise UsageError("--report redraws saved runs, so it takes no puzzles, settings or --out")
     if args.report and len(set(args.report)) < len(args.report):
         raise UsageError("--report names one file twice")
+    if args.sets and not args.report:
+        raise UsageError("--set goes with --report")
     if args.resume and not args.out:
         raise UsageError("--resume needs --out FILE, the file of the run to finish")
     if args.jobs and args.scheduler is not None:
@@ -169,7 +180,7 @@ def _settings(args: argparse.Namespace) -> Settings:
     values = (read_experiment(args.experiment) if args.experiment else {}) | _flagged_settings(args)
     if args.resume and not values:
         settings = journal.load(args.out).settings
-        if settings.plugins or any(parse_spec(spec)[0] == "external" for spec in settings.backends):
+        if settings.plugins or any(starts_a_program(unlabelled(spec)) for spec in settings.backends):
             raise UsageError(f"{args.out}: a results file may not start a program; repeat the run's settings")
         return settings
     settings = Settings.of(values)

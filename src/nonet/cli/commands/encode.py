@@ -1,28 +1,35 @@
-"""`nonet encode`: a puzzle as DIMACS CNF, and a solver's model as a grid."""
+"""`nonet encode`: a puzzle as DIMACS CNF, LP or MiniZinc, and a SAT solver's model as a grid."""
 
 from __future__ import annotations
 
 import argparse
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 from typing import TypeVar
 
+from nonet.board import Board
 from nonet.cli import options, status
 from nonet.cli.input.arguments import STANDARD_INPUT, one_puzzle
 from nonet.cli.output.files import open_output
 from nonet.cli.output.messages import note
 from nonet.cli.output.overwriting import refuse_to_replace
+from nonet.cli.plugins import add_plugins
 from nonet.cli.status import UsageError
 from nonet.encodings import encode, encoding_names
 from nonet.encodings.at_most_one import SCHEMES
 from nonet.encodings.dimacs import dimacs, read_answer
 from nonet.encodings.variable_map import map_lines, read_map
 from nonet.errors import ParseError, Unsolvable
+from nonet.solvers.plugins import load_plugins
 from nonet.validator import clashes
 
 Content = TypeVar("Content")
+
+_LINES_AT_ONCE = 10_000
+_LARGEST_SEARCHED_FOR_REPEATS = 9
+"""Up to this size, `sat` reuses a solver that holds each clause of the full formula once."""
 
 _EPILOG = """\
 Comments at the top of the CNF hold the puzzle and say what each variable means.
@@ -32,31 +39,37 @@ examples:
   nonet encode puzzle.txt --encoding triad -o puzzle.cnf
   cadical puzzle.cnf > model.txt
   nonet encode --decode model.txt puzzle.cnf
-  cadical puzzle.cnf | nonet encode --decode - puzzle.cnf"""
+  cadical puzzle.cnf | nonet encode --decode - puzzle.cnf
+  nonet encode puzzle.txt --to lp -o puzzle.lp
+  nonet encode puzzle.txt --to minizinc -o puzzle.mzn"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = _EPILOG
     options.add_puzzles(parser, several=False, encoding_flag="--text-encoding")
     parser.add_argument(
+        "--to",
+        choices=["dimacs", "lp", "minizinc"],
+        default="dimacs",
+        metavar="FORMAT",
+        help="%(choices)s (default: %(default)s)",
+    )
+    parser.add_argument(
         "--encoding",
         dest="cnf_encoding",
-        choices=encoding_names(),
-        default="extended",
         metavar="NAME",
-        help="%(choices)s (default: %(default)s)",
+        help=f"{', '.join(encoding_names())} (default: extended)",
     )
     parser.add_argument(
         "--amo",
         choices=list(SCHEMES),
-        default="auto",
         metavar="SCHEME",
-        help="how to say at most one: %(choices)s (default: %(default)s)",
+        help="how to say at most one: %(choices)s (default: auto)",
     )
     parser.add_argument(
         "--full",
         action="store_true",
-        help="keep a variable for every cell and digit, with the givens as unit clauses "
+        help="keep a variable for every cell and digit, with the givens as constraints "
         "(default: only for what propagation leaves open)",
     )
     parser.add_argument(
@@ -64,30 +77,54 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="MODEL",
         help="turn a solver's output (a file, or -) into a grid; PUZZLE is then the CNF file",
     )
+    add_plugins(parser)
     options.add_output(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    refuse_to_replace([*(args.puzzles or ["-"]), *filter(None, [args.decode])], [args.output])
+    if args.to != "dimacs" and (args.cnf_encoding or args.amo or args.decode):
+        raise UsageError(f"--encoding, --amo and --decode are for DIMACS, and not for --to {args.to}")
+    refuse_to_replace([*(args.puzzles or ["-"]), *filter(None, [args.decode]), *args.plugins], [args.output])
+    load_plugins(args.plugins)
+    if args.cnf_encoding not in (None, *encoding_names()):
+        raise UsageError(f"unknown encoding {args.cnf_encoding!r}; choose from {', '.join(encoding_names())}")
     return _encode(args) if args.decode is None else _decode(args)
 
 
 def _encode(args: argparse.Namespace) -> int:
     board = one_puzzle(args).board
-    formula = encode(board, encoding=args.cnf_encoding, amo=args.amo, reduced=not args.full, with_givens=True)
     if clash := next(clashes(board), None):
-        note(f"warning: the CNF is unsatisfiable, because of a clash: {clash}")
-    elif not formula.cell_variables:
-        note("propagation alone settles this puzzle, so its CNF is trivial; --full keeps it all")
+        what = "CNF" if args.to == "dimacs" else "model"
+        note(f"warning: the {what} is unsatisfiable, because of a clash: {clash}")
+    texts = _as_dimacs(args, board, has_clash=bool(clash)) if args.to == "dimacs" else _as_model(args, board)
     with open_output(args.output) as output:
-        flags = f"--encoding {args.cnf_encoding} --amo {args.amo}{' --full' * args.full}"
-        output.line(f"c written by nonet encode {flags}")
-        lines = map_lines(board, formula)
-        while text := "".join(islice(lines, 10_000)):
-            output.write(text)
-        for text in dimacs(formula):
+        for text in texts:
             output.write(text)
     return status.DONE
+
+
+def _as_dimacs(args: argparse.Namespace, board: Board, *, has_clash: bool) -> Iterator[str]:
+    encoding, amo = args.cnf_encoding or "extended", args.amo or "auto"
+    formula = encode(board, encoding=encoding, amo=amo, reduced=not args.full, with_givens=True)
+    if not (has_clash or formula.cell_variables):
+        note("propagation alone settles this puzzle, so its CNF is trivial; --full keeps it all")
+    yield f"c written by nonet encode --encoding {encoding} --amo {amo}{' --full' * args.full}\n"
+    if args.full and board.size <= _LARGEST_SEARCHED_FOR_REPEATS:
+        yield f"c {len(set(formula.clauses))} clauses are distinct; a reused sat solver loads no repeats\n"
+    yield from _joined(map_lines(board, formula))
+    yield from dimacs(formula)
+
+
+def _as_model(args: argparse.Namespace, board: Board) -> Iterator[str]:
+    from nonet.formats.models.lp import lp_lines
+    from nonet.formats.models.minizinc import minizinc_lines
+
+    lines = lp_lines(board, full=args.full) if args.to == "lp" else minizinc_lines(board)
+    return _joined(f"{line}\n" for line in lines)
+
+
+def _joined(lines: Iterator[str]) -> Iterator[str]:
+    return iter(lambda: "".join(islice(lines, _LINES_AT_ONCE)), "")
 
 
 def _decode(args: argparse.Namespace) -> int:

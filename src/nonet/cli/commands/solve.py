@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import argparse
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from nonet.board import Board
 from nonet.cli import options
 from nonet.cli.answering.loop import answer_each
 from nonet.cli.answering.replies import Bulk, Reply, failed, offsets_of, picture_of_clashes, written
+from nonet.cli.plugins import add_plugins
 from nonet.deadline import Deadline
-from nonet.errors import MultipleSolutions
+from nonet.errors import BackendError, MultipleSolutions
 from nonet.formats import Block, Record, alphabets, writing
 from nonet.native.packed import CLASSIC, format_lines
 from nonet.solvers import batch, checked
 from nonet.solvers.config import default_spec
+from nonet.solvers.plugins import load_plugins, located
+from nonet.solvers.protocol import Backend
 from nonet.solvers.registry import get_backend
 
 if TYPE_CHECKING:
@@ -38,11 +41,14 @@ _NOT_UNIQUE = "more than one solution; this is not the only one"
 _UNSETTLED = "solved, but out of time before it was known whether this is the only solution"
 _LARGEST_SEARCHED_TWICE = 9
 
+_load_once = cache(load_plugins)
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = _EPILOG
     options.add_puzzles(parser)
     options.add_backend(parser)
+    add_plugins(parser)
     options.add_timeout(parser)
     effort = parser.add_mutually_exclusive_group()
     effort.add_argument("--unique", action="store_true", help="fail a puzzle that has several solutions")
@@ -56,10 +62,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    solver = _Solver(
-        args.backend or default_spec(), args.timeout, args.unique, args.first, args.to, args.threads
-    )
-    in_bulk = get_backend(solver.spec).batch_solver(CLASSIC) and solver.to in (None, "line")
+    load_plugins(args.plugins)
+    backend = get_backend(spec := args.backend or default_spec())
+    if args.unique and not backend.capabilities.counts:
+        raise BackendError(f"backend {backend.name!r} gives one answer a puzzle, so it cannot take --unique")
+    first = args.first or not backend.capabilities.counts
+    plugins = located(args.plugins) if args.scheduler else ()
+    solver = _Solver(spec, plugins, args.timeout, args.unique, first, args.to, args.threads)
+    in_bulk = backend.batch_solver(CLASSIC) and solver.to in (None, "line")
     return answer_each(args, "solving", solver.solve, answer_block=solver.solve_block if in_bulk else None)
 
 
@@ -67,15 +77,20 @@ class _Solver(NamedTuple):
     """The flags, as plain values that can travel to a cluster's workers."""
 
     spec: str
+    remote_plugins: tuple[str, ...]
     timeout: float | None
     unique: bool
     first: bool
     to: str | None
     threads: int | None
 
+    def backend(self) -> Backend:
+        _load_once(self.remote_plugins)
+        return get_backend(self.spec)
+
     def solve(self, record: Record) -> Reply:
         board = record.board
-        backend, deadline = get_backend(self.spec), Deadline(self.timeout)
+        backend, deadline = self.backend(), Deadline(self.timeout)
         worth_asking = board.size <= _LARGEST_SEARCHED_TWICE or bool(board.rules)
         if self.unique or (worth_asking and not self.first):
             solution, unique = checked.first_and_uniqueness(backend, board, deadline)
@@ -97,7 +112,7 @@ class _Solver(NamedTuple):
 
     def solve_block(self, block: Block) -> Bulk:
         # The time for one puzzle goes to the whole block: if that is enough, no puzzle overran.
-        backend, deadline, limit = get_backend(self.spec), Deadline(self.timeout), 1 if self.first else 2
+        backend, deadline, limit = self.backend(), Deadline(self.timeout), 1 if self.first else 2
         solutions, counted = batch.solve_grids(backend, block.cells, limit, self.threads, deadline)
         text, counts = format_lines(solutions), bytes(counted)
 

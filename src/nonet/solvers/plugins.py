@@ -1,4 +1,4 @@
-"""Code that registers backends and encodings. Each worker is a new process, so each loads it again."""
+"""Code that registers backends and encodings. It has to be loaded in each process that uses it."""
 
 from __future__ import annotations
 
@@ -16,12 +16,21 @@ def load_plugins(plugins: Iterable[str]) -> None:
         try:
             _run_file(plugin) if plugin.endswith(".py") else import_module(plugin)
         except Exception as error:
-            raise BackendError(f"plugin {plugin}: {type(error).__name__}: {error}") from error
+            place = plugin + _line_in(plugin, error)
+            raise BackendError(f"plugin {place}: {type(error).__name__}: {error}") from error
 
 
 def located(plugins: Iterable[str]) -> tuple[str, ...]:
     """The same plugins, for a worker whose working directory may not be ours."""
     return tuple(os.path.abspath(plugin) if plugin.endswith(".py") else plugin for plugin in plugins)
+
+
+def _line_in(path: str, error: Exception) -> str:
+    from traceback import extract_tb
+
+    frames = extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if os.path.abspath(frame.filename) == os.path.abspath(path)]
+    return f", line {lines[-1]}" if lines else ""
 
 
 def _run_file(path: str) -> None:

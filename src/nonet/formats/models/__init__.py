@@ -1,0 +1,1 @@
+"""A puzzle as a model for other solvers to read: LP and MiniZinc."""

@@ -1,0 +1,57 @@
+"""A puzzle as a 0-1 program in the CPLEX LP format, which HiGHS, SCIP, GLPK, CBC and Gurobi read too."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from nonet.board import Board
+from nonet.errors import BackendError
+from nonet.model import CandidateGrid, Contradiction, Model
+from nonet.model.zero_one import Row, ZeroOneProgram, nonlinear_rule
+
+_WORDS_A_LINE = 10
+"""Some readers cut a line off at 255 characters."""
+
+
+def lp_lines(board: Board, *, full: bool) -> Iterator[str]:
+    """Unless `full`, there are variables only for what singles leave open."""
+    if reason := nonlinear_rule(board):
+        raise BackendError(f"this puzzle cannot be written as LP: {reason}")
+    model, name_of = Model(board), board.layout.name_of
+    try:
+        program = ZeroOneProgram(model, model.masks if full else _after_singles(model), full=full)
+    except Contradiction:
+        return chain(["\\ The puzzle has no solution."], _sections(["zero"], [Row({0: 1}, ">=", 2)]))
+    names = [f"{name_of(cell)}_{digit}" for cell, digit in program.candidates]
+    names += [f"set{number}" for number in range(1, program.variable_count - len(names) + 1)]
+    comments = ["\\ r1c2_5 is 1 if r1c2 holds 5. A cell that is decided has a comment instead."]
+    comments += [f"\\ cell {name_of(cell)} {digit}" for cell, digit in enumerate(program.grid(())) if digit]
+    # The format has no way to say nothing.
+    return chain(comments, _sections(names or ["zero"], program.rows or [Row({0: 1}, "=", 0)]))
+
+
+def _after_singles(model: Model) -> Sequence[int]:
+    grid = CandidateGrid(model)
+    grid.place_singles()
+    return grid.masks
+
+
+def _sections(names: Sequence[str], rows: Sequence[Row]) -> Iterator[str]:
+    yield from ("Minimize", f" nothing: 0 {names[0]}", "Subject To")
+    for number, (weights, sense, bound) in enumerate(rows, 1):
+        terms = [_term(weight, names[variable]) for variable, weight in weights.items()]
+        yield from _wrapped([f"row{number}:", *terms[:-1], f"{terms[-1]} {sense} {bound}"])
+    yield "Binary"
+    yield from _wrapped(names)
+    yield "End"
+
+
+def _term(weight: int, name: str) -> str:
+    return f"{'-' if weight < 0 else '+'} {'' if abs(weight) == 1 else f'{abs(weight)} '}{name}"
+
+
+def _wrapped(words: Sequence[str]) -> Iterator[str]:
+    return (
+        " " + " ".join(words[start : start + _WORDS_A_LINE]) for start in range(0, len(words), _WORDS_A_LINE)
+    )
