@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Iterator
 from math import inf
 from time import monotonic
+from typing import TypeVar
 
 from nonet.errors import TimeLimit
+
+Item = TypeVar("Item")
+
+_ITEMS_A_CHECK = 256
 
 
 class Deadline:
@@ -40,3 +46,11 @@ class Deadline:
     def error(self) -> TimeLimit:
         """The error for a search that this deadline stopped."""
         return TimeLimit(f"out of time after {self.timeout or 0:g} s")
+
+
+def paced(items: Iterable[Item], check: Callable[[], None]) -> Iterator[Item]:
+    """The items, with a call of `check` before the first and then every few hundred."""
+    for number, item in enumerate(items):
+        if not number % _ITEMS_A_CHECK:
+            check()
+        yield item

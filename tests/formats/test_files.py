@@ -265,7 +265,7 @@ def test_xlsx_with_a_puzzle_stored_as_a_number():
 def test_xlsx_without_the_extra(monkeypatch):
     file = workbook(cells(P))
     monkeypatch.setitem(sys.modules, "openpyxl", None)
-    with pytest.raises(ParseError, match=r"nonet\[xlsx\]"):
+    with pytest.raises(ParseError, match=r'pip install "\.\[xlsx\]"'):
         lines_of(file)
 
 

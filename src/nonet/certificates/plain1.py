@@ -14,6 +14,7 @@ from math import comb
 from typing import Any
 
 from nonet.board import Board
+from nonet.deadline import paced
 from nonet.errors import BackendError
 from nonet.layout import Position
 from nonet.limits import check_candidates, check_clauses
@@ -40,7 +41,7 @@ class Cnf:
         for house in _houses(*puzzle.box):
             self._all_different([self._cells[index] for index in house])
         for rule in puzzle.rules:
-            self._rule([*rule.primitives(puzzle)])
+            self._rule([*paced(rule.primitives(puzzle), check)])
         if solution is not None:
             self._add(-cell[digit] for cell, digit in zip(self._cells, solution.cells, strict=True))
 

@@ -25,6 +25,8 @@ class Flags(Protocol):
 
     def add_argument(self, *names: str, **options: Any) -> argparse.Action: ...
 
+    def set_defaults(self, **values: Any) -> None: ...
+
 
 class Parser(argparse.ArgumentParser):
     """A parser whose description and epilog keep their layout, and whose complaints take one line."""
@@ -39,7 +41,12 @@ class Parser(argparse.ArgumentParser):
         marked = [_MARK + text if re.match(_DASHED_PUZZLE, text) else text for text in arguments]
         args, left_over = self.parse_known_args(marked)
         args = self.parse_intermixed_args(marked) if left_over else args
-        return argparse.Namespace(**{name: _unmarked(value) for name, value in vars(args).items()})
+        args = argparse.Namespace(**{name: _unmarked(value) for name, value in vars(args).items()})
+        if getattr(args, "output", None):
+            from nonet.cli.output.names import choose_format
+
+            choose_format(args, [text.partition("=")[0] for text in arguments])
+        return args
 
     def error(self, message: str) -> NoReturn:
         note(f"{message.replace(_MARK, '')} (see {self.prog} --help)")
@@ -121,6 +128,7 @@ def add_threads(parser: argparse.ArgumentParser) -> None:
 
 def add_to(parser: Flags, *, default: str | None = None) -> None:
     """--to."""
+    parser.set_defaults(formats=WRITABLE)
     parser.add_argument(
         "--to",
         choices=WRITABLE,
@@ -143,7 +151,7 @@ def add_output(parser: argparse.ArgumentParser, *, required: bool = False) -> No
         "--output",
         metavar="FILE",
         required=required,
-        help="write to this file, replacing it only when the run completes",
+        help="write to this file, in the format that its name implies; it is replaced when the run completes",
     )
 
 

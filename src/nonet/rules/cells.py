@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain, pairwise
@@ -209,34 +209,40 @@ class _Indexer(CellsRule):
     transformed = Rule.transformed  # Turning the board would renumber the lines.
 
     @abstractmethod
-    def _line(self, cell: Position, board: Board) -> Cells: ...
+    def _lines(self, board: Board) -> Iterable[Cells]:
+        """Lines that share no cell."""
+
+    def _line_of(self, board: Board) -> dict[Position, Cells]:
+        return {cell: line for line in self._lines(board) for cell in line}
 
     def check_fits(self, board: Board) -> None:
         super().check_fits(board)
         check_square(self, board)
 
     def violations(self, board: Board) -> Violations:
+        line_of = self._line_of(board)
         for cell in filled(board, self.cells):
-            line = self._line(cell, board)
+            line = line_of[cell]
             target = line[board[cell] - 1]
             if board[target] and line[board[target] - 1] != cell:
                 yield [cell, target]
 
     def primitives(self, board: Board) -> Primitives:
+        line_of = self._line_of(board)
         for cell in self.cells:
-            line = self._line(cell, board)
+            line = line_of[cell]
             place = line.index(cell) + 1
             for digit, target in enumerate(line, 1):
                 yield If([Allowed(cell, [digit])], Allowed(target, [place]))
 
     def compact_primitives(self, board: Board) -> Primitives:
+        if board.size > _LARGEST_INDEXER_READ:
+            yield from self.primitives(board)
+            return
+        line_of = self._line_of(board)
         for cell in self.cells:
-            line = self._line(cell, board)
-            if board.size > _LARGEST_INDEXER_READ:
-                yield from replace(self, cells=[cell]).primitives(board)
-            else:
-                others = [other for other in line if other != cell]
-                yield _index_reader(line.index(cell) + 1)._replace(cells=[cell, *others])
+            others = [other for other in line_of[cell] if other != cell]
+            yield _index_reader(line_of[cell].index(cell) + 1)._replace(cells=[cell, *others])
 
 
 @lru_cache(maxsize=64)
@@ -254,15 +260,15 @@ def _index_reader(place: int) -> Automaton:
 class RowIndexer(_Indexer):
     """A listed cell in row r that holds v puts r in row v of its column."""
 
-    def _line(self, cell: Position, board: Board) -> Cells:
-        return [(row, cell[1]) for row in range(board.size)]
+    def _lines(self, board: Board) -> Iterable[Cells]:
+        return ([(row, column) for row in range(board.size)] for column in {cell[1] for cell in self.cells})
 
 
 class ColumnIndexer(_Indexer):
     """A listed cell in column c that holds v puts c in column v of its row, as in 159 puzzles."""
 
-    def _line(self, cell: Position, board: Board) -> Cells:
-        return [(cell[0], column) for column in range(board.size)]
+    def _lines(self, board: Board) -> Iterable[Cells]:
+        return ([(row, column) for column in range(board.size)] for row in {cell[0] for cell in self.cells})
 
 
 class BoxIndexer(RegionalRule, _Indexer):
@@ -275,9 +281,10 @@ class BoxIndexer(RegionalRule, _Indexer):
 
     def check_fits(self, board: Board) -> None:
         super().check_fits(board)
+        line_of = self._line_of(board)
         for cell in self.cells:
-            if len(self._line(cell, board)) != board.size:
+            if len(line_of.get(cell, ())) != board.size:
                 raise ParseError(f"{self}: {cell_name(cell)} is in no region of {board.size} cells")
 
-    def _line(self, cell: Position, board: Board) -> Cells:
-        return next((sorted(region) for region in self._regions(board) if cell in region), [])
+    def _lines(self, board: Board) -> Iterable[Cells]:
+        return map(sorted, self._regions(board))

@@ -6,7 +6,7 @@ import errno
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -16,7 +16,10 @@ from nonet.formats.outcomes import json_lines
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
+    from nonet.cli.output.names import Filter
+
 _STANDARD_OUTPUT = "standard output"
+_CLOSED_PIPE_IS_EINVAL = sys.platform == "win32"
 
 
 class Output:
@@ -28,6 +31,7 @@ class Output:
         """Whether to `show` pictures instead of writing lines."""
         self.is_draft = is_draft
         """Whether what is written is still to replace a file."""
+        self.filters: Sequence[Filter] = ()
         self._file = file
 
     def discard(self) -> None:
@@ -35,12 +39,24 @@ class Output:
         self.is_draft = False
 
     def write(self, data: str | bytes) -> None:
-        """Write exactly this."""
-        rest = memoryview(data.encode(errors="backslashreplace") if isinstance(data, str) else data)
-        with cleared() if self.is_terminal else nullcontext(), _naming(self.name):
+        """Write this, in the form that the file's name asks for."""
+        data = data.encode(errors="backslashreplace") if isinstance(data, str) else data
+        for step in self.filters:
+            data = step.feed(data)
+        rest = memoryview(data)
+        with (
+            cleared() if self.is_terminal else nullcontext(),
+            _naming(self.name, is_stream=not self.is_draft),
+        ):
             while rest:  # An unbuffered file may take only a part.
                 rest = rest[self._file.write(rest) :]
             self._file.flush()
+
+    def finish(self) -> None:
+        """Write what the filters have held back."""
+        while self.filters:
+            first, *self.filters = self.filters
+            self.write(first.finish())
 
     def line(self, text: str) -> None:
         """Write this and a line break."""
@@ -60,10 +76,24 @@ class Output:
 @contextmanager
 def open_output(path: str | None = None) -> Iterator[Output]:
     """Standard output for None or `-`. A file takes its new contents only if the block ends normally."""
+    filters: Sequence[Filter] = ()
+    if path:
+        from nonet.cli.output.names import filters_for
+
+        filters = filters_for(path)
+    with _opened(path) as output:
+        output.filters = filters
+        yield output
+        output.finish()
+
+
+@contextmanager
+def _opened(path: str | None) -> Iterator[Output]:
     if path is None or path == "-" or is_same_file(path, 1):
         if sys.stdout is None:
             raise OSError(errno.EBADF, "not open", _STANDARD_OUTPUT)
-        sys.stdout.flush()
+        with _naming(_STANDARD_OUTPUT, is_stream=True):
+            sys.stdout.flush()
         yield Output(sys.stdout.buffer, _STANDARD_OUTPUT)
     elif os.path.exists(path) and not os.path.isfile(path):
         with open(path, "wb", buffering=0) as device:  # A device or named pipe must stay what it is.
@@ -86,7 +116,7 @@ def finish_standard_output(*, quietly: bool = False) -> None:
     """Flush now, while a failure can still be reported in our words and not by Python on its way out."""
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
-            with _naming(_STANDARD_OUTPUT):
+            with _naming(_STANDARD_OUTPUT, is_stream=True):
                 stream.flush()
         except OSError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
@@ -124,11 +154,13 @@ def _replacing(path: str) -> Iterator[Output]:
 
 
 @contextmanager
-def _naming(name: str) -> Iterator[None]:
+def _naming(name: str, *, is_stream: bool = False) -> Iterator[None]:
     """Blame a failure on the name that the user knows, since a failed write names no file."""
     try:
         yield
     except OSError as error:
+        if is_stream and _CLOSED_PIPE_IS_EINVAL and error.errno == errno.EINVAL:
+            raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE), name) from error
         error.filename = name
         raise
 

@@ -55,7 +55,9 @@ def _load(packed: io.BytesIO, name: str) -> Any:
     try:
         from openpyxl import load_workbook
     except ImportError:
-        raise InputError.of(name, "is an xlsx workbook; to read it, pip install 'nonet[xlsx]'") from None
+        raise InputError.of(
+            name, 'is an xlsx workbook, which needs openpyxl: in the clone of nonet, pip install ".[xlsx]"'
+        ) from None
     with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which hold no cells.
         return load_workbook(packed, read_only=True, data_only=True)
 
