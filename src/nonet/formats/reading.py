@@ -39,6 +39,11 @@ def parse(
     return _parse(puzzle, _options(box, format, alphabet)).board
 
 
+def parse_record(puzzle: Any, *, box: Box | None = None, alphabet: str | None = None) -> Record:
+    """`parse`, with what else the input says: its symbols, and a saved game's entries."""
+    return Record(puzzle) if isinstance(puzzle, Board) else _parse(puzzle, _options(box, None, alphabet))
+
+
 def parse_with_form(puzzle: Any) -> tuple[Board, Callable[[Board], Any]]:
     """The puzzle, and a function that puts a solution into the form that the puzzle came in."""
     if isinstance(puzzle, Board):
