@@ -159,7 +159,7 @@ def test_a_pdf_is_reproducible_and_owns_up_to_lost_characters():
 
 def test_a_pdf_names_the_extra_that_it_needs(monkeypatch):
     monkeypatch.setitem(sys.modules, "reportlab.pdfgen.canvas", None)
-    with pytest.raises(nonet.NonetError, match=r"nonet\[pdf\]"):
+    with pytest.raises(nonet.NonetError, match=r'pip install "\.\[pdf\]"'):
         render(P, to="pdf")
 
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from textwrap import wrap
 from typing import NamedTuple
 
 from nonet import validator
 from nonet.board import Board
+from nonet.deadline import paced
 from nonet.drawing.grid_lines import grid_lines
 from nonet.drawing.highlights import Highlights, highlighted
 from nonet.drawing.lettering import Lettering
@@ -54,27 +55,29 @@ class Figure(NamedTuple):
     """A sentence below the grid."""
 
 
-def laid_out(figure: Figure) -> Scene:
+def laid_out(figure: Figure, check: Callable[[], None] = lambda: None) -> Scene:
+    """`check` is called often, and may raise to stop the work."""
     board = figure.board
-    clashes = list(validator.clashes(board))
+    clashes = list(paced(validator.clashes(board), check))
     marked = {*figure.marked, *(cell for clash in clashes for cell in clash.cells)}
     marked_rules = {*figure.marked_rules, *(clash.rule for clash in clashes)}
     shapes = [*shaded(sorted(marked), _WRONG_TINT, Layer.HIGHLIGHT), *grid_lines(board.layout.base)]
     keys: dict[Key, bool] = {}
     markings = Markings(board)
     for rule in board.rules:
-        for part in markings.draw(rule):
+        is_marked = rule in marked_rules
+        for part in paced(markings.draw(rule), check):
             if isinstance(part, Key):
-                keys[part] = keys.get(part, False) or rule in marked_rules
+                keys[part] = keys.get(part, False) or is_marked
             else:
-                shapes.append(_reddened(part) if rule in marked_rules else part)
+                shapes.append(_reddened(part) if is_marked else part)
     lettering = Lettering(board, figure.alphabet, markings.has_corner_labels)
     for part in highlighted(figure.highlights, lettering) if figure.highlights else ():
         if isinstance(part, Key):
             keys[part] = False
         else:
             shapes.append(part)
-    shapes += _digits(figure, marked, lettering)
+    shapes += paced(_digits(figure, marked, lettering), check)
     shapes += [Circle(Layer.MARKS, centre(cell), 0.41, _WRONG, 0.04) for cell in figure.ringed]
     return _captioned(shapes, figure, keys)
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from io import BytesIO
 from math import ceil
 from typing import NamedTuple
 
+from nonet.deadline import paced
 from nonet.drawing.figure import Figure, laid_out
 from nonet.drawing.shapes import BASELINE, INK, Circle, Label, Layer, Path, Scene, text_width
 from nonet.errors import NonetError, NonetWarning
@@ -45,13 +46,15 @@ class Area(NamedTuple):
         )
 
 
-def pdf_document(figures: Sequence[Figure], per_page: int, paper: str) -> bytes:
+def pdf_document(
+    figures: Sequence[Figure], per_page: int, paper: str, check: Callable[[], None] = lambda: None
+) -> bytes:
     pages = Pages(paper, "Sudoku")
     room = Area(_MARGIN, _MARGIN, pages.width - 2 * _MARGIN, pages.height - 2 * _MARGIN)
     slots = room.slots(min(per_page, len(figures)))
     for start in range(0, len(figures), per_page):
         for figure, slot in zip(figures[start : start + per_page], slots, strict=False):
-            pages.draw(laid_out(figure), slot)
+            pages.draw(laid_out(figure, check), slot, check)
         pages.turn()
     return pages.finished()
 
@@ -63,7 +66,7 @@ class Pages:
         try:
             from reportlab.pdfgen.canvas import Canvas
         except ImportError:
-            raise NonetError("PDF needs reportlab: pip install 'nonet[pdf]'") from None
+            raise NonetError('PDF needs reportlab: in the clone of nonet, pip install ".[pdf]"') from None
 
         self.width, self.height = PAPERS[paper]
         self._file = BytesIO()
@@ -72,7 +75,7 @@ class Pages:
         self._canvas = Canvas(self._file, PAPERS[paper], invariant=True, initialFontName=font)
         self._canvas.setTitle(title)
 
-    def draw(self, scene: Scene, area: Area) -> None:
+    def draw(self, scene: Scene, area: Area, check: Callable[[], None] = lambda: None) -> None:
         """The scene, as large as fits, in the middle of the area."""
         canvas, scale = self._canvas, area.cell_size(scene)
         canvas.saveState()
@@ -81,7 +84,7 @@ class Pages:
         canvas.translate(-scene.left - scene.width / 2, scene.top + scene.height / 2)
         canvas.setLineCap(1)
         canvas.setLineJoin(1)
-        for shape in scene.shapes:
+        for shape in paced(scene.shapes, check):
             if isinstance(shape, Label):
                 self._label(shape)
             else:

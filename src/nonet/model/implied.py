@@ -55,6 +55,7 @@ def _without_houses(weights: dict[int, int], total: int, model: Model) -> Equati
     """The equation less each full house that it mostly covers, since that house's total is known."""
     size = model.digit_count
     while True:
+        model.check()
         weights = {cell: weight for cell, weight in weights.items() if weight}
         saved, factor = 0, 0
         for house in model.full_houses if 2 * len(weights) > size else ():
