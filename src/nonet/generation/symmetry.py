@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 from nonet.board import Board
 from nonet.errors import ParseError
+from nonet.formats import parse_with_form
 from nonet.generation.seeds import Seed, SeededRandom
 from nonet.layout import Layout, Position
 from nonet.transform import Transform, can_transpose
@@ -47,16 +49,18 @@ def symmetry_orbits(symmetry: str | None, layout: Layout) -> tuple[Orbit, ...]:
         raise ParseError(f"a board of this shape cannot have the symmetry {symmetry}") from None
 
 
-def shuffled(board: Board, seed: Seed = None) -> Board:
+def shuffled(board: Any, seed: Seed = None) -> Any:
     """The same puzzle under a random symmetry: digits, lines, bands and stacks permuted, maybe transposed.
 
     The symmetry depends only on the seed, the boxes and the rules, so a solution can be given the same one.
     A variant is only turned or reflected, and has its digits renamed if its rules merely forbid repeats.
+    The puzzle may be in any form, and the copy is in the same one.
     """
+    board, in_same_form = parse_with_form(board)
     if not board.layout.is_square:
         raise ParseError("only an ordinary square grid can be shuffled")
     choose = _variant_transform if board.rules else _classic_transform
-    return transformed(board, choose(board, SeededRandom(seed, "copy")))
+    return in_same_form(transformed(board, choose(board, SeededRandom(seed, "copy"))))
 
 
 def transformed(board: Board, transform: Transform) -> Board:

@@ -1,0 +1,166 @@
+// The form a row at a time, keeping every layout that gives the lowest rows so far. No line may repeat a digit.
+
+#include "lines.h"
+#include "ties.h"
+#include "full_grids.h"
+
+struct Candidate {
+    Bytes columns;    // By position.
+    Bytes labels;     // By digit: what the form calls it, or kNew.
+    unsigned unused;  // A bit for each line that it may still take.
+    unsigned band;    // A bit for each line in the band of its last.
+};
+
+struct Extension {
+    const Candidate* candidate;
+    int line;
+};
+
+// Grows, and never shrinks or clears, so that most grids allocate nothing.
+template <class Item>
+INLINE Item* room_for(std::size_t count, std::vector<Item>& items) {
+    if (items.size() < count) items.resize(2 * count);
+    return items.data();
+}
+
+class Search {
+  public:
+    std::int64_t work = 0;
+
+    // Writes the form, and returns the number of layouts that give it.
+    std::int64_t minimize(const std::uint8_t* grid, std::uint8_t* form) {
+        const Lines lines(grid);
+        require(lines.holds_only_digits(), "a cell holds 0 to 9");
+        if (lines.repeats_a_digit()) {
+            const Exhaustive exhaustive(grid);
+            exhaustive.write(form);
+            work += exhaustive.work;
+            return exhaustive.automorphisms;
+        }
+        free_ = {};
+        labelled_ = Bytes{};
+        int depth = lines.is_full() && start_solved(lines);
+        if (!depth) *room_for(count_ = 1, pools_[0]) = {by_position([](int at) { return at; }), kUnlabelled, 0777777, 0};
+        for (; depth < 9 && free_.has_free_stacks(); ++depth) add_row<kStacks>(lines, depth);
+        for (; depth < 9 && free_.has_free_columns(); ++depth) add_row<kColumns>(lines, depth);
+        for (; depth < 9; ++depth) add_row<kNone>(lines, depth);
+        std::memcpy(form, form_, kCells);
+        return count_ * free_.orders();
+    }
+
+  private:
+    static constexpr Bytes kUnlabelled = {0, kNew, kNew, kNew, kNew, kNew, kNew, kNew, kNew, kNew};
+
+    static unsigned lines_beside(int line) { return (line < 9 ? 0777 : 0777000) ^ 1 << line; }
+    static unsigned band_of(int line) { return 7 << line / 3 * 3; }
+
+    bool start_solved(const Lines& lines) {
+        const SecondRows second_rows(lines);
+        if (!second_rows.is_solved) return false;
+        constexpr Bytes kRow = by_position([](int at) { return at + 1; }, 0);
+        Candidate *const first = room_for(36 * 18, pools_[1]), *next = first;
+        second_rows.for_each([&](int line, Bytes columns) {
+            *next++ = {columns, relabelled(kUnlabelled, pick(lines.at[line], columns), kRow), lines_beside(line), band_of(line)};
+        });
+        count_ = next - first;
+        free_.note(kRow);
+        write_row(0, kRow);
+        return true;
+    }
+
+    enum Moving { kNone, kColumns, kStacks };
+
+    template <Moving kMoving>
+    INLINE void add_row(const Lines& lines, int depth) {
+        const int kChoices = "\22\2\1\6\2\1\3\2\1"[depth];
+        const FreeColumns free = free_;
+        const auto cells_of = [&](const Candidate& candidate, int line) {
+            return pick(candidate.labels, pick(lines.at[line], candidate.columns));
+        };
+        const auto lowest = [&](Bytes cells) { return kMoving == kNone ? cells : free.lowest<kMoving == kStacks>(cells); };
+
+        Extension* const best = room_for(count_ * kChoices, extensions_);
+        std::size_t kept = 0;
+        Key best_key = ~Key(0);
+        work += count_ * kChoices;
+        for (const Candidate *candidate = pools_[depth % 2].data(), *end = candidate + count_; candidate < end; ++candidate) {
+            unsigned choices = depth % 3 ? candidate->unused & candidate->band : candidate->unused;
+            for (int choice = 0; choice < kChoices; ++choice, choices &= choices - 1) {
+                const int line = __builtin_ctz(choices);
+                const Key key = key_of(lowest(cells_of(*candidate, line)));
+                kept &= -std::size_t(key >= best_key);  // Without a branch, which would be a poor guess.
+                best[kept] = {candidate, line};
+                kept += key <= best_key;
+                best_key = std::min(key, best_key);
+            }
+        }
+
+        const Bytes unlabelled_row = lowest(cells_of(*best->candidate, best->line)), row = with_new_labels(unlabelled_row);
+        const std::vector<Bytes>& shuffles = TiedOrders::of(kMoving == kNone ? 0 : free.ties_in(unlabelled_row, best_key)).shuffles;
+        count_ = kMoving == kNone ? kept : kept * shuffles.size();
+        write_row(depth, row);
+        if (kMoving != kNone) free_.note(row);
+        if (depth == 8) return;
+
+        Candidate* next = room_for(count_, pools_[(depth + 1) % 2]);
+        for (const Extension* extension = best; extension < best + kept; ++extension) {
+            const Candidate parent = *extension->candidate;
+            const int line = extension->line;
+            const auto add = [&](Bytes columns) {
+                const Bytes labels = relabelled(parent.labels, pick(lines.at[line], columns), row);
+                *next++ = {columns, labels, parent.unused & lines_beside(line), band_of(line)};
+            };
+            if (kMoving == kNone) {
+                add(parent.columns);
+                continue;
+            }
+            const Bytes sorted = padded(pick(parent.columns, free.shuffle_to_lowest<kMoving == kStacks>(cells_of(parent, line))));
+            for (Bytes shuffle : shuffles) add(padded(pick(sorted, shuffle)));
+        }
+    }
+
+    INLINE static Bytes padded(Bytes columns) { return columns | by_position([](int) { return 0; }); }
+
+    // The row with each kNew replaced by the next label.
+    INLINE Bytes with_new_labels(Bytes row) {
+        const Bytes is_new = Bytes(row == kNew);
+        Lanes so_far = Lanes(is_new & 1);
+        so_far += (so_far >> 8) + (so_far >> 16);
+        const Bytes in_stack = Bytes(so_far);
+        const Bytes labels = labelled_ + in_stack + pick(in_stack, by_position([](int at) { return at < 3 ? kNothing : byte_of(2); })) +
+                             pick(in_stack, by_position([](int at) { return at < 6 ? kNothing : byte_of(5); }));
+        labelled_ = pick(labels, Bytes{} + byte_of(8));
+        return (labels & is_new) | (row & ~is_new);
+    }
+
+    // The labels once these digits have been written as this row.
+    INLINE static Bytes relabelled(Bytes labels, Bytes digits, Bytes row) {
+        UNROLLED for (int at = 0; at < 9; ++at) {
+            const Bytes here = Bytes{} + std::uint8_t(byte_of(at));
+            labels = lower(labels, pick(row, here) | Bytes(pick(digits, here) != kCounting));
+        }
+        return labels;
+    }
+
+    INLINE void write_row(int depth, Bytes row) {
+        const Bytes cells = pick(row, Bytes{10, 9, 8, 6, 5, 4, 2, 1, 0});
+        std::memcpy(form_ + 9 * depth, &cells, sizeof cells);
+    }
+
+    std::vector<Candidate> pools_[2];  // Those for even depths, and those for odd ones.
+    std::vector<Extension> extensions_;
+    std::size_t count_;
+    FreeColumns free_;
+    Bytes labelled_;  // How many digits have a label, in every byte.
+    std::uint8_t form_[72 + sizeof(Bytes)];
+};
+
+std::size_t run(const Batch& batch, std::int64_t work) {
+    Search search;
+    std::size_t done = 0;
+    for (; done < batch.size && search.work < work; ++done) {
+        const std::int64_t automorphisms = search.minimize(batch.grids + done * kCells, batch.forms + done * kCells);
+        std::memcpy(batch.automorphisms + done * sizeof automorphisms, &automorphisms, sizeof automorphisms);
+    }
+    return done;
+}
