@@ -8,17 +8,21 @@ from typing import Any, Literal, overload
 
 from nonet.analysis.candidates import true_candidates
 from nonet.analysis.conflicts import find_conflict
+from nonet.analysis.grid_steps import GridStep
+from nonet.analysis.progress import basic_candidates
+from nonet.analysis.step_pictures import step_figure, walkthrough_figures
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.drawing import Figure, svg_document
 from nonet.drawing.pdf import PAPERS, pdf_document
+from nonet.drawing.walkthrough import walkthrough_document
 from nonet.errors import ParseError
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
 
-View = Literal["puzzle", "solution", "candidates", "conflict"]
-VIEWS = ("puzzle", "solution", "candidates", "conflict")
+View = Literal["puzzle", "solution", "candidates", "conflict", "pencilmarks"]
+VIEWS = ("puzzle", "solution", "candidates", "conflict", "pencilmarks")
 FORMATS = ("svg", "pdf")
 PER_PAGE = 6
 
@@ -27,7 +31,7 @@ PER_PAGE = 6
 def render(
     puzzles: Any,
     *,
-    to: Literal["svg"] = ...,
+    to: Literal["svg", "html"] = ...,
     show: View = ...,
     title: str | Sequence[str | None] | None = ...,
     backend: str | Backend | None = ...,
@@ -62,15 +66,28 @@ def render(
 ) -> str | bytes:
     """One puzzle, or a list of them, as the text of an SVG or the bytes of a PDF.
 
-    `show` adds the solution, the true candidates, or the conflict of a puzzle without a solution.
+    `show` adds the solution, the true candidates, the conflict of a puzzle without a solution, or ordinary
+    pencil marks. A Step or several are drawn in the same way, and `to="html"` makes a walk-through of them.
     `title` is one for every puzzle, or a list with one for each. `paper` is `a4`, `letter`, `a5` or `6x9`.
     """
     deadline = Deadline(timeout)
-    for name, value, allowed in (("to", to, FORMATS), ("show", show, VIEWS), ("paper", paper, tuple(PAPERS))):
+    for name, value, allowed in (
+        ("to", to, (*FORMATS, "html")),
+        ("show", show, VIEWS),
+        ("paper", paper, tuple(PAPERS)),
+    ):
         if value not in allowed:
             raise ParseError(f"{name} must be one of {', '.join(allowed)}, not {value!r}")
     if operator.index(per_page) < 1:
         raise ParseError(f"per_page must be 1 or more, not {per_page}")
+    puzzles = list(puzzles) if isinstance(puzzles, Iterator) else puzzles
+    steps = [puzzles] if isinstance(puzzles, GridStep) else puzzles
+    if isinstance(steps, list | tuple) and steps and all(isinstance(step, GridStep) for step in steps):
+        if show != "puzzle" or not isinstance(title, str | None):
+            raise ParseError("steps are drawn without show, and with one title at most")
+        return steps_document(steps, to, title, per_page=per_page, paper=paper)
+    if to == "html":
+        raise ParseError("html is for a walk-through of one step or more, as nonet.steps(puzzle) gives them")
     boards = _boards(puzzles)
     titles = [title] * len(boards) if title is None or isinstance(title, str) else list(title)
     if len(titles) != len(boards):
@@ -89,30 +106,55 @@ def showing(figure: Figure, show: View, backend: str | Backend | None, deadline:
         if not candidates[0]:
             raise checked.unsolvable(board)
         return figure._replace(candidates=candidates)
+    if show == "pencilmarks":
+        return figure._replace(candidates=basic_candidates(board))
     if show == "conflict" and (conflict := find_conflict(choose_backend(backend), board, deadline)):
         marked = conflict.cells + conflict.pencilmarks
         return figure._replace(marked=marked, marked_rules=conflict.rules, ringed=conflict.suspects)
     return figure
 
 
-def document(figures: Sequence[Figure], to: str, per_page: int, paper: str) -> str | bytes:
+def document(figures: Sequence[Figure], to: str, per_page: int = PER_PAGE, paper: str = "a4") -> str | bytes:
     if not figures:
         raise ParseError("no puzzle to draw")
+    if to == "html":
+        return walkthrough_document(figures, "Sudoku")
     return pdf_document(figures, per_page, paper) if to == "pdf" else svg_document(figures)
+
+
+def steps_document(
+    steps: Sequence[GridStep],
+    to: str,
+    title: str | None,
+    *,
+    ending: str | None = None,
+    alphabet: str | None = None,
+    per_page: int = PER_PAGE,
+    paper: str = "a4",
+) -> str | bytes:
+    """A walk-through, or a picture of each step. `ending` says why the steps stop short."""
+    if to == "html":
+        return walkthrough_document(
+            walkthrough_figures(steps, ending, alphabet), title or "Sudoku, step by step"
+        )
+    numbers = range(1, len(steps) + 1) if len(steps) > 1 else [None]
+    figures = [step_figure(step, number, alphabet) for step, number in zip(steps, numbers, strict=True)]
+    if title:
+        figures = [figure._replace(title=f"{title}: {figure.title}") for figure in figures]
+    return document(figures, to, per_page, paper)
 
 
 def _boards(puzzles: Any) -> list[Board]:
     """A list is one puzzle if it reads as one, as a list of rows does."""
     if isinstance(puzzles, str | bytes | dict) or not isinstance(puzzles, Iterable):
         return [Board.parse(puzzles)]
-    listed: Any = list(puzzles) if isinstance(puzzles, Iterator) else puzzles
-    if all(isinstance(item, Board) for item in listed):
-        return list(listed)
+    if all(isinstance(item, Board) for item in puzzles):
+        return list(puzzles)
     try:
-        return [Board.parse(listed)]
+        return [Board.parse(puzzles)]
     except ParseError as as_one:
         boards = []
-        for number, item in enumerate(listed, 1):
+        for number, item in enumerate(puzzles, 1):
             try:
                 boards.append(Board.parse(item))
             except ParseError as error:

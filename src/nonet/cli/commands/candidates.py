@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from nonet.analysis.candidates import true_candidates
+from nonet.analysis.progress import basic_candidates
 from nonet.cli import options
 from nonet.cli.answering.loop import answer_each
 from nonet.cli.answering.replies import Reply, written
@@ -26,12 +27,18 @@ In a pipe each puzzle gets one line, with a word for each cell: its digits. With
 
 examples:
   nonet candidates .....1..1.43.31.
-  nonet candidates draft.txt --to pencilmarks"""
+  nonet candidates draft.txt --to pencilmarks
+  nonet candidates today.txt --basic"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = _EPILOG
     options.add_puzzles(parser)
+    parser.add_argument(
+        "--basic",
+        action="store_true",
+        help="ordinary pencil marks instead: the digits that no cell in sight holds, a saved game's included",
+    )
     form = parser.add_mutually_exclusive_group()
     options.add_to(form)
     options.add_json(form)
@@ -45,9 +52,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _candidates(backend: Backend, args: argparse.Namespace, record: Record) -> Reply:
-    board = record.board
-    candidates = true_candidates(backend, board, Deadline(args.timeout))
-    if not candidates[0]:
+    board = (args.basic and record.progress) or record.board
+    if args.basic:
+        candidates = basic_candidates(board)
+    elif not (candidates := true_candidates(backend, board, Deadline(args.timeout)))[0]:
         raise checked.unsolvable(board)
     if args.to:
         restricted = board.with_candidates(candidates)
@@ -55,7 +63,7 @@ def _candidates(backend: Backend, args: argparse.Namespace, record: Record) -> R
     symbols = alphabets.symbols_for(record.alphabet or alphabets.own_alphabet(board.size), board.size)
     between = "," if len(symbols[-1]) > 1 else ""
     listed = [sorted(digits) for digits in candidates]
-    words = [between.join(symbols[digit - 1] for digit in digits) for digits in listed]
+    words = [between.join(symbols[digit - 1] for digit in digits) or "-" for digits in listed]
 
     def picture() -> list[RenderableType]:
         from nonet.cli.output.terminal import grid
@@ -65,6 +73,6 @@ def _candidates(backend: Backend, args: argparse.Namespace, record: Record) -> R
         caption = (
             f"the solutions differ in {plural(unsettled, 'cell')}" if unsettled else "exactly one solution"
         )
-        return [grid(board, labels=labels, alphabet=record.alphabet), caption]
+        return [grid(board, labels=labels, alphabet=record.alphabet), *([] if args.basic else [caption])]
 
     return Reply("found", " ".join(words), {"candidates": listed}, picture=picture)

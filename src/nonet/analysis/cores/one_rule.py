@@ -1,0 +1,70 @@
+"""What one rule strikes out by itself. These are most steps of a variant, and they need no SAT solver."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from nonet.analysis.cores.premises import Deduction, Premise
+from nonet.model import CandidateGrid, Contradiction
+from nonet.model.filters import narrowed
+
+
+class RuleFilter:
+    """Follows one grid, and looks at a rule again only once its cells have changed."""
+
+    def __init__(self, premises: Sequence[Premise], grid: CandidateGrid) -> None:
+        self._premises = [premise for premise in premises if premise.model.constraints]
+        self._grid = grid
+        self._known: dict[Premise, tuple[list[int], dict[int, int]]] = {}
+
+    def deduction(self) -> Deduction | None:
+        """One that settles a cell if there is any, and then the one with the fewest open cells."""
+        masks, digits = self._grid.masks, self._grid.digits
+        found = {premise: removed for premise in self._premises if (removed := self._removed(premise))}
+        if not found:
+            return None
+
+        def effort(premise: Premise) -> tuple[bool, int, int]:
+            removed = found[premise]
+            settles = any((masks[cell] ^ mask).bit_count() == 1 for cell, mask in removed.items())
+            open_cells = sum(not digits[cell] for cell in premise.cells)
+            return not settles, open_cells, -sum(map(int.bit_count, removed.values()))
+
+        def cause(premise: Premise) -> tuple[object, frozenset[int]]:
+            return premise.source, premise.cells.difference(found[premise])
+
+        best = min(found, key=effort)
+        # A player deals with all the neighbours of a digit at once.
+        together = (
+            [premise for premise in found if cause(premise) == cause(best)] if cause(best)[1] else [best]
+        )
+        removed = dict.fromkeys(sorted(cell for premise in together for cell in found[premise]), 0)
+        for premise in together:
+            for cell, mask in found[premise].items():
+                removed[cell] |= mask
+        return Deduction(together, removed)
+
+    def _removed(self, premise: Premise) -> dict[int, int]:
+        masks = [self._grid.masks[cell] for cell in premise.cells]
+        if premise not in self._known or self._known[premise][0] != masks:
+            before = dict(zip(premise.cells, masks, strict=True))
+            after = _filtered(premise, before)
+            self._known[premise] = (
+                masks,
+                {cell: mask ^ after[cell] for cell, mask in before.items() if mask != after[cell]},
+            )
+        return self._known[premise][1]
+
+
+def _filtered(premise: Premise, masks: dict[int, int]) -> dict[int, int]:
+    while True:
+        premise.model.check()
+        left = dict(masks)
+        for constraint in premise.model.tightened:
+            if (outcome := narrowed(constraint, [left[cell] for cell in constraint.cells])) is None:
+                raise Contradiction
+            for cell, mask in zip(constraint.cells, outcome[1], strict=True):
+                left[cell] &= mask
+        if left == masks:
+            return masks
+        masks = left

@@ -1,0 +1,163 @@
+"""Deductions from rules, as steps that a player can read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from nonet.analysis.cores.premises import Deduction, Premise
+from nonet.analysis.grid_steps import GridStep, Snapshot
+from nonet.layout import House, Layout
+from nonet.masks import mask_digits
+from nonet.techniques.step import Candidate, listed
+
+LARGEST_SMALL_CORE = 6
+"""The most rules and houses that a sentence asks a player to hold in mind."""
+_MOST_CELLS_NAMED = 3
+_MOST_PREMISES_NAMED = 12
+
+# Sudoku Explainer knows no such steps. These place them among its techniques, by the premises that they take.
+_ONE_RULE, _EACH_PREMISE, _LARGE_CORE, _TRIAL = 2.4, 0.7, 7.5, 10.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleStep(GridStep):
+    """Its reason already says what follows."""
+
+    def __str__(self) -> str:
+        return f"{self.technique.capitalize()}: {self.reason}."
+
+
+def is_small(deduction: Deduction) -> bool:
+    return len(deduction.premises) <= LARGEST_SMALL_CORE
+
+
+def step_of(deduction: Deduction, before: Snapshot) -> RuleStep:
+    layout, premises = before.puzzle.layout, deduction.premises
+    houses = tuple(premise.source for premise in premises if isinstance(premise.source, House))
+    rules = [premise.source for premise in premises if not isinstance(premise.source, House)]
+    of_rules = sorted({cell for premise in premises if not premise.is_house for cell in premise.cells})
+    others = [cell for cell in deduction.cells if cell not in of_rules]
+    effect = _effect(deduction.removed, before)
+    if is_small(deduction) or not deduction.cells:
+        names = _names(premises, layout)
+        technique = (
+            "one rule" if rules and len(names) == 1 else "combined rules" if rules else "combined houses"
+        )
+        rating = _ONE_RULE + _EACH_PREMISE * (len(premises) - 1 if deduction.cells else 0)
+        context = _context([cell for cell in of_rules if cell not in deduction.removed], others, before)
+        reason = f"{listed(names)}{context} leave{'s' * (len(names) == 1)} {effect}"
+    else:
+        counts = [_counted(len(rules), "constraint"), _counted(len(houses), "house")]
+        is_brief = len(premises) <= _MOST_PREMISES_NAMED
+        together = listed(_names(premises, layout) if is_brief else filter(None, counts))
+        if deduction.took_search:
+            technique, rating = "trial", _TRIAL
+            reason = f"trying case after case over {together} leaves {effect}"
+        else:
+            technique, rating = "large core", min(_LARGE_CORE + len(premises) / 20, _TRIAL - 0.5)
+            reason = f"no short argument turned up, but {together} together leave {effect}"
+    placements, eliminations = _moves(deduction.removed, before)
+    is_clear = technique != "trial" and len(others) <= before.puzzle.size
+    return RuleStep(
+        technique,
+        round(rating, 1),
+        reason,
+        placements,
+        eliminations,
+        cells=tuple(layout.positions[cell] for cell in sorted({*of_rules, *others})),
+        houses=houses,
+        pattern=tuple(
+            mark for cell in others if is_clear for mark in _candidates(cell, before.masks[cell], layout)
+        ),
+        before=before,
+        rules=tuple(rule for place, rule in enumerate(rules) if rule not in rules[:place]),
+    )
+
+
+def trial_step(cell: int, wrong: int, before: Snapshot) -> RuleStep:
+    """The last resort: the solver's complete search has ruled these candidates out."""
+    layout = before.puzzle.layout
+    tried = f"trying {listed(mask_digits(wrong), 'or')} in {layout.name_of(cell)}"
+    reason = f"{tried} fails only after a long search, which leaves {_effect({cell: wrong}, before)}"
+    moves = _moves({cell: wrong}, before)
+    return RuleStep("trial", _TRIAL, reason, *moves, cells=(layout.positions[cell],), before=before)
+
+
+def _moves(removed: dict[int, int], before: Snapshot) -> tuple[tuple[Candidate, ...], tuple[Candidate, ...]]:
+    """The placements, in cells that are left with one candidate, and the other eliminations."""
+    placements, eliminations = [], []
+    for cell, mask in removed.items():
+        if (left := before.masks[cell] ^ mask).bit_count() == 1:
+            placements += _candidates(cell, left, before.puzzle.layout)
+        else:
+            eliminations += _candidates(cell, mask, before.puzzle.layout)
+    return tuple(placements), tuple(eliminations)
+
+
+def _candidates(cell: int, mask: int, layout: Layout) -> list[Candidate]:
+    return [(layout.positions[cell], digit) for digit in mask_digits(mask)]
+
+
+def _names(premises: Sequence[Premise], layout: Layout) -> list[str]:
+    """The pieces of one rule share its name: `anti knight (r1c1 r2c3, r1c1 r3c2)`."""
+    names: list[str] = []
+    pieces: dict[str, list[str]] = {}
+    for premise in premises:
+        if isinstance(premise.source, House):
+            names.append(premise.source.name)
+        elif premise.is_piece:
+            cells = " ".join(map(layout.name_of, sorted(premise.cells)))
+            pieces.setdefault(str(premise.source).partition(" (")[0], []).append(cells)
+        else:
+            names.append(str(premise.source))
+    return [*(f"{kind} ({', '.join(places)})" for kind, places in pieces.items()), *names]
+
+
+def _context(of_rules: Sequence[int], others: Sequence[int], before: Snapshot) -> str:
+    """What the rules' own cells hold, if that is brief, and the candidates elsewhere that take part."""
+
+    def contents(cell: int) -> str:
+        return f"{listed(mask_digits(before.masks[cell]), 'or')} in {before.puzzle.layout.name_of(cell)}"
+
+    narrow = [cell for cell in of_rules if 2 * before.masks[cell].bit_count() < before.puzzle.size]
+    facts = [*map(contents, narrow)] if len(narrow) + len(others) <= _MOST_CELLS_NAMED else []
+    if len(others) <= _MOST_CELLS_NAMED:
+        facts += map(contents, others)
+    elif len(others) <= before.puzzle.size:
+        facts.append(f"the candidates of {listed(map(before.puzzle.layout.name_of, others))}")
+    else:
+        facts.append(f"the candidates of {len(others)} cells")
+    return f", with {_joined(facts)}," if facts else ""
+
+
+def _effect(removed: dict[int, int], before: Snapshot) -> str:
+    """`no 5 in r2c1`, or where that is shorter `only 1 or 2 in r1c1 and r1c2`."""
+    cells: dict[str, list[str]] = {}
+    for cell, mask in removed.items():
+        left = before.masks[cell] ^ mask
+        is_shorter = left.bit_count() < max(2, mask.bit_count())
+        digits = f"{'only' if is_shorter else 'no'} {listed(mask_digits(left if is_shorter else mask), 'or')}"
+        cells.setdefault(digits, []).append(before.puzzle.layout.name_of(cell))
+    return _joined(
+        [
+            f"{digits} in {listed(names, 'or' if digits.startswith('no') else 'and')}"
+            for digits, names in cells.items()
+        ]
+    )
+
+
+def _joined(phrases: Sequence[str]) -> str:
+    """Phrases that have commas of their own are set apart by semicolons."""
+    *others, last = phrases
+    if len(others) > 1 and any("," in phrase for phrase in phrases):
+        return f"{'; '.join(others)}; and {last}"
+    return (
+        f"{', '.join(others)}{',' * any(' and ' in phrase for phrase in others)} and {last}"
+        if others
+        else last
+    )
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number > 1)}" if number else ""

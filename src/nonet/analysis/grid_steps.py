@@ -1,0 +1,84 @@
+"""A step together with the grid in which it was found, so that it can be drawn."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from nonet.board import Board
+from nonet.layout import Position, cell_name
+from nonet.techniques.step import Step, listed
+
+if TYPE_CHECKING:
+    from nonet.rules import Rule
+
+_MOST_NAMED = 6
+
+
+class Snapshot(NamedTuple):
+    """A puzzle part of the way through."""
+
+    puzzle: Board
+    digits: tuple[int, ...]
+    masks: tuple[int, ...]
+
+    @property
+    def board(self) -> Board:
+        return self.puzzle.with_cells(self.digits)
+
+
+@dataclass(frozen=True, kw_only=True)
+class GridStep(Step):
+    """What to see in a grid, and what follows from it."""
+
+    before: Snapshot = field(compare=False, repr=False)
+    rules: tuple[Rule, ...] = ()
+    """The variant rules that it rests on."""
+
+    @property
+    def where(self) -> str:
+        """Where to look, without saying what for: `box 1`."""
+        names = [*map(str, self.rules), *dict.fromkeys(house.name for house in self.houses)]
+        if 0 < len(names) <= _MOST_NAMED:
+            return listed(names)
+        if len(self.cells) <= _MOST_NAMED:
+            return listed(map(cell_name, self.cells))
+        targets = dict.fromkeys(cell for cell, _ in self.placements + self.eliminations)
+        return f"what follows from the candidates of {listed(map(cell_name, [*targets][:_MOST_NAMED]))}"
+
+    @property
+    def after(self) -> Board:
+        """The puzzle with every digit that is known once this step is taken."""
+        puzzle = self.before.puzzle
+        digits = dict(zip(puzzle.layout.positions, self.before.digits, strict=True)) | dict(self.placements)
+        return puzzle.with_cells(digits.values())
+
+    def _repr_svg_(self) -> str:
+        """The picture that Jupyter shows."""
+        from nonet.analysis.step_pictures import step_figure
+        from nonet.drawing import svg_document
+
+        return svg_document([step_figure(self)])
+
+
+def step_fields(step: GridStep) -> dict[str, Any]:
+    """A step as --json writes it."""
+
+    def candidate(position: Position, digit: int) -> dict[str, Any]:
+        return {"cell": cell_name(position), "digit": digit}
+
+    return {
+        "technique": step.technique,
+        "rating": step.rating,
+        "where": step.where,
+        "text": str(step),
+        "placements": [candidate(*each) for each in step.placements],
+        "eliminations": [candidate(*each) for each in step.eliminations],
+        "cells": [*map(cell_name, step.cells)],
+        "houses": [house.name for house in step.houses],
+        "rules": [*map(str, step.rules)],
+        "links": [
+            {"from": candidate(*start), "to": candidate(*end), "strong": is_strong}
+            for start, end, is_strong in step.links
+        ],
+    }

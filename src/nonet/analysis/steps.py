@@ -1,0 +1,143 @@
+"""A logical solve: named techniques and deductions from rules, whichever is easiest at each point."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from contextlib import ExitStack, closing
+from functools import cached_property
+from math import inf
+from typing import TYPE_CHECKING
+
+from nonet.analysis.candidates import true_candidates
+from nonet.analysis.cores import wording
+from nonet.analysis.cores.one_rule import RuleFilter
+from nonet.analysis.cores.premises import Premise, premises_of
+from nonet.analysis.grid_steps import GridStep, Snapshot
+from nonet.analysis.progress import Game
+from nonet.board import Board
+from nonet.errors import MultipleSolutions, WrongAnswer
+from nonet.masks import mask_of
+from nonet.solvers import checked
+from nonet.techniques.grid import SolvingGrid, members
+from nonet.techniques.step import listed
+from nonet.techniques.table import easiest_step
+
+if TYPE_CHECKING:
+    from nonet.analysis.cores.search import CoreSearch
+
+# The ratings up to which named techniques come before one rule, a small core and a large one.
+_SINGLES, _PATTERNS, _CHAINS = 2.3, 5.4, 7.0
+_CELLS_NAMED = 6
+
+
+def solve_in_steps(game: Game) -> Generator[GridStep]:
+    """Every step from the player's grid. Where solutions part ways, it ends in MultipleSolutions."""
+    game.check()
+    with ExitStack() as solvers:
+        solve = _Solve(game, solvers)
+        while solve.grid.unsolved:
+            step = solve.next_step()
+            solve.take(step)
+            yield step
+
+
+def next_steps(game: Game, *, up_to_a_digit: bool = False) -> list[GridStep]:
+    """The next step, or all as far as the first that fills a cell. A full grid has none."""
+    steps: list[GridStep] = []
+    with closing(solve_in_steps(game)) as solve:
+        try:
+            for step in solve:
+                steps.append(step)
+                if step.placements or not up_to_a_digit:
+                    break
+        except MultipleSolutions:
+            if not steps:
+                raise
+    return steps
+
+
+class _Solve:
+    def __init__(self, game: Game, solvers: ExitStack) -> None:
+        self._game, self._solvers = game, solvers
+        self.grid = SolvingGrid(game.board, game.deadline.check, is_unique=game.is_unique)
+
+    def next_step(self) -> GridStep:
+        before = Snapshot(self._game.puzzle, tuple(self.grid.digits), tuple(self.grid.masks))
+        if step := self._named(_SINGLES, before):
+            return step
+        if self._has_rules and (deduction := self._filter.deduction()):
+            return wording.step_of(deduction, before)
+        if step := self._named(_PATTERNS, before):
+            return step
+        if self.grid.masks == self._true:
+            raise self._parting_of_ways()
+        deduction = self._cores.shallow() if self._has_rules else None
+        if deduction and wording.is_small(deduction):
+            return wording.step_of(deduction, before)
+        # Forcing chains see nothing of a rule, and take minutes to fail where there is none to find.
+        if step := self._named(inf if self._game.is_unique and not self._has_rules else _CHAINS, before):
+            return step
+        if deduction := deduction or (not self._has_rules and self._cores.shallow()) or self._cores.deep():
+            return wording.step_of(deduction, before)
+        wrong = {
+            cell: mask & ~true for cell, (mask, true) in enumerate(zip(before.masks, self._true, strict=True))
+        }
+        cell = min(filter(wrong.get, wrong), key=lambda cell: before.masks[cell].bit_count())
+        return wording.trial_step(cell, wrong[cell], before)
+
+    def take(self, step: GridStep) -> None:
+        """Apply the step, once it has been held against a solution that the validator passed."""
+        for solution in self._solutions:
+            placed = (solution[cell] == digit for cell, digit in step.placements)
+            if not all(placed) or any(solution[cell] == digit for cell, digit in step.eliminations):
+                raise WrongAnswer(f"a step contradicts a solution: {step}")
+        self.grid.apply(step)
+
+    def _named(self, up_to: float, before: Snapshot) -> GridStep | None:
+        step = easiest_step(self.grid, up_to)
+        return None if step is None else GridStep(**vars(step), before=before)
+
+    def _parting_of_ways(self) -> MultipleSolutions:
+        cells = [self.grid.layout.name_of(cell) for cell in members(self.grid.unsolved)]
+        where = listed(cells) if len(cells) <= _CELLS_NAMED else f"{len(cells)} cells"
+        message = f"logic goes no further: the puzzle has more than one solution, and they differ in {where}"
+        return MultipleSolutions(message, self._solutions)
+
+    @cached_property
+    def _solutions(self) -> list[Board]:
+        """One or two that agree with the player's entries."""
+        game = self._game
+        if game.is_unique or game.board == game.puzzle:
+            return game.solutions
+        return list(checked.solutions(game.backend, game.board, 2, game.deadline))
+
+    @cached_property
+    def _true(self) -> list[int]:
+        """For each cell, the digits that it holds in some solution."""
+        game = self._game
+        if len(self._solutions) == 1:
+            return [1 << digit >> 1 for digit in self._solutions[0].cells]
+        return [
+            mask_of(digits, game.board.size)
+            for digits in true_candidates(game.backend, game.board, game.deadline)
+        ]
+
+    @cached_property
+    def _has_rules(self) -> bool:
+        """Whether any rule says more than that it adds a house."""
+        return bool(self._game.board.rules) and not all(premise.is_house for premise in self._premises)
+
+    @cached_property
+    def _premises(self) -> list[Premise]:
+        return premises_of(self._game.board, self.grid.check)
+
+    @cached_property
+    def _filter(self) -> RuleFilter:
+        return RuleFilter(self._premises, self.grid)
+
+    @cached_property
+    def _cores(self) -> CoreSearch:
+        from nonet.analysis.cores.search import CoreSearch  # Most steps need neither NumPy nor PySAT.
+
+        search = CoreSearch(self._premises, self.grid, self._true, self._game.deadline)
+        return self._solvers.enter_context(closing(search))

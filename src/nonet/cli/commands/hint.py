@@ -1,0 +1,140 @@
+"""`nonet hint`: a player's mistakes, or else the next step."""
+
+from __future__ import annotations
+
+import argparse
+from functools import partial
+from typing import TYPE_CHECKING
+
+from nonet.analysis.grid_steps import GridStep, step_fields
+from nonet.analysis.progress import Game
+from nonet.analysis.step_pictures import sentence
+from nonet.analysis.steps import next_steps
+from nonet.cli import options, status
+from nonet.cli.answering.games import about_mistakes
+from nonet.cli.answering.loop import answer_each
+from nonet.cli.answering.replies import Reply
+from nonet.cli.input.progress import ProgressInputs, add_progress
+from nonet.cli.output.documents import document_named
+from nonet.cli.output.files import open_output
+from nonet.cli.output.messages import escaped, plural
+from nonet.cli.status import UsageError
+from nonet.deadline import Deadline
+from nonet.errors import MultipleSolutions, Unsolvable
+from nonet.formats import Record
+from nonet.formats.outcomes import error_fields, outcome_of
+from nonet.solvers.config import choose_backend
+from nonet.solvers.protocol import Backend
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+_EPILOG = """\
+Mistakes come first, whether or not they clash, and the exit status is then 1.
+A saved game supplies its own progress.
+
+examples:
+  nonet hint today.txt --progress mine.txt --level 1
+  nonet hint saved.sdk -o hint.svg"""
+
+_WHERE, _TECHNIQUE, _MOVE, _DIGIT = _LEVELS = range(1, 5)
+_SOLVED = "Solved: the grid is full, and every entry is right."
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = _EPILOG
+    options.add_puzzles(parser)
+    add_progress(parser)
+    parser.add_argument(
+        "--level",
+        type=int,
+        choices=_LEVELS,
+        default=_MOVE,
+        metavar="N",
+        help="how much to tell: 1 where to look, 2 which technique, 3 the move (the default), "
+        "4 every step up to the next digit",
+    )
+    options.add_backend(parser)
+    options.add_timeout(parser)
+    options.add_json(parser)
+    options.add_output(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    backend, inputs = choose_backend(args.backend), ProgressInputs(args)
+    if to := document_named(args.output):
+        return _draw(backend, args, inputs.only(), to)
+    return answer_each(args, "looking", partial(_hint, backend, args.timeout, args.level), inputs=inputs)
+
+
+def _hint(backend: Backend, timeout: float | None, level: int, record: Record) -> Reply:
+    game = Game(record.board, record.progress, backend, Deadline(timeout))
+    try:
+        if game.mistakes:
+            return about_mistakes(record, game, "mistakes", _listed_mistakes(game))
+        steps = next_steps(game, up_to_a_digit=level == _DIGIT)
+    except (Unsolvable, MultipleSolutions) as error:
+        return _no_step(error)
+    return _told(steps, level, record, game.is_unique) if steps else Reply("solved", _SOLVED)
+
+
+def _draw(backend: Backend, args: argparse.Namespace, record: Record, to: str) -> int:
+    from nonet.api.pictures import document, steps_document
+    from nonet.drawing import Figure
+
+    if args.json or args.level < _MOVE:
+        raise UsageError(
+            f"{args.output} would show the move, so it goes with neither --json nor a lower --level"
+        )
+    game = Game(record.board, record.progress, backend, Deadline(args.timeout))
+    with open_output(args.output) as output:
+        if not game.mistakes and (steps := next_steps(game, up_to_a_digit=args.level == _DIGIT)):
+            output.write(steps_document(steps, to, None, alphabet=record.alphabet))
+        else:
+            caption = _listed_mistakes(game) if game.mistakes else _SOLVED
+            marked = [mistake.cell for mistake in game.mistakes]
+            figure = Figure(
+                game.puzzle, record.title, record.alphabet, game.board, marked=marked, caption=caption
+            )
+            output.write(document([figure], to))
+    return status.REFUTED if game.mistakes else status.DONE
+
+
+def _listed_mistakes(game: Game) -> str:
+    return f"{plural(len(game.mistakes), 'mistake')}: {'; '.join(each.reason for each in game.mistakes)}."
+
+
+def _no_step(error: Unsolvable | MultipleSolutions) -> Reply:
+    cause = str(error)
+    line = f"{cause[0].upper()}{cause[1:]}."
+    return Reply(outcome_of(error), escaped(line), error_fields(error, cause), status.REFUTED)
+
+
+def _told(steps: list[GridStep], level: int, record: Record, is_unique: bool) -> Reply:
+    first = steps[0]
+    sentences, fields = [f"Look at {first.where}."], {"where": first.where}
+    if level >= _TECHNIQUE:
+        fields["technique"] = first.technique
+    if level == _TECHNIQUE:
+        sentences.append(f"The technique is: {first.technique}.")
+    moves = steps if level >= _MOVE else []
+    sentences += [sentence(step, record.alphabet) for step in moves]
+    notices = [] if is_unique else ["the puzzle has more than one solution; this holds in every one"]
+    if level == _MOVE and not first.placements:
+        notices.append("this step fills no cell; --level 4 goes on to one that does")
+
+    def picture() -> list[RenderableType]:
+        from nonet.cli.output.step_grids import KEY, step_grid
+
+        drawn = (
+            part for step, text in zip(moves, sentences[1:], strict=True) for part in (step_grid(step), text)
+        )
+        return [sentences[0], *drawn, f"({KEY})"]
+
+    return Reply(
+        "hint",
+        escaped(" ".join(sentences)),
+        {**fields, "unique": is_unique, "steps": [*map(step_fields, moves)]},
+        picture=picture if moves else None,
+        notice="; ".join(notices) or None,
+    )
