@@ -12,7 +12,7 @@ from nonet.cli.status import UsageError
 
 _SIGNATURES = {
     ".pdf": rb"%PDF-",
-    ".svg": rb"<svg",
+    ".svg": rb"<svg|<\?xml",
     ".html": rb"(?i)<!doctype html",
     ".htm": rb"(?i)<!doctype html",
     ".json": rb'[{"]|\[\s*[][{"]|error: ',
