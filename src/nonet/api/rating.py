@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import operator
+from contextlib import suppress
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 from nonet.board import Board
 from nonet.deadline import Deadline
+from nonet.errors import MultipleSolutions, TimeLimit, Unsolvable
+from nonet.native.packed import CLASSIC
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
-from nonet.techniques.rating import Rating, rate_board
+from nonet.techniques.rating import Rating, grid_values, rate_board
 
 if TYPE_CHECKING:
     import numpy as np
@@ -20,9 +25,8 @@ __all__ = ["Rating", "rate", "rate_many"]
 
 def rate(puzzle: Any, *, backend: str | Backend | None = None, timeout: float | None = None) -> Rating:
     """How hard the puzzle is. Raises Unsolvable or MultipleSolutions unless it has exactly one solution."""
-    deadline, board = Deadline(timeout), Board.parse(puzzle)
-    solution = checked.solution(choose_backend(backend), board, deadline, unique=True)
-    rating = rate_board(board, solution.cells, deadline)
+    deadline = Deadline(timeout)
+    rating = rating_of(Board.parse(puzzle), choose_backend(backend), deadline)
     assert rating is not None
     return rating
 
@@ -30,22 +34,46 @@ def rate(puzzle: Any, *, backend: str | Backend | None = None, timeout: float | 
 def rate_many(
     puzzles: Any,
     *,
+    ceiling: float = inf,
     threads: int | None = None,
     backend: str | Backend | None = None,
     timeout: float | None = None,
 ) -> NDArray[np.float64]:
-    """The rating of each puzzle, in the forms that `solve_many` takes. NaN where one is not unique."""
+    """The rating of each puzzle, in the forms that `solve_many` takes. NaN where one is not unique.
+
+    The work on a puzzle stops once it is known to be above the `ceiling`, and its value is then infinite.
+    Classic 9x9 uses `threads` threads, by default one a core. `timeout` covers reading and rating all.
+    """
     import numpy as np
 
     from nonet.api.batch import solve_many
     from nonet.api.stacks import stack_puzzles
 
-    deadline = Deadline(timeout)
+    if not ceiling >= 0:
+        raise ValueError(f"ceiling must be a rating of 0 or more, not {ceiling!r}")
+    if threads is not None and operator.index(threads) < 1:
+        raise ValueError(f"threads must be 1 or more, not {threads}")
+    deadline, solver = Deadline(timeout), choose_backend(backend)
     stack = stack_puzzles(puzzles, deadline)
-    boards = [stack.board(number) for number in range(len(stack.cells))]
-    solved = solve_many(boards, threads=threads, backend=backend, timeout=timeout)
-    values = np.full(len(boards), np.nan)
-    for number in np.flatnonzero(solved.counts == 1):
-        if rating := rate_board(boards[number], solved.solutions[number].tolist(), deadline):
-            values[number] = rating.value
+    values = np.full(len(stack.cells), np.nan)
+    is_plain = np.full(len(values), stack.layout == CLASSIC)
+    is_plain[list(stack.special)] = False
+    if len(plain := np.flatnonzero(is_plain)):
+        left = None if timeout is None else deadline.remaining()
+        try:
+            counts = solve_many(stack.cells[plain], threads=threads, backend=solver, timeout=left).counts
+        except TimeLimit:
+            raise deadline.error() from None
+        unique = plain[counts == 1]
+        values[unique] = grid_values(stack.cells[unique].tobytes(), deadline, ceiling, threads)
+    for number in np.flatnonzero(~is_plain).tolist():
+        with suppress(Unsolvable, MultipleSolutions):
+            rating = rating_of(stack.board(number), solver, deadline, ceiling)
+            values[number] = rating.value if rating else inf
     return values
+
+
+def rating_of(board: Board, backend: Backend, deadline: Deadline, ceiling: float = inf) -> Rating | None:
+    """The rating, or None if it is above the ceiling."""
+    solution = checked.solution(backend, board, deadline, unique=True)
+    return rate_board(board, solution.cells, deadline, ceiling)

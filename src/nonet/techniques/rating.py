@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import inf
+from typing import TYPE_CHECKING
 
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import BackendError
-from nonet.native.packed import CLASSIC
-from nonet.techniques.grid import SolvingGrid
-from nonet.techniques.step import Step
-from nonet.techniques.table import named_steps
+from nonet.limits import thread_count
+from nonet.model.model import Model
+from nonet.native import rating as native
+from nonet.native.packed import CLASSIC, split_grids
+from nonet.solvers.threads import for_each
+
+if TYPE_CHECKING:
+    from nonet.techniques.step import Step
 
 GRADES = {
     "easy": (0.0, 1.5),
@@ -22,6 +27,10 @@ GRADES = {
     "extreme": (7.5, inf),
 }
 """The lowest and highest rating of each grade."""
+
+_MOST_IN_A_TASK = 256
+_TASKS_A_THREAD = 64
+"""One puzzle can take a million times as long as the next, so threads take small parts."""
 
 
 @dataclass(frozen=True)
@@ -58,12 +67,34 @@ def is_classic(board: Board) -> bool:
 def rate_board(
     board: Board, solution: Sequence[int], deadline: Deadline, ceiling: float = inf
 ) -> Rating | None:
-    """The rating of a board that has this solution and no other, or None once it is above the ceiling."""
-    grid = SolvingGrid(board, deadline.check, is_unique=True)
-    rating = rate_steps(board, named_steps(grid, ceiling), ceiling)
-    if grid.unsolved and ceiling == inf:
-        raise BackendError("no named technique applies")
-    return None if grid.unsolved else rating
+    """The rating of a board that has this solution and no other, or None once it is above the ceiling.
+
+    It uses named techniques alone, which see no more of a rule than the cells that must differ.
+    """
+    if is_classic(board) and not native.WHY_MISSING:
+        results = native.Results(1)
+        masks = Model(board).masks if board.candidates else ()
+        results.fill(slice(0, 1), bytes(board.cells), ceiling, deadline, masks)
+        return _rating_in(results, 0)
+    return _rate_in_python(board, deadline, ceiling)
+
+
+def rate_grids(
+    grids: bytes, deadline: Deadline, ceiling: float = inf, threads: int | None = None
+) -> Iterator[Rating | None]:
+    """`rate_board` for classic 9x9 grids, 81 bytes each, that have one solution each."""
+    if native.WHY_MISSING:
+        return (_rate_in_python(Board(grid), deadline, ceiling) for grid in split_grids(grids))
+    results = _rate_natively(grids, deadline, ceiling, threads)
+    return (_rating_in(results, number) for number in range(len(results.tenths)))
+
+
+def grid_values(grids: bytes, deadline: Deadline, ceiling: float, threads: int | None) -> list[float]:
+    """The values alone, which is quicker. One above the ceiling is infinite."""
+    if native.WHY_MISSING:
+        return [rating.value if rating else inf for rating in rate_grids(grids, deadline, ceiling)]
+    values = [inf if tenths == native.ABOVE_CEILING else tenths / 10 for tenths in range(256)]
+    return [*map(values.__getitem__, _rate_natively(grids, deadline, ceiling, threads).tenths)]
 
 
 def rate_steps(board: Board, steps: Iterable[Step], ceiling: float = inf) -> Rating | None:
@@ -76,3 +107,33 @@ def rate_steps(board: Board, steps: Iterable[Step], ceiling: float = inf) -> Rat
             value, hardest = step.rating, step.technique
         names.add(step.technique)
     return Rating(value, hardest, frozenset(names), is_classic(board))
+
+
+def _rate_in_python(board: Board, deadline: Deadline, ceiling: float) -> Rating | None:
+    from nonet.techniques.grid import SolvingGrid  # The C++ rater needs none of the techniques.
+    from nonet.techniques.table import TECHNIQUES, named_steps
+
+    grid = SolvingGrid(board, deadline.check, is_unique=True)
+    rating = rate_steps(board, named_steps(grid, ceiling), ceiling)
+    if rating and grid.unsolved and ceiling >= TECHNIQUES[-1].rating + 0.5:
+        why = f", and {native.WHY_MISSING}" if is_classic(board) else ""
+        raise BackendError(f"the puzzle needs nested forcing chains (9.5 or more){why}")
+    return None if grid.unsolved else rating
+
+
+def _rate_natively(grids: bytes, deadline: Deadline, ceiling: float, threads: int | None) -> native.Results:
+    count, threads = len(grids) // 81, thread_count(threads)
+    results = native.Results(count)
+    size = min(count // (threads * _TASKS_A_THREAD) + 1, _MOST_IN_A_TASK)
+
+    def fill(start: int, deadline: Deadline) -> None:
+        results.fill(slice(start, start + size), grids, ceiling, deadline)
+
+    for_each(fill, range(0, count, size), threads, deadline)
+    return results
+
+
+def _rating_in(results: native.Results, number: int) -> Rating | None:
+    if (tenths := results.tenths[number]) == native.ABOVE_CEILING:
+        return None
+    return Rating(tenths / 10, results.hardest(number), results.techniques(number), is_se_scale=True)

@@ -25,8 +25,11 @@ class Technique:
         return (self.step(grid, finding) for finding in self.find(grid))
 
     def step(self, grid: SolvingGrid, finding: Finding) -> Step:
+        def candidate(mark: Mark) -> Candidate:
+            return grid.layout.positions[mark[0]], mark[1]
+
         def candidates(marks: Iterable[Mark]) -> tuple[Candidate, ...]:
-            return tuple((grid.layout.positions[cell], digit) for cell, digit in marks)
+            return tuple(map(candidate, marks))
 
         pattern = candidates(dict.fromkeys(finding.pattern))
         return Step(
@@ -38,9 +41,7 @@ class Technique:
             cells=tuple(dict.fromkeys(position for position, _ in pattern)),
             houses=tuple(unit.house for unit in finding.units),
             pattern=pattern,
-            links=tuple(
-                Link(*candidates([a]), *candidates([b]), is_strong) for a, b, is_strong in finding.links
-            ),
+            links=tuple(Link(candidate(a), candidate(b), is_strong) for a, b, is_strong in finding.links),
         )
 
 

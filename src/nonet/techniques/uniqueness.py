@@ -19,7 +19,7 @@ _LONG_LOOP_SURCHARGE = 5
 
 def unique_loop(grid: SolvingGrid) -> Iterator[Finding]:
     """Unique rectangles and longer loops, the easiest first and then by type."""
-    found = []
+    found: list[tuple[int, int, int, Finding]] = []
     for start in members(grid.with_count(2) if grid.allows_uniqueness else 0):
         pair = grid.masks[start]
         low, high = mask_digits(pair)
