@@ -23,6 +23,6 @@ def extension(name: str) -> Extension:
 
 
 setup(
-    ext_modules=[extension("classic9"), extension("engine")],
+    ext_modules=[extension("classic9"), extension("engine"), extension("minlex")],
     options={"bdist_wheel": {"py_limited_api": "cp311"}},
 )

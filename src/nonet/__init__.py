@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from nonet import rules
     from nonet.api.batch import BatchResult, check_many, solve_many
     from nonet.api.certificates import Certificate, prove, verify
+    from nonet.api.equivalence import are_equivalent, automorphisms, canonical, canonical_many, shuffle_many
     from nonet.api.generation import generate
     from nonet.api.pictures import render
     from nonet.api.rating import Rating, rate, rate_many
@@ -58,6 +59,7 @@ _HOMES = {
     "api.batch": "BatchResult check_many solve_many",
     "api.reasons": "Conflict explain minimize redundant_clues redundant_rules true_candidates",
     "api.certificates": "Certificate prove verify",
+    "api.equivalence": "are_equivalent automorphisms canonical canonical_many shuffle_many",
     "api.generation": "generate",
     "api.rating": "Rating rate rate_many",
     "api.pictures": "render",
@@ -82,6 +84,10 @@ __all__ = [
     "Unreachable",
     "Unsolvable",
     "WrongAnswer",
+    "are_equivalent",
+    "automorphisms",
+    "canonical",
+    "canonical_many",
     "check_many",
     "count_solutions",
     "explain",
@@ -99,6 +105,7 @@ __all__ = [
     "redundant_rules",
     "render",
     "rules",
+    "shuffle_many",
     "solve",
     "solve_in_place",
     "solve_many",

@@ -29,6 +29,7 @@ COMMANDS = {
     "explain": "show why a puzzle has no solution, or several",
     "candidates": "list the digits that each cell takes in some solution",
     "minimize": "remove the givens that a puzzle does not need",
+    "canonical": "write the form that all shuffled copies of a puzzle share",
     "generate": "make new puzzles",
     "render": "draw puzzles as SVG or PDF",
     "encode": "write a puzzle as DIMACS CNF, or decode a model",
