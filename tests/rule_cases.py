@@ -3,6 +3,8 @@
 import random
 from itertools import combinations, groupby, pairwise, product
 
+from support import is_connected
+
 from nonet import rules
 
 
@@ -221,7 +223,27 @@ def dot(d, kind, values, holds):
     return on_cells(kind, d.choice(d.edges), lambda x: holds(*sorted(x), value), value)
 
 
+def composite(d, kind, combine):
+    names = ["Arrow", "Cage", "Contains", "Even", "GreaterThan", "Renban", "Sum", "Whisper"]
+    parts = [CASES[name](d) for name in d.choices(names + ["And", "Or"] * (d.random() < 0.3), k=2)]
+    return kind([rule for rule, _ in parts]), lambda grid: combine(holds(grid) for _, holds in parts)
+
+
+def connected_area(d):
+    cells, digits = d.all[: d.randint(2, 3) * d.n], d.sample(range(1, d.n + 1), d.n - 2)
+    size = d.choice([None, len(digits) * len(cells) // d.n])
+
+    def holds(grid):
+        inside = [cell for cell in cells if grid[cell] in digits]
+        return is_connected(inside) and size in (None, len(inside))
+
+    return rules.ConnectedArea(cells, digits, size=size), holds
+
+
 CASES = {
+    "And": lambda d: composite(d, rules.And, all),
+    "ConnectedArea": connected_area,
+    "Or": lambda d: composite(d, rules.Or, any),
     "AntiKing": lambda d: on_groups(rules.AntiKing(), d.apart({(1, 1)})),
     "AntiKnight": lambda d: on_groups(rules.AntiKnight(), d.apart({(1, 2), (2, 1)})),
     "AntiRatio": lambda d: negative(d, rules.AntiRatio, lambda a, b: b == 2 * a),

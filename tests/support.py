@@ -11,6 +11,7 @@ import psutil
 
 from nonet import BackendError
 from nonet.solvers import backend_names, get_backend
+from nonet.solvers.protocol import ALL_PRIMITIVES
 
 STORED = Path(__file__).parent / "release" / "stored"
 """Files that a release wrote. They are never renewed."""
@@ -37,6 +38,21 @@ def is_available(spec):
 def available_backends():
     """Every registered backend that runs here without options."""
     return [name for name in backend_names() if is_available(name)]
+
+
+@cache
+def rule_backends():
+    """Those that take every rule."""
+    return [
+        name for name in available_backends() if get_backend(name).capabilities.primitives is ALL_PRIMITIVES
+    ]
+
+
+def is_connected(cells):
+    area = set(list(cells)[:1])
+    for _ in cells:
+        area |= {(r, c) for r, c in cells if area & {(r + 1, c), (r - 1, c), (r, c + 1), (r, c - 1)}}
+    return bool(cells) and area == set(cells)
 
 
 @cache

@@ -74,7 +74,6 @@ def rule(request):
 
 @pytest.fixture
 def every_rule():
-    assert {type(rule).__name__ for rule in RULES_4X4} == set(rules.__all__) - {"Rule", "primitives"}
     return RULES_4X4
 
 

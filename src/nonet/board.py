@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import isqrt
 from typing import TYPE_CHECKING, Any
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 SYMBOLS = ".123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 """The symbol for each digit, a blank first. Boards with more digits are written as spaced numbers."""
 HOLE = "#"
+MAX_EXTRA_CELLS = 4096
+_FARTHEST_EXTRA_CELL = 4096
 _SYMBOL_BYTES = SYMBOLS.encode().ljust(256)
 
 Pencilmarks = tuple[frozenset[int] | None, ...]
@@ -28,9 +30,10 @@ class Board:
     `cells` has a digit for each cell in reading order, 0 if it is empty. Without a `layout` they make a
     square, whose `box` is `(rows, columns)`; `(1, size)` means no boxes.
     `candidates` has one entry a cell: the digits it is restricted to, or None for no restriction.
+    If the layout's digits start at 0, both hold each digit plus one.
     """
 
-    __slots__ = ("_candidates", "_cells", "_layout", "_rules")
+    __slots__ = ("_candidates", "_cells", "_expanded", "_layout", "_rules")
 
     def __init__(
         self,
@@ -46,12 +49,9 @@ class Board:
         self._cells = _fitted(digits, layout)
         self._candidates = None if candidates is None else _restrictions(candidates, digits, layout)
         self._rules = tuple(rules)
-        for rule in self._rules:
-            if not hasattr(rule, "check_fits"):
-                raise ParseError(f"expected a rule, found {type(rule).__name__}")
-            rule.check_fits(self)
-        if self._rules and (houses := [house for rule in self._rules for house in rule.added_houses(self)]):
-            self._layout = _extended(layout, tuple(houses))
+        self._expanded: Board | None = None
+        if self._rules:
+            self._take_rules()
 
     @staticmethod
     def parse(
@@ -92,6 +92,14 @@ class Board:
         """The rules beyond rows, columns and boxes."""
         return self._rules
 
+    @property
+    def expanded(self) -> Board:
+        """This board with the extra cells of its rules after its own, or itself if they have none.
+
+        Only in a solution that nonet found are those filled, with one of the ways to do so.
+        """
+        return self._expanded or self
+
     def __getitem__(self, position: Position) -> int:
         try:
             return self._cells[self._layout.base.index_of[position]]
@@ -105,6 +113,14 @@ class Board:
     def with_candidates(self, candidates: Iterable[Iterable[int] | None] | None) -> Board:
         """The same puzzle with other pencilmarks."""
         return self._with(self._cells, candidates)
+
+    def with_expanded_cells(self, cells: Sequence[int]) -> Board:
+        """`with_cells`, for the cells of `expanded`."""
+        if self._expanded is None:
+            return self._with(cells, self._candidates)
+        board = self.with_cells(cells[: len(self._cells)])
+        board._expanded = self._expanded.with_cells(cells)
+        return board
 
     def with_rules(self, *rules: Rule) -> Board:
         """This board with more rules."""
@@ -161,7 +177,35 @@ class Board:
     def _with(self, cells: Iterable[int], candidates: Iterable[Iterable[int] | None] | None) -> Board:
         board = Board(cells, layout=self._layout.base, candidates=candidates)
         board._rules, board._layout = self._rules, self._layout  # They fit this shape already.
+        if self._expanded:
+            board._expanded = self._expanded._with(*board._padded(self._expanded._layout))
         return board
+
+    def _take_rules(self) -> None:
+        """Check that the rules fit, and add their cells and houses."""
+        layout = self._layout
+        for rule in self._rules:
+            if not hasattr(rule, "check_fits"):
+                raise ParseError(f"expected a rule, found {type(rule).__name__}")
+            if not (layout.lowest_digit or rule.allows_zero()):
+                raise ParseError(f"{rule} is not defined for a board with the digit 0")
+        extra = [cell for rule in self._rules for cell in rule.extra_cells(layout.grid) if cell not in layout]
+        if extra:
+            wider = _with_extra_cells(layout, tuple(dict.fromkeys(extra)))
+            cells, candidates = self._padded(wider)
+            self._expanded = Board(cells, layout=wider, candidates=candidates, rules=self._rules)
+            added = self._expanded.layout.houses[len(layout.houses) :]
+            houses = [house for house in added if max(house.indices) < len(self._cells)]
+        else:
+            for rule in self._rules:
+                rule.check_fits(self)
+            houses = [house for rule in self._rules for house in rule.added_houses(self)]
+        if houses:
+            self._layout = _extended(layout, tuple(houses))
+
+    def _padded(self, wider: Layout) -> tuple[tuple[int, ...], Pencilmarks | None]:
+        extra = len(wider.positions) - len(self._cells)
+        return self._cells + (0,) * extra, self._candidates and self._candidates + (None,) * extra
 
     def _without_rules(self) -> tuple[Any, ...]:
         return self._cells, self._layout.base, self._candidates
@@ -171,12 +215,13 @@ class Board:
         return "" if self.size < len(SYMBOLS) else " "
 
     def _symbols(self) -> list[str]:
-        if self._separator:
+        if self._separator or not self._layout.lowest_digit:
             return [self._symbol(digit) for digit in self._cells]
         return [SYMBOLS[digit] for digit in self._cells]
 
     def _symbol(self, digit: int) -> str:
-        return SYMBOLS[digit] if self.size < len(SYMBOLS) or not digit else str(digit)
+        shown = self._layout.face_value(digit)
+        return "." if not digit else str(shown) if self._separator or not shown else SYMBOLS[shown]
 
     def _rows_of(self, symbols: list[str]) -> list[str]:
         layout = self._layout
@@ -244,9 +289,22 @@ def _extended(base: Layout, added: tuple[House, ...]) -> Layout:
     for place, house in enumerate(new):
         if names.count(house.name) > 1:
             new[place] = house._replace(name=f"{house.name} {names[: place + 1].count(house.name)}")
-    layout = Layout(base.positions, base.digit_count, base.box, [*base.houses, *new])
-    layout.base = base
+    layout = base.rehoused([*base.houses, *new])
+    layout.base, layout.grid = base, base.grid
     return layout
+
+
+@lru_cache(maxsize=16)
+def _with_extra_cells(base: Layout, cells: tuple[Position, ...]) -> Layout:
+    if len(cells) > MAX_EXTRA_CELLS:
+        raise ParseError(f"{len(cells):,} extra cells are over the limit of {MAX_EXTRA_CELLS:,}")
+    for cell in cells:
+        if not 0 <= min(cell) <= max(cell) < _FARTHEST_EXTRA_CELL:
+            raise ParseError(
+                f"an extra cell needs a row and column from 0 to {_FARTHEST_EXTRA_CELL - 1}: {cell}"
+            )
+    positions = (*base.positions, *cells)
+    return Layout(positions, base.digit_count, base.box, base.houses, base.lowest_digit, base.grid)
 
 
 def _restrictions(

@@ -2,6 +2,7 @@
 
 A *position* is `(row, column)` on the canvas, from 0. An *index* numbers the cells in reading order.
 A *house* is a named group of cells in which no digit repeats. A *full* house holds every digit.
+Cells and masks hold *ranks*, with 1 for the lowest digit. A rank is the digit itself unless there is a 0.
 """
 
 from __future__ import annotations
@@ -37,18 +38,27 @@ class Layout:
     """
 
     def __init__(
-        self, positions: Iterable[Position], digit_count: int, box: Box, houses: Iterable[House]
+        self,
+        positions: Iterable[Position],
+        digit_count: int,
+        box: Box,
+        houses: Iterable[House],
+        lowest_digit: int = 1,
+        grid: Layout | None = None,
     ) -> None:
         self.positions = tuple(positions)
         """Where each cell is. Any other place on the canvas is a hole."""
-        self.height = self.positions[-1][0] + 1
+        self.height = max(self.positions)[0] + 1
         self.width = max(map(operator.itemgetter(1), self.positions)) + 1
         self.digit_count = digit_count
+        self.lowest_digit = lowest_digit
         self.box = box
         """`(1, digit_count)` if there are no boxes."""
         self.houses = tuple(houses)
         self.base = self
         """The layout without the houses that a board's rules add."""
+        self.grid = grid or self
+        """`base` without the extra cells that rules add, which come last in `positions`."""
 
     @staticmethod
     def square(size: int = 9, box: Box | None = None) -> Layout:
@@ -57,15 +67,22 @@ class Layout:
         return _square(default_box(size) if box is None else _tiling(box, size, size, size))
 
     @staticmethod
-    def rectangle(height: int, width: int, *, box: Box | None = None) -> Layout:
-        """A grid with as many digits as its longer side, and with boxes only if `box` is given."""
+    def rectangle(
+        height: int, width: int, *, box: Box | None = None, digits: range | None = None, lines: bool = True
+    ) -> Layout:
+        """A grid that has boxes only if `box` is given. Without `lines`, rows and columns may repeat digits.
+
+        `digits` starts at 0 or 1, and by default runs from 1 to the longer side.
+        """
         _check_side(height)
         _check_side(width)
-        size = max(height, width)
-        box = (1, size) if box is None else _tiling(box, height, width, size)
+        longest_line = max(height, width) if lines else 1
+        digits = range(1, max(height, width) + 1) if digits is None else _digit_range(digits, longest_line)
+        box = (1, len(digits)) if box is None else _tiling(box, height, width, len(digits), must_fill=False)
         positions = [*product(range(height), range(width))]
         rows = [range(top, top + width) for top in range(0, len(positions), width)]
-        return Layout(positions, size, box, _grid_houses(rows, box))
+        houses = (house for house in _grid_houses(rows, box) if lines or house.kind == "box")
+        return Layout(positions, len(digits), box, houses, digits.start)
 
     @staticmethod
     def overlapping(corners: Iterable[Position], size: int = 9, *, box: Box | None = None) -> Layout:
@@ -96,7 +113,27 @@ class Layout:
             if not 0 < len(set(indices)) == len(indices) <= self.digit_count:
                 raise ParseError(f"{name}: a house has 1 to {self.digit_count} cells, each listed once")
             added.append(House(name, "region", tuple(sorted(indices))))
-        return Layout(self.positions, self.digit_count, self.box, [*self.houses, *added])
+        return self.rehoused([*self.houses, *added])
+
+    def rehoused(self, houses: Iterable[House]) -> Layout:
+        """The same cells and digits in other houses."""
+        grid = self.grid if self.has_extra_cells else None
+        return Layout(self.positions, self.digit_count, self.box, houses, self.lowest_digit, grid)
+
+    @property
+    def has_extra_cells(self) -> bool:
+        return len(self.positions) > len(self.grid.positions)
+
+    @property
+    def digits(self) -> range:
+        """The digits at face value, lowest first."""
+        return range(self.lowest_digit, self.lowest_digit + self.digit_count)
+
+    def face_value(self, rank: int) -> int:
+        return rank + self.lowest_digit - 1
+
+    def rank_of(self, digit: int) -> int:
+        return digit - self.lowest_digit + 1
 
     @cached_property
     def is_square(self) -> bool:
@@ -163,14 +200,17 @@ class Layout:
         return hash((self.box, len(self.positions), len(self.houses)))
 
     def __repr__(self) -> str:
-        return f"<Layout: {self.height}x{self.width}, {len(self.positions)} cells, {len(self.houses)} houses>"
+        parts = f"{len(self.positions)} cells, {len(self.houses)} houses"
+        return f"<Layout: {self.height}x{self.width}, {parts}, digits {self.digits[0]}-{self.digits[-1]}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Layout, (self.positions, self.digit_count, self.box, self.houses)
+        grid = self.grid if self.has_extra_cells else None
+        return Layout, (self.positions, self.digit_count, self.box, self.houses, self.lowest_digit, grid)
 
     @cached_property
     def _identity(self) -> tuple[Any, ...]:
-        return self.box, len(self.positions), sorted(house.indices for house in self.houses), self.positions
+        houses = sorted(house.indices for house in self.houses)
+        return self.box, self.digits, len(self.grid.positions), houses, self.positions
 
 
 @lru_cache(maxsize=16)
@@ -212,13 +252,22 @@ def _check_side(side: int) -> None:
         raise ParseError(f"a side must be 1 or more, not {side}")
 
 
-def _tiling(box: Box, height: int, width: int, digit_count: int) -> Box:
-    """The box, once it is known to hold every digit and to tile the grid."""
+def _digit_range(digits: range, longest_line: int) -> range:
+    if not isinstance(digits, range) or digits.step != 1 or digits.start not in (0, 1):
+        raise ParseError(f"digits must be a range that starts at 0 or 1, not {digits!r:.40}")
+    if not longest_line <= len(digits) <= MAX_SIZE:
+        raise ParseError(f"this grid needs {longest_line} to {MAX_SIZE} digits, not {len(digits)}")
+    return digits
+
+
+def _tiling(box: Box, height: int, width: int, digit_count: int, *, must_fill: bool = True) -> Box:
+    """The box, once it is known to tile the grid and to have no more cells than there are digits."""
     try:
         shape = tuple(map(operator.index, box))
     except TypeError as error:
         raise ParseError(f"the rows and columns of a box must be whole numbers: {error}") from None
-    is_full = len(shape) == 2 and min(shape) > 0 and shape[0] * shape[1] == digit_count
-    if not is_full or (1 not in shape and (height % shape[0] or width % shape[1])):
+    area = shape[0] * shape[1] if len(shape) == 2 and min(shape) > 0 else 0
+    fits = area == digit_count if must_fill or 1 in shape else 0 < area <= digit_count
+    if not fits or (1 not in shape and (height % shape[0] or width % shape[1])):
         raise ParseError(f"boxes of {'x'.join(map(str, shape))} do not tile a {height}x{width} grid")
     return shape[0], shape[1]

@@ -51,12 +51,13 @@ class Clash:
 
 def clashes(board: Board) -> Iterator[Clash]:
     """Every clash among the filled cells. There is no search, so none does not mean solvable."""
+    board = board.expanded
     yield from _repeats(board)
     for index, allowed in enumerate(board.candidates or ()):
         digit = board.cells[index]
         if digit and allowed is not None and digit not in allowed:
-            position = board.layout.positions[index]
-            yield Clash([position], f"{digit} at {cell_name(position)} is not among that cell's candidates")
+            position, shown = board.layout.positions[index], board.layout.face_value(digit)
+            yield Clash([position], f"{shown} at {cell_name(position)} is not among that cell's candidates")
     for rule in board.rules:
         for cells in rule.violations(board):
             place = f" at {_listed([cell_name(cell) for cell in cells])}" if cells else ""
@@ -70,15 +71,24 @@ def fault(answer: Sequence[int], puzzle: Board) -> str | None:
 
 
 def judged(answer: Sequence[int], puzzle: Board) -> Board | str:
-    """The solved board, or else why these cells are not a solution of the puzzle."""
-    if len(answer) != len(puzzle.cells):
-        return f"the answer has {len(answer)} cells and the puzzle has {len(puzzle.cells)}"
-    givens_kept = [*compress(answer, puzzle.cells)] == [*filter(None, puzzle.cells)]
+    """The solved board, or else why these cells, extra ones included, are not a solution of the puzzle."""
+    whole = puzzle.expanded
+    if len(answer) != len(whole.cells):
+        return f"the answer has {len(answer)} cells and the puzzle has {len(whole.cells)}"
+    givens_kept = [*compress(answer, whole.cells)] == [*filter(None, whole.cells)]
     if not givens_kept or 0 in answer or not cell_values(puzzle.size).issuperset(answer):
-        return next(_wrong_cells(answer, puzzle))
-    solved = puzzle.with_cells(answer)
+        return next(_wrong_cells(answer, whole))
+    solved = puzzle.with_expanded_cells(answer)
     clash = next(clashes(solved), None)
     return solved if clash is None else str(clash)
+
+
+def fault_in_grid(answer: Sequence[int], puzzle: Board) -> str | None:
+    """What is wrong with a grid before any extra cell is filled. None does not mean that those can be."""
+    if len(answer) != len(puzzle.cells):
+        return f"the answer has {len(answer)} cells and the puzzle has {len(puzzle.cells)}"
+    problem = next(_wrong_cells(answer, puzzle), None) or next(clashes(puzzle.with_cells(answer)), None)
+    return None if problem is None else str(problem)
 
 
 def are_solutions(answers: NDArray[Any], puzzles: NDArray[Any], layout: Layout) -> NDArray[np.bool_]:
@@ -98,14 +108,15 @@ def are_solutions(answers: NDArray[Any], puzzles: NDArray[Any], layout: Layout) 
 
 
 def _wrong_cells(answer: Sequence[int], puzzle: Board) -> Iterator[str]:
+    layout = puzzle.layout
     for index, (digit, given) in enumerate(zip(answer, puzzle.cells, strict=True)):
-        name = puzzle.layout.name_of(index)
+        name, shown = layout.name_of(index), layout.face_value(digit)
         if digit == 0:
             yield f"{name} is empty"
         elif digit not in range(1, puzzle.size + 1):
-            yield f"{name} holds {digit}, not a digit from 1 to {puzzle.size}"
+            yield f"{name} holds {shown}, not a digit from {layout.digits[0]} to {layout.digits[-1]}"
         elif given and digit != given:
-            yield f"{name} is {digit}, but {given} was given"
+            yield f"{name} is {shown}, but {layout.face_value(given)} was given"
 
 
 def _repeats(board: Board) -> Iterator[Clash]:
@@ -124,7 +135,7 @@ def _repeats(board: Board) -> Iterator[Clash]:
     for group, names in houses_of_group.items():
         cells = [layout.positions[index] for index in group]
         places = _listed([cell_name(cell) for cell in cells])
-        yield Clash(cells, f"{board.cells[group[0]]} at {places} ({', '.join(names)})")
+        yield Clash(cells, f"{layout.face_value(board.cells[group[0]])} at {places} ({', '.join(names)})")
 
 
 def _may_repeat(cells: Sequence[int], layout: Layout) -> bool:

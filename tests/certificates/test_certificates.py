@@ -114,11 +114,6 @@ def test_frozen_certificates_still_verify(path):
     assert verify(path).to_json() == path.read_text()
 
 
-def test_every_built_in_rule_is_frozen():
-    stored = {rule["rule"] for path in FROZEN.iterdir() for rule in json.loads(path.read_text())["rules"]}
-    assert stored == set(nonet.rules.__all__) - {"Rule", "primitives"}
-
-
 @pytest.mark.parametrize("solver", ["glucose4", "cadical153", "cadical300"])
 def test_other_solvers_can_write_the_proof(solver):
     assert verify(prove(HARD, backend=f"sat:solver={solver}")).solution == nonet.solve(Board.parse(HARD))

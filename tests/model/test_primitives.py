@@ -2,23 +2,26 @@
 
 import random
 from dataclasses import dataclass
-from itertools import product
+from itertools import product, takewhile
 from typing import get_args
 
 import pytest
-from support import all_4x4_grids
+from support import all_4x4_grids, is_connected, rule_backends
 
 import nonet
 from nonet import Board, ParseError, rules
 from nonet.rules.primitives import (
     AllDifferent,
     Allowed,
+    AnyOf,
     AtLeast,
     Automaton,
+    Connected,
     DigitSet,
     If,
     Linear,
     Primitive,
+    Runs,
     Table,
 )
 from nonet.solvers.protocol import ALL_PRIMITIVES
@@ -31,8 +34,15 @@ def holds(primitive, grid):
         return holds(primitive.then, grid) or not all(holds(part, grid) for part in primitive.conditions)
     if isinstance(primitive, Allowed):
         return grid[primitive.cell] in primitive.digits
+    if isinstance(primitive, AnyOf):
+        return any(all(holds(part, grid) for part in option) for option in primitive.options)
+    if isinstance(primitive, Runs):
+        runs = (takewhile(lambda cell: grid[cell] == grid[primitive.origin], arm) for arm in primitive.arms)
+        return sum(len([*run]) for run in runs) == grid[primitive.counter] + primitive.offset
     digits = [grid[cell] for cell in primitive.cells]
     match primitive:
+        case Connected(cells, inside):
+            return is_connected([cell for cell in cells if grid[cell] in inside])
         case AllDifferent():
             return len(set(digits)) == len(digits)
         case DigitSet(_, sets):
@@ -62,11 +72,23 @@ class Stated(rules.Rule):
             yield CELLS
 
 
-def random_primitive(draw, kinds="allowed different set count linear table automaton if"):
+def random_primitive(
+    draw, kinds="allowed different set count linear table automaton if any any connected runs"
+):
     cells = draw.choices(CELLS[: draw.choice([4, 8, 16])], k=draw.choice([0, 1, 2, 2, 2, 3, 3, 4, 6]))
     match draw.choice(kinds.split()):
         case "allowed":
             return Allowed(draw.choice(CELLS), draw.sample(range(6), draw.randint(1, 5)))
+        case "any":
+            simple = "allowed different set count linear table automaton if connected runs"
+            inner = simple if draw.random() < 0.8 else kinds
+            lengths = draw.choices([0, 1, 1, 1, 1, 2, 2, 2, 3], k=draw.choice([0, 1, 2, 2, 2, 3, 3]))
+            return AnyOf([[random_primitive(draw, inner) for _ in range(length)] for length in lengths])
+        case "connected":
+            return Connected(draw.sample(CELLS, draw.choice([0, 3, 12, 16])), draw.sample(range(6), 3))
+        case "runs":
+            arms = [draw.choices(CELLS, k=draw.randint(0, 3)) for _ in range(draw.randint(0, 4))]
+            return Runs(draw.choice(CELLS), draw.choice(CELLS), arms, draw.randint(-3, 0))
         case "different":
             return AllDifferent(cells)
         case "set":
@@ -87,13 +109,13 @@ def random_primitive(draw, kinds="allowed different set count linear table autom
     return If(conditions, random_primitive(draw, "allowed linear linear"))
 
 
-@pytest.mark.parametrize("backend", ["sat", "sat:reduce=false,encoding=minimal,amo=ladder", "cpsat"])
+@pytest.mark.parametrize("backend", [*rule_backends(), "sat:reduce=false,encoding=minimal,amo=ladder"])
 def test_mixtures_have_the_solutions_that_brute_force_finds(backend):
     solvable = 0
     for seed in range(100):
         draw = random.Random(seed)
         rule = Stated([random_primitive(draw) for _ in range(draw.randint(1, 3))])
-        givens = [digit * (draw.random() < 0.1) for digit in draw.choice(all_4x4_grids())]
+        givens = [digit * (draw.random() < 0.15) for digit in draw.choice(all_4x4_grids())]
         expected = [
             grid
             for grid in all_4x4_grids()

@@ -7,7 +7,7 @@ from itertools import product
 
 import pytest
 from rule_cases import CASES, Draw
-from support import all_4x4_grids
+from support import all_4x4_grids, rule_backends
 
 import nonet
 from nonet import Board, ParseError, rules
@@ -61,11 +61,17 @@ every_rule = pytest.mark.parametrize(("name", "size"), list(product(CASES, [4, 6
 
 
 def test_every_rule_has_a_case():
-    assert set(CASES) == set(rules.__all__) - {"Rule", "primitives"}
+    with_extra_cells = {
+        "ChaosArrow",
+        "ChaosConstruction",
+        "ChaosCount",
+        "ExtraCells",
+    }  # See test_extra_cells.
+    assert set(CASES) == set(rules.__all__) - {"Rule", "primitives"} - with_extra_cells
 
 
 @every_rule
-@pytest.mark.parametrize("backend", ["sat", "sat:reduce=false", "cpsat"])
+@pytest.mark.parametrize("backend", [*rule_backends(), "sat:reduce=false"])
 def test_a_backend_finds_exactly_the_grids_that_obey(name, size, backend):
     for board, _, obeying in examples(name, size):
         found = [solution.cells for solution in nonet.iter_solutions(board, backend=backend)]
@@ -116,7 +122,10 @@ def test_an_exported_board_has_the_same_solutions_or_is_refused(name):
             link = write(board, "link")
         except ParseError as error:
             assert name in (
+                "And",
                 "AntiRatio",
+                "ConnectedArea",
+                "Or",
                 "Contains",
                 "Lockout",
                 "Modular",
@@ -147,5 +156,5 @@ def test_many_rules_together_match_brute_force(seed):
     board = Board((digit * (index in given) for index, digit in enumerate(planted)), rules=tests)
     grids = [(grid, dict(zip(draw.all, grid, strict=True))) for grid in completions(board.cells)]
     expected = [grid for grid, digit_at in grids if all(holds(digit_at) for holds in tests.values())]
-    for backend in ("sat", "sat:reduce=false", "cpsat"):
+    for backend in [*rule_backends(), "sat:reduce=false"]:
         assert sorted(solution.cells for solution in nonet.iter_solutions(board, backend=backend)) == expected

@@ -21,7 +21,7 @@ def true_candidates(backend: Backend, board: Board, deadline: Deadline) -> list[
     for solution in first_two:
         seen.add(solution.cells)
     if len(first_two) == 2:
-        possible = CandidateGrid(Model(board, deadline.check, rules=())).masks
+        possible = CandidateGrid(Model(board, deadline.check, rules=())).masks[: len(board.cells)]
         if possible != seen.masks:
             _probe(backend, board, deadline, seen, possible)
     as_set = cache(lambda mask: frozenset(mask_digits(mask)))

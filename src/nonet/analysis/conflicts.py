@@ -30,7 +30,7 @@ class Conflict:
     cells: tuple[Position, ...]
     """The givens."""
     rules: tuple[Rule, ...]
-    """The extra rules. Rows, columns and boxes always hold."""
+    """The extra rules. Rows, columns and boxes always hold, and so do rules that add cells."""
     pencilmarks: tuple[Position, ...]
     """The cells whose candidate restrictions take part."""
     suspects: tuple[Position, ...]
@@ -46,11 +46,12 @@ class Conflict:
         vars(self).update({"corrections": {}} | state)  # The first release pickled none.
 
     def __str__(self) -> str:
+        face_value = self.board.layout.face_value
         return ", ".join(
             [
-                *(f"{cell_name(cell)}={self.board[cell]}" for cell in self.cells),
+                *(f"{cell_name(cell)}={face_value(self.board[cell])}" for cell in self.cells),
                 *(f"the candidates of {cell_name(cell)}" for cell in self.pencilmarks),
-                *map(str, self.rules),
+                *map(str, self.rules or self.board.rules),
             ]
         )
 
@@ -79,7 +80,8 @@ def find_conflict(backend: Backend, board: Board, deadline: Deadline) -> Conflic
         conflict = everything
         if board.size > _LARGEST_SMALL_BOARD:
             conflict = _shrunk(conflict, _refuted_by_singles(board, deadline))
-        if board.size <= _LARGEST_FOR_CORES and (settings := backend.settings_for_cores(board)):
+        suits_cores = board.size <= _LARGEST_FOR_CORES and board.expanded is board
+        if suits_cores and (settings := backend.settings_for_cores(board)):
             with _refuted_by_cores(settings, board, deadline) as test:
                 conflict = _shrunk(conflict, test)
         else:
@@ -94,12 +96,15 @@ def find_conflict(backend: Backend, board: Board, deadline: Deadline) -> Conflic
     def cells(parts: Sequence[_Part], kind: str) -> tuple[Position, ...]:
         return tuple(sorted(board.layout.positions[part.number] for part in parts if part.kind == kind))
 
+    def rules(parts: Sequence[_Part]) -> tuple[Rule, ...]:
+        return tuple(board.rules[part.number] for part in sorted(parts) if part.kind == "rule")
+
     return Conflict(
         cells=cells(conflict, "given"),
-        rules=_made_of(board, conflict).rules,
+        rules=rules(conflict),
         pencilmarks=cells(conflict, "marks"),
         suspects=cells(suspects, "given"),
-        suspect_rules=_made_of(board, suspects).rules,
+        suspect_rules=rules(suspects),
         board=_made_of(board, conflict),
     )
 
@@ -112,7 +117,10 @@ def conflict_fields(conflict: Conflict) -> dict[str, object]:
         "pencilmarks": [*map(cell_name, conflict.pencilmarks)],
         "suspects": [*map(cell_name, conflict.suspects)],
         "suspect_rules": [*map(str, conflict.suspect_rules)],
-        "corrections": {cell_name(cell): digit for cell, digit in conflict.corrections.items()},
+        "corrections": {
+            cell_name(cell): conflict.board.layout.face_value(digit)
+            for cell, digit in conflict.corrections.items()
+        },
     }
 
 
@@ -127,7 +135,7 @@ def with_corrections(conflict: Conflict, backend: Backend, board: Board, deadlin
 
 def _parts_of(board: Board) -> list[_Part]:
     return [
-        *(_Part("rule", number) for number in range(len(board.rules))),
+        *(_Part("rule", number) for number, rule in enumerate(board.rules) if not _adds_cells(rule, board)),
         *(_Part("marks", index) for index, marks in enumerate(board.candidates or ()) if marks is not None),
         *(_Part("given", index) for index, digit in enumerate(board.cells) if digit),
     ]
@@ -143,8 +151,16 @@ def _made_of(board: Board, parts: Collection[_Part]) -> Board:
         layout=board.layout.base,
         candidates=board.candidates
         and [marks if index in numbers["marks"] else None for index, marks in enumerate(board.candidates)],
-        rules=[board.rules[number] for number in sorted(numbers["rule"])],
+        rules=[
+            rule
+            for number, rule in enumerate(board.rules)
+            if number in numbers["rule"] or _adds_cells(rule, board)
+        ],
     )
+
+
+def _adds_cells(rule: Rule, board: Board) -> bool:
+    return any(rule.extra_cells(board.layout.grid))
 
 
 def _plain_clash(board: Board) -> list[_Part]:

@@ -14,11 +14,15 @@ if TYPE_CHECKING:
 
 
 def redundant_rules(backend: Backend, board: Board, deadline: Deadline) -> list[Rule]:
-    """Taking a rule away loses no solution, so the old one is alone if there is no second."""
+    """Taking a rule away loses no solution, so the old one is alone if there is no second.
+
+    Rules that add cells stay, since others name those.
+    """
     rules = board.rules
     bare = Board(board.cells, layout=board.layout.base, candidates=board.candidates)
     return [
         rule
         for place, rule in enumerate(rules)
-        if checked.count(backend, bare.with_rules(*rules[:place], *rules[place + 1 :]), 2, deadline) == 1
+        if not any(rule.extra_cells(board.layout.grid))
+        and checked.count(backend, bare.with_rules(*rules[:place], *rules[place + 1 :]), 2, deadline) == 1
     ]

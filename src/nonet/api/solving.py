@@ -75,7 +75,7 @@ def find_clashes(puzzle: Any) -> list[Clash]:
 
 def is_solution(answer: Any, puzzle: Any) -> bool:
     """Whether the answer is complete, keeps the puzzle's givens and obeys all of its rules."""
-    return validator.fault(Board.parse(answer).cells, Board.parse(puzzle)) is None
+    return checked.fault(Board.parse(answer).cells, Board.parse(puzzle)) is None
 
 
 def count_solutions(

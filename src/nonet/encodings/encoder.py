@@ -37,12 +37,14 @@ def encode(
     state_classic_rules = get_encoding(encoding)
     if amo not in SCHEMES:
         raise BackendError(f"unknown at-most-one scheme {amo!r}; choose from {', '.join(SCHEMES)}")
-    if not (board.layout.is_square or takes_any_layout(encoding)):
+    if not (board.expanded.layout.is_square or takes_any_layout(encoding)):
         raise BackendError(f"the encoding {encoding!r} takes only ordinary square grids")
-    model = Model(board if reduced else _blank(board), check)
+    # A formula for assumptions may get more rules, so it must not order the labels of regions.
+    own_rules = None if reduced or with_givens else board.rules
+    model = Model(board if reduced else _blank(board), check, rules=own_rules)
     candidates = open_candidates(model) if reduced else every_candidate(model.layout)
     if candidates is None:
-        return _contradiction(board, amo)
+        return _contradiction(board.expanded, amo)
     formula = Formula(candidates, amo, check)
     if not formula.cell_variables:
         return formula

@@ -32,6 +32,9 @@ class Formula:
         self.size = self.layout.digit_count
         self.amo = amo
         self.cell_variables = self.variable_count = len(candidates.indices)
+        self._grid_variables = self.cell_variables
+        if self.layout.has_extra_cells:
+            self._grid_variables = int(np.searchsorted(candidates.indices, len(self.layout.grid.positions)))
         self.prefers_false = False
         """A hint for the solver: most variables are false, so guessing false pays."""
         self.check = check
@@ -135,13 +138,14 @@ class Formula:
         return np.arange(self.variable_count - number + 1, self.variable_count + 1, dtype=np.int32)
 
     def chosen(self, model: Iterable[int]) -> list[int]:
-        """The cell variables that a model makes true. Their negations, as a clause, block its grid."""
-        last = self.cell_variables
+        """The grid's variables that a model makes true. Their negations, as a clause, block that grid."""
+        last = self._grid_variables
         return [literal for literal in model if 0 < literal <= last]
 
     def decode(self, model: Iterable[int]) -> list[int]:
-        """The cells of the grid that a model stands for, 0 where it chooses no digit."""
-        return self.candidates.filled(np.array(self.chosen(model), np.intp) - 1)
+        """The cells that a model stands for, extra ones included, and 0 where it chooses no digit."""
+        last = self.cell_variables
+        return self.candidates.filled(np.array([true for true in model if 0 < true <= last], np.intp) - 1)
 
     def _check_growth(self) -> None:
         self.check()

@@ -3,53 +3,85 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import combinations
 
 from nonet.board import Board
-from nonet.layout import Layout
+from nonet.layout import Layout, Position
 from nonet.masks import mask_of
 from nonet.model import diagrams
 from nonet.model.constraints import (
     IMPOSSIBLE,
+    Area,
+    Choice,
     Conditional,
+    Constraint,
     Diagram,
     DigitSets,
     Equation,
     Pair,
     Presence,
+    Regions,
     Restriction,
+    RunLengths,
 )
 from nonet.model.digit_sets import masks_of
 from nonet.model.grid import reduced_masks
 from nonet.model.model import Model
 from nonet.rules import Rule
-from nonet.rules.primitives import AllDifferent, Allowed, AtLeast, Automaton, DigitSet, If, Linear, Table
+from nonet.rules.primitives import (
+    AllDifferent,
+    Allowed,
+    AnyOf,
+    AtLeast,
+    Automaton,
+    Connected,
+    DigitSet,
+    If,
+    Linear,
+    Partition,
+    Runs,
+    Table,
+)
 
 _LARGEST_SHARED = 25
 _PRIMITIVES_A_CHECK = 64
 
 
 class Compiler:
-    def __init__(self, model: Model, board: Board) -> None:
-        self._model = model
+    """Appends to a list of groups and one of constraints."""
+
+    def __init__(
+        self,
+        board: Board,
+        check: Callable[[], None],
+        groups: list[Sequence[int]],
+        constraints: list[Constraint],
+    ) -> None:
         self._board = board
+        self._check = check
+        self._groups = groups
+        self._constraints = constraints
         self._size = board.size
-        self._indices = model.layout.indices
-        self._add = model.constraints.append
+        self._indices = board.layout.base.indices
+        self._add = constraints.append
         self._demands: defaultdict[tuple[int, ...], dict[int, int]] = defaultdict(dict)
 
     def add(self, rules: Iterable[Rule], compact: bool) -> None:
-        board, check = self._board, self._model.check
+        board, check = self._board, self._check
         for rule in rules:
             if rule.is_global_rule() and self._size <= _LARGEST_SHARED:
-                shared = _model_of_global_rule(rule, self._model.layout)
-                self._model.groups += shared.groups
-                self._model.constraints += shared.constraints
+                shared = _model_of_global_rule(rule, board.layout.base)
+                self._groups += shared.groups
+                self._constraints += shared.constraints
             else:
                 self.add_primitives(rule.compact_primitives(board) if compact else rule.primitives(board))
             check()
-        # One constraint for all that is asked of the same cells, since the digits compete for them.
+        self.add_demands()
+
+    def add_demands(self) -> None:
+        """One constraint for all that is asked of the same cells, since the digits compete for them."""
         for cells, times in self._demands.items():
             self._add(Presence(cells, sorted(times.items())))
 
@@ -59,7 +91,7 @@ class Compiler:
         grouped = rows = None
         for number, primitive in enumerate(primitives, 1):
             if not number % _PRIMITIVES_A_CHECK:
-                self._model.check()
+                self._check()
             if isinstance(primitive, Table):
                 if len(primitive.cells) != 2:
                     self._add_automaton(diagrams.as_automaton(primitive))
@@ -94,12 +126,40 @@ class Compiler:
                     demands |= {digit: times} if times > demands.get(digit, 0) else {}
                 elif times > 0:
                     self._add(IMPOSSIBLE)
+            case AnyOf(options):
+                compiled = [option for option in map(self._option, options) if IMPOSSIBLE not in option]
+                cells = sorted({cell for option in compiled for part in option for cell in part.cells})
+                if all(compiled):
+                    self._add(Choice(cells, compiled) if compiled else IMPOSSIBLE)
+            case Connected(places, digits):
+                area = Area(self._indices(places), _neighbours(places), mask_of(digits, self._size))
+                self._add(area if places else IMPOSSIBLE)
+            case Partition(places, labels, size):
+                regions = Regions(self._indices(places), _neighbours(places), self._indices(labels), size)
+                fits = not len(places) % size and max(size, len(places) // size) <= self._size
+                self._add(regions if fits else IMPOSSIBLE)
+            case Runs(counter, origin, arms, offset):
+                ends = self._indices([counter, origin])
+                self._add(RunLengths(ends[0], ends[1], [self._indices(arm) for arm in arms if arm], offset))
             case _:
                 raise TypeError(f"{type(primitive).__name__} is not a primitive")
 
+    def _option(self, primitives: Iterable[object]) -> list[Constraint]:
+        """An option's groups are no houses, so they become pairs that differ."""
+        inner = Compiler(self._board, self._check, [], [])
+        inner.add_primitives(primitives)
+        inner.add_demands()
+        peers, every_digit = self._board.layout.base.peers, (1 << self._size) - 1
+        unequal = tuple(every_digit ^ 1 << place for place in range(self._size))
+        pairs = (pair for group in inner._groups for pair in combinations(group, 2))
+        return [
+            *inner._constraints,
+            *(Pair(pair, unequal) for pair in pairs if pair[1] not in peers[pair[0]]),
+        ]
+
     def _add_group(self, cells: Sequence[int]) -> None:
         if len(set(cells)) == len(cells) <= self._size:
-            self._model.groups.append(cells)
+            self._groups.append(cells)
         else:
             self._add(IMPOSSIBLE)
 
@@ -119,23 +179,31 @@ class Compiler:
             return
         layers = diagrams.unrolled_if_small(automaton, self._size)
         if layers is None:
-            layers = diagrams.unrolled(
-                automaton, [self._open_masks[cell] for cell in cells], self._model.check
-            )
+            layers = diagrams.unrolled(automaton, [self._open_masks[cell] for cell in cells], self._check)
         self._add(Diagram(cells, layers) if layers else IMPOSSIBLE)
 
     @cached_property
     def _open_masks(self) -> Sequence[int]:
         """What the givens leave open, which keeps a large automaton within bounds."""
-        classic = Model(self._board, self._model.check, rules=())
+        classic = Model(self._board, self._check, rules=())
         return reduced_masks(classic) or [0] * len(classic.masks)
 
 
 @lru_cache(maxsize=32)
 def _model_of_global_rule(rule: Rule, layout: Layout) -> Model:
     blank = Board(bytes(len(layout.positions)), layout=layout)
-    Compiler(model := Model(blank), blank).add_primitives(rule.primitives(blank))
+    model = Model(blank)
+    compiler = Compiler(blank, model.check, model.groups, model.constraints)
+    compiler.add_primitives(rule.primitives(blank))
+    compiler.add_demands()
     return model
+
+
+def _neighbours(cells: Sequence[Position]) -> list[list[int]]:
+    """For each cell, the places in the list of those that share an edge with it."""
+    place_of = {(row, column): place for place, (row, column) in enumerate(cells)}
+    around = (((row - 1, col), (row, col - 1), (row, col + 1), (row + 1, col)) for row, col in cells)
+    return [[place_of[cell] for cell in beside if cell in place_of] for beside in around]
 
 
 def equation(cells: Sequence[int], weights: Sequence[int] | None, total: int) -> Equation:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 from struct import pack
 from typing import NamedTuple
 
@@ -88,6 +89,56 @@ class Conditional(NamedTuple):
         return [*(condition.cell for condition in self.conditions), *self.then.cells]
 
 
-Constraint = Restriction | Pair | DigitSets | Presence | Equation | Diagram | Conditional
+class Choice(NamedTuple):
+    """For at least one of the options, all of its constraints hold."""
+
+    cells: Sequence[int]
+    """Each cell of any option, once."""
+    options: Sequence[Sequence[Constraint]]
+
+
+class Area(NamedTuple):
+    """Some of the cells hold a digit of the mask, and those are connected."""
+
+    cells: Sequence[int]
+    neighbours: Sequence[Sequence[int]]
+    """For each cell, the places in `cells` of those beside it."""
+    mask: int
+
+
+class Regions(NamedTuple):
+    """The members with one label are `size` connected cells with distinct digits. Labels run from 1 up."""
+
+    members: Sequence[int]
+    neighbours: Sequence[Sequence[int]]
+    """For each member, the places in `members` of those beside it."""
+    labels: Sequence[int]
+    """For each member, the cell that holds its label."""
+    size: int
+    are_labels_alike: bool = False
+    """Whether any renaming of the labels leaves a solution one, so that a search needs to try only one."""
+
+    @property
+    def cells(self) -> Sequence[int]:
+        return [*self.members, *self.labels]
+
+
+class RunLengths(NamedTuple):
+    """Each arm begins with a run of cells that equal `origin`. In all they number `counter` plus `offset`."""
+
+    counter: int
+    origin: int
+    arms: Sequence[Sequence[int]]
+    offset: int
+
+    @property
+    def cells(self) -> Sequence[int]:
+        return [self.counter, self.origin, *chain(*self.arms)]
+
+
+Constraint = (
+    Restriction | Pair | DigitSets | Presence | Equation | Diagram | Conditional
+    | Choice | Area | Regions | RunLengths
+)  # fmt: skip
 
 IMPOSSIBLE = Restriction(0, 0)

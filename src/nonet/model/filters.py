@@ -7,11 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, reduce
+from itertools import takewhile
 from operator import and_, or_
 from typing import Any
 
-from nonet.masks import mask_digits
+from nonet.masks import mask_digits, mask_of
 from nonet.model.constraints import (
+    Area,
+    Choice,
     Conditional,
     Constraint,
     Diagram,
@@ -19,7 +22,9 @@ from nonet.model.constraints import (
     Equation,
     Pair,
     Presence,
+    Regions,
     Restriction,
+    RunLengths,
 )
 from nonet.model.diagrams import pruned
 
@@ -167,6 +172,63 @@ def _conditional(conditional: Conditional, masks: Masks) -> Narrowed:
     return conditional, left
 
 
+def _choice(choice: Choice, masks: Masks) -> Narrowed:
+    """A digit stays if some option leaves it."""
+    left, options = [0] * len(masks), []
+    for option in choice.options:
+        trial = dict(zip(choice.cells, masks, strict=True))
+        for part in option:
+            if (outcome := narrowed(part, [trial[cell] for cell in part.cells])) is None:
+                break
+            trial.update(zip(part.cells, outcome[1], strict=True))
+        else:
+            left = list(map(or_, left, trial.values()))
+            options.append(option)
+    return (Choice(choice.cells, options), left) if options else None
+
+
+def _area(area: Area, masks: Masks) -> Narrowed:
+    possible = {place for place, mask in enumerate(masks) if mask & area.mask}
+    certain = [place for place in possible if not masks[place] & ~area.mask]
+    reached = _reached(certain[0], possible, area.neighbours) if certain else possible
+    if not reached or not reached.issuperset(certain):
+        return None
+    return area, [mask if place in reached else mask & ~area.mask for place, mask in enumerate(masks)]
+
+
+def _regions(regions: Regions, masks: Masks) -> Narrowed:
+    count = len(regions.members)
+    digits, labels = masks[:count], [mask & (1 << count // regions.size) - 1 for mask in masks[count:]]
+    for bit in (1 << label for label in range(count // regions.size)):
+        possible = {place for place, mask in enumerate(labels) if mask & bit}
+        certain = [place for place in possible if labels[place] == bit]
+        reached = _reached(certain[0], possible, regions.neighbours) if certain else possible
+        held = [digits[place] for place in certain if digits[place].bit_count() == 1]
+        if len(reached) < regions.size or not reached.issuperset(certain) or len({*held}) < len(held):
+            return None
+    return (regions, [*digits, *labels]) if all(labels) else None
+
+
+def _reached(start: int, within: set[int], neighbours: Sequence[Sequence[int]]) -> set[int]:
+    reached, border = {start}, [start]
+    for place in border:
+        border += (new := within.intersection(neighbours[place]) - reached)
+        reached |= new
+    return reached
+
+
+def _run_lengths(runs: RunLengths, masks: Masks) -> Narrowed:
+    counter, origin, *_ = masks
+    mask_at = dict(zip(runs.cells, masks, strict=True))
+    least = most = 0
+    for arm in runs.arms:
+        matches = [*takewhile(origin.__and__, map(mask_at.__getitem__, arm))]
+        most += len(matches)
+        least += len([*takewhile(origin.__eq__, matches)]) if origin.bit_count() == 1 else 0
+    left = counter & mask_of(range(least - runs.offset, most - runs.offset + 1), counter.bit_length())
+    return (runs, [left, *masks[1:]]) if left else None
+
+
 _FILTERS: dict[type, Callable[[Any, Masks], Narrowed]] = {
     Restriction: _restriction,
     Pair: _pair,
@@ -175,4 +237,8 @@ _FILTERS: dict[type, Callable[[Any, Masks], Narrowed]] = {
     Equation: _equation,
     Diagram: _diagram,
     Conditional: _conditional,
+    Choice: _choice,
+    Area: _area,
+    Regions: _regions,
+    RunLengths: _run_lengths,
 }

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from nonet.model.constraints import Conditional, Constraint, DigitSets, Equation, Pair, Restriction
+from nonet.model.constraints import Choice, Conditional, Constraint, DigitSets, Equation, Pair, Restriction
 from nonet.model.digit_sets import sets_with_total
 from nonet.model.joint_sums import Total, joint_sums
 from nonet.model.model import Model
@@ -22,6 +22,9 @@ def tightened(constraint: Constraint, model: Model) -> Constraint:
         case Conditional(conditions, Equation() as equation):
             digits = model.every_digit & ~_digits_taken(conditions, equation.cells, model)
             return Conditional(conditions, _tightened_sum(equation, digits, model))
+        case Choice(_, options):
+            tight = [[tightened(part, model) for part in option] for option in options]
+            return Choice(sorted({cell for option in tight for part in option for cell in part.cells}), tight)
     return constraint
 
 

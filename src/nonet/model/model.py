@@ -19,7 +19,7 @@ class Model:
     """A board's givens and pencilmarks as masks, and its rules as groups and constraints.
 
     `rules` takes the place of the board's own, and `compact` compiles their `compact_primitives`.
-    `check` is called often, and may raise to stop the work.
+    `check` is called often, and may raise to stop the work. The cells are those of `board.expanded`.
     """
 
     def __init__(
@@ -30,6 +30,9 @@ class Model:
         rules: Iterable[Rule] | None = None,
         compact: bool = False,
     ) -> None:
+        # Only while the extra cells are hidden can nobody ask for a particular label.
+        may_order_labels = rules is None and board.expanded is not board
+        board = board.expanded
         self.check = check
         self.layout = board.layout.base
         self.digit_count = size = board.size
@@ -42,7 +45,11 @@ class Model:
         if stated := (board.rules if rules is None else rules):
             from nonet.model.compiler import Compiler  # A classic board never imports the rules.
 
-            Compiler(self, board).add(stated, compact)
+            Compiler(board, check, self.groups, self.constraints).add(stated, compact)
+            if may_order_labels:
+                from nonet.model.labels import with_alike_labels_marked
+
+                self.constraints = with_alike_labels_marked(self)
 
     @cached_property
     def masks(self) -> list[int]:

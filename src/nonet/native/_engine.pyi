@@ -12,6 +12,7 @@ _Buffer = Any
 def build(
     digit_count: int,
     cell_count: int,
+    grid_count: int,
     houses: Sequence[Sequence[int]],
     constraints: Sequence[object],
     kinds: tuple[type, ...],

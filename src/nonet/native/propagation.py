@@ -9,7 +9,19 @@ from typing import Any, NamedTuple
 from nonet.errors import BackendError
 from nonet.layout import Layout
 from nonet.model import Model
-from nonet.model.constraints import Conditional, Diagram, DigitSets, Equation, Pair, Presence, Restriction
+from nonet.model.constraints import (
+    Area,
+    Choice,
+    Conditional,
+    Diagram,
+    DigitSets,
+    Equation,
+    Pair,
+    Presence,
+    Regions,
+    Restriction,
+    RunLengths,
+)
 
 WHY_MISSING = None
 try:
@@ -24,7 +36,19 @@ MOST_CELLS = 8192
 WORK_A_SLICE = 4_000_000
 """A few milliseconds, after which Python can look at the clock and at Ctrl-C."""
 
-_KINDS = (Restriction, Pair, DigitSets, Presence, Equation, Diagram, Conditional)
+_KINDS = (
+    Restriction,
+    Pair,
+    DigitSets,
+    Presence,
+    Equation,
+    Diagram,
+    Conditional,
+    Choice,
+    Area,
+    Regions,
+    RunLengths,
+)
 
 
 class ModelRefused(BackendError):
@@ -50,6 +74,7 @@ class Engine:
     """A search on a model's houses and constraints, for one thread at a time. It runs without the GIL."""
 
     def __init__(self, layout: Layout, model: Model | None = None) -> None:
+        self._cell_count = len(layout.positions)
         if model is None or not (model.groups or model.constraints):
             self._search = extension.twin(_without_rules(layout))
             return
@@ -60,7 +85,7 @@ class Engine:
 
     def start(self, givens: Sequence[int], restrictions: Sequence[tuple[int, int]]) -> None:
         """Begin on a puzzle. What earlier ones taught about good guesses is kept."""
-        extension.start(self._search, bytes(givens), restrictions)
+        extension.start(self._search, bytes(givens).ljust(self._cell_count, b"\0"), restrictions)
 
     def prefer(self, masks: Sequence[int]) -> None:
         extension.prefer(self._search, masks)
@@ -74,7 +99,8 @@ class Engine:
 
 
 def _built(layout: Layout, houses: Sequence[Sequence[int]], constraints: Sequence[object]) -> object:
-    return extension.build(layout.digit_count, len(layout.positions), houses, constraints, _KINDS)
+    cells, grid = len(layout.positions), len(layout.grid.positions)
+    return extension.build(layout.digit_count, cells, grid, houses, constraints, _KINDS)
 
 
 @lru_cache(maxsize=8)

@@ -4,6 +4,7 @@ Cells are `(row, column)` from 0. A rule of your own derives from `Rule` and use
 """
 
 from nonet.rules import primitives
+from nonet.rules.areas import ChaosArrow, ChaosConstruction, ChaosCount, ConnectedArea
 from nonet.rules.base import Rule
 from nonet.rules.cells import (
     BoxIndexer,
@@ -18,6 +19,7 @@ from nonet.rules.cells import (
     RowIndexer,
     SameDigits,
 )
+from nonet.rules.extra import ExtraCells
 from nonet.rules.lines import (
     Between,
     Entropic,
@@ -30,6 +32,7 @@ from nonet.rules.lines import (
     Thermo,
     Whisper,
 )
+from nonet.rules.logic import And, Or
 from nonet.rules.outside import LittleKiller, Sandwich, Skyscraper, XSum
 from nonet.rules.pairs import XV, AntiRatio, AntiXV, Difference, GreaterThan, NonConsecutive, Ratio
 from nonet.rules.regions import AntiKing, AntiKnight, Diagonal, DisjointGroups, ExtraRegion, Jigsaw, Windoku
@@ -37,6 +40,7 @@ from nonet.rules.sums import Arrow, Cage, DoubleArrow, PillArrow, RegionSumLine,
 
 __all__ = [
     "XV",
+    "And",
     "AntiKing",
     "AntiKnight",
     "AntiRatio",
@@ -45,8 +49,12 @@ __all__ = [
     "Between",
     "BoxIndexer",
     "Cage",
+    "ChaosArrow",
+    "ChaosConstruction",
+    "ChaosCount",
     "Clone",
     "ColumnIndexer",
+    "ConnectedArea",
     "Contains",
     "Diagonal",
     "Difference",
@@ -54,6 +62,7 @@ __all__ = [
     "DoubleArrow",
     "Entropic",
     "Even",
+    "ExtraCells",
     "ExtraRegion",
     "GreaterThan",
     "Jigsaw",
@@ -65,6 +74,7 @@ __all__ = [
     "Nabner",
     "NonConsecutive",
     "Odd",
+    "Or",
     "Palindrome",
     "PillArrow",
     "Quadruple",

@@ -11,7 +11,7 @@ from itertools import compress
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from nonet.errors import ParseError
-from nonet.layout import House, Position, cell_name
+from nonet.layout import House, Layout, Position, cell_name
 from nonet.rules.primitives import Primitive, cells_of, fault_in
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Rule(ABC):
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         # A user's variation on a built-in rule may mean something else, and inherits none of these claims.
-        for name in ("added_houses", "compact_primitives", "is_global_rule", "transformed"):
+        for name in ("added_houses", "allows_zero", "compact_primitives", "is_global_rule", "transformed"):
             source = next(parent for parent in cls.__mro__ if name in vars(parent))
             if source.__module__.startswith("nonet.") and not cls.__module__.startswith("nonet."):
                 setattr(cls, name, getattr(Rule, name))
@@ -62,6 +62,14 @@ class Rule(ABC):
     def is_global_rule(self) -> bool:
         """Whether the rule names no cell, so that one compiled form serves every board of a layout."""
         return False
+
+    def allows_zero(self) -> bool:
+        """Whether the rule is right where digits start at 0, so that cells and primitives hold one more."""
+        return False
+
+    def extra_cells(self, grid: Layout) -> Iterable[Position]:
+        """The cells that the rule adds outside the grid. Rules see them as cells of the board."""
+        return ()
 
     def check_fits(self, board: Board) -> None:
         """Raise ParseError if the rule cannot stand on a board of this shape."""
@@ -168,7 +176,7 @@ def check_on_board(rule: Rule, cells: Iterable[Position], board: Board) -> None:
 
 
 def check_square(rule: Rule, board: Board) -> None:
-    if not board.layout.is_square:
+    if not board.layout.grid.is_square:
         raise ParseError(f"{rule} needs an ordinary square grid")
 
 

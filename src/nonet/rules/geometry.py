@@ -19,7 +19,8 @@ KNIGHTWAYS = ((1, -2), (1, 2), (2, -1), (2, 1))
 
 @lru_cache(maxsize=16)
 def pairs_apart(layout: Layout, moves: tuple[Position, ...]) -> tuple[Edge, ...]:
-    """Every pair of cells that one of these forward moves joins."""
+    """Every pair of the grid's cells that one of these forward moves joins."""
+    layout = layout.grid
     return tuple(
         ((row, column), (row + down, column + right))
         for row, column in layout.positions

@@ -76,6 +76,19 @@ def solution(backend: Backend, board: Board, deadline: Deadline, *, unique: bool
     return found[0]
 
 
+def fault(answer: Sequence[int], puzzle: Board, deadline: Deadline | None = None) -> str | None:
+    """Why this grid is not a solution of the puzzle, if it is not. Extra cells take a search to fill."""
+    if puzzle.expanded is puzzle:
+        return validator.fault(answer, puzzle)
+    if problem := validator.fault_in_grid(answer, puzzle):
+        return problem
+    from nonet.solvers.registry import get_backend
+
+    if count(get_backend("auto"), puzzle.with_cells(answer), 1, deadline or Deadline()):
+        return None
+    return "with this grid, the rules' extra cells cannot be filled"
+
+
 def first_and_uniqueness(
     backend: Backend, board: Board, deadline: Deadline
 ) -> tuple[Board | None, bool | None]:

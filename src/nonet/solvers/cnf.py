@@ -13,7 +13,7 @@ from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, Capabilities, Stats,
 
 
 class CnfBackend(Backend):
-    capabilities = Capabilities(primitives=ALL_PRIMITIVES, layouts=True)
+    capabilities = Capabilities(primitives=ALL_PRIMITIVES, layouts=True, extra_cells=True)
 
     def __init__(self, encoding: str, amo: str, reduce: str) -> None:
         get_encoding(encoding)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 ALL_PRIMITIVES = frozenset(
     ["AllDifferent", "Allowed", "AtLeast", "Automaton", "DigitSet", "If", "Linear", "Table"]
-)
+) | {"AnyOf", "Connected", "Partition", "Runs"}
 """Named here, not read from `nonet.rules`, so that a classic solve never imports the rules."""
 
 
@@ -53,14 +53,18 @@ class Capabilities(NamedTuple):
     """Whether it searches without the GIL, so that boards are worth solving on several threads."""
     counts: bool = True
     """Whether it can look for a second solution. If not, `search` refuses any limit but 1."""
+    extra_cells: bool = False
+    """Whether it takes rules with extra cells. It then yields the cells of `board.expanded`, once a grid."""
 
     def refusal(self, board: Board) -> str | None:
         """Why this board is out of reach, or None if it is not."""
         if not (self.layouts or board.layout.is_square):
             return "it takes only ordinary square grids"
+        if not self.extra_cells and (board.expanded is not board or board.layout.has_extra_cells):
+            return "it does not take rules with cells outside the grid"
         if self.most_digits is not None and board.size > self.most_digits:
             return f"it takes at most {self.most_digits} digits"
-        if self.most_cells is not None and len(board.cells) > self.most_cells:
+        if self.most_cells is not None and len(board.expanded.cells) > self.most_cells:
             return f"it takes at most {self.most_cells:,} cells"
         if self.box is not None and self.box != board.box:
             rows, columns = self.box

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from nonet.encodings.formula import Formula
+from nonet.encodings.rules.areas import write_area, write_regions, write_run_lengths
 from nonet.encodings.rules.cages import write_digit_sets
 from nonet.encodings.rules.gates import Gates
 from nonet.encodings.rules.groups import write_groups
@@ -13,6 +14,8 @@ from nonet.encodings.rules.sums import SumWriter
 from nonet.encodings.rules.tables import write_diagram, write_pair
 from nonet.model import Model
 from nonet.model.constraints import (
+    Area,
+    Choice,
     Conditional,
     Constraint,
     Diagram,
@@ -20,7 +23,9 @@ from nonet.model.constraints import (
     Equation,
     Pair,
     Presence,
+    Regions,
     Restriction,
+    RunLengths,
 )
 from nonet.model.implied import implied_sums
 
@@ -30,11 +35,27 @@ __all__ = ["write_rules"]
 def write_rules(formula: Formula, model: Model) -> None:
     """The clauses rely on nothing else but the layout's houses."""
     gates = Gates(formula)
-    sums = SumWriter(gates, model)
     write_groups(gates, model)
-    for constraint in [*model.tightened, *implied_sums(model)]:
+    _write_all(gates, model, [*model.tightened, *implied_sums(model)])
+
+
+def _write_all(gates: Gates, model: Model, constraints: Sequence[Constraint]) -> None:
+    sums = SumWriter(gates, model)
+    for constraint in constraints:
         model.check()
-        _write(gates, sums, constraint)
+        if isinstance(constraint, Choice):
+            _write_choice(gates, model, constraint)
+        else:
+            _write(gates, sums, constraint)
+
+
+def _write_choice(gates: Gates, model: Model, choice: Choice) -> None:
+    selectors = [gates.selector() for _ in choice.options]
+    gates.add(selectors)
+    for selector, option in zip(selectors, choice.options, strict=True):
+        # New gates, since what an option defines holds only while it is selected.
+        with gates.formula.guarded(selector):
+            _write_all(Gates(gates.formula), model, option)
 
 
 def _write(gates: Gates, sums: SumWriter, constraint: Constraint, unless: Sequence[int] = ()) -> None:
@@ -50,6 +71,12 @@ def _write(gates: Gates, sums: SumWriter, constraint: Constraint, unless: Sequen
             write_diagram(gates, constraint)
         case Presence():
             _write_presence(gates, constraint)
+        case Area():
+            write_area(gates, constraint)
+        case Regions():
+            write_regions(gates, constraint)
+        case RunLengths():
+            write_run_lengths(gates, constraint)
         case Restriction(cell, mask) if unless:
             gates.add((*unless, *gates.choices(cell, mask)))
         case Restriction(cell, mask):

@@ -7,7 +7,7 @@ from functools import cache
 from typing import TypeVar
 
 from nonet.encodings.formula import Formula
-from nonet.masks import mask_of
+from nonet.masks import mask_digits, mask_of
 from nonet.model.constraints import Diagram, DigitSets, Equation
 from nonet.model.filters import narrowed
 
@@ -28,6 +28,7 @@ class Gates:
         self.mask = cache(lambda cell: mask_of(formula.digits(cell), formula.size))
         """The digits that a cell may hold."""
         self._disjunctions: dict[frozenset[int], int] = {}
+        self._equalities: dict[frozenset[int], int] = {}
 
     def what_is_left(self, constraint: Filtered) -> Filtered | None:
         """The constraint on the digits that have a literal, or None if it cannot hold."""
@@ -60,6 +61,22 @@ class Gates:
             for literal in literals:
                 self.add((-literal, whole))
         return self._disjunctions[key]
+
+    def all_of(self, literals: Sequence[int]) -> int:
+        """A literal that holds exactly if all of these do."""
+        return -self.any_of([-literal for literal in literals if literal != self.true])
+
+    def are_equal(self, first: int, second: int) -> int:
+        """A literal for "the two cells hold the same digit"."""
+        if first == second or not self.mask(first) & self.mask(second):
+            return self.true if first == second else -self.true
+        if (key := frozenset([first, second])) not in self._equalities:
+            equal = self._equalities[key] = self.formula.new_variable()
+            for digit in mask_digits(self.mask(first) | self.mask(second)):
+                one, other = self.formula.literal(first, digit), self.formula.literal(second, digit)
+                for clause in ((-one, -other, equal), (-equal, -one, other), (-equal, one, -other)):
+                    self.add(clause)
+        return self._equalities[key]
 
     def selector(self) -> int:
         """A new literal for one case among several.

@@ -1,4 +1,4 @@
-// Digits that must be present, and constraints that hold only under conditions.
+// Digits that must be present, constraints that hold only under conditions, and choices among constraints.
 #pragma once
 
 #include "model.h"
@@ -76,6 +76,51 @@ class Conditional final : public Propagator<Mask> {
   private:
     std::vector<Mask> conditions_;
     std::unique_ptr<Propagator<Mask>> then_;
+};
+
+// Each option is tried on a copy of the candidates. A digit stays if some option leaves it.
+template <class Mask>
+class Choice final : public Propagator<Mask> {
+  public:
+    using Option = std::vector<std::unique_ptr<Propagator<Mask>>>;
+
+    explicit Choice(std::vector<Option> options) : Propagator<Mask>({}), options_(std::move(options)) {
+        Cells& cells = this->cells;
+        std::int64_t cost = 0;
+        for (const Option& option : options_) {
+            cost += 60;
+            for (const auto& part : option) cells.insert(cells.end(), part->cells.begin(), part->cells.end()), cost += part->cost;
+        }
+        this->cost = int(std::min<std::int64_t>(cost, 1 << 26));
+        std::sort(cells.begin(), cells.end());
+        cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+    }
+
+    bool propagate(Store<Mask>& store) const override {
+        const Cells& cells = this->cells;
+        Mask* const left = store.template scratch<Mask>(cells.size());
+        std::fill_n(left, cells.size(), 0);
+        bool is_possible = false;
+        for (const Option& option : options_) {
+            Store<Mask>& trial = store.trial();
+            if (!holds(option, trial)) continue;
+            Mask unsupported = 0;
+            for (std::size_t at = 0; at < cells.size(); ++at) unsupported |= store[cells[at]] & ~(left[at] |= trial[cells[at]]);
+            if (!unsupported) return true;
+            is_possible = true;
+        }
+        for (std::size_t at = 0; is_possible && at < cells.size(); ++at) is_possible = store.keep(cells[at], left[at]);
+        return is_possible;
+    }
+
+  private:
+    static bool holds(const Option& option, Store<Mask>& trial) {
+        std::array<int, 2> clash;
+        std::int64_t work = 0;
+        return std::all_of(option.begin(), option.end(), [&](auto& part) { return part->propagate(trial) && trial.clear_peers(clash, work); });
+    }
+
+    std::vector<Option> options_;
 };
 
 }  // namespace nonet::engine

@@ -10,7 +10,7 @@
 
 namespace nonet::engine {
 
-constexpr int kMostCells = 8192;
+constexpr int kMostCells = 8192, kDeepestNesting = 40;
 constexpr std::int64_t kLargestWeight = std::int64_t(1) << 40;
 // No equation within the other limits reaches this total, so any larger one may be cut down to it.
 constexpr std::int64_t kLargestTotal = std::int64_t(1) << 60;
@@ -40,22 +40,26 @@ struct Layers {
     std::size_t depth;
 };
 
-enum class Kind { kRestriction, kPair, kDigitSets, kPresence, kEquation, kDiagram, kConditional };
+enum class Kind { kRestriction, kPair, kDigitSets, kPresence, kEquation, kDiagram, kConditional, kChoice, kArea, kRegions, kRunLengths };
 
 struct Constraint {
     Kind kind{};
-    Cells cells;
-    // Restriction and Conditional: one for each cell. Pair: the partners. DigitSets: the sets.
+    Cells cells;  // Regions: the members, then their labels. RunLengths: the counter and the origin.
+    // Restriction and Conditional: one for each cell. Pair: the partners. DigitSets: the sets. Area: its digits.
     std::shared_ptr<const std::vector<Word>> masks;
     // Equation: a weight for each cell. Presence: a digit and its count, in turn.
     std::vector<std::int64_t> numbers;
-    std::int64_t total = 0;
+    std::int64_t total = 0;  // Regions: their size. RunLengths: the offset.
     std::shared_ptr<const Layers> layers;
-    std::vector<Constraint> parts;  // Conditional: its consequence.
+    std::vector<Constraint> parts;                  // Conditional: its consequence.
+    std::vector<std::vector<Constraint>> options;  // Choice.
+    std::vector<Cells> lists;                       // Area and Regions: each cell's neighbours. RunLengths: the arms.
+    bool are_labels_alike = false;
 };
 
 struct Model {
     int digit_count = 0, cell_count = 0;
+    int grid_count = 0;         // Solutions that agree in this many first cells count as one.
     std::vector<Cells> houses;  // The layout's, then the groups of rules.
     std::vector<Constraint> constraints;
 };
@@ -68,6 +72,15 @@ inline void check_cells(const Cells& cells, const Model& model) {
 inline void check_distinct(Cells cells) {
     std::sort(cells.begin(), cells.end());
     require(std::adjacent_find(cells.begin(), cells.end()) == cells.end(), "a cell is listed twice");
+}
+
+inline void check_neighbours(const std::vector<Cells>& lists) {
+    for (int place = 0; place < int(lists.size()); ++place) {
+        for (int other : lists[place]) {
+            require(other >= 0 && other < int(lists.size()) && other != place, "a neighbour is not listed");
+            require(std::count(lists[other].begin(), lists[other].end(), place) == 1, "neighbours must be mutual");
+        }
+    }
 }
 
 inline void check(const Constraint& constraint, const Model& model) {
@@ -101,8 +114,27 @@ inline void check(const Constraint& constraint, const Model& model) {
             return require(constraint.layers && constraint.layers->depth == cells, "a diagram has a layer for each cell");
         case Kind::kConditional:
             require(masks() == cells && constraint.parts.size() == 1, "a conditional has masks and one consequence");
-            require(constraint.parts[0].parts.empty(), "conditionals do not nest");
             return check(constraint.parts[0], model);
+        case Kind::kChoice:
+            for (const auto& option : constraint.options) {
+                for (const Constraint& part : option) check(part, model);
+            }
+            return;
+        case Kind::kArea:
+            require(masks() == 1 && constraint.lists.size() == cells, "an area has a mask, and neighbours for each cell");
+            check_distinct(constraint.cells);
+            return check_neighbours(constraint.lists);
+        case Kind::kRegions: {
+            const std::int64_t members = constraint.lists.size(), size = constraint.total;
+            require(members && std::size_t(2 * members) == cells, "each member of a region has a label and neighbours");
+            require(size >= 1 && members % size == 0 && std::max(size, members / size) <= model.digit_count, "the regions do not fit");
+            check_distinct(constraint.cells);
+            return check_neighbours(constraint.lists);
+        }
+        case Kind::kRunLengths:
+            require(cells == 2, "runs have a counter and an origin");
+            for (const Cells& arm : constraint.lists) check_cells(arm, model);
+            return;
     }
     require(false, "unknown kind of constraint");
 }
@@ -110,6 +142,7 @@ inline void check(const Constraint& constraint, const Model& model) {
 inline void check(const Model& model) {
     require(model.digit_count >= 1 && model.digit_count <= kMostDigits, "too many digits");
     require(model.cell_count >= 1 && model.cell_count <= kMostCells, "too many cells");
+    require(model.grid_count >= 1 && model.grid_count <= model.cell_count, "the grid is no part of the cells");
     for (const Cells& house : model.houses) {
         require(house.size() <= std::size_t(model.digit_count), "a house has more cells than there are digits");
         check_cells(house, model);

@@ -21,7 +21,7 @@ PyObject* capsule_of(std::unique_ptr<AnySearch> search) {
 PyObject* build(PyObject* args) {
     Model model;
     PyObject *houses, *constraints, *kinds;
-    if (!PyArg_ParseTuple(args, "iiOOO!", &model.digit_count, &model.cell_count, &houses, &constraints, &PyTuple_Type, &kinds)) {
+    if (!PyArg_ParseTuple(args, "iiiOOO!", &model.digit_count, &model.cell_count, &model.grid_count, &houses, &constraints, &PyTuple_Type, &kinds)) {
         return nullptr;
     }
     model.houses = Items(houses).each(read_cells);

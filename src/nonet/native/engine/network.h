@@ -3,9 +3,11 @@
 
 #include <map>
 
+#include "area.h"
 #include "houses.h"
 #include "implied.h"
 #include "logic.h"
+#include "regions.h"
 #include "sum.h"
 #include "tables.h"
 
@@ -14,8 +16,12 @@ namespace nonet::engine {
 template <class Mask>
 class Network {
   public:
-    explicit Network(const Model& model) : wiring(model.cell_count), digit_count(model.digit_count) {
+    explicit Network(const Model& model)
+        : links(model), wiring(links.cell_count), digit_count(model.digit_count), cell_count(model.cell_count), grid_count(model.grid_count) {
         connect_peers(model);
+        for (const auto& [pair, link] : links.of_pair) {
+            propagators.push_back(std::make_unique<Link<Mask>>(pair.first, pair.second, link, wiring.sees.has(pair.first, pair.second)));
+        }
         for (const Constraint& constraint : model.constraints) propagators.push_back(propagator_for(constraint));
         for (const Constraint& sum : ImpliedSums(model).equations) propagators.push_back(propagator_for(sum));
         add_houses(model);
@@ -23,8 +29,10 @@ class Network {
         connect_watchers();
     }
 
+    Links links;
     Wiring wiring;
-    int digit_count;
+    int digit_count, cell_count, grid_count;  // The model's, without the links.
+    Cells labels;                             // They follow from the links, and so make poor guesses.
     std::vector<std::unique_ptr<Propagator<Mask>>> propagators;
 
   private:
@@ -42,7 +50,7 @@ class Network {
             for (int cell : house) members[cell / 64] = 0;
         }
         wiring.peers.reserve(model.cell_count, 3 * digit_count * model.cell_count);
-        for (int cell = 0; cell < model.cell_count; ++cell) {
+        for (int cell = 0; cell < wiring.cell_count; ++cell) {
             sees.clear(cell, cell);
             for (int word = 0; word < sees.words(); ++word) {
                 for (int place : Places(sees[cell][word])) wiring.peers.add(64 * word + place);
@@ -115,9 +123,26 @@ class Network {
                 return sum_for(constraint);
             case Kind::kDiagram:
                 return std::make_unique<Diagram<Mask>>(cells, constraint.layers);
+            case Kind::kChoice:
+                return choice_for(constraint);
+            case Kind::kArea:
+                return std::make_unique<Area<Mask>>(constraint);
+            case Kind::kRegions:
+                labels.insert(labels.end(), cells.begin() + cells.size() / 2, cells.end());
+                return std::make_unique<Regions<Mask>>(constraint, links, digit_count, wiring.sees);
+            case Kind::kRunLengths:
+                return std::make_unique<RunLengths<Mask>>(constraint, links);
             default:
                 return std::make_unique<Conditional<Mask>>(constraint, propagator_for(constraint.parts[0]));
         }
+    }
+
+    std::unique_ptr<Propagator<Mask>> choice_for(const Constraint& choice) {
+        std::vector<typename Choice<Mask>::Option> options(choice.options.size());
+        for (std::size_t at = 0; at < options.size(); ++at) {
+            for (const Constraint& part : choice.options[at]) options[at].push_back(propagator_for(part));
+        }
+        return std::make_unique<Choice<Mask>>(std::move(options));
     }
 
     // A plain cage needs only its sets of digits, unless those are many.

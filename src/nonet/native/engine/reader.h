@@ -71,7 +71,7 @@ class ConstraintReader {
     explicit ConstraintReader(PyObject* kinds) : kinds_(Items(kinds).each([](PyObject* kind) { return kind; })) {}
 
     Constraint operator()(PyObject* object, int depth = 0) {
-        require(depth < 2, "conditionals do not nest");
+        require(depth < kDeepestNesting, "constraints are nested too deeply");
         const auto kind = std::find(kinds_.begin(), kinds_.end(), reinterpret_cast<PyObject*>(Py_TYPE(object)));
         require(kind != kinds_.end(), "unknown kind of constraint");
         const Items fields(object);
@@ -88,6 +88,27 @@ class ConstraintReader {
                 constraint.parts.push_back((*this)(fields[1], depth + 1));
                 return constraint;
             }
+            case Kind::kChoice:
+                constraint.options = Items(fields[1]).each([&](PyObject* option) {
+                    return Items(option).each([&](PyObject* part) { return (*this)(part, depth + 1); });
+                });
+                return constraint;
+            case Kind::kRunLengths:
+                constraint.cells = {read_cell(fields[0]), read_cell(fields[1])};
+                constraint.lists = Items(fields[2]).each(read_cells);
+                constraint.total = read_number(fields[3]);
+                return constraint;
+            case Kind::kRegions:
+                constraint.cells = read_cells(fields[0]);
+                for (int label : read_cells(fields[2])) constraint.cells.push_back(label);
+                constraint.lists = Items(fields[1]).each(read_cells);
+                constraint.total = read_number(fields[3]);
+                constraint.are_labels_alike = read_number(fields[4]);
+                return constraint;
+            case Kind::kArea:
+                constraint.lists = Items(fields[1]).each(read_cells);
+                constraint.masks = std::make_shared<Masks>(1, read_mask(fields[2]));
+                break;
             case Kind::kPair:
                 if (!(constraint.masks = relations_[fields[1]])) constraint.masks = relations_[fields[1]] = read_masks(fields[1]);
                 break;

@@ -1,6 +1,9 @@
 // Depth-first search that can pause at any moment, and guesses where conflicts have been recent.
 #pragma once
 
+#include <string>
+#include <unordered_set>
+
 #include "network.h"
 
 namespace nonet::engine {
@@ -40,7 +43,9 @@ class Search final : public AnySearch {
           cells_(network_->wiring.cell_count),
           store_(network_->wiring),
           activity_(cells_, 1),
+          appeal_(cells_, 1),
           preferred_(cells_) {
+        for (int cell : network_->labels) appeal_[cell] = 1e-6f;
         for (const auto& propagator : network_->propagators) {
             if (propagator->is_house_rule) continue;
             for (int cell : propagator->cells) activity_[cell] += 2.f / std::max<int>(2, propagator->cells.size());
@@ -48,24 +53,26 @@ class Search final : public AnySearch {
         for (int count = 2; count <= kMostDigits; ++count) share_[count] = 1.f / (count - 1);
     }
 
-    int cell_count() const override { return cells_; }
+    int cell_count() const override { return network_->cell_count; }
     std::unique_ptr<AnySearch> twin() const override { return std::make_unique<Search>(network_); }
 
     void start(const std::uint8_t* givens) override {
         const Mask every_digit = Mask(low_bits(network_->digit_count));
-        for (int cell = 0; cell < cells_; ++cell) {
+        std::fill(store_.masks.begin() + cell_count(), store_.masks.begin() + cells_, kUndecided);
+        for (int cell = 0; cell < cell_count(); ++cell) {
             require(givens[cell] <= network_->digit_count, "a given is out of range");
             store_.masks[cell] = givens[cell] ? Mask(Word(1) << (givens[cell] - 1)) : every_digit;
         }
         store_.wake_all();
         guesses_.clear();
+        grids_found_.clear();
         must_backtrack_ = false;
     }
 
     void forget() override { std::fill(activity_.begin(), activity_.end(), 1), increment_ = 1; }
 
     void keep(int cell, Word digits) override {
-        require(cell >= 0 && cell < cells_ && guesses_.empty(), "expected a cell of a search that has not begun");
+        require(cell >= 0 && cell < cell_count() && guesses_.empty(), "expected a cell of a search that has not begun");
         must_backtrack_ |= !store_.keep(cell, Mask(digits));
     }
 
@@ -81,8 +88,11 @@ class Search final : public AnySearch {
             if (outcome == Outcome::kConflict) {
                 ++counters.conflicts;
                 must_backtrack_ = true;
+            } else if (outcome == Outcome::kSettled && is_grid_known()) {
+                must_backtrack_ = true;
             } else if (outcome == Outcome::kSettled && !guess()) {
                 must_backtrack_ = true;
+                if (network_->grid_count < cell_count()) grids_found_.insert(grid());
                 return Pause::kSolution;
             }
         }
@@ -90,7 +100,7 @@ class Search final : public AnySearch {
     }
 
     void write_solution(std::uint8_t* digits) const override {
-        for (int cell = 0; cell < cells_; ++cell) digits[cell] = std::uint8_t(digit_of(store_[cell]));
+        for (int cell = 0; cell < cell_count(); ++cell) digits[cell] = std::uint8_t(digit_of(store_[cell]));
     }
 
   private:
@@ -119,6 +129,18 @@ class Search final : public AnySearch {
         return std::all_of(propagator.cells.begin(), propagator.cells.end(), [&](int cell) { return is_single(store_[cell]); });
     }
 
+    std::string grid() const {
+        std::string digits(network_->grid_count, 0);
+        for (std::size_t cell = 0; cell < digits.size(); ++cell) digits[cell] = char(digit_of(store_[cell]));
+        return digits;
+    }
+
+    // Whether only the extra cells could still differ from a solution that has been found.
+    bool is_grid_known() const {
+        const Mask* const masks = store_.masks.data();
+        return !grids_found_.empty() && std::all_of(masks, masks + network_->grid_count, is_single<Mask>) && grids_found_.count(grid());
+    }
+
     // Each conflict weighs a little more than the one before, so that old ones fade.
     template <class List>
     void blame(const List& cells) {
@@ -135,7 +157,7 @@ class Search final : public AnySearch {
         int chosen = -1;
         float best = 0;
         for (int cell = 0; cell < cells_; ++cell) {
-            const float score = activity_[cell] * share_[count_bits(store_[cell])];
+            const float score = activity_[cell] * appeal_[cell] * share_[count_bits(store_[cell])];
             if (score > best) best = score, chosen = cell;
         }
         counters.work += 2 * cells_;
@@ -162,7 +184,8 @@ class Search final : public AnySearch {
     std::shared_ptr<const Network<Mask>> network_;
     int cells_;
     Store<Mask> store_;
-    std::vector<float> activity_;
+    std::vector<float> activity_, appeal_;
+    std::unordered_set<std::string> grids_found_;
     std::vector<Mask> preferred_, saved_;
     std::vector<Guess> guesses_;
     float increment_ = 1, share_[kMostDigits + 1] = {};

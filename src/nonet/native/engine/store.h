@@ -67,6 +67,7 @@ class Store {
           hits_(wiring.cell_count + 1) {}
 
     std::vector<Mask> masks;  // One for each cell, then the copies.
+    Cells suspects;           // Where a propagator over many cells may note which ones made it fail.
 
     Mask operator[](int cell) const { return masks[cell]; }
 

@@ -45,7 +45,9 @@ _MANY_SOLUTIONS = 64
 class AutoBackend(Backend):
     name = "auto"
     summary = "The fastest method that takes the board"
-    capabilities = Capabilities(primitives=ALL_PRIMITIVES, layouts=True, clashes=True, threads=True)
+    capabilities = Capabilities(
+        primitives=ALL_PRIMITIVES, layouts=True, extra_cells=True, clashes=True, threads=True
+    )
 
     def __init__(self) -> None:
         self._native: NativeBackend | None = None

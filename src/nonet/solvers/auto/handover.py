@@ -38,15 +38,16 @@ def solutions(
 ) -> Generator[Sequence[int]]:
     """The engine's solutions, and if it stalls, those of the successor that are new."""
     found: set[bytes] = set()
+    grid_cells = slice(len(board.layout.grid.positions))
     try:
         for grid in engine.search(board, limit, deadline, stats, patience_for(board)):
             if len(found) < MOST_FOUND_TO_STALL:
-                found.add(grid)
+                found.add(grid[grid_cells])
             yield grid
         return
     except (Stalled, ModelRefused):
         pass
-    yield from (cells for cells in successor() if bytes(cells) not in found)
+    yield from (cells for cells in successor() if bytes(cells[grid_cells]) not in found)
 
 
 class HandingProber(Prober):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from functools import lru_cache
 from time import perf_counter
@@ -12,7 +12,7 @@ from nonet.deadline import Deadline
 from nonet.model import Model
 from nonet.solvers.cpsat.parameters import for_listing, parse_parameters
 from nonet.solvers.cpsat.run import assignments
-from nonet.solvers.cpsat.writer import cell_terms, write_model
+from nonet.solvers.cpsat.writer import WrittenModel, cell_terms, forbid, has_free_variables, write_model
 from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, Capabilities, Stats, choice
 
 _MOST_CELLS_QUICK = 16 * 16
@@ -26,7 +26,7 @@ class CpSatBackend(Backend):
 
     name = "cpsat"
     summary = "OR-Tools CP-SAT with AllDifferent"
-    capabilities = Capabilities(primitives=ALL_PRIMITIVES, layouts=True)
+    capabilities = Capabilities(primitives=ALL_PRIMITIVES, layouts=True, extra_cells=True)
 
     def __init__(self, *, reduce: str = "true", reuse: str = "true", **parameters: str) -> None:
         self._reduce = choice(self.name, "reduce", reduce, ("true", "false")) == "true"
@@ -43,17 +43,22 @@ class CpSatBackend(Backend):
         self, board: Board, limit: int | None, deadline: Deadline, stats: Stats
     ) -> Iterator[tuple[int, ...]]:
         started = perf_counter()
-        model = write_model(Model(board, deadline.check), self._terms(len(board.cells)), reduce=self._reduce)
+        model = Model(board, deadline.check)
+        written = write_model(model, self._terms(len(model.givens)), reduce=self._reduce)
         stats.encode_seconds += perf_counter() - started
-        if model is None:
+        if written is None:
             return
-        stats.variables += len(model.proto.variables)
-        stats.clauses += len(model.proto.constraints)
-        parameters = self._parameters if limit == 1 else for_listing(self._parameters)
+        stats.variables += len(written.proto.variables)
+        stats.clauses += len(written.proto.constraints)
+        is_small = len(board.cells) <= _MOST_CELLS_QUICK and not board.rules
+        if has_free_variables(model):
+            search = self._one_by_one(written, len(model.layout.grid.positions), deadline, stats)
+        else:
+            parameters = self._parameters if limit == 1 else for_listing(self._parameters)
+            search = assignments(written, parameters, deadline, stats, is_small=is_small)
         # Solutions that differ only in a rule's own variables are one grid.
         seen: set[tuple[int, ...]] = set()
-        is_small = len(board.cells) <= _MOST_CELLS_QUICK and not board.rules
-        with closing(assignments(model, parameters, deadline, stats, is_small=is_small)) as search:
+        with closing(search):
             while limit != 0:
                 started = perf_counter()
                 try:
@@ -62,10 +67,18 @@ class CpSatBackend(Backend):
                     stats.search_seconds += perf_counter() - started
                 if values is None:
                     return
-                cells = tuple(values[: len(board.cells)])
+                cells = tuple(values[: len(model.givens)])
                 if cells in seen:
                     continue
                 if board.rules:
                     seen.add(cells)
                 yield cells
                 limit = limit and limit - 1
+
+    def _one_by_one(
+        self, written: WrittenModel, grid_cells: int, deadline: Deadline, stats: Stats
+    ) -> Generator[list[int]]:
+        """A new search for each grid."""
+        while found := [*assignments(written, self._parameters, deadline, stats, is_small=False)]:
+            yield found[0]
+            forbid(written, found[0][:grid_cells])

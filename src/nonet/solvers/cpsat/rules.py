@@ -1,18 +1,22 @@
 """The constraints of a Model, for CP-SAT.
 
-Every Boolean made here is a function of the cells, so a listing of solutions meets each grid once.
+Apart from those of choices and areas, every variable made here is a function of the cells,
+so that a listing of solutions meets each grid once.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from ortools.sat.python.cp_model import CpModel, Domain, IntVar, LinearExpr
 
 from nonet.masks import mask_digits
 from nonet.model import Model
 from nonet.model.constraints import (
+    Area,
+    Choice,
     Conditional,
     Constraint,
     Diagram,
@@ -21,9 +25,12 @@ from nonet.model.constraints import (
     Layer,
     Pair,
     Presence,
+    Regions,
     Restriction,
+    RunLengths,
 )
 from nonet.model.diagrams import exits_by_node, pruned
+from nonet.solvers.cpsat.areas import AreaWriter
 
 
 def add_constraints(target: CpModel, model: Model, masks: Sequence[int]) -> None:
@@ -35,6 +42,8 @@ def add_constraints(target: CpModel, model: Model, masks: Sequence[int]) -> None
 
 
 class _Writer:
+    """Each constraint is written to hold where all of some conditions do."""
+
     def __init__(self, target: CpModel, model: Model, masks: Sequence[int]) -> None:
         self._check = model.check
         self._target = target
@@ -42,6 +51,7 @@ class _Writer:
         self._cells = [target.get_int_var_from_proto_index(index) for index in range(len(masks))]
         self._digits = range(1, model.digit_count + 1)
         self._memberships: dict[tuple[int, int], IntVar] = {}
+        self._areas = AreaWriter(target, self._cells, model.digit_count, self._is_in)
 
     def add(self, constraint: Constraint, conditions: Sequence[IntVar] = ()) -> None:
         target = self._target
@@ -51,21 +61,40 @@ class _Writer:
             case DigitSets(cells, _, int(total)) if conditions:
                 self._equation(Equation(cells, [1] * len(cells), total), conditions)
             case DigitSets(cells, sets):
-                self._digit_sets(cells, sets)
+                self._digit_sets(cells, sets, conditions)
             case Presence(cells, demands):
                 for digit, times in demands:
-                    target.add(LinearExpr.sum([self._holds(cell, digit) for cell in cells]) >= times)
+                    places = LinearExpr.sum([self._holds(cell, digit) for cell in cells])
+                    target.add(places >= times).only_enforce_if(conditions)
             case Equation():
                 self._equation(constraint, conditions)
+            case Pair((first, second), partners) if conditions:
+                for digit, mask in enumerate(partners, 1):
+                    self.add(Restriction(second, mask), [*conditions, self._holds(first, digit)])
             case Pair(cells, partners):
                 rows = [
                     (first, second) for first in self._digits for second in mask_digits(partners[first - 1])
                 ]
                 target.add_allowed_assignments([self._cells[cell] for cell in cells], rows)
             case Diagram():
-                self._diagram(constraint)
+                self._diagram(constraint, conditions)
             case Conditional(required, then):
-                self.add(then, [self._is_in(*condition) for condition in required])
+                self.add(then, [*conditions, *(self._is_in(*condition) for condition in required)])
+            case Choice(_, options):
+                selectors = [target.new_bool_var("") for _ in options]
+                target.add_bool_or(selectors).only_enforce_if(conditions)
+                for selector, option in zip(selectors, options, strict=True):
+                    for part in option:
+                        self._check()
+                        self.add(part, [selector])
+            case Area() | Regions() | RunLengths():
+                self._areas.add(constraint, conditions)
+
+    def _exactly_one(self, literals: Sequence[Any], conditions: Sequence[IntVar]) -> None:
+        if conditions:
+            self._target.add(LinearExpr.sum(literals) == 1).only_enforce_if(conditions)
+        else:
+            self._target.add_exactly_one(literals)
 
     def _equation(self, equation: Equation, conditions: Sequence[IntVar]) -> None:
         cells, weights, total = equation
@@ -74,25 +103,28 @@ class _Writer:
         terms = LinearExpr.weighted_sum([self._cells[cell] for cell in cells], weights)
         self._target.add(terms == total).only_enforce_if(conditions)
 
-    def _digit_sets(self, cells: Sequence[int], sets: Sequence[int]) -> None:
+    def _digit_sets(self, cells: Sequence[int], sets: Sequence[int], conditions: Sequence[IntVar]) -> None:
         """One selector for each set; a digit is in the cells exactly if it is in the selected set."""
         selectors = {mask: self._target.new_bool_var("") for mask in sets}
-        self._target.add_exactly_one(selectors.values())
+        self._exactly_one([*selectors.values()], conditions)
         for digit in self._digits:
             without = [selector for mask, selector in selectors.items() if not mask >> digit - 1 & 1]
-            self._target.add_exactly_one([*without, *(self._holds(cell, digit) for cell in cells)])
+            self._exactly_one([*without, *(self._holds(cell, digit) for cell in cells)], conditions)
 
-    def _diagram(self, diagram: Diagram) -> None:
+    def _diagram(self, diagram: Diagram, conditions: Sequence[IntVar]) -> None:
         layers = pruned(diagram.layers, [self._masks[cell] for cell in diagram.cells])
         if layers is None:
-            self._target.add_bool_or([])
+            self._target.add_bool_or([]).only_enforce_if(conditions)
             return
         # CP-SAT's own automaton constraint is dozens of times slower on skyscrapers than these Booleans.
-        nodes = {0: self._target.new_constant(1)}
+        nodes = {0: self._target.new_bool_var("") if conditions else self._target.new_constant(1)}
+        self._target.add_bool_or(nodes[0]).only_enforce_if(conditions)
         for cell, layer in zip(diagram.cells, layers, strict=True):
-            nodes = self._layer(cell, layer, nodes)
+            nodes = self._layer(cell, layer, nodes, conditions)
 
-    def _layer(self, cell: int, layer: Layer, nodes: dict[int, IntVar]) -> dict[int, IntVar]:
+    def _layer(
+        self, cell: int, layer: Layer, nodes: dict[int, IntVar], conditions: Sequence[IntVar]
+    ) -> dict[int, IntVar]:
         """A Boolean for each edge over one cell, from one for each node before it to one for each after."""
         target = self._target
         holds = {digit: self._holds(cell, digit) for digit in self._digits}
@@ -108,7 +140,7 @@ class _Writer:
                 for digit in mask_digits(mask):
                     readers[digit].append(edge)
         for digit, edges in readers.items():
-            target.add_bool_or([~holds[digit], *edges])
+            target.add_bool_or([~holds[digit], *edges]).only_enforce_if(conditions)
         following = {node: target.new_bool_var("") for node in arrivals}
         for node, edges in arrivals.items():
             target.add_exactly_one([~following[node], *edges])

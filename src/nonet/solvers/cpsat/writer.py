@@ -15,6 +15,7 @@ from ortools.sat.python.cp_model_helper import CpModelProto, LinearExpressionPro
 from nonet.limits import check_candidates
 from nonet.masks import mask_digits
 from nonet.model import CandidateGrid, Contradiction, Model
+from nonet.model.constraints import Area, Choice, Regions
 
 
 class WrittenModel(NamedTuple):
@@ -64,6 +65,21 @@ def write_model(model: Model, terms: Sequence[LinearExpressionProto], *, reduce:
     return WrittenModel(
         proto, candidates + len(proto.constraints) + len(model.constraints) * model.digit_count
     )
+
+
+def has_free_variables(model: Model) -> bool:
+    """Whether one grid may stand for very many assignments, so that CP-SAT's own listing is of no use."""
+    return model.layout.has_extra_cells or any(
+        isinstance(constraint, Area | Choice | Regions) for constraint in model.constraints
+    )
+
+
+def forbid(model: WrittenModel, grid: Sequence[int]) -> None:
+    """Rule out every solution that starts with these digits."""
+    table = model.proto.constraints.add().table
+    table.exprs.extend(cell_terms(len(grid)))
+    table.values.extend(grid)
+    table.negated = True
 
 
 @lru_cache(maxsize=1024)

@@ -21,6 +21,7 @@ class PropagateBackend(Backend):
     capabilities = Capabilities(
         primitives=ALL_PRIMITIVES,
         layouts=True,
+        extra_cells=True,
         most_digits=MOST_DIGITS,
         most_cells=MOST_CELLS,
         clashes=True,
@@ -34,7 +35,7 @@ class PropagateBackend(Backend):
         self, board: Board, limit: int | None, deadline: Deadline, stats: Stats, patience: int | None = None
     ) -> Iterator[bytes]:
         """With `patience`, raises Stalled after about that many slices without a solution."""
-        cells = len(board.cells)
+        cells = len(board.expanded.cells)
         for _, grids in slices(_started(board, deadline, stats), limit, deadline, stats, patience, keep=True):
             for start in range(0, len(grids), cells):
                 yield grids[start : start + cells]
@@ -69,6 +70,6 @@ def _started(board: Board, deadline: Deadline, stats: Stats) -> Engine:
     engine.start(model.givens, model.pencilmarks)
     stats.encode_seconds += compiled - started
     stats.setup_seconds += perf_counter() - compiled
-    stats.variables += len(board.cells)
+    stats.variables += len(model.givens)
     stats.clauses += len(model.layout.houses) + len(model.groups) + len(model.constraints)
     return engine

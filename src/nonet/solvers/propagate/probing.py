@@ -43,7 +43,7 @@ class EngineProber(Prober):
             if found and (problem := validator.fault(grid, self.board.with_cells(givens))):
                 raise WrongAnswer(f"backend 'propagate' gave a wrong answer: {problem}")
             if found:
-                return grid
+                return grid[: len(givens)]
         if self._keeps_givens and givens == self.board.cells:
             # True of every solution, so it helps later questions.
             self._restrictions.append((index, avoided))

@@ -50,4 +50,4 @@ def decoded(formula: Formula, solver: Solver, puzzle: Board) -> Digits:
     cells = formula.decode(solver.model)
     if problem := validator.fault(cells, puzzle):
         raise WrongAnswer(f"{solver.name} gave a wrong answer: {problem}")
-    return cells
+    return cells[: len(puzzle.cells)]

@@ -1,0 +1,61 @@
+"""Whether the labels of regions are mere names, so that a search can skip their renamings."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from nonet.model.constraints import Choice, Constraint, Diagram, Layer, Pair, Regions, RunLengths
+from nonet.model.diagrams import exits_by_node
+from nonet.model.model import Model
+
+
+def with_alike_labels_marked(model: Model) -> list[Constraint]:
+    partitions = [constraint for constraint in model.constraints if isinstance(constraint, Regions)]
+    if len(partitions) != 1:
+        return model.constraints
+    [regions] = partitions
+    labels, count = frozenset(regions.labels), len(regions.labels) // regions.size
+    others = [constraint for constraint in model.constraints if constraint is not regions]
+    are_alike = (
+        all(model.masks[cell] == model.every_digit for cell in labels)
+        and all(labels.isdisjoint(house) or labels.issuperset(house) for house in model.houses)
+        and all(_ignores_names(constraint, labels, count) for constraint in others)
+    )
+    return [regions._replace(are_labels_alike=are_alike), *others]
+
+
+def _ignores_names(constraint: Constraint, labels: frozenset[int], count: int) -> bool:
+    """False where in doubt, which costs only time."""
+    if labels.isdisjoint(constraint.cells):
+        return True
+    match constraint:
+        case RunLengths(counter):
+            return counter not in labels and labels.issuperset(constraint.cells[1:])
+        case Choice(_, options):
+            return all(_ignores_names(part, labels, count) for option in options for part in option)
+        case Pair(cells, partners) if labels.issuperset(cells):
+            names = range(count)
+            return len({(a == b, partners[a] >> b & 1) for a in names for b in names}) <= 2 - (count == 1)
+        case Diagram(cells, layers):
+            # A swap and a rotation generate every renaming.
+            renamings = ([1, 0, *range(2, count)], [*range(1, count), 0]) if count > 1 else ()
+            is_label = [cell in labels for cell in cells]
+            return all(_is_unchanged(layers, is_label, renaming) for renaming in renamings)
+    return False
+
+
+def _is_unchanged(layers: Sequence[Layer], is_label: Sequence[bool], renaming: Sequence[int]) -> bool:
+    """Follow each path beside its renamed twin. No edge is a dead end, so both must always go on or stop."""
+    twins = {(0, 0)}
+    for layer, renames in zip(layers, is_label, strict=True):
+        width = max(mask for _, _, mask in layer).bit_length()
+        moves = [*enumerate(renaming if renames else range(width))]
+        targets = {
+            node: {place: after for after, mask in exits for place in range(width) if mask >> place & 1}
+            for node, exits in exits_by_node(layer).items()
+        }
+        onward = {(targets[a].get(old, -1), targets[b].get(new, -1)) for a, b in twins for old, new in moves}
+        twins = onward - {(-1, -1)}
+        if any(-1 in pair for pair in twins):
+            return False
+    return True
