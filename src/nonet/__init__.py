@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from nonet.api.certificates import Certificate, prove, verify
     from nonet.api.equivalence import are_equivalent, automorphisms, canonical, canonical_many, shuffle_many
     from nonet.api.generation import generate
+    from nonet.api.hints import Step, basic_candidates, hint, mistakes, steps
     from nonet.api.pictures import render
     from nonet.api.rating import Rating, rate, rate_many
     from nonet.api.reasons import (
@@ -62,6 +63,7 @@ _HOMES = {
     "api.equivalence": "are_equivalent automorphisms canonical canonical_many shuffle_many",
     "api.generation": "generate",
     "api.rating": "Rating rate rate_many",
+    "api.hints": "Step basic_candidates hint mistakes steps",
     "api.pictures": "render",
     "formats": "read",
 }
@@ -80,6 +82,7 @@ __all__ = [
     "NonetWarning",
     "ParseError",
     "Rating",
+    "Step",
     "TimeLimit",
     "Unreachable",
     "Unsolvable",
@@ -88,15 +91,18 @@ __all__ = [
     "automorphisms",
     "canonical",
     "canonical_many",
+    "basic_candidates",
     "check_many",
     "count_solutions",
     "explain",
     "find_clashes",
     "generate",
+    "hint",
     "is_solution",
     "is_valid",
     "iter_solutions",
     "minimize",
+    "mistakes",
     "prove",
     "rate",
     "rate_many",
@@ -109,6 +115,7 @@ __all__ = [
     "solve",
     "solve_in_place",
     "solve_many",
+    "steps",
     "true_candidates",
     "verify",
 ]

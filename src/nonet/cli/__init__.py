@@ -28,6 +28,8 @@ COMMANDS = {
     "convert": "write puzzles in another format",
     "explain": "show why a puzzle has no solution, or several",
     "candidates": "list the digits that each cell takes in some solution",
+    "hint": "name a player's mistakes, or give the next step",
+    "steps": "solve step by step, as a person would",
     "minimize": "remove the givens that a puzzle does not need",
     "canonical": "write the form that all shuffled copies of a puzzle share",
     "generate": "make new puzzles",

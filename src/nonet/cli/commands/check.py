@@ -35,11 +35,13 @@ examples:
   nonet check 53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79
   nonet check puzzles-and-answers.csv > /dev/null
   nonet check results.csv --answer-column prediction
-  nonet check puzzles.txt --answers predictions.txt"""
+  nonet check puzzles.txt --answers predictions.txt
+  nonet check today.txt --progress mine.txt"""
 
 _OUTCOMES = {
     "correct": "correct",
     "wrong": "wrong",
+    "unfinished": "right so far",
     "valid": "valid",
     "clash": "with a clash",
     "unreadable": "unreadable",
@@ -56,11 +58,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--answer-column", metavar="NAME", help="the column or JSON key that holds the answers to judge"
     )
+    half_filled = parser.add_argument_group("half-filled answers (these are compared with the solutions)")
+    half_filled.add_argument(
+        "--progress", metavar="GRID", help="a player's grid, or a file with one for each puzzle"
+    )
+    half_filled.add_argument(
+        "--partial", action="store_true", help="let the answers, or a saved game, have empty cells"
+    )
+    options.add_timeout(parser)
     options.add_json(parser)
     options.add_output(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.partial or args.progress is not None:
+        return _run_on_progress(args)
     inputs = Inputs(args, answer_column=args.answer_column) if args.answers is None else PairedInputs(args)
     columns: dict[str | None, None] = {}
 
@@ -76,6 +88,14 @@ def run(args: argparse.Namespace) -> int:
         _sum_up(outcomes, [*filter(None, columns)], is_chosen=bool(args.answer_column))
 
     return answer_each(args, "checking", check, answer_block=check_block, inputs=inputs, sum_up=sum_up)
+
+
+def _run_on_progress(args: argparse.Namespace) -> int:
+    from nonet.cli.answering.games import judge_progress, progress_inputs
+
+    sum_up = partial(_sum_up, columns=[], is_chosen=True)
+    judge = partial(judge_progress, args.timeout)
+    return answer_each(args, "checking", judge, inputs=progress_inputs(args), sum_up=sum_up)
 
 
 def _check(record: Record) -> Reply:
