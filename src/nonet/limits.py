@@ -1,14 +1,18 @@
-"""The largest formulas and models that nonet builds, which docs/formats.md states; and the most threads."""
+"""The largest formulas and models that nonet builds (see docs/formats.md), and the machine's own limits."""
 
 from __future__ import annotations
 
 import os
+import re
 
 from nonet.errors import BackendError
 
 MAX_CANDIDATES = 2_000_000
 """Nine times as many as a published 225x225 leaves open."""
 MAX_CLAUSES = 50_000_000
+
+NO_MEMORY = r"(?i)MemoryError|bad_alloc|out.?of.?memory|cannot allocate|failed to map segment"
+"""How Python, C++, the solvers, the C library and the dynamic loader say it."""
 
 
 def check_candidates(count: int) -> None:
@@ -28,3 +32,13 @@ def thread_count(wanted: int | None) -> int:
     if wanted is None:
         wanted = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(wanted, 1024)
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """Whether this is a MemoryError, or a library or a thread's stack for which there was no room."""
+    if isinstance(error, ImportError):
+        return bool(re.search(NO_MEMORY, str(error)))
+    return isinstance(error, MemoryError) or (type(error), *error.args) == (
+        RuntimeError,
+        "can't start new thread",
+    )

@@ -14,6 +14,7 @@ from nonet.api.stacks import stack_answers, stack_puzzles
 from nonet.deadline import Deadline
 from nonet.errors import ParseError
 from nonet.limits import thread_count
+from nonet.native.missing import warn_if_slow
 from nonet.native.packed import CLASSIC, check_grids
 from nonet.solvers.batch import first_and_count
 from nonet.solvers.config import choose_backend
@@ -49,6 +50,7 @@ def solve_many(
         raise ValueError(f"threads must be 1 or more, not {threads}")
     deadline, solver = Deadline(timeout), choose_backend(backend)
     stack = stack_puzzles(puzzles, deadline)
+    warn_if_slow(len(stack.cells))
     solutions = np.zeros(stack.cells.shape, stack.cells.dtype)
     counts = np.zeros(len(solutions), np.int64)
 
@@ -73,6 +75,7 @@ def solve_many(
 def check_many(answers: Any, puzzles: Any) -> NDArray[np.bool_]:
     """`is_solution` for each pair, in the forms that `solve_many` takes. An unreadable answer is False."""
     stack = stack_puzzles(puzzles)
+    warn_if_slow(len(stack.cells))
     grids = stack_answers(answers, stack.layout)
     if grids.shape != stack.cells.shape:
         raise ParseError(

@@ -17,6 +17,7 @@ from nonet.generation.grids import random_grid
 from nonet.generation.seeds import Seed, SeededRandom
 from nonet.generation.symmetry import Orbit, symmetry_orbits
 from nonet.masks import mask_digits
+from nonet.native.missing import warn_if_slow
 from nonet.native.packed import is_classic
 from nonet.solvers.probing import Digits, Prober
 from nonet.solvers.protocol import Backend
@@ -65,6 +66,7 @@ def recipe(blank: Board, symmetry: str | None, clues: int | None, minimal: bool 
 
 def puzzles(recipe: Recipe, count: int, seed: Seed, backend: Backend, deadline: Deadline) -> Iterator[Board]:
     """Each puzzle has its own random stream, so it is the same however many are made with it."""
+    warn_if_slow(count)
     blank = recipe.blank
     at_once = _PUZZLES_AT_ONCE if is_classic(blank) and backend.batch_solver(blank.layout) else 1
     with closing(_prober(recipe, backend, deadline)) as prober:

@@ -16,6 +16,7 @@ from typing import IO, Any, TypeVar
 
 from nonet.deadline import Deadline
 from nonet.errors import BackendError
+from nonet.limits import NO_MEMORY
 
 Result = TypeVar("Result")
 
@@ -24,8 +25,6 @@ PYTHON = (sys.executable, "-I", "-S")
 
 _POLL_SECONDS = 0.02
 _LAST_BYTES = 2000
-_NO_MEMORY = r"(?i)MemoryError|bad_alloc|out.?of.?memory|cannot allocate|failed to map segment"
-"""How Python, C++, the solvers, the C library and the dynamic loader say it."""
 
 # The guard leads the child's process group and waits for its own input to end. That happens however
 # we die, `kill -9` included. The child cannot keep this watch itself, since solvers hold the GIL.
@@ -117,7 +116,7 @@ def failure(name: str, status: int, errors: IO[bytes], problem: str = "") -> Bac
     """The error for a program that ended without an answer. `errors` holds its standard error."""
     errors.seek(max(0, errors.seek(0, os.SEEK_END) - _LAST_BYTES))
     said = errors.read().decode(errors="replace").strip()
-    if status and re.search(_NO_MEMORY, said):
+    if status and re.search(NO_MEMORY, said):
         return OutOfMemory(f"{name} ran out of memory")
     message = f"{name} {describe_exit(status)} {problem}".rstrip()
     if status == -9:

@@ -20,6 +20,7 @@ from nonet.formats import Block, Failure, Record
 from nonet.formats.extras.prose import is_ordinary
 from nonet.formats.outcomes import about_puzzle, json_lines
 from nonet.formats.results import Entry
+from nonet.native.missing import warn_if_slow
 
 Answer = Callable[[Record], Reply]
 """Answers one puzzle. A NonetError that it raises fails that puzzle alone."""
@@ -85,7 +86,9 @@ def _here(entries: Iterable[Entry], worker: _Worker, printer: Printer) -> Genera
     one_by_one = worker._replace(answer_block=None)
     for entry in entries:
         coming = len(entry.cells) // 81 if isinstance(entry, Block) else 1
-        if worker.answer_block and printer.outcomes.total() + coming > _MOST_DRAWN:
+        puzzles = printer.outcomes.total() + coming
+        warn_if_slow(puzzles)
+        if worker.answer_block and puzzles > _MOST_DRAWN:
             printer.drawing = False
         yield from (one_by_one if printer.drawing else worker).answers(entry)
 

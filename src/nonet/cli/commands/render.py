@@ -15,12 +15,14 @@ from nonet.cli.status import UsageError
 from nonet.deadline import Deadline
 from nonet.drawing import Figure
 from nonet.drawing.pdf import PAPERS
+from nonet.drawing.svg import svg_parts
 from nonet.errors import NonetError
 from nonet.formats.results import located
 
 _EPILOG = """\
 All the puzzles go into one document. One whose solution or candidates cannot
-be found is drawn as it is, with a message. PDF needs: pip install 'nonet[pdf]'
+be found is drawn as it is, with a message. PDF needs reportlab: in the clone
+of nonet, pip install ".[pdf]".
 
 examples:
   nonet render killer.json -o killer.svg
@@ -49,10 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    name = (args.output or "").lower()
-    if not args.to and name.endswith((".png", ".jpg", ".jpeg", ".gif", ".webp")):
-        raise UsageError(f"{args.output}: render writes SVG or PDF")
-    to = args.to or ("pdf" if name.endswith(".pdf") else "svg")
+    to = args.to or ("pdf" if (args.output or "").lower().removesuffix(".gz").endswith(".pdf") else "svg")
     refuse_to_replace(args.puzzles, [args.output])
     worst, figures = status.DONE, []
     with open_output(args.output) as output:
@@ -70,5 +69,7 @@ def run(args: argparse.Namespace) -> int:
                     worst = max(worst, status.of(error))
                 figures.append(figure)
                 progress.advance()
-            output.write(document(figures, to, args.per_page, args.paper))
+            streams = to == "svg" and figures
+            for part in svg_parts(figures) if streams else [document(figures, to, args.per_page, args.paper)]:
+                output.write(part)
     return worst

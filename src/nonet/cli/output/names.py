@@ -22,11 +22,12 @@ _SIGNATURES = {
     ".tex": rb"[\\%]",
     ".npy": rb"\x93NUMPY",
     ".npz": rb"PK",
+    ".parquet": rb"PAR1",
 }
 """How each format begins, as nonet writes it. `error:` is the line of a puzzle that failed."""
 _PICTURES = ".png .jpg .jpeg .gif .webp .bmp .tif .tiff .eps .ps"
 _DOCUMENTS = ".xlsx .xls .ods .docx .doc .odt .rtf .epub .xml .yaml .yml .toml"
-_DATA = ".zip .tar .tgz .7z .bz2 .xz .zst .parquet .feather .arrow .h5 .pkl .sqlite"
+_DATA = ".zip .tar .tgz .7z .bz2 .xz .zst .feather .arrow .h5 .pkl .sqlite"
 _NEVER_WRITTEN = {
     **dict.fromkeys(_PICTURES.split(), "nonet render draws SVG or PDF"),
     **dict.fromkeys(_DOCUMENTS.split(), "try .txt, .csv or .json"),
