@@ -12,6 +12,7 @@ from nonet.equivalence.forms import beyond_givens, canonical_board, canonical_gr
 from nonet.errors import ParseError
 from nonet.formats import parse_with_form
 from nonet.generation.seeds import Seed, SeededRandom
+from nonet.native.missing import warn_if_slow
 
 if TYPE_CHECKING:
     from nonet.api.stacks import Grids, Stack
@@ -40,6 +41,7 @@ def canonical_many(puzzles: Any, *, threads: int | None = None, timeout: float |
     _check_threads(threads)
     deadline = Deadline(timeout)
     stack = stack_puzzles(puzzles, deadline)
+    warn_if_slow(len(stack.cells))
     _refuse_first(stack, why_no_form)
     forms = canonical_grids(stack.cells.reshape(-1), _common_box(stack), threads, deadline)
     return np.frombuffer(forms.cells, np.uint8).reshape(stack.cells.shape)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, overload
 
 from nonet.analysis.candidates import true_candidates
@@ -12,9 +12,10 @@ from nonet.analysis.grid_steps import GridStep
 from nonet.analysis.progress import basic_candidates
 from nonet.analysis.step_pictures import step_figure, walkthrough_figures
 from nonet.board import Board
-from nonet.deadline import Deadline
-from nonet.drawing import Figure, svg_document
+from nonet.deadline import Deadline, paced
+from nonet.drawing import Figure
 from nonet.drawing.pdf import PAPERS, pdf_document
+from nonet.drawing.svg import svg_parts
 from nonet.drawing.walkthrough import walkthrough_document
 from nonet.errors import ParseError
 from nonet.solvers import checked
@@ -80,20 +81,20 @@ def render(
             raise ParseError(f"{name} must be one of {', '.join(allowed)}, not {value!r}")
     if operator.index(per_page) < 1:
         raise ParseError(f"per_page must be 1 or more, not {per_page}")
-    puzzles = list(puzzles) if isinstance(puzzles, Iterator) else puzzles
+    puzzles = list(paced(puzzles, deadline.check)) if isinstance(puzzles, Iterator) else puzzles
     steps = [puzzles] if isinstance(puzzles, GridStep) else puzzles
     if isinstance(steps, list | tuple) and steps and all(isinstance(step, GridStep) for step in steps):
         if show != "puzzle" or not isinstance(title, str | None):
             raise ParseError("steps are drawn without show, and with one title at most")
-        return steps_document(steps, to, title, per_page=per_page, paper=paper)
+        return steps_document(steps, to, title, per_page=per_page, paper=paper, check=deadline.check)
     if to == "html":
         raise ParseError("html is for a walk-through of one step or more, as nonet.steps(puzzle) gives them")
-    boards = _boards(puzzles)
+    boards = _boards(puzzles, deadline)
     titles = [title] * len(boards) if title is None or isinstance(title, str) else list(title)
     if len(titles) != len(boards):
         raise ParseError(f"{len(titles)} titles for {len(boards)} puzzles")
     figures = [showing(Figure(*pair), show, backend, deadline) for pair in zip(boards, titles, strict=True)]
-    return document(figures, to, per_page, paper)
+    return document(figures, to, per_page, paper, deadline.check)
 
 
 def showing(figure: Figure, show: View, backend: str | Backend | None, deadline: Deadline) -> Figure:
@@ -114,12 +115,20 @@ def showing(figure: Figure, show: View, backend: str | Backend | None, deadline:
     return figure
 
 
-def document(figures: Sequence[Figure], to: str, per_page: int = PER_PAGE, paper: str = "a4") -> str | bytes:
+def document(
+    figures: Sequence[Figure],
+    to: str,
+    per_page: int = PER_PAGE,
+    paper: str = "a4",
+    check: Callable[[], None] = lambda: None,
+) -> str | bytes:
     if not figures:
         raise ParseError("no puzzle to draw")
     if to == "html":
         return walkthrough_document(figures, "Sudoku")
-    return pdf_document(figures, per_page, paper) if to == "pdf" else svg_document(figures)
+    return (
+        pdf_document(figures, per_page, paper, check) if to == "pdf" else "".join(svg_parts(figures, check))
+    )
 
 
 def steps_document(
@@ -131,20 +140,21 @@ def steps_document(
     alphabet: str | None = None,
     per_page: int = PER_PAGE,
     paper: str = "a4",
+    check: Callable[[], None] = lambda: None,
 ) -> str | bytes:
     """A walk-through, or a picture of each step. `ending` says why the steps stop short."""
     if to == "html":
         return walkthrough_document(
-            walkthrough_figures(steps, ending, alphabet), title or "Sudoku, step by step"
+            walkthrough_figures(steps, ending, alphabet), title or "Sudoku, step by step", check
         )
     numbers = range(1, len(steps) + 1) if len(steps) > 1 else [None]
     figures = [step_figure(step, number, alphabet) for step, number in zip(steps, numbers, strict=True)]
     if title:
         figures = [figure._replace(title=f"{title}: {figure.title}") for figure in figures]
-    return document(figures, to, per_page, paper)
+    return document(figures, to, per_page, paper, check)
 
 
-def _boards(puzzles: Any) -> list[Board]:
+def _boards(puzzles: Any, deadline: Deadline) -> list[Board]:
     """A list is one puzzle if it reads as one, as a list of rows does."""
     if isinstance(puzzles, str | bytes | dict) or not isinstance(puzzles, Iterable):
         return [Board.parse(puzzles)]
@@ -155,6 +165,7 @@ def _boards(puzzles: Any) -> list[Board]:
     except ParseError as as_one:
         boards = []
         for number, item in enumerate(puzzles, 1):
+            deadline.check()
             try:
                 boards.append(Board.parse(item))
             except ParseError as error:

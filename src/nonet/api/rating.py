@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import MultipleSolutions, TimeLimit, Unsolvable
+from nonet.native.missing import warn_if_slow
 from nonet.native.packed import CLASSIC
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
@@ -55,6 +56,7 @@ def rate_many(
         raise ValueError(f"threads must be 1 or more, not {threads}")
     deadline, solver = Deadline(timeout), choose_backend(backend)
     stack = stack_puzzles(puzzles, deadline)
+    warn_if_slow(len(stack.cells))
     values = np.full(len(stack.cells), np.nan)
     is_plain = np.full(len(values), stack.layout == CLASSIC)
     is_plain[list(stack.special)] = False

@@ -17,6 +17,7 @@ from nonet.cli.options import Parser
 from nonet.cli.output.files import finish_standard_output
 from nonet.cli.output.messages import describe, note
 from nonet.errors import NonetError
+from nonet.limits import is_out_of_memory
 
 __all__ = ["main"]
 
@@ -70,8 +71,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (NonetError, OSError, MemoryError) as error:
         note(describe(error))
         code = status.of(error)
-    except Exception:  # A bug. Left to Python it would exit with 1, which scripts take for "no solution".
-        sys.excepthook(*sys.exc_info())
+    except Exception as error:  # Left to Python it would exit with 1, which scripts take for "no solution".
+        if is_out_of_memory(error):
+            note("out of memory, or of threads" if isinstance(error, RuntimeError) else "out of memory")
+        else:
+            sys.excepthook(*sys.exc_info())
         code = status.GAVE_UP
     finish_standard_output(quietly=True)
     return code

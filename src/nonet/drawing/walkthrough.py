@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 from importlib.resources import files
 from string import Template
@@ -12,11 +12,14 @@ from nonet.drawing.svg import svg_document
 from nonet.formats.results import printable
 
 
-def walkthrough_document(figures: Sequence[Figure], title: str) -> str:
+def walkthrough_document(
+    figures: Sequence[Figure], title: str, check: Callable[[], None] = lambda: None
+) -> str:
     """Each figure's title and caption become text beside its picture."""
     entries, sections = [], []
     for number, figure in enumerate(figures):
         heading, sentence = _text(figure.title or ""), _text(figure.caption or "")
+        check()
         picture = svg_document([figure._replace(title=None, caption=None)])
         entries.append(f'<li><a href="#s{number}">{heading}</a></li>')
         words = f"<div><h2>{heading}</h2><p>{sentence}</p></div>"

@@ -72,7 +72,9 @@ def new_backend(spec: str) -> Backend:
     except NonetError:
         raise
     except ImportError as error:
-        raise BackendError(f"backend {name!r} is not available: {error}") from error
+        from nonet.solvers.unavailable import why_not_imported
+
+        raise BackendError(f"backend {name!r} is not available: {why_not_imported(error)}") from error
     except (TypeError, ValueError) as error:
         raise BackendError(f"backend {spec!r}: {error}") from error
 

@@ -12,7 +12,6 @@ from __future__ import annotations
 
 import numpy as np
 from numpy.typing import NDArray
-from ortools.linear_solver import pywraplp  # type: ignore[import-untyped]
 
 from nonet.board import Board
 from nonet.deadline import Deadline
@@ -52,6 +51,10 @@ def excluded_by_duals(candidates: CandidateArrays) -> NDArray[np.bool_]:
 
 def _duals(constraints: NDArray[np.intp]) -> NDArray[np.int64]:
     """Dual values with a total of 0 that give no candidate a negative cost, and most a positive one."""
+    try:
+        from ortools.linear_solver import pywraplp  # type: ignore[import-untyped]
+    except ModuleNotFoundError:  # Zeros rule nothing out, which leaves the work to the search.
+        return np.zeros(constraints.max() + 1, np.int64)
     solver = pywraplp.Solver.CreateSolver("GLOP")
     solver.SetSolverSpecificParametersAsString(f"max_number_of_iterations: {_MOST_PIVOTS}")
     duals = [solver.NumVar(-_LARGEST_DUAL, _LARGEST_DUAL, "") for _ in range(constraints.max() + 1)]
