@@ -23,6 +23,6 @@ def extension(name: str) -> Extension:
 
 
 setup(
-    ext_modules=[extension("classic9"), extension("engine"), extension("minlex")],
+    ext_modules=[extension(name) for name in ("classic9", "engine", "minlex", "rater")],
     options={"bdist_wheel": {"py_limited_api": "cp311"}},
 )
