@@ -1,0 +1,125 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from support import P, S, changed
+
+from nonet import hint, steps
+
+TWO_WAYS = ".....1..1.43.31."
+NEEDS_ELIMINATIONS = "6.....8.3.4.7.................5.4.7.3..2.....1.6.......2.....5.....8.6......1...."
+SLIP = changed(P, 1, 3, "1")
+
+
+@pytest.fixture
+def stuck():
+    """A grid whose next step only removes candidates."""
+    return str(next(step for step in steps(NEEDS_ELIMINATIONS) if step.eliminations).after)
+
+
+def test_a_hint_comes_by_degrees(nonet):
+    assert [nonet("hint", P, "--level", level).lines for level in (1, 2, 3)] == [
+        ["Look at box 2."],
+        ["Look at box 2. The technique is: hidden single."],
+        [f"Look at box 2. {hint(P)}"],
+    ]
+    assert "r1c6" not in nonet("hint", P, "--level", 2, "--json").out
+
+
+def test_the_last_level_goes_on_to_a_digit(nonet, stuck):
+    assert "--level 4" in nonet("hint", NEEDS_ELIMINATIONS, "--progress", stuck).err
+    [reply] = nonet("hint", NEEDS_ELIMINATIONS, "--progress", stuck, "--level", 4, "--json").objects
+    *before, last = reply["steps"]
+    assert before and last["placements"] and not any(step["placements"] for step in before)
+
+
+def test_mistakes_come_first(nonet):
+    result = nonet("hint", P, "--progress", changed(SLIP, 9, 1, "5"), "--json")
+    assert (result.status, result.objects[0]["status"]) == (1, "mistakes")
+    assert [mistake["cell"] for mistake in result.objects[0]["mistakes"]] == ["r1c3", "r9c1"]
+    assert nonet("hint", f":0000:x:{P[:2]}+1{P[3:]}:::").out.startswith("1 mistake: the entry in r1c3")
+
+
+def test_each_kind_of_grid_gets_its_sentence_on_its_line(nonet, file):
+    result = nonet("hint", file(S, "." * 81, SLIP, P))
+    starts = "Solved", "Logic goes no further", "The puzzle itself has no solution", "Look at"
+    assert all(line.startswith(start) for line, start in zip(result.lines, starts, strict=True))
+    assert result.status == 1
+    assert "more than one solution" in nonet("hint", TWO_WAYS).err
+
+
+def test_progress_pairs_with_the_puzzles_in_turn(nonet, file):
+    puzzles = file(P, P)
+    result = nonet("hint", puzzles, "--progress", file(S, SLIP, name="mine.txt"), "--json")
+    assert [reply["status"] for reply in result.objects] == ["solved", "mistakes"]
+    assert "fewer grids" in nonet("hint", puzzles, "--progress", S).err
+    assert nonet("hint", puzzles, "--progress", "mine.txt", "-o", "mine.txt").is_one_complaint(
+        2, "would be lost"
+    )
+
+
+def test_check_judges_a_half_filled_answer(nonet, file):
+    puzzles, grids = file(P, P, P), file(changed(P, 1, 3, "4"), SLIP, S, name="mine.txt")
+    for flags in (["--progress", grids], ["--partial", "--answers", grids]):
+        result = nonet("check", puzzles, *flags)
+        assert [line.partition(":")[0] for line in result.lines] == ["unfinished", "wrong", "correct"]
+        assert result.status == 1 and "1 correct, 1 wrong, 1 right so far" in result.err
+    assert nonet("check", f":0000:x:{P[:2]}+1{P[3:]}:::", "--partial").out.startswith(
+        "wrong: the entry in r1c3"
+    )
+
+
+def test_printed_pencil_marks_can_be_given_back(nonet, file):
+    assert nonet("candidates", P, "--basic").out.startswith("5 3 124 26 7 ")
+    marks = file(nonet("candidates", P, "--basic", "--to", "pencilmarks").out)
+    assert nonet("hint", P, "--progress", marks).out == nonet("hint", P).out
+
+
+def test_one_puzzle_gets_a_line_a_step_and_several_a_line_each(nonet, file):
+    assert nonet("steps", P).lines == [f"{number}. {step}" for number, step in enumerate(steps(P), 1)]
+    result = nonet("steps", file(P, S, SLIP))
+    assert result.lines == [
+        " ".join(map(str, steps(P))),
+        "Already solved.",
+        "error: the puzzle itself has no solution",
+    ]
+    assert len(nonet("steps", stdin=P).lines) == 1
+
+
+def test_steps_that_stop_short_are_kept(nonet):
+    result = nonet("steps", TWO_WAYS)
+    assert (result.status, len(result.lines)) == (1, 6) and "more than one solution" in result.err
+    [reply] = nonet("steps", TWO_WAYS, "--json").objects
+    assert (reply["status"], reply["steps"][0]["placements"]) == ("multiple", [{"cell": "r4c4", "digit": 2}])
+
+
+def test_grids_mark_the_pattern_and_the_removals(nonet, stuck):
+    step = hint(stuck)
+    rows = [line for line in nonet("steps", stuck, "--to", "grids").lines if line.startswith("|")][:9]
+    cells = dict(zip(step.after.layout.positions, " ".join(rows).replace("|", "").split(), strict=True))
+    assert {cell for cell, text in cells.items() if "*" in text} == set(step.cells)
+    removed = {(cell, int(digit)) for cell, text in cells.items() for digit in re.findall(r"-(\d)", text)}
+    assert removed == set(step.eliminations)
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
+def test_a_terminal_gets_the_grid_with_a_hint():
+    screen, terminal = os.openpty()
+    with open(screen, "rb", buffering=0) as shown, open(terminal, "wb") as output:
+        subprocess.run([sys.executable, "-m", "nonet", "hint", P], stdout=output, check=True)
+        assert b"| 5 3 . | . 7 =8 |" in re.sub(rb"\x1b.*?m", b"", shown.read(4096))
+
+
+@pytest.mark.parametrize("command", ["hint", "steps"])
+def test_the_outputs_name_picks_a_picture(nonet, command):
+    for name, start in (("a.svg", b"<svg"), ("a.pdf", b"%PDF"), ("a.html", b"<!doctype html>")):
+        assert nonet(command, "1.3..4.2.1.34.2.", "-o", name).status == 0
+        assert Path(name).read_bytes().startswith(start)
+    assert nonet(command, P, "-o", "a.png").is_one_complaint(2, "a.png", "SVG")
+    assert nonet(command, P, P, "-o", "a.svg").is_one_complaint(2, "a second puzzle")
+    assert nonet(command, SLIP, "-o", "a.svg").is_one_complaint(1, "no solution")
+    ElementTree.parse("a.svg")
