@@ -51,7 +51,9 @@ class FramedName(str):
 
 def choose_format(args: argparse.Namespace, flags: Collection[str]) -> None:
     """Set `--to` or `--json` as the name after `-o` implies, unless one is among the `flags` given."""
-    suffix, formats = _suffix(args.output), getattr(args, "formats", ())
+    if getattr(args, "copies_input", False) and not (args.list or args.json):
+        return
+    suffix, formats = suffix_of(args.output), getattr(args, "formats", ())
     has_json = hasattr(args, "json")
     if "--to" in flags or "--json" in flags:
         if suffix == ".csv" and getattr(args, "to", None) not in ("csv", "line"):
@@ -72,7 +74,7 @@ def choose_format(args: argparse.Namespace, flags: Collection[str]) -> None:
 
 def filters_for(path: str) -> list[Filter]:
     """What output has to pass through to be as its name says. Raises UsageError if nothing could."""
-    suffix = _suffix(path)
+    suffix = suffix_of(path)
     if suffix in _NEVER_WRITTEN:
         raise UsageError(f"{path}: nonet does not write {suffix} files; {_NEVER_WRITTEN[suffix]}")
     filters = [path.framing()] if isinstance(path, FramedName) else []
@@ -85,11 +87,11 @@ def filters_for(path: str) -> list[Filter]:
 
 def refuse_other_formats(path: str, *suffixes: str) -> None:
     """For a file that is written only after long work: raise UsageError now if its name promises another."""
-    if (suffix := _suffix(path)) not in suffixes and suffix in {*_SIGNATURES, *_NEVER_WRITTEN, ".csv"}:
+    if (suffix := suffix_of(path)) not in suffixes and suffix in {*_SIGNATURES, *_NEVER_WRITTEN, ".csv"}:
         raise _mismatch(path)
 
 
-def _suffix(path: str) -> str:
+def suffix_of(path: str) -> str:
     return os.path.splitext(path.lower().removesuffix(".gz"))[1]
 
 
@@ -100,7 +102,7 @@ def _framed(path: str, framing: Callable[[], Filter]) -> FramedName:
 
 
 def _mismatch(path: str) -> UsageError:
-    suffix = _suffix(path)
+    suffix = suffix_of(path)
     advice = "nonet render draws puzzles" if suffix in (".pdf", ".svg") else "choose another name or format"
     return UsageError(f"{path}: the name promises {suffix[1:].upper()}, which this output is not; {advice}")
 
@@ -114,7 +116,7 @@ class _SignatureCheck:
 
     def feed(self, data: bytes) -> bytes:
         if data and not self._has_passed:
-            if not re.match(_SIGNATURES[_suffix(self._path)], data):
+            if not re.match(_SIGNATURES[suffix_of(self._path)], data):
                 raise _mismatch(self._path)
             self._has_passed = True
         return data
