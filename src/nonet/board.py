@@ -172,7 +172,7 @@ class Board:
     def __reduce__(self) -> tuple[Any, ...]:
         # Pickles hold public values only, so that they outlive a change of the slots.
         shape = self.box if self._layout.is_square else self._layout.base
-        return _restore, (self._cells, shape, self._candidates, self._rules)
+        return _restore, (self.expanded.cells, shape, self._candidates, self._rules)
 
     def _with(self, cells: Iterable[int], candidates: Iterable[Iterable[int] | None] | None) -> Board:
         board = Board(cells, layout=self._layout.base, candidates=candidates)
@@ -232,11 +232,11 @@ class Board:
 
 
 def _restore(
-    cells: Iterable[int], shape: Box | Layout, candidates: Pencilmarks | None, rules: Iterable[Rule]
+    cells: Sequence[int], shape: Box | Layout, candidates: Pencilmarks | None, rules: Iterable[Rule]
 ) -> Board:
-    if isinstance(shape, Layout):
-        return Board(cells, layout=shape, candidates=candidates, rules=rules)
-    return Board(cells, box=shape, candidates=candidates, rules=rules)
+    layout = shape if isinstance(shape, Layout) else Layout.square(shape[0] * shape[1], shape)
+    board = Board(cells[: len(layout.positions)], layout=layout, candidates=candidates, rules=rules)
+    return board if len(cells) == len(board.cells) else board.with_expanded_cells(cells)
 
 
 def _same_rules(first: tuple[Rule, ...], second: tuple[Rule, ...]) -> bool:

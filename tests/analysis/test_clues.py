@@ -7,7 +7,8 @@ from nonet.analysis.generation import complete_grid
 from nonet.solvers import get_backend
 
 NEEDED = {(2, 2), (2, 7), (3, 4), (4, 8), (5, 4), (6, 6), (6, 7), (8, 7)}
-SMALL_BOARD_BACKENDS = [("auto", 120), ("sat", 30), ("cpsat", 8), ("backtrack", 40)]
+_BOARDS_FOR = {"auto": 120, "propagate": 120, "sat": 30, "backtrack": 40}
+SMALL_BOARD_BACKENDS = [(name, _BOARDS_FOR.get(name, 8)) for name in available_backends() if name != "native"]
 
 
 def givens(board):

@@ -2,7 +2,7 @@ import hashlib
 from statistics import median
 
 import pytest
-from support import P, S, all_4x4_grids, available_backends
+from support import P, S, all_4x4_grids, available_backends, rule_backends
 
 import nonet
 from nonet import Board, Unreachable, count_solutions, generate, is_solution, redundant_clues, solve
@@ -76,7 +76,7 @@ def test_the_backend_makes_no_difference(backend):
     assert generate(seed=3, backend=backend) == generate(seed=3)
 
 
-@pytest.mark.parametrize("backend", ["sat", "cpsat"])
+@pytest.mark.parametrize("backend", rule_backends())
 def test_the_backend_makes_no_difference_under_rules(backend):
     assert generate(6, seed=3, rules=[AntiKnight()], backend=backend) == generate(
         6, seed=3, rules=[AntiKnight()]

@@ -6,6 +6,7 @@ from itertools import product
 from pathlib import Path
 
 import pytest
+from support import rule_backends
 
 import nonet
 from nonet import Board, ParseError, rules
@@ -14,7 +15,7 @@ from nonet.solvers.protocol import ALL_PRIMITIVES
 ROOT = Path(__file__).parents[2]
 ROW = [(0, column) for column in range(9)]
 SLANT = [(0, 2), (1, 3), (2, 4), (3, 5), (4, 6), (5, 7), (6, 8)]
-BACKENDS = pytest.mark.parametrize("backend", ["sat", "cpsat"])
+BACKENDS = pytest.mark.parametrize("backend", rule_backends())
 
 
 def top_row(text, *with_rules):

@@ -1,0 +1,64 @@
+"""Random variant boards on several backends, which must agree.
+
+    python fuzz/boards.py --boards 100000
+
+Each board has rules that a planted grid obeys, now and then one that it does not, and some of its digits.
+"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+import nonet
+from nonet import Board
+from nonet.generation import shuffled
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from rule_cases import CASES, Draw
+
+MOST_LISTED = 4
+
+
+def random_board(seed: int) -> Board:
+    draw = Draw(seed, size := (4, 6)[seed % 2])
+    givens = [0] * size**2
+    givens[draw.randrange(size, size**2)] = draw.randint(1, size)
+    planted = shuffled(nonet.solve(Board(givens)), seed).cells
+    digit_at = dict(zip(draw.all, planted, strict=True))
+    rules, wanted = [], draw.randint(1, size + 2)
+    while len(rules) < wanted:
+        rule, holds = CASES[draw.choice(sorted(CASES))](draw)
+        if holds(digit_at) or draw.random() < 0.01:
+            rules.append(rule)
+    share = draw.random() / 2
+    return Board([digit * (draw.random() < share) for digit in planted], rules=rules)
+
+
+def answer(board: Board, backend: str) -> list[tuple[int, ...]] | None:
+    """All the solutions, or None if there are many."""
+    found = [grid.cells for grid in islice(nonet.iter_solutions(board, backend=backend), MOST_LISTED)]
+    return sorted(found) if len(found) < MOST_LISTED else None
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--boards", type=int, default=1000)
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--backend", action="append", help="default: propagate, sat and cpsat")
+    args = parser.parse_args()
+    tally: Counter[str] = Counter()
+    for seed in range(args.first_seed, args.first_seed + args.boards):
+        board = random_board(seed)
+        first, *others = (answer(board, backend) for backend in args.backend or ("propagate", "sat", "cpsat"))
+        if any(other != first for other in others):
+            raise SystemExit(f"seed {seed}: the backends disagree on {board!r}")
+        tally["several" if first is None or len(first) > 1 else "one" if first else "none"] += 1
+    print("the backends agree; boards by their solutions:", dict(tally))
+
+
+if __name__ == "__main__":
+    main()

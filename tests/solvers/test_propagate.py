@@ -1,0 +1,139 @@
+"""What is particular to the engine. Its answers are tested with those of every other backend."""
+
+import signal
+import subprocess
+import sys
+import threading
+from dataclasses import dataclass
+from itertools import islice
+
+import pytest
+from support import is_available, wait_until, wait_until_searching
+
+import nonet
+from nonet import BackendError, Board, Layout, TimeLimit
+from nonet.rules import AntiKnight, Cage, Diagonal, Rule, Thermo, primitives
+from nonet.solvers import Deadline, Stats, get_backend
+
+pytestmark = pytest.mark.skipif(not is_available("propagate"), reason="needs the C++ engine")
+
+EMPTY = Board([0] * 81)
+ROW = [(0, column) for column in range(16)]
+# Thirty-one cells of a row share thirty digits, which guessing never sees.
+PIGEONS = "nonet.Board([0] * 4096, candidates=[range(1, 31)] * 31 + [None] * 4065)"
+
+
+def test_solutions_are_listed_lazily():
+    first = [*islice(nonet.iter_solutions(EMPTY.with_rules(Diagonal()), backend="propagate"), 3000)]
+    assert len(set(first)) == 3000
+
+
+def test_it_takes_64_digits_and_refuses_more():
+    def strip(digits):
+        return Board([0] * 2 * digits, layout=Layout.rectangle(2, digits))
+
+    assert max(nonet.solve(strip(64), backend="propagate").cells) == 64
+    with pytest.raises(BackendError, match="at most 64 digits"):
+        nonet.solve(strip(65), backend="propagate")
+
+
+def test_it_reports_its_effort():
+    stats = Stats()
+    board = EMPTY.with_rules(AntiKnight())
+    assert len([*get_backend("propagate").search(board, 5, Deadline(), stats)]) == 5
+    assert min(stats.decisions, stats.search_seconds, stats.encode_seconds) > 0
+
+
+def test_a_count_that_runs_out_of_time_gives_a_lower_bound():
+    with pytest.raises(TimeLimit, match="at least") as caught:
+        nonet.count_solutions(EMPTY.with_rules(Diagonal()), limit=10**15, backend="propagate", timeout=0.3)
+    assert caught.value.found > 0
+
+
+def test_other_threads_run_during_a_search_and_a_timeout_ends_it():
+    errors = []
+
+    def search():
+        with pytest.raises(TimeLimit) as caught:
+            nonet.solve(eval(PIGEONS), backend="propagate", timeout=0.4)
+        errors.append(caught.value)
+
+    threading.Thread(target=search).start()
+    wait_until(lambda: errors)
+
+
+def test_ctrl_c_ends_a_search():
+    code = f"import nonet; board = {PIGEONS}; print(flush=True); nonet.solve(board, backend='propagate')"
+    with subprocess.Popen(
+        [sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as child:
+        child.stdout.readline()
+        wait_until_searching(child.pid)
+        child.send_signal(signal.SIGINT)
+        assert b"KeyboardInterrupt" in child.communicate(timeout=60)[1]
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_batch_of_variants_and_other_sizes_is_solved_in_order(threads):
+    plain = [nonet.generate(6, seed=seed) for seed in range(6)]
+    boards = [*plain, *(board.with_rules(Cage(ROW[:2], 7)) for board in plain)]
+    result = nonet.solve_many(boards, threads=threads)
+    expected = [[*islice(nonet.iter_solutions(board, backend="sat"), 2)] for board in boards]
+    assert result.counts.tolist() == [*map(len, expected)]
+    assert result.solutions.tolist() == [[*found[0].cells] if found else [0] * 36 for found in expected]
+
+
+def test_auto_hands_over_when_the_engine_stalls():
+    """Nine cells of a row share eight digits."""
+    marks = [range(1, 9)] * 9 + [None] * 135
+    board = Board([0] * 144, candidates=marks, rules=[Thermo([(11, 0), (11, 1)])])
+    assert nonet.count_solutions(board, timeout=60) == 0
+
+
+@dataclass(frozen=True)
+class Unchecked(Rule):
+    """A user's rule that skips the check of its primitives."""
+
+    primitive: object
+
+    def check_fits(self, board):
+        pass
+
+    def violations(self, board):
+        return []
+
+    def primitives(self, board):
+        return [self.primitive]
+
+
+@pytest.mark.parametrize(
+    "primitive",
+    [
+        primitives.Linear(ROW[:2], "7"),
+        primitives.Linear(ROW[:2], 3, [1.5, 1]),
+        primitives.Linear(ROW[:2], 3, [1]),
+        primitives.Connected([(0, 0), (0, 0)], [1]),
+        primitives.Partition(ROW[:4], ROW[:4], 2),
+        primitives.Partition(ROW[:2], ROW[2:3], 1),
+        primitives.Runs((0, 0), (0, 1), [ROW[2:4]], None),
+    ],
+    ids=repr,
+)
+def test_a_malformed_model_is_an_error(primitive):
+    with pytest.raises(BackendError, match="cannot take this board"):
+        nonet.solve(Board([0] * 16, rules=[Unchecked(primitive)]), backend="propagate")
+
+
+def test_auto_hands_on_a_board_that_is_beyond_the_engine():
+    board = Board([0] * 16, rules=[Unchecked(primitives.Linear(ROW[:2], 2**50 + 2, [2**50, 1]))])
+    with pytest.raises(BackendError, match="a weight is 0 or too large"):
+        nonet.solve(board, backend="propagate")
+    assert nonet.count_solutions(board) == 24
+
+
+def test_redundant_rules_are_those_that_can_go_alone():
+    puzzle = nonet.generate(6, seed=3, rules=[Diagonal()])
+    solution = nonet.solve(puzzle)
+    spare = Cage(ROW[:6], 21)
+    assert nonet.redundant_rules(puzzle.with_rules(spare)) == [spare]
+    assert nonet.redundant_rules(solution) == [Diagonal()]
