@@ -19,6 +19,9 @@ STORED = Path(__file__).parent / "release" / "stored"
 P = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
 S = "534678912672195348198342567859761423426853791713924856961537284287419635345286179"
 
+SLOW_TO_LIST = {"mip"}
+"""These start a search for each solution, so tests ask them for few."""
+
 
 def changed(grid, row, column, symbol):
     """A one-line 9x9 with one cell replaced; rows and columns count from 1, as in messages."""

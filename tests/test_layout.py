@@ -5,7 +5,7 @@ import random
 from itertools import islice, product
 
 import pytest
-from support import available_backends
+from support import SLOW_TO_LIST, available_backends
 
 import nonet
 from nonet import BackendError, Board, Layout, ParseError, rules
@@ -80,6 +80,8 @@ def test_every_solution_and_no_other(shape, spec):
     counts = set()
     for board, is_valid, expected in puzzles(shape):
         assert nonet.is_valid(board) == is_valid
+        if spec in SLOW_TO_LIST and len(expected) > 20:
+            continue
         assert sorted(found.cells for found in nonet.iter_solutions(board, backend=spec)) == sorted(expected)
         counts.add(min(len(expected), 1))
     assert counts == {0, 1}

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 import pytest
-from support import P, S, all_4x4_grids, available_backends, changed
+from support import SLOW_TO_LIST, P, S, all_4x4_grids, available_backends, changed
 
 import nonet
 from nonet import Board
@@ -195,7 +195,8 @@ def test_any_box_shape(any_size_backend, box):
 def test_counts_of_a_public_test_set(backend, shared):
     lines = (shared / "corpus" / "tdoku_test_puzzles.txt").read_text().split()
     assert len(lines) == 43
+    limit, lines = (2, lines[::14]) if backend in SLOW_TO_LIST else (1000, lines)
     for puzzle, count, *solution in (line.split(":") for line in lines):
-        assert nonet.count_solutions(puzzle, backend=backend) == int(count)
+        assert nonet.count_solutions(puzzle, limit=limit, backend=backend) == min(int(count), limit)
         if count == "1":
             assert [nonet.solve(puzzle, backend=backend)] == solution

@@ -57,4 +57,8 @@ def _values(name: str, key: str, written: str) -> list[str]:
         from nonet.solvers.sat import solver_names
 
         return list(solver_names())
+    if (name, key) == ("mip", "solver"):
+        from nonet.solvers.mip import SOLVERS
+
+        return list(SOLVERS)
     raise BackendError(f"{name}: * stands for every solver, encoding or amo; list the values of {key} as a|b")

@@ -11,7 +11,7 @@ from nonet.errors import BackendError
 from nonet.limits import check_candidates
 from nonet.masks import mask_digits
 from nonet.model.constraints import Constraint, DigitSets, Equation, Pair, Presence, Restriction
-from nonet.model.grid import Contradiction
+from nonet.model.grid import CandidateGrid, Contradiction
 from nonet.model.model import Model
 
 if TYPE_CHECKING:
@@ -35,11 +35,19 @@ class Row(NamedTuple):
 
 def nonlinear_rule(board: Board) -> str | None:
     """Why a rule of this board has no rows, or None if all have."""
+    if reason := rule_with_extra_cells(board):
+        return reason
     for rule in board.rules:
         for primitive in rule.primitives(board):
             if obstacle := _obstacle(primitive):
                 return f"the rule {type(rule).__name__} needs {obstacle}"
     return None
+
+
+def rule_with_extra_cells(board: Board) -> str | None:
+    """The same, for a rule that needs cells outside the grid."""
+    rule = next((rule for rule in board.rules if any(rule.extra_cells(board.layout.grid))), None)
+    return None if rule is None else f"the rule {type(rule).__name__} needs cells outside the grid"
 
 
 def _obstacle(primitive: Primitive) -> str | None:
@@ -52,6 +60,15 @@ def _obstacle(primitive: Primitive) -> str | None:
     if isinstance(primitive, Linear) and max(map(abs, primitive.weights or [1])) > _LARGEST_WEIGHT:
         return f"a weight above {_LARGEST_WEIGHT:,}, which floating point makes unsafe"
     return None
+
+
+def after_singles(model: Model, masks: Sequence[int]) -> Sequence[int]:
+    """What naked and hidden singles leave of the masks. Raises Contradiction if that is nothing."""
+    grid = CandidateGrid(model)
+    for cell, mask in enumerate(masks):
+        grid.keep(cell, mask)
+    grid.place_singles()
+    return grid.masks
 
 
 class ZeroOneProgram:
@@ -80,7 +97,7 @@ class ZeroOneProgram:
             model.check()
             for digit in self._digits:
                 self._add(self._holders(house, digit), "=" if len(house) == model.digit_count else "<=", 1)
-        for constraint in model.constraints:
+        for constraint in model.tightened:
             model.check()
             self._add_constraint(constraint)
 

@@ -9,7 +9,7 @@ import shutil
 from nonet.errors import BackendError
 
 
-def split_command(command: str) -> list[str]:
+def _split(command: str) -> list[str]:
     """Words as a shell would quote them, with nothing expanded."""
     lexer = shlex.shlex(command, posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""
@@ -20,7 +20,7 @@ def split_command(command: str) -> list[str]:
 
 def find_command(backend: str, command: str, example: str) -> tuple[str, list[str]]:
     """A name for messages; and the words of the command, with the program's full path first."""
-    words = split_command(command)
+    words = _split(command)
     if not words:
         raise BackendError(f"{backend}: name a program, as in {backend}:command={example}")
     program = shutil.which(os.path.expanduser(words[0]))

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from subprocess import DEVNULL
@@ -19,6 +17,7 @@ from nonet.encodings.dimacs import dimacs, read_answer
 from nonet.errors import BackendError, ParseError, TimeLimit
 from nonet.solvers.child import Child, failure
 from nonet.solvers.cnf import CnfBackend
+from nonet.solvers.commands import find_command
 from nonet.solvers.protocol import Stats
 
 _PLACEHOLDER = "{cnf}"
@@ -34,15 +33,7 @@ class ExternalBackend(CnfBackend):
         self, *, command: str = "", encoding: str = "extended", amo: str = "auto", reduce: str = "true"
     ) -> None:
         super().__init__(encoding, amo, reduce)
-        words = _split(command)
-        if not words:
-            raise BackendError("external: name a program, as in external:command=cadical")
-        program = shutil.which(os.path.expanduser(words[0]))
-        if program is None:
-            raise BackendError(f"external: cannot find a program called {words[0]!r}")
-        self._program = os.path.abspath(program)
-        self._label = f"external: {words[0]!r}"
-        self._arguments = words[1:]
+        self._label, (self._program, *self._arguments) = find_command(self.name, command, "cadical")
         if not any(_PLACEHOLDER in word for word in self._arguments):
             self._arguments.append(_PLACEHOLDER)
 
@@ -95,15 +86,6 @@ class ExternalBackend(CnfBackend):
         if verdict and not model:
             raise BackendError(f"{self._label} said SATISFIABLE but printed no model on 'v' lines")
         return model if verdict else None
-
-
-def _split(command: str) -> list[str]:
-    """Words as a shell would quote them, with nothing expanded."""
-    lexer = shlex.shlex(command, posix=True)
-    lexer.whitespace_split, lexer.commenters = True, ""
-    if os.name == "nt":
-        lexer.escape = ""  # There a backslash separates folders.
-    return list(lexer)
 
 
 @contextmanager

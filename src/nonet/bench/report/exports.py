@@ -67,7 +67,8 @@ def tracebacks(report: Report) -> Iterator[list[str]]:
 
 def _rich(table: Table) -> Iterator[RichTable]:
     """The table, or if it has too many columns for a terminal, its parts from left to right."""
-    headers = ["\n".join(textwrap.wrap(printable(header), _HEADER_WIDTH)) for header in table.headers]
+    headers = [re.sub("(?<=[:,])", " ", printable(header)) for header in table.headers]
+    headers = [textwrap.fill(header, _HEADER_WIDTH) for header in headers]
     headers = [header.replace("timed out", "timed\nout") for header in headers]
     rows = [headers, *(list(map(printable, row)) for row in (*table.rows, table.footer) if row)]
     widths = [

@@ -58,6 +58,7 @@ class Report:
             *self._unfinished(runs),
             *(f"{name} is not in every run, and is left out." for name in path_labels(unmatched).values()),
             *self._disturbances(),
+            *self._launches(),
             *self._troubles(),
         ]
         if len(self.results) < len(everything) and not self.alarms and _alarms(everything):
@@ -137,6 +138,14 @@ class Report:
             )
         if cut := sum(one.disturbed and one.seconds < self.timeout for one in self._with_status(TIMED_OUT)):
             yield f"Other processes cut {cut:,} of the timeouts short, which widens the intervals."
+
+    def _launches(self) -> Iterator[str]:
+        if self.settings.mode == "latency":
+            for backend in dict.fromkeys(one.backend for one in self.results if one.launch_seconds):
+                yield (
+                    f"The times of {self.labels[backend]} include starting it for each puzzle. "
+                    "Those of --mode throughput do not."
+                )
 
     def _troubles(self) -> Iterator[str]:
         groups: dict[tuple[str, str, str, str], list[Result]] = defaultdict(list)

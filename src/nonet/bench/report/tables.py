@@ -12,6 +12,7 @@ from nonet.bench.report.intervals import Ratio, fewest_cases, ratios
 from nonet.bench.report.ranking import Ranking, Standing
 from nonet.bench.report.summary import Report
 from nonet.bench.results import COUNTERS, FAILED, PHASES, SOLVED, TIMED_OUT, UNSUPPORTED, WRONG
+from nonet.bench.sweep import matches
 
 _CLAUSES = (
     "Clauses are those that the solver was given. A reused sat solver holds the formula of the empty board, "
@@ -223,10 +224,11 @@ def _effort(report: Report, ranking: Ranking) -> Table:
         peak = max(result.peak_bytes for result in standing.results)
         counters = (amount(mean_when_solved(standing, counter)) for counter in COUNTERS)
         rows.append([report.labels[standing.backend], *counters, f"{peak / 2**20:.0f} MB" if peak else "-"])
+    has_sat = any(matches("sat", spec) for run in report.runs for spec in run.backends)
     return Table(
         f"{_key(report, ranking)}:effort",
         f"{report.title(ranking)}: mean effort on a solved puzzle",
         ("backend", *COUNTERS, "peak memory"),
         rows,
-        _CLAUSES if any(mean_when_solved(one, "clauses") for one in ranking.standings) else "",
+        _CLAUSES if has_sat else "",
     )

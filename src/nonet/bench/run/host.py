@@ -6,9 +6,11 @@ import os
 import platform
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 from nonet import __version__
 from nonet.bench.results import Host
+from nonet.bench.run import procfs
 
 _PACKAGES = ("python-sat", "ortools", "numpy")
 
@@ -22,7 +24,7 @@ def this_host(workers: int) -> Host:
             packages[name] = metadata.version(name)
     return Host(
         name=platform.node(),
-        cpu=_proc_field("/proc/cpuinfo", "model name") or platform.processor() or platform.machine(),
+        cpu=procfs.field("/proc/cpuinfo", "model name") or platform.processor() or platform.machine(),
         cores=os.cpu_count() or 1,
         system=platform.platform(),
         python=f"{platform.python_implementation()} {platform.python_version()}",
@@ -39,9 +41,13 @@ def peak_bytes() -> int:
 
     unit = 1 if sys.platform == "darwin" else 1024
     # On Linux, getrusage would report the peak of the process that started this one, if that is higher.
-    high_water = _proc_field("/proc/self/status", "VmHWM").partition(" ")[0]
-    own = int(high_water or resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
-    return max(own, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss) * unit
+    own = _high_water(Path("/proc/self")) or resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    ended = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    return max(own, ended, *map(_high_water, procfs.descendants())) * unit
+
+
+def _high_water(process: Path) -> int:
+    return int(procfs.field(process / "status", "VmHWM").partition(" ")[0] or 0)
 
 
 def limit_memory(megabytes: int | None) -> None:
@@ -55,11 +61,3 @@ def limit_memory(megabytes: int | None) -> None:
     with suppress(ValueError, OverflowError):  # The limit is tighter already.
         resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-
-
-def _proc_field(path: str, name: str) -> str:
-    with suppress(OSError), open(path, errors="replace") as file:
-        for line in file:
-            if line.startswith(name):
-                return line.partition(":")[2].strip()
-    return ""

@@ -6,11 +6,10 @@ Only Linux says enough to tell. Elsewhere a timing is its wall time.
 from __future__ import annotations
 
 import sys
-from contextlib import suppress
-from pathlib import Path
 from time import perf_counter, process_time, thread_time
 from typing import NamedTuple
 
+from nonet.bench.run import procfs
 from nonet.limits import thread_count
 
 _TOLERANCE = 0.05
@@ -83,33 +82,20 @@ else:
     def _children_seconds() -> tuple[float, float]:
         """How long the processes below this one have run, and how long the living have queued for a core."""
         finished = getrusage(RUSAGE_CHILDREN)
-        ran, queued, threads = finished.ru_utime + finished.ru_stime, 0.0, _threads_of("self")
-        while threads:
-            for child in _words(threads.pop() / "children"):
-                threads += (theirs := _threads_of(child))
-                for words in filter(None, (_words(one / "schedstat") for one in theirs)):
-                    ran, queued = ran + int(words[0]) / 1e9, queued + int(words[1]) / 1e9
+        ran, queued = finished.ru_utime + finished.ru_stime, 0.0
+        for process in procfs.descendants():
+            for times in filter(
+                None, (procfs.words(one / "schedstat") for one in procfs.threads_of(process))
+            ):
+                ran, queued = ran + int(times[0]) / 1e9, queued + int(times[1]) / 1e9
         return ran, queued
 
 
 def _seconds_queued() -> float:
     """How long this thread has waited for a core, in all."""
-    return sum(map(int, _words("/proc/thread-self/schedstat")[1:2])) / 1e9
+    return sum(map(int, procfs.words("/proc/thread-self/schedstat")[1:2])) / 1e9
 
 
 def _cores_are_taken() -> bool:
-    runnable = (int(word.partition("/")[0]) for word in _words("/proc/loadavg")[3:4])
+    runnable = (int(word.partition("/")[0]) for word in procfs.words("/proc/loadavg")[3:4])
     return sum(runnable) > thread_count(None)
-
-
-def _threads_of(process: str) -> list[Path]:
-    with suppress(OSError):
-        return list(Path("/proc", process, "task").iterdir())
-    return []
-
-
-def _words(path: str | Path) -> list[str]:
-    """None at all if the process has just ended, or the kernel keeps no such file."""
-    with suppress(OSError), open(path, "rb", buffering=0) as file:
-        return file.read(1 << 16).decode().split()
-    return []

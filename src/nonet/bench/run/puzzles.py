@@ -41,7 +41,7 @@ class PuzzleSet:
         """What is timed in this repeat. With `shuffle`, all backends meet the same new copies."""
         boards = [
             shuffled(board, f"{settings.seed} {repeat} {number}")
-            if settings.shuffle and not board.rules
+            if settings.shuffle and _has_copies(board)
             else board
             for number, (_, board) in enumerate(self.puzzles)
         ]
@@ -84,9 +84,13 @@ def load_sets(settings: Settings) -> list[PuzzleSet]:
     names = [one.name for one in sets]
     if twice := [name for name in names if names.count(name) > 1]:
         raise ParseError(f"two sets are called {twice[0]}; give one another label, as in LABEL={twice[0]}")
-    if settings.shuffle and any(board.rules for one in sets for _, board in one.puzzles):
-        _warn("puzzles with extra rules have no symmetric copies, so they are timed as they are")
+    if settings.shuffle and not all(_has_copies(board) for one in sets for _, board in one.puzzles):
+        _warn("puzzles with extra rules or another layout are not shuffled, but timed as they are")
     return sets
+
+
+def _has_copies(board: Board) -> bool:
+    return board.layout.is_square and not board.rules
 
 
 def _paths_by_name(files: Iterable[str]) -> dict[str, list[str]]:

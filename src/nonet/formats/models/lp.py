@@ -7,8 +7,8 @@ from itertools import chain
 
 from nonet.board import Board
 from nonet.errors import BackendError
-from nonet.model import CandidateGrid, Contradiction, Model
-from nonet.model.zero_one import Row, ZeroOneProgram, nonlinear_rule
+from nonet.model import Contradiction, Model
+from nonet.model.zero_one import Row, ZeroOneProgram, after_singles, nonlinear_rule
 
 _WORDS_A_LINE = 10
 """Some readers cut a line off at 255 characters."""
@@ -18,23 +18,18 @@ def lp_lines(board: Board, *, full: bool) -> Iterator[str]:
     """Unless `full`, there are variables only for what singles leave open."""
     if reason := nonlinear_rule(board):
         raise BackendError(f"this puzzle cannot be written as LP: {reason}")
-    model, name_of = Model(board), board.layout.name_of
+    model, name_of, shown = Model(board), board.layout.name_of, board.layout.face_value
     try:
-        program = ZeroOneProgram(model, model.masks if full else _after_singles(model), full=full)
+        program = ZeroOneProgram(model, model.masks if full else after_singles(model, model.masks), full=full)
     except Contradiction:
         return chain(["\\ The puzzle has no solution."], _sections(["zero"], [Row({0: 1}, ">=", 2)]))
-    names = [f"{name_of(cell)}_{digit}" for cell, digit in program.candidates]
+    names = [f"{name_of(cell)}_{shown(digit)}" for cell, digit in program.candidates]
     names += [f"set{number}" for number in range(1, program.variable_count - len(names) + 1)]
     comments = ["\\ r1c2_5 is 1 if r1c2 holds 5. A cell that is decided has a comment instead."]
-    comments += [f"\\ cell {name_of(cell)} {digit}" for cell, digit in enumerate(program.grid(())) if digit]
+    decided = ((cell, digit) for cell, digit in enumerate(program.grid(())) if digit)
+    comments += [f"\\ cell {name_of(cell)} {shown(digit)}" for cell, digit in decided]
     # The format has no way to say nothing.
     return chain(comments, _sections(names or ["zero"], program.rows or [Row({0: 1}, "=", 0)]))
-
-
-def _after_singles(model: Model) -> Sequence[int]:
-    grid = CandidateGrid(model)
-    grid.place_singles()
-    return grid.masks
 
 
 def _sections(names: Sequence[str], rows: Sequence[Row]) -> Iterator[str]:

@@ -6,9 +6,8 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
-from nonet.board import Board
+from nonet.board import SYMBOLS, Board
 from nonet.errors import BackendError
-from nonet.formats import alphabets
 from nonet.masks import mask_digits
 from nonet.model import Model
 from nonet.model.constraints import (
@@ -22,6 +21,7 @@ from nonet.model.constraints import (
     Presence,
     Restriction,
 )
+from nonet.model.zero_one import rule_with_extra_cells
 
 _PRIMITIVES = {"AllDifferent", "Allowed", "AtLeast", "Automaton", "DigitSet", "If", "Linear", "Table"}
 _REFUSAL = "this puzzle cannot be written as MiniZinc"
@@ -29,6 +29,8 @@ _REFUSAL = "this puzzle cannot be written as MiniZinc"
 
 def minizinc_lines(board: Board) -> Iterator[str]:
     """The model prints a solution as one line, which nonet reads."""
+    if reason := rule_with_extra_cells(board):
+        raise BackendError(f"{_REFUSAL}: {reason}")
     for rule in board.rules:
         if unknown := {type(primitive).__name__ for primitive in rule.primitives(board)} - _PRIMITIVES:
             raise BackendError(
@@ -44,6 +46,8 @@ def _lines(board: Board) -> Iterator[str]:
     yield f"set of int: Row = 1..{layout.height};"
     yield f"set of int: Column = 1..{layout.width};"
     yield "% 0 is an empty cell, and -1 a place that is no cell."
+    if not layout.lowest_digit:
+        yield "% The digits start at 0, so each is held plus one."
     yield "array[Row, Column] of int: given = array2d(Row, Column, ["
     givens = dict(zip(layout.positions, board.cells, strict=True))
     for row in range(layout.height):
@@ -62,8 +66,8 @@ def _lines(board: Board) -> Iterator[str]:
 
 
 def _output(board: Board) -> Iterator[str]:
-    symbols = alphabets.symbols_of(alphabets.own_alphabet(board.size))
-    gap = " " * (len(symbols[-1]) > 1)
+    gap = " " * (board.size >= len(SYMBOLS))
+    symbols = [str(digit) if gap or not digit else SYMBOLS[digit] for digit in board.layout.digits]
     between_rows = gap if board.layout.is_square else "/"
     ending = str(board).partition(" box=")
     yield f"array[int] of string: symbol = {json.dumps(['#', *symbols])};"

@@ -1,0 +1,83 @@
+"""The `mip` backend."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from importlib import import_module
+from time import perf_counter
+
+from nonet.board import Board
+from nonet.deadline import Deadline
+from nonet.model import Contradiction, Model
+from nonet.model.zero_one import LINEAR_PRIMITIVES, ZeroOneProgram, after_singles, nonlinear_rule
+from nonet.solvers.mip import processes
+from nonet.solvers.protocol import Backend, Capabilities, Stats, choice
+
+SOLVERS = {"highs": "HiGHS", "scip": "SCIP"}
+
+Grid = tuple[int, ...]
+
+
+class _LinearCapabilities(Capabilities):
+    def refusal(self, board: Board) -> str | None:
+        return nonlinear_rule(board) or super().refusal(board)
+
+
+class MipBackend(Backend):
+    name = "mip"
+    summary = "A 0-1 integer program on HiGHS or SCIP"
+    capabilities = _LinearCapabilities(primitives=LINEAR_PRIMITIVES, layouts=True)
+
+    def __init__(self, *, solver: str = "highs", reduce: str = "true") -> None:
+        import_module("ortools.linear_solver")
+        self._solver = choice(self.name, "solver", solver, SOLVERS)
+        self._reduce = choice(self.name, "reduce", reduce, ("true", "false")) == "true"
+
+    def version(self) -> str:
+        from importlib.metadata import version
+
+        return f"{SOLVERS[self._solver]} of OR-Tools {version('ortools')}"
+
+    def search(self, board: Board, limit: int | None, deadline: Deadline, stats: Stats) -> Iterator[Grid]:
+        grids = self._grids(board, deadline, stats)
+        return grids if limit is None else (grid for _, grid in zip(range(limit), grids, strict=False))
+
+    def _grids(self, board: Board, deadline: Deadline, stats: Stats) -> Iterator[Grid]:
+        """Two solutions split their part of the search between them, so no program has more than one cut."""
+        started = perf_counter()
+        model = Model(board, deadline.check)
+        stats.encode_seconds += perf_counter() - started
+        if (first := self._solve(model, model.masks, None, deadline, stats)) is None:
+            return
+        yield first
+        parts = [(model.masks, first)]
+        while parts:
+            masks, known = parts.pop()
+            if (found := self._solve(model, masks, known, deadline, stats)) is None:
+                continue
+            yield found
+            cell = next(cell for cell, digit in enumerate(found) if digit != known[cell])
+            bit = 1 << found[cell] - 1
+            parts.append(([*masks[:cell], masks[cell] ^ bit, *masks[cell + 1 :]], known))
+            parts.append(([*masks[:cell], bit, *masks[cell + 1 :]], found))
+
+    def _solve(
+        self, model: Model, masks: Sequence[int], known: Grid | None, deadline: Deadline, stats: Stats
+    ) -> Grid | None:
+        """A solution within the masks, other than `known`."""
+        deadline.check()
+        started = perf_counter()
+        try:
+            open_masks = after_singles(model, masks) if self._reduce else masks
+            program = ZeroOneProgram(model, open_masks, full=not self._reduce)
+            if known is None:
+                stats.variables += program.variable_count
+                stats.clauses += len(program.rows)
+            else:
+                program.exclude(known)
+        except Contradiction:
+            return None
+        finally:
+            stats.encode_seconds += perf_counter() - started
+        chosen = processes.solve(self._solver, program, deadline, stats) if program.variable_count else []
+        return None if chosen is None else program.grid(chosen)

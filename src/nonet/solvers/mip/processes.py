@@ -1,0 +1,36 @@
+"""The child processes that solve 0-1 programs. One is kept, since starting it costs more than most boards."""
+
+from __future__ import annotations
+
+import os
+from time import perf_counter
+
+from nonet.deadline import Deadline
+from nonet.model.zero_one import ZeroOneProgram
+from nonet.solvers.mip import engine
+from nonet.solvers.protocol import Stats
+from nonet.solvers.remote import RemoteEngine
+
+_MOST_VARIABLES_KEPT = 20_000
+"""After a larger program, an idle child would hold on to much memory."""
+
+_idle: dict[int, RemoteEngine] = {}
+"""By the process that started it, so that a fork starts its own."""
+
+
+def solve(solver: str, program: ZeroOneProgram, deadline: Deadline, stats: Stats) -> list[int] | None:
+    """The variables that are 1 in some solution, or None if there is none."""
+    started = perf_counter()
+    remote = _idle.pop(os.getpid(), None)
+    if remote is None:
+        remote = RemoteEngine("mip", engine)
+        remote.call(deadline, "new")
+    rows = list(map(tuple, program.rows))
+    answer: engine.Answer = remote.call(deadline, "solve", solver, program.variable_count, rows)
+    if program.variable_count > _MOST_VARIABLES_KEPT or _idle.setdefault(os.getpid(), remote) is not remote:
+        remote.close()
+    chosen, seconds, nodes = answer
+    stats.search_seconds += seconds
+    stats.setup_seconds += perf_counter() - started - seconds
+    stats.decisions += max(0, nodes)
+    return chosen
