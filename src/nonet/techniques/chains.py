@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from nonet.techniques.grid import Finding, Mark, SolvingGrid, Unit, bit, members
+from nonet.techniques.grid import Finding, Mark, SolvingGrid, Unit, bit, cell_set, members
 from nonet.techniques.step import listed
 
 
@@ -126,11 +126,14 @@ def _loop(grid: SolvingGrid, path: Sequence[Mark], cleared: Sequence[Mark]) -> F
 
 
 def _chain(grid: SolvingGrid, path: Sequence[Mark], cleared: Sequence[Mark]) -> Finding:
+    pair = grid.masks[path[0][0]]
+    if _is_one_digit(path) and pair.bit_count() == 2 and all(grid.masks[cell] == pair for cell, _ in path):
+        return _remote_pair(grid, path, pair)
     name, units = _shape(grid, path)
     if units:
         first, second, third, fourth = (grid.layout.name_of(cell) for cell, _ in path)
         reason = (
-            f"{path[0][1]} is in {first} or {second} in {units[0]}, "
+            f"{grid.shown(path[0][1])} is in {first} or {second} in {units[0]}, "
             f"and in {third} or {fourth} in {units[1]}; "
             f"{second} and {third} see each other, which puts it in {first} or {fourth}"
         )
@@ -139,6 +142,19 @@ def _chain(grid: SolvingGrid, path: Sequence[Mark], cleared: Sequence[Mark]) -> 
         ends = " or ".join(statement(grid, mark) for mark in (path[0], path[-1]))
         reason = f"if {statement(grid, path[0], False)}, then {follows}; that means {ends}"
     return Finding(reason, path, cleared, units=units, links=alternating(path, True), name=name)
+
+
+def _remote_pair(grid: SolvingGrid, path: Sequence[Mark], pair: int) -> Finding:
+    cells = [cell for cell, _ in path]
+    names = [*map(grid.layout.name_of, cells)]
+    return Finding(
+        f"{listed(names)} are each {grid.spelled(pair, 'or')} and each sees the next, "
+        f"which gives {names[0]} and {names[-1]} one of each",
+        grid.marks(cell_set(cells)),
+        grid.marks(grid.seeing(cell_set([cells[0], cells[-1]])), pair),
+        links=alternating(path, True),
+        name="remote pair",
+    )
 
 
 def _shape(grid: SolvingGrid, path: Sequence[Mark]) -> tuple[str, list[Unit]]:
@@ -160,7 +176,7 @@ def _shape(grid: SolvingGrid, path: Sequence[Mark]) -> tuple[str, list[Unit]]:
                 return "two-string kite", [one, other]
         return "turbot fish", [one, other]
     if _is_bivalue(path) and path[0][1] == path[-1][1]:
-        return "remote pair" if len({digit for _, digit in path}) == 2 else "XY-chain", []
+        return "XY-chain", []
     is_w = len(path) == 6 and cells[0] == cells[1] and cells[4] == cells[5] and _is_one_digit(path[1:5])
     return "W-wing" if is_w and path[0][1] == path[5][1] else "alternating inference chain", []
 
@@ -180,4 +196,4 @@ def alternating(path: Sequence[Mark], starts_strong: bool) -> list[tuple[Mark, M
 
 def statement(grid: SolvingGrid, mark: Mark, is_true: bool = True) -> str:
     """`r1c1 is 5`, or `r1c1 is not 5`."""
-    return f"{grid.layout.name_of(mark[0])} is {'' if is_true else 'not '}{mark[1]}"
+    return f"{grid.layout.name_of(mark[0])} is {'' if is_true else 'not '}{grid.shown(mark[1])}"

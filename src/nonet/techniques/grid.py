@@ -6,6 +6,7 @@ A set of cells is an integer with a bit for each index, as a mask is for digits.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -48,6 +49,8 @@ class Finding(NamedTuple):
     """Which of the technique's names applies, if not the first."""
     surcharge: int = 0
     """The tenths by which it is harder than the technique's easiest instance."""
+    absent: tuple[int, int] = (0, 0)
+    """Cells and a mask: the pattern holds because none of those cells has one of those digits."""
 
 
 class SolvingGrid(CandidateGrid):
@@ -61,19 +64,19 @@ class SolvingGrid(CandidateGrid):
     ) -> None:
         super().__init__(Model(board, check))
         self.layout, self.check = board.layout, check
-        self.all_digits = range(1, board.size + 1)
+        self.all_digits = range(1, self.layout.digit_count + 1)
         self.units = [
             Unit(
                 house,
                 cell_set(house.indices),
-                len(house.indices) == board.size,
+                len(house.indices) == self.layout.digit_count,
                 house.kind in ("row", "column"),
             )
-            for house in sorted(self.layout.houses, key=lambda house: _SCAN_ORDER[house.kind])
+            for house in sorted(self.layout.houses, key=lambda house: _SCAN_ORDER.get(house.kind, 1))
         ]
         self.full_units = [unit for unit in self.units if unit.is_full]
-        self.unsolved = cell_set(cell for cell, digit in enumerate(self.digits) if not digit)
-        self.places = [0] * (board.size + 1)
+        self.unsolved = cell_set(cell for cell, digit in enumerate(board.cells) if not digit)
+        self.places = [0] * self.all_digits.stop
         """For each digit, the unsolved cells that may hold it."""
         for cell, digit in self.marks(self.unsolved):
             self.places[digit] |= 1 << cell
@@ -105,6 +108,15 @@ class SolvingGrid(CandidateGrid):
         for digit in mask_digits(self.masks[cell] & ~mask):
             self.places[digit] &= ~(1 << cell)
         super().keep(cell, mask)
+
+    def without(self, marks: Iterable[Mark]) -> SolvingGrid:
+        """A copy to look at, in which these candidates are gone and nothing has followed from that."""
+        twin = copy(self)
+        twin.masks, twin.places = self.masks.copy(), self.places.copy()
+        for cell, digit in marks:
+            twin.masks[cell] &= ~bit(digit)
+            twin.places[digit] &= ~(1 << cell)
+        return twin
 
     @cached_property
     def peers(self) -> list[int]:
@@ -148,6 +160,14 @@ class SolvingGrid(CandidateGrid):
         """`r1c1, r1c2 and r1c3`."""
         return listed(map(self.layout.name_of, members(cells)), conjunction)
 
+    def shown(self, digit: int) -> int:
+        """A digit at face value, for a sentence. Everything else here holds ranks, with 1 for the lowest."""
+        return self.layout.face_value(digit)
+
+    def spelled(self, mask: int, conjunction: str = "and") -> str:
+        """`1, 2 and 3`."""
+        return listed(map(self.shown, mask_digits(mask)), conjunction)
+
 
 def bit(digit: int) -> int:
     return 1 << (digit - 1)
@@ -160,8 +180,3 @@ def cell_set(cells: Iterable[int]) -> int:
 def members(cells: int) -> list[int]:
     """The indices in a set of cells, rising."""
     return [number - 1 for number in mask_digits(cells)]
-
-
-def spelled(mask: int, conjunction: str = "and") -> str:
-    """`1, 2 and 3`."""
-    return listed(mask_digits(mask), conjunction)

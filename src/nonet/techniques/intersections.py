@@ -11,10 +11,11 @@ def locked_candidates(grid: SolvingGrid, *, from_lines: bool) -> Iterator[Findin
     """Pointing starts from a box, and claiming from a line."""
     for digit, base, cover in _locks(grid, from_lines):
         yield Finding(
-            f"in {base}, {digit} fits only in {cover}",
+            f"in {base}, the digit {grid.shown(digit)} fits only in {cover}",
             grid.marks(base.cells, bit(digit)),
             grid.marks(cover.cells & ~base.cells, bit(digit)),
             units=[base, cover],
+            absent=(base.cells & ~cover.cells, bit(digit)),
         )
 
 
@@ -25,12 +26,26 @@ def direct_locked_candidates(grid: SolvingGrid, *, from_lines: bool) -> Iterator
         for other in grid.full_units:
             left = grid.places[digit] & other.cells & ~cleared
             if other.house.kind == base.house.kind and other.cells & cleared and left.bit_count() == 1:
+                seen = f"in {base}, the digit {grid.shown(digit)} fits only in {cover}"
                 yield Finding(
-                    f"in {base}, {digit} fits only in {cover}, which leaves it one place in {other}",
+                    f"{seen}, which leaves it one place in {other}",
                     grid.marks(base.cells | left, bit(digit)),
                     placements=grid.marks(left, bit(digit)),
                     units=[base, cover, other],
                 )
+
+
+def common_peers(grid: SolvingGrid) -> Iterator[Finding]:
+    """A cell can see all of a digit's places in a house without sharing one house with them all.
+
+    That takes a diagonal, a jigsaw or a rule such as a cage: on a classic grid it finds nothing new.
+    """
+    for unit in grid.full_units:
+        for digit in grid.all_digits:
+            places = grid.places[digit] & unit.cells
+            if places and (cleared := grid.marks(grid.seeing(places) & grid.places[digit], bit(digit))):
+                reason = f"in {unit}, the digit {grid.shown(digit)} fits only in {grid.named(places, 'or')}"
+                yield Finding(reason, grid.marks(places, bit(digit)), cleared, units=[unit])
 
 
 def _locks(grid: SolvingGrid, from_lines: bool) -> Iterator[tuple[int, Unit, Unit]]:

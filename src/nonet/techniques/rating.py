@@ -115,9 +115,8 @@ def _rate_in_python(board: Board, deadline: Deadline, ceiling: float) -> Rating 
 
     grid = SolvingGrid(board, deadline.check, is_unique=True)
     rating = rate_steps(board, named_steps(grid, ceiling), ceiling)
-    if rating and grid.unsolved and ceiling >= TECHNIQUES[-1].rating + 0.5:
-        why = f", and {native.WHY_MISSING}" if is_classic(board) else ""
-        raise BackendError(f"the puzzle needs nested forcing chains (9.5 or more){why}")
+    if rating and grid.unsolved and ceiling >= TECHNIQUES[-1].rating:
+        raise BackendError("the puzzle is beyond every named technique")
     return None if grid.unsolved else rating
 
 

@@ -11,7 +11,7 @@ def full_house(grid: SolvingGrid) -> Iterator[Finding]:
     for unit in grid.full_units:
         if (empty := unit.cells & grid.unsolved).bit_count() == 1:
             last = grid.marks(empty)
-            yield Finding(f"{unit} lacks only {last[0][1]}", last, placements=last, units=[unit])
+            yield Finding(f"{unit} lacks only {grid.shown(last[0][1])}", last, placements=last, units=[unit])
 
 
 def hidden_single(grid: SolvingGrid, *, in_lines: bool) -> Iterator[Finding]:
@@ -19,7 +19,9 @@ def hidden_single(grid: SolvingGrid, *, in_lines: bool) -> Iterator[Finding]:
         for digit in grid.all_digits if unit.is_line == in_lines else ():
             if (places := grid.places[digit] & unit.cells).bit_count() == 1:
                 only = [(members(places)[0], digit)]
-                yield Finding(f"{digit} has only one place in {unit}", only, placements=only, units=[unit])
+                yield Finding(
+                    f"{grid.shown(digit)} has only one place in {unit}", only, placements=only, units=[unit]
+                )
 
 
 def naked_single(grid: SolvingGrid) -> Iterator[Finding]:

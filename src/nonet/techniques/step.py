@@ -9,11 +9,14 @@ from typing import NamedTuple
 from nonet.layout import House, Position, cell_name
 
 Candidate = tuple[Position, int]
-"""A position and a digit."""
+"""A position and a digit. As in `Board.cells`, the lowest digit is 1 even on a board that shows it as 0."""
 
 
 class Link(NamedTuple):
-    """If a strong link's start is false, its end is true. If a weak link's start is true, its end is not."""
+    """If a strong link's start is false, its end is true. If a weak link's start is true, its end is not.
+
+    In a dynamic chain, an end with several strong links needs all of their starts to be false.
+    """
 
     start: Candidate
     end: Candidate
@@ -39,14 +42,17 @@ class Step:
     pattern: tuple[Candidate, ...] = ()
     """The candidates that the reason speaks of."""
     links: tuple[Link, ...] = ()
+    lowest_digit: int = 1
+    """How the board shows its lowest digit."""
 
     @property
     def move(self) -> str:
         """What follows, as a clause: `r1c1 is 5`, or `r1c2 and r1c3 cannot be 4 or 5`."""
-        clauses = [f"{cell_name(position)} is {digit}" for position, digit in self.placements]
+        shift = self.lowest_digit - 1
+        clauses = [f"{cell_name(position)} is {digit + shift}" for position, digit in self.placements]
         lost: dict[Position, list[int]] = {}
         for position, digit in sorted(self.eliminations):
-            lost.setdefault(position, []).append(digit)
+            lost.setdefault(position, []).append(digit + shift)
         losers: dict[str, list[str]] = {}
         for position, digits in lost.items():
             losers.setdefault(listed(digits, "or"), []).append(cell_name(position))

@@ -8,7 +8,7 @@ from operator import or_
 from typing import TypeVar
 
 from nonet.masks import mask_of
-from nonet.techniques.grid import Finding, SolvingGrid, Unit, bit, cell_set, members, spelled
+from nonet.techniques.grid import Finding, SolvingGrid, Unit, bit, cell_set, members
 from nonet.techniques.step import listed
 
 Thing = TypeVar("Thing")
@@ -42,20 +42,22 @@ def naked_set(grid: SolvingGrid, *, size: int) -> Iterator[Finding]:
             cells = cell_set(chosen)
             if grid.marks(unit.cells & ~cells, digits):
                 yield Finding(
-                    f"in {unit}, {grid.named(cells)} hold only {spelled(digits)} between them",
+                    f"in {unit}, {grid.named(cells)} hold only {grid.spelled(digits)} between them",
                     grid.marks(cells),
                     grid.marks(grid.seeing(cells), digits),
                     units=[unit],
+                    absent=(cells, ~digits),
                 )
 
 
 def hidden_set(grid: SolvingGrid, *, size: int) -> Iterator[Finding]:
     for unit, digits, cells in _hidden_sets(grid, size):
         yield Finding(
-            f"in {unit}, {spelled(digits)} fit only in {grid.named(cells)}",
+            f"in {unit}, the digits {grid.spelled(digits)} fit only in {grid.named(cells)}",
             grid.marks(cells, digits),
             grid.marks(cells, ~digits),
             units=[unit],
+            absent=(unit.cells & ~cells, digits),
         )
 
 
@@ -66,9 +68,11 @@ def direct_hidden_set(grid: SolvingGrid, *, size: int) -> Iterator[Finding]:
             left = grid.places[digit] & unit.cells & ~cells
             if left.bit_count() == 1 and grid.places[digit] & cells:
                 single = grid.marks(left, bit(digit))
-                seen = f"in {unit}, {spelled(digits)} fit only in {grid.named(cells)}"
+                seen = f"in {unit}, the digits {grid.spelled(digits)} fit only in {grid.named(cells)}"
                 pattern = grid.marks(cells, digits) + single
-                yield Finding(f"{seen}, which leaves one place for {digit}", pattern, (), single, [unit])
+                yield Finding(
+                    f"{seen}, which leaves one place for {grid.shown(digit)}", pattern, (), single, [unit]
+                )
 
 
 def _hidden_sets(grid: SolvingGrid, size: int) -> Iterator[tuple[Unit, int, int]]:
@@ -106,10 +110,11 @@ def fish(grid: SolvingGrid, *, size: int) -> Iterator[Finding]:
                 covers = [units[0] for units in around if units]
                 if len(covers) == size and (cleared := places & _cells_of(covers) & ~body):
                     yield Finding(
-                        f"in {listed(bases)}, {digit} fits only in {listed(covers)}",
+                        f"in {listed(bases)}, the digit {grid.shown(digit)} fits only in {listed(covers)}",
                         grid.marks(body, bit(digit)),
                         grid.marks(cleared, bit(digit)),
                         units=bases + covers,
+                        absent=(_cells_of(bases) & ~body, bit(digit)),
                     )
 
 

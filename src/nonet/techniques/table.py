@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from math import inf
 
-from nonet.techniques import chains, intersections, singles, subsets, uniqueness, wings
+from nonet.techniques import chains, forcing, intersections, singles, subsets, uniqueness, wings
+from nonet.techniques.forcing import forcing_chain
 from nonet.techniques.grid import Finding, Mark, SolvingGrid
 from nonet.techniques.step import Candidate, Link, Step
 
@@ -42,6 +43,7 @@ class Technique:
             houses=tuple(unit.house for unit in finding.units),
             pattern=pattern,
             links=tuple(Link(candidate(a), candidate(b), is_strong) for a, b, is_strong in finding.links),
+            lowest_digit=grid.layout.lowest_digit,
         )
 
 
@@ -56,6 +58,7 @@ TECHNIQUES = (
     Technique(2.5, partial(subsets.direct_hidden_set, size=3), "direct hidden triple"),
     Technique(2.6, partial(intersections.locked_candidates, from_lines=False), "pointing"),
     Technique(2.8, partial(intersections.locked_candidates, from_lines=True), "claiming"),
+    Technique(2.9, intersections.common_peers, "common peer elimination"),
     Technique(3.0, partial(subsets.naked_set, size=2), "naked pair"),
     Technique(3.2, partial(subsets.fish, size=2), "X-wing"),
     Technique(3.4, partial(subsets.hidden_set, size=2), "hidden pair"),
@@ -77,6 +80,16 @@ TECHNIQUES = (
         *("continuous loop", "W-wing", "remote pair", "XY-chain", "alternating inference chain"),
     ),
     Technique(7.5, partial(wings.aligned_exclusion, size=3), "aligned triple exclusion"),
+    Technique(7.5, partial(forcing_chain, level=forcing.NISHIO), "Nishio"),
+    Technique(
+        8.0, partial(forcing_chain, level=forcing.MULTIPLE), "cell forcing chain", "house forcing chain"
+    ),
+    Technique(8.5, partial(forcing_chain, level=forcing.DYNAMIC), "dynamic forcing chain"),
+    Technique(9.0, partial(forcing_chain, level=forcing.PLUS), "dynamic forcing chain plus"),
+    Technique(9.5, partial(forcing_chain, level=forcing.WITH_STATIC), "nested forcing chain"),
+    Technique(10.0, partial(forcing_chain, level=forcing.WITH_MULTIPLE), "nested forcing chain"),
+    Technique(10.5, partial(forcing_chain, level=forcing.WITH_DYNAMIC), "nested forcing chain"),
+    Technique(11.0, partial(forcing_chain, level=forcing.WITH_NESTED), "nested forcing chain"),
 )
 
 NAMES = tuple(dict.fromkeys(name for technique in TECHNIQUES for name in technique.names))

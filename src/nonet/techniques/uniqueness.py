@@ -10,7 +10,7 @@ from functools import reduce
 from operator import or_
 
 from nonet.masks import mask_digits, mask_of
-from nonet.techniques.grid import Finding, SolvingGrid, Unit, bit, cell_set, members, spelled
+from nonet.techniques.grid import Finding, SolvingGrid, Unit, bit, cell_set, members
 from nonet.techniques.subsets import locked_sets
 
 _LOOP_SURCHARGE = {4: 0, 6: 1, 8: 2}
@@ -27,7 +27,7 @@ def unique_loop(grid: SolvingGrid) -> Iterator[Finding]:
         usable &= ~cell_set(cell for cell in members(usable) if cell < start and grid.masks[cell] == pair)
         for loop in _loops(grid, pair, usable, 1 << start, 0):
             length = loop.bit_count()
-            danger = f"{grid.named(loop)} could swap {spelled(pair)} and give a second solution"
+            danger = f"{grid.named(loop)} could swap {grid.spelled(pair)} and give a second solution"
             for kind, way_out in _ways_out_of_loop(grid, loop, pair):
                 finding = way_out._replace(
                     reason=f"{danger} {way_out.reason}",
@@ -67,7 +67,7 @@ def _extras(grid: SolvingGrid, loop: int, pair: int) -> tuple[int, int]:
 def _ways_out_of_loop(grid: SolvingGrid, loop: int, pair: int) -> Iterator[tuple[int, Finding]]:
     """What follows from a loop, with the number that players give to each type."""
     roof, extras = _extras(grid, loop, pair)
-    unless = f"unless {grid.named(roof, 'or')} is {spelled(extras, 'or')}" if roof else ""
+    unless = f"unless {grid.named(roof, 'or')} is {grid.spelled(extras, 'or')}" if roof else ""
     way_out = Finding(unless, grid.marks(roof, extras))
     if roof.bit_count() == 1:
         yield 1, way_out._replace(eliminations=grid.marks(roof, pair))
@@ -81,7 +81,7 @@ def _ways_out_of_loop(grid: SolvingGrid, loop: int, pair: int) -> Iterator[tuple
                 yield from ((3, found) for found in _hidden_with_pair(grid, unit, roof, pair, size, way_out))
         for digit in mask_digits(pair) if unit.is_full else ():
             if grid.places[digit] & unit.cells == roof:
-                reason = f"{unless}, and in {unit} the other of the two must be {digit}"
+                reason = f"{unless}, and in {unit} the other of the two must be {grid.shown(digit)}"
                 yield 4, Finding(reason, way_out.pattern, grid.marks(roof, pair ^ bit(digit)), units=[unit])
 
 
@@ -93,7 +93,9 @@ def _naked_with_extras(
     for chosen, digits in locked_sets([(cell, grid.masks[cell]) for cell in members(others)], size, extras):
         cells = cell_set(chosen)
         if cleared := grid.marks(others & ~cells, digits):
-            reason = f"{way_out.reason}, which with {grid.named(cells)} uses up {spelled(digits)} in {unit}"
+            reason = (
+                f"{way_out.reason}, which with {grid.named(cells)} uses up {grid.spelled(digits)} in {unit}"
+            )
             pattern = [*way_out.pattern, *grid.marks(cells)]
             yield Finding(reason, pattern, cleared, units=[unit], surcharge=size - 1)
 
@@ -111,9 +113,9 @@ def _hidden_with_pair(
     for chosen, cells in locked_sets([(low, taken), *options], size, taken):
         digits, rest = pair | mask_of(chosen, len(grid.all_digits)), cells & ~roof
         if chosen[0] == low and (cleared := grid.marks(rest, ~digits)):
-            needed = f"{spelled(digits)} need the other of the two and {grid.named(rest)}"
+            needed = f"{grid.spelled(digits)} need the other of the two and {grid.named(rest)}"
             pattern = [*way_out.pattern, *grid.marks(rest, digits)]
-            reason = f"{way_out.reason}, and then in {unit} {needed}"
+            reason = f"{way_out.reason}, and then in {unit} the digits {needed}"
             yield Finding(reason, pattern, cleared, units=[unit], surcharge=size - 2)
 
 
@@ -124,7 +126,7 @@ def bug(grid: SolvingGrid) -> Iterator[Finding]:
         return
     roof, digits = cell_set(extras), reduce(or_, extras.values())
     escapes = " or ".join(
-        f"{grid.named(1 << cell)} is {spelled(extras[cell], 'or')}" for cell in members(roof)
+        f"{grid.named(1 << cell)} is {grid.spelled(extras[cell], 'or')}" for cell in members(roof)
     )
     way_out = Finding(
         "every cell would have two candidates and every digit two places in a house, "
@@ -137,14 +139,14 @@ def bug(grid: SolvingGrid) -> Iterator[Finding]:
     if digits.bit_count() == 1 and (cleared := grid.marks(grid.seeing(roof), digits)):
         yield way_out._replace(eliminations=cleared, surcharge=1)
     units = grid.units_around(roof)
-    if len(extras) == 2 and units:
+    if len(extras) == 2 and (full := [unit for unit in units if unit.is_full]):
         first, second = (grid.masks[cell] & ~digits for cell in extras)
         if (shared := first & second).bit_count() == 1:
             cleared = [
                 mark for cell in members(roof) for mark in grid.marks(1 << cell, ~(extras[cell] | shared))
             ]
-            reason = f"{way_out.reason}, and in {units[0]} the other of the two must be {spelled(shared)}"
-            yield Finding(reason, way_out.pattern, cleared, units=units[:1], surcharge=1)
+            reason = f"{way_out.reason}, and in {full[0]} the other of the two must be {grid.spelled(shared)}"
+            yield Finding(reason, way_out.pattern, cleared, units=full[:1], surcharge=1)
     for size in range(2, 7) if digits.bit_count() > 1 else ():
         for unit in units:
             for found in _naked_with_extras(grid, unit, roof, digits, size, way_out):

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import reduce
 from itertools import combinations, product
+from operator import or_
 
-from nonet.techniques.grid import Finding, Mark, SolvingGrid, cell_set, members, spelled
+from nonet.techniques.grid import Finding, Mark, SolvingGrid, cell_set, members
 
 
 def wing(grid: SolvingGrid, *, pivot_size: int) -> Iterator[Finding]:
@@ -25,8 +27,9 @@ def wing(grid: SolvingGrid, *, pivot_size: int) -> Iterator[Finding]:
                 for cell, digit in (first, x), (second, y):
                     links += [((pivot, digit), (cell, digit), False), ((cell, digit), (cell, z), True)]
                 reason = (
-                    f"{name(pivot)} is {spelled(masks[pivot], 'or')}, where {x} makes {name(first)} {z} "
-                    f"and {y} makes {name(second)} {z}"
+                    f"{name(pivot)} is {grid.spelled(masks[pivot], 'or')}; "
+                    f"if it is {grid.shown(x)} then {name(first)} is {grid.shown(z)}, "
+                    f"and if it is {grid.shown(y)} then {name(second)} is {grid.shown(z)}"
                 )
                 yield Finding(reason, grid.marks(cells), cleared, links=links)
 
@@ -34,12 +37,15 @@ def wing(grid: SolvingGrid, *, pivot_size: int) -> Iterator[Finding]:
 def aligned_exclusion(grid: SolvingGrid, *, size: int) -> Iterator[Finding]:
     """Every way to fill some cells with a certain candidate repeats a digit, or empties a cell nearby."""
     masks = grid.masks
-    for cells, excluders in _aligned(grid, size, [], grid.with_count(*range(2, size + 1))):
+    for cells, around in _aligned(grid, size, [], grid.with_count(*range(2, size + 1))):
         if size == 3 and not any(
             masks[a].bit_count() <= 3 and grid.peers[a] & cell_set(cells) for a in cells
         ):
             continue
-        needs = [masks[cell] for cell in members(excluders)]
+        offered = reduce(or_, (masks[cell] for cell in cells))
+        excluders = cell_set(cell for cell in members(around) if not masks[cell] & ~offered)
+        if not (needs := [masks[cell] for cell in members(excluders)]):
+            continue
         possible: set[Mark] = set()
         for filling in product(*(grid.marks(1 << cell) for cell in cells)):
             used = cell_set(digit - 1 for _, digit in filling)
@@ -48,7 +54,9 @@ def aligned_exclusion(grid: SolvingGrid, *, size: int) -> Iterator[Finding]:
                 possible.update(filling)
         base = cell_set(cells)
         if cleared := [mark for mark in grid.marks(base) if mark not in possible]:
-            choices = " or ".join(f"{digit} in {grid.layout.name_of(cell)}" for cell, digit in cleared)
+            choices = " or ".join(
+                f"{grid.shown(digit)} in {grid.layout.name_of(cell)}" for cell, digit in cleared
+            )
             reason = (
                 f"every way to fill {grid.named(base)} with {choices} "
                 f"repeats a digit or leaves none for {grid.named(excluders, 'or')}"

@@ -44,11 +44,12 @@ inline Name turbot_name(const Grid& grid, const Path& path) {
 inline Name chain_name(const Grid& grid, const Path& path, bool is_loop) {
     const bool one_digit = is_one_digit(path.data(), path.data() + path.size());
     if (is_loop) return one_digit ? kXCycle : is_bivalue(path) ? kXYCycle : kContinuousLoop;
+    const Mask pair = grid.masks[path[0].cell];
+    const auto has_pair = [&](const Candidate& candidate) { return grid.masks[candidate.cell] == pair; };
+    if (one_digit && count(pair) == 2 && std::all_of(path.begin(), path.end(), has_pair)) return kRemotePair;
     if (one_digit) return path.size() > 4 ? kXChain : turbot_name(grid, path);
     if (path.front().digit != path.back().digit) return kInferenceChain;
-    Mask digits = 0;
-    for (const Candidate& candidate : path) digits |= 1 << candidate.digit;
-    if (is_bivalue(path)) return count(digits) == 2 ? kRemotePair : kXYChain;
+    if (is_bivalue(path)) return kXYChain;
     const bool is_w = path.size() == 6 && path[0].cell == path[1].cell && path[4].cell == path[5].cell;
     return is_w && is_one_digit(&path[1], &path[5]) ? kWWing : kInferenceChain;
 }
@@ -88,7 +89,11 @@ class ChainSearch {
                 search_from(kind, start, later);
             }
         }
-        if (best_) best_->name = chain_name(grid_, best_path_, std::get<3>(best_rank_));
+        if (!best_) return {};
+        best_->name = chain_name(grid_, best_path_, std::get<3>(best_rank_));
+        if (const int first = best_path_.front().cell; best_->name == kRemotePair) {
+            best_->marks.add(Patch{peers(first) & peers(best_path_.back().cell), grid_.masks[first]});
+        }
         return best_;
     }
 

@@ -1,5 +1,5 @@
 // Forcing chains: an assumption that fails, or some that cover every case and agree.
-// The twin of techniques/forcing.py, with the nested levels added.
+// The twin of techniques/forcing.py.
 #pragma once
 
 #include <functional>
@@ -17,6 +17,14 @@ using Poll = std::function<void()>;
 
 // From `kPlus` on, a branch that stalls looks for patterns, and then for the inner chains that the name gives.
 enum class Level { kStatic, kNishio, kMultiple, kDynamic, kPlus, kWithStatic, kWithMultiple, kWithDynamic, kWithNested };
+
+// Sums of these tell sets of numbers apart. It is the finalizer of Vigna's SplitMix64.
+inline std::uint64_t scrambled(std::uint64_t number) {
+    number += 0x9e3779b97f4a7c15;
+    number = (number ^ number >> 30) * 0xbf58476d1ce4e5b9;
+    number = (number ^ number >> 27) * 0x94d049bb133111eb;
+    return number ^ number >> 31;
+}
 
 class ForcingSearch {
   public:
@@ -41,8 +49,12 @@ class ForcingSearch {
         int complexity = kNoProof;
         Kind kind = kContradiction;
         int conclusion = 0;
+        int source = 0;  // Where the scan met it.
+        int choice = 0;  // The cell or house whose cases it covers.
         int size = 0;
         std::uint16_t assumptions[9]{};
+
+        auto rank() const { return std::tuple(complexity, kind, source, conclusion % 2, conclusion); }
 
         // The literal that its branch with this number leads to.
         int end(int part, const Branch& branch) const {
@@ -70,11 +82,11 @@ class ForcingSearch {
         for (int number = 0; number < size && level >= Level::kMultiple; ++number) {
             const auto& choices = network().candidates[number].choices;
             const bool is_crowded = network().choices[choices[0]].size > 2;
-            if (is_dynamic && is_crowded) try_cases({0, kDouble, 0, 2, {std::uint16_t(on(number)), std::uint16_t(off(number))}});
+            if (is_dynamic && is_crowded) try_cases({0, kDouble, 0, number, 0, 2, {std::uint16_t(on(number)), std::uint16_t(off(number))}});
             for (int way = 0; way < 4 && (is_dynamic || is_crowded); ++way) {
                 const Choice& choice = network().choices[choices[way]];
                 if (choice.members[0] != number) continue;
-                Proof cases{0, way ? kHouse : kCell};
+                Proof cases{0, way ? kHouse : kCell, 0, 4 * number + way, choices[way]};
                 for (const int member : choice) cases.assumptions[cases.size++] = on(member);
                 try_cases(cases);
             }
@@ -93,7 +105,7 @@ class ForcingSearch {
         const Branch& branch = grown(literal);
         if (branch.contradiction < 0) return;
         const std::uint16_t assumption = literal;
-        offer({0, kContradiction, literal ^ 1, 2, {assumption, assumption}}, branch.weights[branch.contradiction ^ 1]);
+        offer({0, kContradiction, literal ^ 1, literal, 0, 2, {assumption, assumption}}, branch.weights[branch.contradiction ^ 1]);
     }
 
     void try_cases(Proof cases) {
@@ -191,9 +203,7 @@ class ForcingSearch {
         std::vector<Proof>& proofs = inner_->proofs_;
         const auto is_missing = [](const Proof& proof) { return proof.complexity == kNoProof; };
         proofs.erase(std::remove_if(proofs.begin(), proofs.end(), is_missing), proofs.end());
-        std::sort(proofs.begin(), proofs.end(), [](const Proof& a, const Proof& b) {
-            return std::tie(a.complexity, a.kind, a.conclusion) < std::tie(b.complexity, b.kind, b.conclusion);
-        });
+        std::sort(proofs.begin(), proofs.end(), [](const Proof& a, const Proof& b) { return a.rank() < b.rank(); });
         for (const Proof& proof : proofs) {
             const Candidate& decided = inner_->candidate(proof.conclusion);
             const Mask digit = 1 << decided.digit;
@@ -210,22 +220,13 @@ class ForcingSearch {
             const Branch& branch = branches_[proof.assumptions[part]];
             ancestry_.walk(network(), branch, proof.end(part, branch), [&](int node, int cause) {
                 const Candidate& own = candidate(node);
-                lemma.identity = lemma.identity * 0x9e3779b97f4a7c15 + 18 * own.cell + 2 * own.digit + node % 2 + 1;
+                lemma.identity += scrambled(((part * kCells + own.cell) * 9 + own.digit) * 2 + node % 2);
                 if (cause == Branch::kAssumed) return;
                 if (node % 2 == 0) lemma.absent.add(Network::patch_of(cause));
                 if (cause >= Branch::kFirstLemma) lemma.absent.add(branch.lemmas[cause - Branch::kFirstLemma].absent);
             });
         }
-        if (proof.kind == kCell || proof.kind == kHouse) {
-            const auto& last = candidate(proof.assumptions[proof.size - 1]).choices;
-            for (const int choice : last) {
-                const Choice& cases = network().choices[choice];
-                const auto is_case = [](int member, int assumption) { return on(member) == assumption; };
-                if (!std::equal(cases.begin(), cases.end(), proof.assumptions, proof.assumptions + proof.size, is_case)) continue;
-                lemma.absent.add(Network::patch_of(choice));
-                break;
-            }
-        }
+        if (proof.kind == kCell || proof.kind == kHouse) lemma.absent.add(Network::patch_of(proof.choice));
         return lemma;
     }
 
