@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from nonet.errors import ParseError
 from nonet.layout import House, Layout, Position, cell_name
-from nonet.rules.primitives import Primitive, cells_of, fault_in
+from nonet.rules.primitives import Linear, Primitive, cells_of, fault_in
 
 if TYPE_CHECKING:
     from nonet.board import Board
@@ -23,6 +23,8 @@ Edge = tuple[Position, Position]
 Violations = Iterator[Cells]
 Primitives = Iterator[Primitive]
 
+EMPTY = -1
+"""An empty cell among face values, where 0 may be a digit."""
 _CELLS_NAMED = 6
 
 
@@ -121,6 +123,23 @@ class CellsRule(Rule):
         return f"{kind_name(self)}{'' if clue is None else f' {clue}'} ({cell_names(self.cells)})"
 
 
+@dataclass(frozen=True)
+class GridRule(Rule):
+    """A rule on the whole grid, which turning and reflecting leave as it is."""
+
+    def allows_zero(self) -> bool:
+        return True
+
+    def is_global_rule(self) -> bool:
+        return True
+
+    def check_fits(self, board: Board) -> None:
+        """Any board will do."""
+
+    def transformed(self, transform: Transform, board: Board) -> Rule:
+        return self
+
+
 def kind_name(rule: Rule) -> str:
     """`little killer` for a LittleKiller."""
     words = re.findall(r"[A-Z]+(?![a-z])|.[^A-Z]*", type(rule).__name__)
@@ -159,6 +178,15 @@ def integers(values: Iterable[Any]) -> tuple[int, ...]:
     return tuple(map(operator.index, values))
 
 
+def digit_set(values: Iterable[Any]) -> tuple[int, ...]:
+    """Each once and rising, so that equal rules compare equal."""
+    return tuple(sorted(set(integers(values))))
+
+
+def digit_sets(lists: Iterable[Any]) -> tuple[tuple[int, ...], ...]:
+    return tuple(map(digit_set, lists))
+
+
 def at_least(lowest: int) -> Callable[[Any], int]:
     def convert(value: Any) -> int:
         if (number := operator.index(value)) < lowest:
@@ -180,6 +208,21 @@ def check_square(rule: Rule, board: Board) -> None:
         raise ParseError(f"{rule} needs an ordinary square grid")
 
 
+def check_rectangle(rule: Rule, board: Board) -> None:
+    grid = board.layout.grid
+    lengths = {"row": grid.width, "column": grid.height}
+    has_part_lines = any(0 < len(house.indices) < lengths.get(house.kind, 0) for house in grid.houses)
+    if has_part_lines or len(grid.positions) < grid.height * grid.width:
+        raise ParseError(f"{rule} needs a single grid without holes")
+
+
+def check_digits(rule: Rule, digits: Iterable[int], board: Board) -> None:
+    known = board.layout.digits
+    for digit in digits:
+        if digit not in known:
+            raise ParseError(f"{rule}: {digit} is not a digit from {known[0]} to {known[-1]}")
+
+
 def check_listed_once(rule: Rule, cells: Cells) -> None:
     if len(set(cells)) < len(cells):
         twice = next(cell for place, cell in enumerate(cells) if cell in cells[:place])
@@ -187,9 +230,40 @@ def check_listed_once(rule: Rule, cells: Cells) -> None:
 
 
 def digits_in(board: Board, cells: Iterable[Position]) -> list[int]:
-    """The digit in each cell, 0 where it is empty."""
+    """The rank of the digit in each cell, 0 where it is empty."""
     digits, index_of = board.cells, board.layout.base.index_of
     return [digits[index_of[cell]] for cell in cells]
+
+
+def faces_in(board: Board, cells: Iterable[Position]) -> list[int]:
+    """The digit in each cell at face value, EMPTY where there is none."""
+    shift = face_shift(board)
+    return [rank + shift if rank else EMPTY for rank in digits_in(board, cells)]
+
+
+def face_shift(board: Board) -> int:
+    """A digit's face value less its rank: -1 where there is a digit 0, else 0."""
+    return board.layout.lowest_digit - 1
+
+
+def ranks_of(board: Board, digits: Iterable[int]) -> list[int]:
+    shift = face_shift(board)
+    return [digit - shift for digit in digits]
+
+
+def linear(board: Board, cells: Cells, total: int, weights: Sequence[int] | None = None) -> Linear:
+    """The primitive for a sum of face values."""
+    if shift := face_shift(board):
+        total -= shift * (len(cells) if weights is None else sum(weights))
+    return Linear(cells, total, weights)
+
+
+def share_a_house(board: Board, cells: Cells) -> bool:
+    """Whether the layout alone keeps all of these cells different."""
+    layout = board.layout.base
+    indices = {*layout.indices(cells)}
+    houses = (layout.houses[number].indices for number in layout.houses_of[min(indices)])
+    return len(indices) == len(cells) and any(map(indices.issubset, houses))
 
 
 def filled(board: Board, cells: Iterable[Position]) -> list[Position]:
@@ -207,18 +281,18 @@ def repeats(board: Board, cells: Cells) -> Violations:
 
 
 def broken_pairs(board: Board, pairs: Iterable[Edge], is_fine: Callable[[int, int], bool]) -> Violations:
-    """The pairs of filled cells whose digits are not fine."""
-    digits, index_of = board.cells, board.layout.base.index_of
+    """The pairs of filled cells whose digits, at face value, are not fine."""
+    digits, index_of, shift = board.cells, board.layout.base.index_of, face_shift(board)
     for pair in pairs:
         first, second = digits[index_of[pair[0]]], digits[index_of[pair[1]]]
-        if first and second and not is_fine(first, second):
+        if first and second and not is_fine(first + shift, second + shift):
             yield pair
 
 
 def sum_range(board: Board, cells: Iterable[Position]) -> range:
-    """The totals that the cells can still reach if an empty one may take any digit."""
+    """The totals, at face value, that the cells can still reach if an empty one may take any digit."""
     digits = digits_in(board, cells)
-    known, empty = sum(digits), digits.count(0)
+    known, empty = sum(digits) + face_shift(board) * len(digits), digits.count(0)
     return range(known + empty, known + empty * board.size + 1)
 
 

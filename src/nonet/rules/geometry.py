@@ -32,12 +32,13 @@ def pairs_apart(layout: Layout, moves: tuple[Position, ...]) -> tuple[Edge, ...]
 def broken_pairs_apart(
     board: Board, moves: tuple[Position, ...], is_fine: Callable[[int, int], bool]
 ) -> list[Edge]:
-    """Those `pairs_apart` that are filled with digits that are not fine."""
+    """Those `pairs_apart` that are filled with digits that, at face value, are not fine."""
     digits = board.cells
+    faces = digits if board.layout.lowest_digit else [digit - 1 for digit in digits]
     return [
         pair
         for first, second, pair in _indexed_pairs(board.layout.base, moves)
-        if not is_fine(digits[first], digits[second]) and digits[first] and digits[second]
+        if not is_fine(faces[first], faces[second]) and digits[first] and digits[second]
     ]
 
 

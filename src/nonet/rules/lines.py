@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache
-from itertools import combinations, pairwise
+from itertools import chain, combinations, pairwise
 from typing import TYPE_CHECKING, ClassVar
 
+from nonet.errors import ParseError
 from nonet.rules import relations
 from nonet.rules.base import (
+    EMPTY,
     Cells,
     CellsRule,
     Edge,
@@ -17,12 +20,16 @@ from nonet.rules.base import (
     Violations,
     at_least,
     broken_pairs,
+    check_digits,
+    digit_sets,
     digits_in,
+    faces_in,
     filled,
+    ranks_of,
     repeats,
     settle,
 )
-from nonet.rules.primitives import Automaton, DigitSet, Table
+from nonet.rules.primitives import Allowed, Automaton, DigitSet, Table
 from nonet.rules.relations import related
 
 if TYPE_CHECKING:
@@ -101,6 +108,9 @@ class Nabner(CellsRule):
 
     def primitives(self, board: Board) -> Primitives:
         return related(combinations(dict.fromkeys(self.cells), 2), relations.apart(board.size, 2, board.size))
+
+    def compact_primitives(self, board: Board) -> Primitives:
+        return relations.all_related([*dict.fromkeys(self.cells)], relations.apart(board.size, 2, board.size))
 
 
 @dataclass(frozen=True)
@@ -202,7 +212,8 @@ class Entropic(CellsRule):
 
     def violations(self, board: Board) -> Violations:
         outer = round(board.size / 3)
-        level = [(digit > outer) + (digit > board.size - outer) for digit in range(board.size + 1)]
+        ranks = enumerate(board.layout.digits, 1)
+        level = {digit: (rank > outer) + (rank > board.size - outer) for rank, digit in ranks}
         return broken_pairs(board, _within(self.cells, 3), lambda first, other: level[first] != level[other])
 
     def primitives(self, board: Board) -> Primitives:
@@ -232,6 +243,57 @@ class Modular(CellsRule):
     def primitives(self, board: Board) -> Primitives:
         classes = tuple(digit % self.modulus for digit in range(1, board.size + 1))
         return _cycling(self.cells, classes, self.modulus)
+
+
+@dataclass(frozen=True)
+class GroupCycle(CellsRule):
+    """Every digit is in one of the G groups, and any G successive digits are in different ones."""
+
+    groups: Sequence[Sequence[int]]
+
+    def __post_init__(self) -> None:
+        settle(self, "groups", digit_sets)
+        super().__post_init__()
+        if not self.groups or len({*chain(*self.groups)}) < sum(map(len, self.groups)):
+            raise ParseError(f"{self} needs groups of digits, with no digit in two of them")
+
+    def _clue(self) -> object:
+        return "/".join(",".join(map(str, group)) for group in self.groups)
+
+    def check_fits(self, board: Board) -> None:
+        super().check_fits(board)
+        check_digits(self, chain(*self.groups), board)
+
+    def violations(self, board: Board) -> Violations:
+        listed = {EMPTY, *chain(*self.groups)}
+        held = zip(self.cells, faces_in(board, self.cells), strict=True)
+        yield from ([cell] for cell, digit in held if digit not in listed)
+        pairs = _within(self.cells, len(self.groups))
+        yield from broken_pairs(board, pairs, lambda *pair: not any({*pair} <= {*g} for g in self.groups))
+
+    def primitives(self, board: Board) -> Primitives:
+        group_of = {digit: number for number, group in enumerate(self.groups) for digit in group}
+        yield from (Allowed(cell, ranks_of(board, group_of)) for cell in self.cells)
+        classes = tuple(group_of.get(digit, -1) for digit in board.layout.digits)
+        yield from _cycling(self.cells, classes, len(self.groups))
+
+
+class SequenceLine(CellsRule):
+    """From each digit to the next is one constant step, which may be 0."""
+
+    def violations(self, board: Board) -> Violations:
+        known = [(place, digit) for place, digit in enumerate(digits_in(board, self.cells)) if digit]
+        steps = {divmod(later - digit, to - place) for (place, digit), (to, later) in pairwise(known)}
+        if len(steps) > 1 or any(remainder for _, remainder in steps):
+            yield filled(board, self.cells)
+
+    def primitives(self, board: Board) -> Primitives:
+        yield Automaton(self.cells, (), _continue_sequence, bool)
+
+
+def _continue_sequence(last_two: tuple[int, ...], digit: int) -> tuple[int, ...] | None:
+    is_in_step = len(last_two) < 2 or digit == 2 * last_two[1] - last_two[0]
+    return (*last_two[-1:], digit) if is_in_step else None
 
 
 def _within(cells: Cells, window: int) -> list[Edge]:

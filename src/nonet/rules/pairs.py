@@ -14,6 +14,7 @@ from nonet.rules import geometry, relations
 from nonet.rules.base import (
     CellsRule,
     Edge,
+    GridRule,
     Primitives,
     Rule,
     Violations,
@@ -85,7 +86,7 @@ class Ratio(_Mark):
         return max(first, second) == self.ratio * min(first, second)
 
     def primitives(self, board: Board) -> Primitives:
-        yield Table(self.cells, relations.in_ratio(board.size, self.ratio))
+        yield Table(self.cells, relations.in_ratio(board.layout.digits, self.ratio))
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ class XV(_Mark):
         return first + second == self.total
 
     def primitives(self, board: Board) -> Primitives:
-        yield Table(self.cells, relations.totalling(board.size, self.total))
+        yield Table(self.cells, relations.totalling(board.layout.digits, self.total))
 
 
 class GreaterThan(_Mark):
@@ -126,7 +127,7 @@ def _edges(pairs: Iterable[Any]) -> tuple[Edge, ...]:
 
 
 @dataclass(frozen=True)
-class _Negative(Rule):
+class _Negative(GridRule):
     """Something that neighbours must not do, but for the `exempt` pairs of them."""
 
     _: KW_ONLY
@@ -148,7 +149,7 @@ class _Negative(Rule):
     def _is_fine(self, first: int, second: int) -> bool: ...
 
     @abstractmethod
-    def _forbidden(self, size: int) -> Relation: ...
+    def _forbidden(self, digits: range) -> Relation: ...
 
     def _pairs(self, board: Board) -> list[Edge]:
         exempt = set(self.exempt)
@@ -161,7 +162,7 @@ class _Negative(Rule):
         return filterfalse(set(self.exempt).__contains__, broken)
 
     def primitives(self, board: Board) -> Primitives:
-        allowed = relations.anything_but(board.size, self._forbidden(board.size))
+        allowed = relations.anything_but(board.size, self._forbidden(board.layout.digits))
         return relations.related(self._pairs(board), allowed)
 
 
@@ -171,8 +172,8 @@ class NonConsecutive(_Negative):
     def _is_fine(self, first: int, second: int) -> bool:
         return abs(first - second) != 1
 
-    def _forbidden(self, size: int) -> Relation:
-        return relations.apart(size, 1, 1)
+    def _forbidden(self, digits: range) -> Relation:
+        return relations.apart(len(digits), 1, 1)
 
 
 @dataclass(frozen=True)
@@ -188,8 +189,8 @@ class AntiRatio(_Negative):
     def _is_fine(self, first: int, second: int) -> bool:
         return max(first, second) != self.ratio * min(first, second)
 
-    def _forbidden(self, size: int) -> Relation:
-        return relations.in_ratio(size, self.ratio)
+    def _forbidden(self, digits: range) -> Relation:
+        return relations.in_ratio(digits, self.ratio)
 
     def __str__(self) -> str:
         return f"anti ratio {self.ratio}"
@@ -201,5 +202,45 @@ class AntiXV(_Negative):
     def _is_fine(self, first: int, second: int) -> bool:
         return first + second not in (5, 10)
 
-    def _forbidden(self, size: int) -> Relation:
-        return relations.totalling(size, 5, 10)
+    def _forbidden(self, digits: range) -> Relation:
+        return relations.totalling(digits, 5, 10)
+
+
+@dataclass(frozen=True)
+class AntiDifference(_Negative):
+    """Neighbours do not differ by exactly this much, but for the `exempt` pairs."""
+
+    difference: int
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, "difference", at_least(0))
+
+    def _is_fine(self, first: int, second: int) -> bool:
+        return abs(first - second) != self.difference
+
+    def _forbidden(self, digits: range) -> Relation:
+        return relations.apart(len(digits), self.difference, self.difference)
+
+    def __str__(self) -> str:
+        return f"anti difference {self.difference}"
+
+
+@dataclass(frozen=True)
+class AntiSum(_Negative):
+    """Neighbours do not add up to this total, but for the `exempt` pairs."""
+
+    total: int
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, "total", at_least(0))
+
+    def _is_fine(self, first: int, second: int) -> bool:
+        return first + second != self.total
+
+    def _forbidden(self, digits: range) -> Relation:
+        return relations.totalling(digits, self.total)
+
+    def __str__(self) -> str:
+        return f"anti sum {self.total}"

@@ -15,12 +15,13 @@ from nonet.rules import geometry
 from nonet.rules.base import (
     Cells,
     CellsRule,
+    GridRule,
     Primitives,
     Rule,
     Violations,
     check_listed_once,
     check_on_board,
-    check_square,
+    check_rectangle,
     groups,
     repeats,
     settle,
@@ -39,6 +40,9 @@ class NoRepeats(Rule):
 
     @abstractmethod
     def _groups(self, board: Board) -> Iterable[Cells]: ...
+
+    def allows_zero(self) -> bool:
+        return True
 
     def violations(self, board: Board) -> Violations:
         for cells in self._groups(board):
@@ -95,7 +99,9 @@ class Diagonal(NoRepeats):
         return True
 
     def check_fits(self, board: Board) -> None:
-        check_square(self, board)
+        check_rectangle(self, board)
+        if board.layout.grid.height != board.layout.grid.width:
+            raise ParseError(f"{self} needs a square grid")
 
     def added_houses(self, board: Board) -> Iterable[House]:
         return (house._replace(name=f"the {self}") for house in super().added_houses(board))
@@ -105,8 +111,9 @@ class Diagonal(NoRepeats):
         return replace(self, rising=self.rising != swaps_diagonals)
 
     def _groups(self, board: Board) -> Iterable[Cells]:
-        start, step = ((board.size - 1, 0), (-1, 1)) if self.rising else ((0, 0), (1, 1))
-        return [geometry.ray(start, step, board.layout)]
+        grid = board.layout.grid
+        start, step = ((grid.height - 1, 0), (-1, 1)) if self.rising else ((0, 0), (1, 1))
+        return [geometry.ray(start, step, grid)]
 
     def __str__(self) -> str:
         return "rising diagonal" if self.rising else "falling diagonal"
@@ -122,7 +129,7 @@ class DisjointGroups(NoRepeats):
         return True
 
     def check_fits(self, board: Board) -> None:
-        check_square(self, board)
+        check_rectangle(self, board)
         regions_of(self, None, board)
 
     def transformed(self, transform: Transform, board: Board) -> Rule:
@@ -142,7 +149,7 @@ class Windoku(NoRepeats):
         return True
 
     def check_fits(self, board: Board) -> None:
-        check_square(self, board)
+        check_rectangle(self, board)
         regions_of(self, None, board)
 
     def transformed(self, transform: Transform, board: Board) -> Rule:
@@ -150,23 +157,13 @@ class Windoku(NoRepeats):
 
     def _groups(self, board: Board) -> Iterable[Cells]:
         height, width = board.box
-        for top in range(1, board.size - height, height + 1):
-            for left in range(1, board.size - width, width + 1):
+        for top in range(1, board.layout.grid.height - height, height + 1):
+            for left in range(1, board.layout.grid.width - width, width + 1):
                 yield [(top + row, left + column) for row in range(height) for column in range(width)]
 
 
-@dataclass(frozen=True)
-class _NoRepeatsByMove(Rule):
+class _NoRepeatsByMove(GridRule):
     _moves: ClassVar[tuple[Position, ...]]
-
-    def check_fits(self, board: Board) -> None:
-        """Any board will do."""
-
-    def is_global_rule(self) -> bool:
-        return True
-
-    def transformed(self, transform: Transform, board: Board) -> Rule:
-        return self
 
     def violations(self, board: Board) -> Violations:
         yield from geometry.broken_pairs_apart(board, self._moves, operator.ne)

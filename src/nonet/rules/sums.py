@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import operator
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import lru_cache
-from itertools import chain, groupby, product
+from itertools import accumulate, chain, groupby, product
 from typing import TYPE_CHECKING
 
 from nonet.errors import ParseError
 from nonet.layout import Position
 from nonet.rules.base import (
+    EMPTY,
     Cells,
     CellsRule,
     Primitives,
@@ -23,14 +24,19 @@ from nonet.rules.base import (
     cell_names,
     check_on_board,
     digits_in,
+    face_shift,
+    faces_in,
     filled,
+    groups,
     integers,
+    linear,
     positions,
+    ranks_of,
     repeats,
     settle,
     sum_range,
 )
-from nonet.rules.primitives import AllDifferent, Allowed, If, Linear
+from nonet.rules.primitives import AllDifferent, Allowed, AnyOf, Automaton, If
 from nonet.rules.regions import RegionalRule
 
 if TYPE_CHECKING:
@@ -60,8 +66,10 @@ class Cage(CellsRule):
         digits = digits_in(board, self.cells)
         if len(set(digits)) < len(digits) and (repeated := list(repeats(board, self.cells))):
             yield from repeated
-        elif self.total is not None and (0 in digits or sum(digits) != self.total):
-            empty, missing = digits.count(0), self.total - sum(digits)
+        elif self.total is not None:
+            empty, missing = digits.count(0), self.total - sum(digits) - face_shift(board) * len(digits)
+            if not empty and not missing:
+                return
             unused = [digit for digit in range(1, board.size + 1) if digit not in digits]
             if not sum(unused[:empty]) <= missing <= sum(unused[::-1][:empty]):
                 yield filled(board, self.cells)
@@ -69,7 +77,7 @@ class Cage(CellsRule):
     def primitives(self, board: Board) -> Primitives:
         yield AllDifferent(self.cells)
         if self.total is not None:
-            yield Linear(self.cells, self.total)
+            yield linear(board, self.cells, self.total)
 
 
 @dataclass(frozen=True)
@@ -93,7 +101,7 @@ class Sum(CellsRule):
         return self.total
 
     def violations(self, board: Board) -> Violations:
-        lowest = highest = 0
+        lowest = highest = face_shift(board) * (sum(self.weights) if self.weights else len(self.cells))
         for place, digit in enumerate(digits_in(board, self.cells)):
             weight = self.weights[place] if self.weights else 1
             extremes = weight * (digit or 1), weight * (digit or board.size)
@@ -102,7 +110,7 @@ class Sum(CellsRule):
             yield filled(board, self.cells)
 
     def primitives(self, board: Board) -> Primitives:
-        yield Linear(self.cells, self.total, self.weights)
+        yield linear(board, self.cells, self.total, self.weights)
 
 
 class _EqualSums(CellsRule):
@@ -112,17 +120,54 @@ class _EqualSums(CellsRule):
     def _parts(self, board: Board) -> Sequence[Cells]: ...
 
     def violations(self, board: Board) -> Violations:
-        parts = self._parts(board)
-        held = [digits_in(board, part) for part in parts]
-        if all(map(all, held)) and len({*map(sum, held)}) == 1:
-            return
-        if not can_be_equal(*(sum_range(board, part) for part in parts)):
-            yield filled(board, chain(*parts))
+        return _unequal_totals(board, self._parts(board))
 
     def primitives(self, board: Board) -> Primitives:
-        parts = sorted(self._parts(board), key=len)
-        for part in parts[1:]:
-            yield Linear([*part, *parts[0]], 0, [1] * len(part) + [-1] * len(parts[0]))
+        return _equal_totals(board, self._parts(board))
+
+
+def _unequal_totals(board: Board, parts: Sequence[Cells]) -> Violations:
+    held = [digits_in(board, part) for part in parts]
+    if board.layout.lowest_digit and all(map(all, held)) and len({*map(sum, held)}) == 1:
+        return
+    if not can_be_equal(*(sum_range(board, part) for part in parts)):
+        yield filled(board, chain(*parts))
+
+
+def _equal_totals(board: Board, parts: Sequence[Cells]) -> Primitives:
+    parts = sorted(parts, key=len)
+    for part in parts[1:]:
+        yield linear(board, [*part, *parts[0]], 0, [1] * len(part) + [-1] * len(parts[0]))
+
+
+@dataclass(frozen=True)
+class EqualSums(Rule):
+    """All the groups of cells have one total."""
+
+    groups: Sequence[Cells]
+
+    def __post_init__(self) -> None:
+        settle(self, "groups", groups)
+        if not self.groups or not all(self.groups):
+            raise ParseError(f"{self} needs groups, each with at least 1 cell")
+
+    def allows_zero(self) -> bool:
+        return True
+
+    def check_fits(self, board: Board) -> None:
+        check_on_board(self, chain(*self.groups), board)
+
+    def transformed(self, transform: Transform, board: Board) -> Rule:
+        return replace(self, groups=[*map(transform.moved, self.groups)])
+
+    def violations(self, board: Board) -> Violations:
+        return _unequal_totals(board, self.groups)
+
+    def primitives(self, board: Board) -> Primitives:
+        return _equal_totals(board, self.groups)
+
+    def __str__(self) -> str:
+        return f"equal sums ({', '.join(map(cell_names, self.groups))})"
 
 
 class Arrow(_EqualSums):
@@ -194,18 +239,70 @@ class PillArrow(CellsRule):
         return replace(self, cells=transform.moved(self.cells), pill=transform.moved(self.pill))
 
     def violations(self, board: Board) -> Violations:
-        digits = digits_in(board, self.pill)
-        least, most = (int("".join(str(digit or blank) for digit in digits)) for blank in (1, board.size))
+        ranks, face = digits_in(board, self.pill), board.layout.face_value
+        least, most = (int("".join(str(face(rank or blank)) for rank in ranks)) for blank in (1, board.size))
         if not can_be_equal(range(least, most + 1), sum_range(board, self.cells)):
             yield filled(board, chain(self.pill, self.cells))
 
     def primitives(self, board: Board) -> Primitives:
         # A cell's place value depends on how many figures the digits after it have.
-        for lengths in product(range(1, len(str(board.size)) + 1), repeat=len(self.pill) - 1):
+        digits = board.layout.digits
+        for lengths in product(range(1, len(str(digits[-1])) + 1), repeat=len(self.pill) - 1):
             place_values = [-(10 ** sum(lengths[place:])) for place in range(len(self.pill))]
-            equation = Linear([*self.cells, *self.pill], 0, [1] * len(self.cells) + place_values)
-            conditions = [
-                Allowed(cell, range(10 ** (length - 1), min(10**length, board.size + 1)))
+            equation = linear(board, [*self.cells, *self.pill], 0, [1] * len(self.cells) + place_values)
+            conditions = (
+                Allowed(cell, ranks_of(board, (digit for digit in digits if len(str(digit)) == length)))
                 for cell, length in zip(self.pill[1:], lengths, strict=True)
-            ]
-            yield equation if board.size < 10 else If(conditions, equation)
+            )
+            yield equation if digits[-1] < 10 else If([*conditions], equation)
+
+
+@dataclass(frozen=True)
+class SumLine(CellsRule):
+    """The path can be cut into runs that each have this total. On a `loop`, a run may cross the join."""
+
+    total: int
+    _: KW_ONLY
+    loop: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, "total", at_least(1))
+        settle(self, "loop", bool)
+
+    def _clue(self) -> object:
+        return self.total
+
+    def violations(self, board: Board) -> Violations:
+        digits = faces_in(board, self.cells)
+        if EMPTY not in digits:
+            turns = (digits[cut:] + digits[:cut] for cut in range(len(digits) if self.loop else 1))
+            is_fine = sum(digits) % self.total == 0 and any(map(self._meets_each_multiple, turns))
+        else:
+            ends = (digits, digits[::-1]) if not self.loop else ()
+            is_fine = all(self._meets_each_multiple(end[: end.index(EMPTY)]) for end in ends)
+        if not is_fine or max(digits) > self.total:
+            yield filled(board, self.cells)
+
+    def _meets_each_multiple(self, digits: list[int]) -> bool:
+        return set(accumulate(digits)).issuperset(range(self.total, sum(digits) + 1, self.total))
+
+    def primitives(self, board: Board) -> Primitives:
+        # On a loop, the run that crosses the join carries any part of the total over it.
+        may_cross = self.loop and self.total <= len(self.cells) * board.size
+        step = _run_adder(self.total, face_shift(board))
+        options = [
+            [Automaton(self.cells, carried, step, _equal_to(carried))]
+            for carried in range(self.total if may_cross else 1)
+        ]
+        yield AnyOf(options) if may_cross else options[0][0]
+
+
+@lru_cache(maxsize=32)
+def _run_adder(total: int, shift: int) -> Callable[[int, int], int | None]:
+    return lambda so_far, rank: (so_far + rank + shift) % total if so_far + rank + shift <= total else None
+
+
+@lru_cache(maxsize=64)
+def _equal_to(wanted: int) -> Callable[[int], bool]:
+    return wanted.__eq__
