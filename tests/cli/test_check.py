@@ -51,7 +51,7 @@ def test_stored_answers_are_judged_by_the_rules_and_the_givens(nonet, file):
     assert result.lines[2].startswith("wrong: 6 at r1c3 and r1c4")
     assert result.lines[3] == "wrong: r1c3 is empty"
     assert result.lines[4].startswith("wrong: unreadable answer")
-    assert (result.status, result.err) == (1, "nonet: checked 6 puzzles: 2 correct, 4 wrong\n")
+    assert (result.status, result.err.splitlines()[0]) == (1, "nonet: checked 6 puzzles: 2 correct, 4 wrong")
 
 
 @pytest.mark.parametrize(

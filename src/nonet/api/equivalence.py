@@ -77,8 +77,12 @@ def shuffle_many(
         if stack.cells.shape != stacks[0].cells.shape:
             shapes = *stack.cells.shape, *stacks[0].cells.shape
             raise ParseError("{} grids of {} cells do not pair with {} puzzles of {} cells".format(*shapes))
-    box, key = _common_box(stacks[0]), int(SeededRandom(seed, "copies").fraction() * 2**53)
+    box, key = _common_box(stacks[0]), shuffling_key(seed)
     return tuple(shuffled_grids(stack.cells, box, key, threads) for stack in stacks)
+
+
+def shuffling_key(seed: Seed) -> int:
+    return int(SeededRandom(seed, "copies").fraction() * 2**53)
 
 
 def _refuse_first(stack: Stack, why_not: Callable[[Board], str | None]) -> None:

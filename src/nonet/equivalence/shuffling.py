@@ -19,16 +19,16 @@ Grids = NDArray[np.unsignedinteger[Any]]
 _CELLS_A_TASK = 1 << 20
 
 
-def shuffled_grids(grids: Grids, box: Box, key: int, threads: int | None = None) -> Grids:
-    """Each row of an `(n, cells)` array, moved by a symmetry that depends on `key` and its number alone."""
+def shuffled_grids(grids: Grids, box: Box, key: int, threads: int | None = None, first: int = 0) -> Grids:
+    """Each row of an `(n, cells)` array, moved by a symmetry drawn from `key` and its number from `first`."""
     moved, length = np.empty_like(grids), _CELLS_A_TASK // grids.shape[1]
 
-    def move(first: int, _: Deadline) -> None:
-        some = slice(first, first + length)
+    def move(start: int, _: Deadline) -> None:
+        some, number = slice(start, start + length), first + start
         if symmetries.IS_BUILT and grids.dtype == np.uint8:
-            symmetries.extension.shuffle_into(grids[some], moved[some], box, can_transpose(box), key, first)
+            symmetries.extension.shuffle_into(grids[some], moved[some], box, can_transpose(box), key, number)
         else:
-            moved[some] = _with_numpy(grids[some], box, key, first)
+            moved[some] = _with_numpy(grids[some], box, key, number)
 
     for_each(move, range(0, len(grids), length), thread_count(threads), Deadline())
     return moved

@@ -1,0 +1,86 @@
+"""`nonet generate --dataset`: rows of puzzle, solution and rating."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from typing import TYPE_CHECKING
+
+from nonet.board import Board
+from nonet.cli import options, status
+from nonet.cli.output.files import open_output
+from nonet.cli.output.messages import note, plural
+from nonet.cli.output.names import suffix_of
+from nonet.cli.output.overwriting import refuse_to_replace
+from nonet.cli.output.progress import Progress
+from nonet.cli.status import UsageError
+from nonet.deadline import Deadline
+
+if TYPE_CHECKING:
+    from nonet.formats.arrays.writing import Part
+
+Boards = Callable[[argparse.Namespace, str, Deadline], Iterable[Board]]
+"""How `generate` makes its puzzles from its arguments and a seed."""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("data sets").add_argument
+    add("--dataset", metavar="FILE", help="write puzzles and solutions as .csv, .npz or .parquet; - for CSV")
+    add("--with-ratings", action="store_true", help="add a column of ratings")
+    add("--cores", type=options.at_least(1), metavar="N", help="use so many (default: all)")
+
+
+def is_wanted(args: argparse.Namespace) -> bool:
+    if args.dataset is None and suffix_of(args.output or "") in (".npz", ".parquet"):
+        args.dataset, args.output = args.output, None
+    if args.dataset is None and (args.with_ratings or args.cores):
+        raise UsageError("--with-ratings and --cores need --dataset FILE")
+    return args.dataset is not None
+
+
+def run(args: argparse.Namespace, seed: str, boards: Boards) -> int:
+    from nonet.api.datasets import Request, copied_rows, new_rows
+    from nonet.cli.output.streams import as_file
+    from nonet.formats.arrays.writing import WRITERS
+
+    _check_flags(args)
+    if not (write := WRITERS.get(".csv" if args.dataset == "-" else suffix_of(args.dataset))):
+        raise UsageError(f"{args.dataset}: a data set's name ends in .csv, .npz or .parquet")
+    request = Request(args.count, seed, args.with_ratings, args.backend, args.cores, Deadline(args.timeout))
+    make = partial(_make, boards, args)
+    if args.copies_of is not None:
+        refuse_to_replace([args.copies_of], [args.dataset])
+        parts = copied_rows(next(iter(make(1, seed))), request)
+    else:
+        make(0, seed)  # Faults and warnings come now, once, and not from each process.
+        size = args.box[0] * args.box[1] if args.box else args.size or 9
+        parts = new_rows(make, request, is_slow=size > 9 or bool(args.hard))
+    with (
+        open_output(args.dataset) as output,
+        Progress("generating", total=args.count) as progress,
+        closing(parts),
+    ):
+        write(_counted(parts, progress), as_file(output))
+    if args.seed is None:
+        note(f"wrote {plural(args.count, 'row')}; --seed {seed} makes them again")
+    return status.DONE
+
+
+def _check_flags(args: argparse.Namespace) -> None:
+    for flag in ("output", "to", "json", "fill", "rules"):
+        if getattr(args, flag) is not None and getattr(args, flag) is not False:
+            raise UsageError(f"--dataset does not go with --{flag}")
+    if not args.count:
+        raise UsageError("a data set needs -n 1 or more")
+
+
+def _make(boards: Boards, args: argparse.Namespace, count: int, seed: str) -> Iterable[Board]:
+    return boards(argparse.Namespace(**vars(args) | {"count": count}), seed, Deadline(args.timeout))
+
+
+def _counted(parts: Iterable[Part], progress: Progress) -> Iterator[Part]:
+    for part in parts:
+        yield part
+        progress.advance(part.count_rows())

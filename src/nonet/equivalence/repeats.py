@@ -1,0 +1,114 @@
+"""Finding the puzzles in a stream that are equivalent to an earlier one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from nonet import validator
+from nonet.board import Board
+from nonet.deadline import Deadline
+from nonet.equivalence.classes import NEW, ClassSet
+from nonet.equivalence.forms import canonical_board, canonical_grids, why_no_form
+from nonet.errors import MultipleSolutions, NonetError, ParseError, TimeLimit
+from nonet.formats import Block, Place, Record
+from nonet.formats.results import puzzle_count
+from nonet.layout import Box
+from nonet.solvers import batch, checked
+from nonet.solvers.protocol import Backend
+
+_LINE_BITS = 40
+
+
+class Sifted(NamedTuple):
+    """What became of some puzzles."""
+
+    entry: Record | Block
+    repeats: Sequence[int] = ()
+    """The offsets of those that are equivalent to an earlier puzzle."""
+    firsts: Sequence[int] = ()
+    """For each of those, the first of its class, as a number for `Sieve.place_of`."""
+    error: NonetError | None = None
+    """Why the entry, a Record, has no class."""
+
+
+class Sieve:
+    """Remembers the class of every puzzle that it is shown. With a `solver`, that of its solution."""
+
+    def __init__(self, solver: Backend | None, threads: int | None, timeout: float | None) -> None:
+        self._solver, self._threads, self._timeout = solver, threads, timeout
+        self._classes: dict[Box, ClassSet] = {}
+        self._files: list[str] = []
+        self._first_own_file = 0
+
+    def sift(self, entry: Record | Block) -> Iterator[Sifted]:
+        """The entry in order, in more than one part if some of its puzzles have no class."""
+        if isinstance(entry, Record):
+            yield self._sift_record(entry)
+            return
+        try:
+            forms, odd = self._forms_of_block(entry)
+        except TimeLimit:  # The limit is for each puzzle.
+            yield from map(self._sift_record, entry.records())
+            return
+        start = 0
+        for stop in (*odd, puzzle_count(entry)):
+            if start < stop:
+                yield self._added(entry.part(start, stop), forms[81 * start : 81 * stop], (3, 3))
+            yield from map(self._sift_record, entry.part(stop, stop + 1).records())
+            start = stop + 1
+
+    def end_reference(self) -> None:
+        """The puzzles so far were only shown so that later ones can be compared with them."""
+        self._first_own_file = len(self._files)
+
+    def count_in_reference(self, firsts: Sequence[int]) -> int:
+        return int(np.count_nonzero(np.array(firsts, np.int64) >> _LINE_BITS < self._first_own_file))
+
+    def place_of(self, number: int) -> Place:
+        file, line = divmod(number, 1 << _LINE_BITS)
+        return Place(self._files[file], line)
+
+    def _forms_of_block(self, block: Block) -> tuple[bytearray, list[int]]:
+        """The forms, and the offsets of the puzzles that have no single solution."""
+        grids, odd, deadline = block.cells, [], Deadline(self._timeout)
+        if self._solver:
+            grids, counts = batch.solve_grids(self._solver, grids, 2, self._threads, deadline)
+            odd = [offset for offset, count in enumerate(counts) if count != 1]
+        return canonical_grids(grids, (3, 3), self._threads, deadline).cells, odd
+
+    def _sift_record(self, record: Record) -> Sifted:
+        deadline = Deadline(self._timeout)
+        try:
+            form, _ = canonical_board(self._compared_grid(record, deadline), deadline)
+        except NonetError as error:
+            return Sifted(record, error=error)
+        return self._added(record, bytearray(form.cells), form.box)
+
+    def _compared_grid(self, record: Record, deadline: Deadline) -> Board:
+        if not self._solver:
+            return record.board
+        if reason := why_no_form(record.board):
+            raise ParseError(reason)
+        try:
+            return checked.solution(self._solver, record.board, deadline, unique=True)
+        except MultipleSolutions:
+            if record.answer is None or validator.fault(record.answer.cells, record.board):
+                raise
+            return record.board.with_cells(record.answer.cells)
+
+    def _added(self, entry: Record | Block, forms: bytearray, box: Box) -> Sifted:
+        count, (file, line) = puzzle_count(entry), entry.place
+        if self._files[self._first_own_file :][-1:] != [file]:
+            self._files.append(file)
+        if box not in self._classes:
+            self._classes[box] = ClassSet(len(forms) // count)
+        lines = line + np.arange(count, dtype=np.int64) * (
+            entry.lines_each if isinstance(entry, Block) else 1
+        )
+        numbers = lines + (len(self._files) - 1 << _LINE_BITS)
+        firsts = self._classes[box].add(np.frombuffer(forms, np.uint8).reshape(count, -1), numbers)
+        repeats = np.flatnonzero(firsts != NEW)
+        return Sifted(entry, repeats.tolist(), firsts[repeats].tolist())
