@@ -95,7 +95,10 @@ def test_a_flag_picks_the_column(nonet, file, form, apart):
         "check", *([file(*[P] * 20), "--answers", *data] if apart else data), "--answer-column", "prediction"
     )
     assert verdicts(result) == ["correct", "wrong", "wrong", "correct"] * 5
-    assert result.err == "nonet: checked 20 puzzles: 10 correct, 10 wrong (judged the column 'prediction')\n"
+    assert result.err.splitlines() == [
+        "nonet: checked 20 puzzles: 10 correct, 10 wrong (judged the column 'prediction')",
+        "nonet: accuracy: 50.00% of grids, 74.50% of empty cells, 74.69% of all cells",
+    ]
 
 
 @pytest.mark.parametrize("form", ["csv", "jsonl"])

@@ -33,6 +33,7 @@ COMMANDS = {
     "steps": "solve step by step, as a person would",
     "minimize": "remove the givens that a puzzle does not need",
     "canonical": "write the form that all shuffled copies of a puzzle share",
+    "dedupe": "drop the puzzles that are shuffled copies of others",
     "generate": "make new puzzles",
     "render": "draw puzzles as SVG or PDF",
     "encode": "write a puzzle as DIMACS CNF, or decode a model",

@@ -12,6 +12,7 @@ from typing import IO, Any
 from nonet.board import Board
 from nonet.errors import NonetWarning, ParseError
 from nonet.formats import alphabets
+from nonet.formats.arrays import array_kind
 from nonet.formats.cells import Options, plain_record
 from nonet.formats.files.chunks import as_utf8, check_encoding, chunks_of, peek, text_only
 from nonet.formats.files.lines import Lines, arrival_test
@@ -108,13 +109,14 @@ def records(
         check_encoding(encoding)
     options = _options(box, format, alphabet, answer_column, as_answers)
     in_lines = partial(_in_lines, options=options, blocks=blocks, titles=titles)
+    in_file = partial(_in_file, encoding=encoding, in_lines=in_lines, options=options, blocks=blocks)
     if isinstance(path_or_file, str | os.PathLike):
         with open(path_or_file, "rb") as file:
-            yield from _in_file(file, os.fspath(path_or_file) if name is None else name, encoding, in_lines)
+            yield from in_file(file, os.fspath(path_or_file) if name is None else name)
     elif hasattr(path_or_file, "read"):
         own_name = getattr(path_or_file, "name", "")
         name = name if name is not None else own_name if isinstance(own_name, str) else ""
-        yield from _in_file(path_or_file, name, encoding, in_lines)
+        yield from in_file(path_or_file, name)
     else:
         raise TypeError(f"expected a path or an open file, found {type(path_or_file).__name__}")
 
@@ -159,8 +161,20 @@ def _parse(puzzle: Any, options: Options) -> Record:
     return record
 
 
-def _in_file(file: Any, name: str, encoding: str | None, in_lines: Callable[[Lines], Entries]) -> Entries:
+def _in_file(
+    file: Any,
+    name: str,
+    encoding: str | None,
+    in_lines: Callable[[Lines], Entries],
+    options: Options,
+    blocks: bool,
+) -> Entries:
     head, chunks = peek(chunks_of(file, name))
+    if array_kind(head):
+        from nonet.formats.arrays.reading import read_arrays
+
+        yield from read_arrays(file, head, chunks, name, options, blocks=blocks)
+        return
     if not head.startswith(b"PK\x03\x04"):
         text = as_utf8(chunks, "utf-8" if isinstance(file.read(0), str) else encoding)
         yield from in_lines(Lines(text_only(text, name), name, arrival_test(file)))

@@ -1,4 +1,4 @@
-"""`nonet check`: clashes in a grid, or the verdict on its answer. It never searches."""
+"""`nonet check`: clashes in a grid, or the verdict on its answer. No verdict takes a search."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from nonet import validator
+from nonet.analysis.accuracy import Accuracy
 from nonet.board import Board
 from nonet.cli import options, status
 from nonet.cli.answering.loop import answer_each
@@ -29,7 +30,8 @@ puzzle may still have no solution; nonet count tells.
 
 A puzzle with an answer, in a column beside it or from --answers, is "correct"
 or "wrong". The answer is judged by the rules and the givens, so any solution
-of a puzzle that has several is correct.
+of a puzzle that has several is correct. For the share of right cells, a wrong
+answer is compared with the solution.
 
 examples:
   nonet check 53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79
@@ -75,17 +77,30 @@ def run(args: argparse.Namespace) -> int:
         return _run_on_progress(args)
     inputs = Inputs(args, answer_column=args.answer_column) if args.answers is None else PairedInputs(args)
     columns: dict[str | None, None] = {}
+    accuracy = Accuracy()
 
     def check(record: Record) -> Reply:
         columns[record.answer_name] = None
-        return _check(record)
+        reply = _check(record)
+        if reply.outcome == "correct":
+            accuracy.add_correct(record.board)
+        elif reply.outcome == "wrong":
+            cells = accuracy.add_wrong(record.board, None if record.answer_error else record.answer)
+            return reply._replace(fields={**reply.fields, **cells})
+        return reply
 
     def check_block(block: Block) -> Bulk:
         columns[block.answer_name] = None
-        return _check_block(block)
+        bulk = _check_block(block)
+        if block.answers:
+            bulk = bulk._replace(exceptions=[*bulk.exceptions])
+            accuracy.add_block(block.cells, bulk.exceptions)
+        return bulk
 
     def sum_up(outcomes: Counter[str]) -> None:
         _sum_up(outcomes, [*filter(None, columns)], is_chosen=bool(args.answer_column))
+        if accuracy.wrong or accuracy.correct > 1:
+            note(f"accuracy: {accuracy}")
 
     return answer_each(args, "checking", check, answer_block=check_block, inputs=inputs, sum_up=sum_up)
 

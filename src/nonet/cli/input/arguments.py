@@ -24,7 +24,7 @@ from nonet.formats.results import Entry, located, one_at_a_time
 
 STANDARD_INPUT = "standard input"
 _SAMPLE_BYTES = 2**18
-_PACKED = (b"\x1f\x8b", b"PK")
+_PACKED = (b"\x1f\x8b", b"PK", b"\x93NUMPY", b"PAR1")
 
 
 class Inputs:

@@ -81,6 +81,8 @@ class BlockReader:
         # A pattern is slow to compile, so where no two lines are alike, try ever more rarely.
         if self._misses.bit_count() > 1 or len(text) > _LONGEST_LINE or not text.isascii() or "box=" in text:
             return
+        if text.count('"') % 2:  # A quoted field runs on to the next line.
+            return
         pieces = re.split(_GRID, text)
         grids = [tuple(grid.encode().translate(_DIGITS)) for grid in pieces[1::2]]
         wanted = [board.cells for board in (record.board, record.answer) if board]
