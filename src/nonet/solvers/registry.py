@@ -18,8 +18,10 @@ _BUILT_IN = {
     "propagate": "PropagateBackend",
     "sat": "SatBackend",
     "cpsat": "CpSatBackend",
+    "mip": "MipBackend",
     "backtrack": "BacktrackBackend",
     "external": "ExternalBackend",
+    "program": "ProgramBackend",
 }
 _registered: dict[str, Factory] = {}
 
