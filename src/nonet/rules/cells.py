@@ -15,6 +15,7 @@ from nonet.errors import ParseError
 from nonet.layout import Position, cell_name
 from nonet.rules import geometry, relations
 from nonet.rules.base import (
+    EMPTY,
     Cells,
     CellsRule,
     Edge,
@@ -23,13 +24,17 @@ from nonet.rules.base import (
     Violations,
     broken_pairs,
     cell_names,
+    check_digits,
     check_on_board,
-    check_square,
+    check_rectangle,
     digits_in,
+    face_shift,
+    faces_in,
     filled,
     groups,
     integers,
     positions,
+    ranks_of,
     settle,
 )
 from nonet.rules.primitives import Allowed, AtLeast, Automaton, If, Table
@@ -44,25 +49,27 @@ _LARGEST_INDEXER_READ = 25
 
 
 class _Parity(CellsRule):
-    _lowest: ClassVar[int]
+    _remainder: ClassVar[int]
 
     def violations(self, board: Board) -> Violations:
-        return ([cell] for cell in filled(board, self.cells) if (board[cell] - self._lowest) % 2)
+        face = board.layout.face_value
+        return ([cell] for cell in filled(board, self.cells) if face(board[cell]) % 2 != self._remainder)
 
     def primitives(self, board: Board) -> Primitives:
-        return (Allowed(cell, range(self._lowest, board.size + 1, 2)) for cell in self.cells)
+        lowest = 2 - board.layout.rank_of(self._remainder) % 2
+        return (Allowed(cell, range(lowest, board.size + 1, 2)) for cell in self.cells)
 
 
 class Odd(_Parity):
     """The cells hold odd digits."""
 
-    _lowest = 1
+    _remainder = 1
 
 
 class Even(_Parity):
     """The cells hold even digits."""
 
-    _lowest = 2
+    _remainder = 0
 
 
 class _Extreme(CellsRule):
@@ -129,6 +136,12 @@ class SameDigits(Rule):
         if len({len(group) for group in self.groups}) != 1 or not self.groups[0]:
             raise ParseError(f"{self}: the groups must be equally large, and not empty")
 
+    def allows_zero(self) -> bool:
+        return True
+
+    def check_fits(self, board: Board) -> None:
+        check_on_board(self, chain(*self.groups), board)
+
     def transformed(self, transform: Transform, board: Board) -> Rule:
         return replace(self, groups=[*map(transform.moved, self.groups)])
 
@@ -179,18 +192,17 @@ class Contains(CellsRule):
 
     def check_fits(self, board: Board) -> None:
         super().check_fits(board)
-        for digit in self.digits:
-            if not 1 <= digit <= board.size:
-                raise ParseError(f"{self}: {digit} is not a digit from 1 to {board.size}")
+        check_digits(self, self.digits, board)
 
     def violations(self, board: Board) -> Violations:
-        held = digits_in(board, self.cells)
+        held = faces_in(board, self.cells)
         missing = (self.digits.count(digit) - held.count(digit) for digit in set(self.digits))
-        if sum(times for times in missing if times > 0) > held.count(0):
+        if sum(times for times in missing if times > 0) > held.count(EMPTY):
             yield filled(board, self.cells)
 
     def primitives(self, board: Board) -> Primitives:
-        return (AtLeast(self.cells, digit, self.digits.count(digit)) for digit in sorted(set(self.digits)))
+        ranks = ranks_of(board, self.digits)
+        return (AtLeast(self.cells, rank, ranks.count(rank)) for rank in sorted(set(ranks)))
 
 
 class Quadruple(Contains):
@@ -217,23 +229,29 @@ class _Indexer(CellsRule):
 
     def check_fits(self, board: Board) -> None:
         super().check_fits(board)
-        check_square(self, board)
+        check_rectangle(self, board)
+        for cell in self.cells:
+            if cell not in board.layout.grid:
+                raise ParseError(f"{self}: {cell_name(cell)} is no cell of the grid")
 
     def violations(self, board: Board) -> Violations:
-        line_of = self._line_of(board)
+        line_of, face = self._line_of(board), board.layout.face_value
         for cell in filled(board, self.cells):
-            line = line_of[cell]
-            target = line[board[cell] - 1]
-            if board[target] and line[board[target] - 1] != cell:
+            line, place = line_of[cell], face(board[cell])
+            if not 1 <= place <= len(line):
+                yield [cell]
+            elif board[target := line[place - 1]] and face(board[target]) != line.index(cell) + 1:
                 yield [cell, target]
 
     def primitives(self, board: Board) -> Primitives:
-        line_of = self._line_of(board)
+        line_of, rank = self._line_of(board), board.layout.rank_of
         for cell in self.cells:
             line = line_of[cell]
             place = line.index(cell) + 1
+            if board.layout.digits != range(1, len(line) + 1):
+                yield Allowed(cell, range(rank(1), rank(len(line)) + 1))
             for digit, target in enumerate(line, 1):
-                yield If([Allowed(cell, [digit])], Allowed(target, [place]))
+                yield If([Allowed(cell, [rank(digit)])], Allowed(target, [rank(place)]))
 
     def compact_primitives(self, board: Board) -> Primitives:
         if board.size > _LARGEST_INDEXER_READ:
@@ -242,17 +260,21 @@ class _Indexer(CellsRule):
         line_of = self._line_of(board)
         for cell in self.cells:
             others = [other for other in line_of[cell] if other != cell]
-            yield _index_reader(line_of[cell].index(cell) + 1)._replace(cells=[cell, *others])
+            reader = index_reader(place := line_of[cell].index(cell) + 1, place, face_shift(board))
+            yield reader._replace(cells=[cell, *others])
 
 
 @lru_cache(maxsize=64)
-def _index_reader(place: int) -> Automaton:
-    """Reads the indexer, then the rest of its line. A state counts down to the cell that holds `place`."""
+def index_reader(place: int, wanted: int, shift: int) -> Automaton:
+    """Reads the cell at this place of a line, then the rest. A state counts down to the cell it points at."""
 
-    def step(ahead: int, digit: int) -> int | None:
-        if ahead < 0:
-            return 0 if digit == place else digit - (digit > place)
-        return max(ahead - 1, 0) if ahead != 1 or digit == place else None
+    def step(ahead: int, rank: int) -> int | None:
+        digit = rank + shift
+        if ahead >= 0:
+            return max(ahead - 1, 0) if ahead != 1 or digit == wanted else None
+        if digit == place:
+            return 0 if digit == wanted else None
+        return digit - (digit > place) or None
 
     return Automaton((), -1, step, lambda ahead: ahead == 0)
 
@@ -261,14 +283,16 @@ class RowIndexer(_Indexer):
     """A listed cell in row r that holds v puts r in row v of its column."""
 
     def _lines(self, board: Board) -> Iterable[Cells]:
-        return ([(row, column) for row in range(board.size)] for column in {cell[1] for cell in self.cells})
+        rows = range(board.layout.grid.height)
+        return ([(row, column) for row in rows] for column in {cell[1] for cell in self.cells})
 
 
 class ColumnIndexer(_Indexer):
     """A listed cell in column c that holds v puts c in column v of its row, as in 159 puzzles."""
 
     def _lines(self, board: Board) -> Iterable[Cells]:
-        return ([(row, column) for column in range(board.size)] for row in {cell[0] for cell in self.cells})
+        columns = range(board.layout.grid.width)
+        return ([(row, column) for column in columns] for row in {cell[0] for cell in self.cells})
 
 
 class BoxIndexer(RegionalRule, _Indexer):
@@ -283,8 +307,10 @@ class BoxIndexer(RegionalRule, _Indexer):
         super().check_fits(board)
         line_of = self._line_of(board)
         for cell in self.cells:
-            if len(line_of.get(cell, ())) != board.size:
+            if board.layout.grid.is_square and len(line_of.get(cell, ())) != board.size:
                 raise ParseError(f"{self}: {cell_name(cell)} is in no region of {board.size} cells")
+            if cell not in line_of:
+                raise ParseError(f"{self}: {cell_name(cell)} is in no region")
 
     def _lines(self, board: Board) -> Iterable[Cells]:
         return map(sorted, self._regions(board))
