@@ -1,10 +1,22 @@
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from nonet import BackendError
+
 pytest_plugins = ["variant_fixtures"]
+
+NEED_ORTOOLS = (
+    "cpsat",
+    "test_the_lp_removes",
+    "test_a_released_rule_counts",
+    "test_the_experiment_in_the_manual",
+    "test_the_file_records_settings",
+    "test_the_example_rule_runs",
+)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -24,3 +36,18 @@ def shared():
     if not Path(folder, "corpus").is_dir():
         pytest.fail(f"NONET_TEST_DATA is {folder}, which has no corpus/")
     return Path(folder).resolve()
+
+
+if not find_spec("ortools"):  # As on a Python for which it has no build.
+    collect_ignore_glob = ["solvers/cpsat", "solvers/mip"]
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(item):
+        if any(name in item.nodeid for name in NEED_ORTOOLS):
+            pytest.skip("needs OR-Tools")
+        try:
+            return (yield)
+        except BackendError as error:
+            if "needs OR-Tools" in str(error):
+                pytest.skip("needs OR-Tools")
+            raise

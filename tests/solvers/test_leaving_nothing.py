@@ -11,7 +11,6 @@ from support import P, available_backends
 
 import nonet
 from nonet import BackendError, Board, TimeLimit
-from nonet.solvers.cpsat import run
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 
@@ -67,7 +66,7 @@ def test_cpsat_gives_the_same_answers_from_a_child(monkeypatch):
     board = Board(bytes(16), rules=[nonet.rules.Thermo([(0, 0), (0, 1), (1, 1)])])
     expected = list(nonet.iter_solutions(board, backend="cpsat"))
     before = leftovers()
-    monkeypatch.setattr(run, "_HEAVIEST_IN_PROCESS", 0)
+    monkeypatch.setattr("nonet.solvers.cpsat.run._HEAVIEST_IN_PROCESS", 0)
     listing = nonet.iter_solutions(board, backend="cpsat")
     first = next(listing)
     assert leftovers()[0] - before[0]

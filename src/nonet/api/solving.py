@@ -11,7 +11,6 @@ from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import ParseError
 from nonet.formats.cells import plain_line
-from nonet.native.packed import CLASSIC
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
@@ -44,8 +43,8 @@ def solve(
 
 def _solved_as_text(puzzle: Any, backend: Backend, unique: bool, deadline: Deadline | None) -> Any:
     """The answer to a plain 9x9 if the backend can do without a Board, which costs more than the search."""
-    line, solver = plain_line(puzzle), backend.batch_solver(CLASSIC)
-    answer = line and solver and solver.solve_line(line, unique, deadline)
+    line = plain_line(puzzle)
+    answer = line and backend.solve_line(line, unique, deadline)
     if answer and type(puzzle) is list:
         return [answer[start : start + 9] for start in range(0, 81, 9)]
     return answer

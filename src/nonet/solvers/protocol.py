@@ -10,6 +10,7 @@ from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import BackendError, TimeLimit
 from nonet.layout import Box, Layout
+from nonet.native.packed import CLASSIC
 
 if TYPE_CHECKING:
     from nonet.solvers.probing import Prober
@@ -144,6 +145,11 @@ class Backend(ABC):
         from nonet.solvers.whole_batches import WholeBatches
 
         return WholeBatches(self, layout)
+
+    def solve_line(self, line: str, unique: bool, deadline: Deadline | None) -> str | None:
+        """The checked answer to a 9x9 of digits and dots, with no Board. None leaves it to `search`."""
+        solver = self.batch_solver(CLASSIC)
+        return solver.solve_line(line, unique, deadline) if solver else None
 
     def open_prober(self, board: Board, deadline: Deadline, *, keep_givens: bool) -> Prober:
         """What answers many related questions about one board. The caller closes it.

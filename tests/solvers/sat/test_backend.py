@@ -138,3 +138,25 @@ def test_stats_are_those_of_one_search():
 def test_a_bad_option_lists_the_good_ones(option):
     with pytest.raises(BackendError, match=f"unknown {option} 'x'; choose from "):
         nonet.solve(P, backend=f"sat:{option}=x")
+
+
+@pytest.mark.parametrize("conflicts", [1, 1000])
+def test_a_line_gets_the_verdict_of_its_board(monkeypatch, conflicts):
+    monkeypatch.setattr(session, "_FIRST_TRY_CONFLICTS", conflicts)
+    monkeypatch.setattr(session, "_CONFLICTS", conflicts)
+    backend = new_backend("sat")
+    for seed in range(8):
+        unique = str(nonet.generate(seed=seed))
+        assert nonet.solve(unique, unique=True, backend=backend) == nonet.solve(unique, backend="backtrack")
+        assert nonet.is_solution(nonet.solve(TWO_SOLUTIONS, backend=backend), TWO_SOLUTIONS)
+        with pytest.raises(nonet.MultipleSolutions):
+            nonet.solve(unique.replace(unique.strip(".")[0], ".", 1), unique=True, backend=backend)
+        for impossible in (NO_SOLUTION, "55" + "." * 79):
+            with pytest.raises(nonet.Unsolvable):
+                nonet.solve(impossible, backend=backend)
+
+
+def test_a_wrong_answer_to_a_line_is_caught(monkeypatch):
+    monkeypatch.setattr(session.Session, "_grid", lambda _: bytes(Board.parse(S).cells[::-1]))
+    with pytest.raises(nonet.WrongAnswer):
+        nonet.solve(P, backend=new_backend("sat"))

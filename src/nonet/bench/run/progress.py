@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
@@ -19,9 +19,8 @@ def live_progress(run: Run) -> Iterator[Callable[[list[Result]], None]]:
     columns = BarColumn(20), MofNCompleteColumn(), TextColumn("{task.description}"), TimeElapsedColumn()
     tally: Counter[str] = Counter()
     # Drawing competes with the worker for the processor, so it is rare.
-    with Progress(
-        *columns, console=console, transient=True, refresh_per_second=2, disable=not console.is_interactive
-    ) as progress:
+    progress = Progress(*columns, console=console, transient=True, refresh_per_second=2)
+    with progress if console.is_interactive else nullcontext():  # Older rich prints a line even if disabled.
         task = progress.add_task("", total=run.expected)
 
         def advance(results: list[Result]) -> None:

@@ -5,13 +5,18 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Generator, Iterator, Sequence
 from functools import partial
+from itertools import compress
+from operator import add
 from time import perf_counter
 
 import pysat
 
 from nonet.board import Board
 from nonet.deadline import Deadline
+from nonet.encodings.encoder import given_literals, pencilmark_literals
+from nonet.errors import WrongAnswer
 from nonet.layout import Box
+from nonet.native.packed import CLASSIC, DIGITS, check_grids, format_lines
 from nonet.solvers.cnf import CnfBackend
 from nonet.solvers.protocol import SatSettings, Stats, choice
 from nonet.solvers.sat.engine import SOLVERS
@@ -21,6 +26,8 @@ from nonet.solvers.sat.solver import solver_names
 
 _LARGEST_REUSED_SIZE = 9
 _MOST_IDLE_SESSIONS = 8
+_BEFORE_EACH_CELL = tuple(range(0, 9**3, 9))
+"""Adding a digit to one of these gives its variable."""
 
 
 class SatBackend(CnfBackend):
@@ -63,12 +70,40 @@ class SatBackend(CnfBackend):
         finally:
             grids.close()
 
+    def solve_line(self, line: str, unique: bool, deadline: Deadline | None) -> str | None:
+        if not self.reuse or type(self) is not SatBackend:  # A subclass may search in its own way.
+            return super().solve_line(line, unique, deadline)
+        cells, stats = line.encode().translate(DIGITS), Stats()
+        givens = [*map(add, compress(_BEFORE_EACH_CELL, cells), filter(None, cells))]
+        found: list[bytes] = []
+        session = self._borrow(CLASSIC.box, stats)
+        search = session.search(givens, found, deadline or Deadline(), stats)
+        try:
+            next(search)
+            if unique:
+                next(search)
+            is_settled = not unique
+        except StopIteration as end:
+            is_settled = end.value and len(found) == 1
+        finally:
+            search.close()
+            self._give_back(CLASSIC.box, session)
+        if not is_settled:
+            return None
+        if check_grids(found[0], cells) != b"\1":
+            raise WrongAnswer(f"backend {self.name!r} gave a wrong answer, which its check caught")
+        return format_lines(found[0])[:81].decode()
+
     def _solutions(self, board: Board, deadline: Deadline, stats: Stats) -> Generator[Sequence[int]]:
         known: list[bytes] = []
         if self.reuse and board.size <= _LARGEST_REUSED_SIZE and not board.rules and board.layout.is_square:
             session = self._borrow(board.box, stats)
             try:
-                if (yield from session.search(board, known, deadline, stats)):
+                if (
+                    yield from session.search(
+                        given_literals(board) + pencilmark_literals(board), known, deadline, stats
+                    )
+                ):
                     return
             finally:
                 self._give_back(board.box, session)

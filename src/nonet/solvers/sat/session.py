@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Generator
-from itertools import compress
 from struct import Struct
 
 from nonet.board import Board
 from nonet.deadline import Deadline
-from nonet.encodings.encoder import encode, given_literals, pencilmark_literals
+from nonet.encodings.encoder import encode
 from nonet.layout import Box
 from nonet.solvers.protocol import Stats
 from nonet.solvers.sat.solver import Solver
 
-_FIRST_TRY_CONFLICTS = 8
+_FIRST_TRY_CONFLICTS = 20
+_MEAN_CONFLICTS_IF_HARD = 8
 _CONFLICTS = 1000
 _SOLUTIONS = 16
 _MOST_ADDED_CLAUSES = 12_000
@@ -29,6 +29,7 @@ _CADICAL_OPTIONS = {
     "eagersubsume": 0,
     "stabilize": 0,
     "rephase": 0,
+    "compact": 0,
     # Placing a digit says more than ruling one out.
     "forcephase": 1,
     # Restart after every conflict, so that each guess is about the latest one.
@@ -45,8 +46,12 @@ _CADICAL_OPTIONS = {
     "reducetier1glue": 1,
     "reducetier2glue": 1,
     "reducetarget": 100,
+    "flush": 1,
+    "flushint": 100,
+    "flushfactor": 1,
 }
-_IS_POSITIVE = bytes(high_byte < 128 for high_byte in range(256))
+_IS_POSITIVE = b"\xff" * 128 + b"\0" * 128
+"""By a literal's high byte."""
 
 
 class Session:
@@ -54,7 +59,7 @@ class Session:
 
     Any other gets a new selector variable, which guards its givens and its blocking clauses and is false
     for good afterwards. That keeps learned clauses short too: they name it, and not a list of givens.
-    Hard boards tend to come together, so the one after a hard board gets its selector at once.
+    Hard boards tend to come together, so while recent ones were hard, a board gets its selector at once.
     """
 
     def __init__(self, box: Box, solver: str, encoding: str, amo: str) -> None:
@@ -63,10 +68,11 @@ class Session:
         clauses = dict.fromkeys(self._formula.clauses)  # A line and a box forbid some of the same pairs.
         self._solver = Solver(solver, clauses, options=_CADICAL_OPTIONS)
         self._variables, self._clauses = self._formula.variable_count, len(clauses)
-        self._digits = bytes(range(1, size + 1)) * size**2
+        self._cell_variables = size**3
+        self._digits = int.from_bytes(bytes(range(1, size + 1)) * size**2)
         self._packed = Struct(f"<{size**3}h").pack
         self._boards = 0
-        self._expects_hard = False
+        self._recent_conflicts = 0.0
 
     @property
     def is_worn(self) -> bool:
@@ -78,25 +84,27 @@ class Session:
         self._solver.close()
 
     def search(
-        self, board: Board, found: list[bytes], deadline: Deadline, stats: Stats
+        self, facts: list[int], found: list[bytes], deadline: Deadline, stats: Stats
     ) -> Generator[bytes, None, bool]:
-        """Yield the first few solutions if they come easily, and add them to `found`. True if that is all."""
+        """Yield the first few solutions if they come easily, and add them to `found`. True if that is all.
+
+        `facts` are the board's givens and pencilmarks, as literals of the full formula.
+        """
         solver = self._solver
         self._boards += 1
         stats.variables += self._variables
         stats.clauses += self._clauses
-        facts = given_literals(board) + pencilmark_literals(board)
-        conflicts_before, status = stats.conflicts, None
-        if not self._expects_hard:
-            status = solver.solve(deadline, facts, conflicts=_FIRST_TRY_CONFLICTS, stats=stats)
-        if status is False:
-            return True
-        if status:
-            found.append(self._grid())
-            yield found[-1]
-        selector = self._formula.new_variable()
-        solver.extend([(-selector, literal) for literal in facts])
+        conflicts_before, status, selector = stats.conflicts, None, 0
         try:
+            if self._recent_conflicts < _MEAN_CONFLICTS_IF_HARD:
+                status = solver.solve(deadline, facts, conflicts=_FIRST_TRY_CONFLICTS, stats=stats)
+            if status is False:
+                return True
+            if status:
+                found.append(self._grid())
+                yield found[-1]
+            selector = self._formula.new_variable()
+            solver.extend([(-selector, literal) for literal in facts])
             while len(found) < _SOLUTIONS:
                 if status:
                     solver.add([-selector, *[-variable for variable in self._formula.chosen(solver.model)]])
@@ -105,12 +113,14 @@ class Session:
                 found.append(self._grid())
                 yield found[-1]
         finally:
-            solver.add([-selector])
-            self._expects_hard = stats.conflicts - conflicts_before > _FIRST_TRY_CONFLICTS
+            if selector:
+                solver.add([-selector])
+            self._recent_conflicts += (stats.conflicts - conflicts_before - self._recent_conflicts) / 4
         return status is False
 
     def _grid(self) -> bytes:
         """`Formula.decode`, made quicker by knowing that the formula is full and the model in order."""
         model = self._solver.model
-        del model[len(self._digits) :]
-        return bytes(compress(self._digits, self._packed(*model)[1::2].translate(_IS_POSITIVE)))
+        del model[self._cell_variables :]
+        holding = int.from_bytes(self._packed(*model)[1::2].translate(_IS_POSITIVE))
+        return (holding & self._digits).to_bytes(self._cell_variables).translate(None, b"\0")
