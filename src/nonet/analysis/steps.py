@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Generator
 from contextlib import ExitStack, closing
 from functools import cached_property
+from itertools import compress
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,7 @@ from nonet.errors import MultipleSolutions, WrongAnswer
 from nonet.masks import mask_of
 from nonet.solvers import checked
 from nonet.techniques.grid import SolvingGrid, members
+from nonet.techniques.rating import Rating, rate_board, rate_steps
 from nonet.techniques.step import listed
 from nonet.techniques.table import easiest_step
 
@@ -27,18 +29,29 @@ if TYPE_CHECKING:
 
 # The ratings up to which named techniques come before one rule, a small core and a large one.
 _SINGLES, _PATTERNS, _CHAINS = 2.3, 5.4, 7.0
+_FEW_CELLS = 3
 _CELLS_NAMED = 6
 
 
-def solve_in_steps(game: Game) -> Generator[GridStep]:
-    """Every step from the player's grid. Where solutions part ways, it ends in MultipleSolutions."""
+def solve_in_steps(game: Game, ceiling: float = inf) -> Generator[GridStep]:
+    """Every step from the player's grid. Where solutions part ways, it ends in MultipleSolutions.
+
+    It stops short where the next step would be rated above the ceiling.
+    """
     game.check()
     with ExitStack() as solvers:
         solve = _Solve(game, solvers)
-        while solve.grid.unsolved:
-            step = solve.next_step()
+        while solve.grid.unsolved and (step := solve.next_step(ceiling)) and step.rating <= ceiling:
             solve.take(step)
             yield step
+
+
+def rating_with_rules(game: Game, ceiling: float = inf) -> Rating | None:
+    """The rating of a puzzle with one solution, by all of its rules, or None if it is above the ceiling."""
+    if not game.board.rules:
+        return rate_board(game.board, game.solutions[0].cells, game.deadline, ceiling)
+    steps = list(solve_in_steps(game, ceiling))
+    return None if 0 in (steps[-1].after if steps else game.board).cells else rate_steps(game.board, steps)
 
 
 def next_steps(game: Game, *, up_to_a_digit: bool = False) -> list[GridStep]:
@@ -61,28 +74,32 @@ class _Solve:
         self._game, self._solvers = game, solvers
         self.grid = SolvingGrid(game.board, game.deadline.check, is_unique=game.is_unique)
 
-    def next_step(self) -> GridStep:
+    def next_step(self, ceiling: float) -> GridStep | None:
+        """The easiest step. Searches that could only end above the ceiling are not made."""
         before = Snapshot(self._game.puzzle, tuple(self.grid.digits), tuple(self.grid.masks))
-        if step := self._named(_SINGLES, before):
-            return step
-        if self._has_rules and (deduction := self._filter.deduction()):
-            return wording.step_of(deduction, before)
+        for up_to, most_open, rating in (
+            (wording.FEW_CELLS_OF_A_RULE, _FEW_CELLS, wording.FEW_CELLS_OF_A_RULE),
+            (_SINGLES, inf, wording.ONE_RULE),
+        ):
+            if step := self._named(up_to, before):
+                return step
+            if self._has_rules and (deduction := self._filter.deduction(most_open)):
+                return wording.step_of(deduction, before, rating)
         if step := self._named(_PATTERNS, before):
             return step
         if self.grid.masks == self._true:
             raise self._parting_of_ways()
-        deduction = self._cores.shallow() if self._has_rules else None
+        deduction = self._cores.shallow() if self._has_rules and ceiling >= wording.SMALL_CORE else None
         if deduction and wording.is_small(deduction):
-            return wording.step_of(deduction, before)
+            return wording.step_of(deduction, before, wording.SMALL_CORE)
         # Forcing chains see nothing of a rule, and take minutes to fail where there is none to find.
-        if step := self._named(inf if self._game.is_unique and not self._has_rules else _CHAINS, before):
+        hardest = inf if self._game.is_unique and not self._has_rules else _CHAINS
+        if (step := self._named(min(hardest, ceiling), before)) or ceiling < wording.LARGE_CORE:
             return step
         if deduction := deduction or (not self._has_rules and self._cores.shallow()) or self._cores.deep():
-            return wording.step_of(deduction, before)
-        wrong = {
-            cell: mask & ~true for cell, (mask, true) in enumerate(zip(before.masks, self._true, strict=True))
-        }
-        cell = min(filter(wrong.get, wrong), key=lambda cell: before.masks[cell].bit_count())
+            return wording.step_of(deduction, before, wording.LARGE_CORE)
+        wrong = [mask & ~true for mask, true in zip(before.masks, self._true, strict=True)]
+        cell = min(compress(range(len(wrong)), wrong), key=lambda cell: before.masks[cell].bit_count())
         return wording.trial_step(cell, wrong[cell], before)
 
     def take(self, step: GridStep) -> None:

@@ -25,6 +25,9 @@ def generate(
     clues: int | None = None,
     minimal: bool | None = None,
     hard: bool = False,
+    grade: str | None = None,
+    rating: tuple[float, float] | None = None,
+    technique: str | None = None,
     backend: str | Backend | None = None,
     timeout: float | None = None,
 ) -> Board:
@@ -33,8 +36,10 @@ def generate(
     It is minimal: no given, or with a `symmetry` no symmetric group of them, can go. Above 20x20 that takes
     `minimal=True`. `minimal=False` makes a puzzle that singles solve, quickly at any size.
     `clues` stops at that many givens, or with `minimal=True` is the most that there may be.
-    Raises Unreachable if no such puzzle turns up.
     `hard` climbs towards a classic 9x9 that takes much search.
+    `grade`, `rating=(low, high)` and a `technique` that the solve must need say how hard it is for a person.
+    If minimal puzzles are too hard for those, it keeps spare givens, unless `minimal=True`.
+    Raises Unreachable if no such puzzle turns up.
     """
     [puzzle] = generate_many(
         1,
@@ -46,6 +51,9 @@ def generate(
         clues=clues,
         minimal=minimal,
         hard=hard,
+        grade=grade,
+        rating=rating,
+        technique=technique,
         backend=backend,
         timeout=timeout,
     )

@@ -72,15 +72,9 @@ def render(
     `title` is one for every puzzle, or a list with one for each. `paper` is `a4`, `letter`, `a5` or `6x9`.
     """
     deadline = Deadline(timeout)
-    for name, value, allowed in (
-        ("to", to, (*FORMATS, "html")),
-        ("show", show, VIEWS),
-        ("paper", paper, tuple(PAPERS)),
-    ):
-        if value not in allowed:
-            raise ParseError(f"{name} must be one of {', '.join(allowed)}, not {value!r}")
-    if operator.index(per_page) < 1:
-        raise ParseError(f"per_page must be 1 or more, not {per_page}")
+    _check_choice("to", to, (*FORMATS, "html"))
+    _check_choice("show", show, VIEWS)
+    check_page(paper, per_page)
     puzzles = list(paced(puzzles, deadline.check)) if isinstance(puzzles, Iterator) else puzzles
     steps = [puzzles] if isinstance(puzzles, GridStep) else puzzles
     if isinstance(steps, list | tuple) and steps and all(isinstance(step, GridStep) for step in steps):
@@ -89,12 +83,23 @@ def render(
         return steps_document(steps, to, title, per_page=per_page, paper=paper, check=deadline.check)
     if to == "html":
         raise ParseError("html is for a walk-through of one step or more, as nonet.steps(puzzle) gives them")
-    boards = _boards(puzzles, deadline)
+    boards = boards_in(puzzles, deadline)
     titles = [title] * len(boards) if title is None or isinstance(title, str) else list(title)
     if len(titles) != len(boards):
         raise ParseError(f"{len(titles)} titles for {len(boards)} puzzles")
     figures = [showing(Figure(*pair), show, backend, deadline) for pair in zip(boards, titles, strict=True)]
     return document(figures, to, per_page, paper, deadline.check)
+
+
+def check_page(paper: str, per_page: int) -> None:
+    _check_choice("paper", paper, tuple(PAPERS))
+    if operator.index(per_page) < 1:
+        raise ParseError(f"per_page must be 1 or more, not {per_page}")
+
+
+def _check_choice(name: str, value: str, allowed: Sequence[str]) -> None:
+    if value not in allowed:
+        raise ParseError(f"{name} must be one of {', '.join(allowed)}, not {value!r}")
 
 
 def showing(figure: Figure, show: View, backend: str | Backend | None, deadline: Deadline) -> Figure:
@@ -154,7 +159,7 @@ def steps_document(
     return document(figures, to, per_page, paper, check)
 
 
-def _boards(puzzles: Any, deadline: Deadline) -> list[Board]:
+def boards_in(puzzles: Any, deadline: Deadline) -> list[Board]:
     """A list is one puzzle if it reads as one, as a list of rows does."""
     if isinstance(puzzles, str | bytes | dict) or not isinstance(puzzles, Iterable):
         return [Board.parse(puzzles)]

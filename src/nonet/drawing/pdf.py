@@ -74,6 +74,9 @@ class Pages:
         font, _ = _typeset("", bold=False)
         self._canvas = Canvas(self._file, PAPERS[paper], invariant=True, initialFontName=font)
         self._canvas.setTitle(title)
+        self._canvas.setCreator("nonet")
+        self._canvas.setAuthor("")  # In place of reportlab's `anonymous` and `unspecified`.
+        self._canvas.setSubject("")
 
     def draw(self, scene: Scene, area: Area, check: Callable[[], None] = lambda: None) -> None:
         """The scene, as large as fits, in the middle of the area."""

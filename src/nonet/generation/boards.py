@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from nonet.board import Board
 from nonet.deadline import Deadline
@@ -18,6 +18,18 @@ from nonet.solvers.protocol import Backend
 
 if TYPE_CHECKING:
     from nonet.rules import Rule
+
+
+class Difficulty(NamedTuple):
+    """These arguments of `generate`, as they were given."""
+
+    grade: str | Sequence[str] | None
+    rating: Sequence[float] | None
+    technique: str | None
+
+    @property
+    def is_asked(self) -> bool:
+        return any(argument is not None for argument in self)
 
 
 def blank_board(size: int, box: Box | None = None) -> Board:
@@ -53,12 +65,42 @@ def generate_many(
     clues: int | None = None,
     minimal: bool | None = None,
     hard: bool = False,
+    grade: str | Sequence[str] | None = None,
+    rating: tuple[float, float] | None = None,
+    technique: str | None = None,
     backend: str | Backend | None = None,
     timeout: float | None = None,
 ) -> Iterator[Board]:
-    """`count` puzzles, lazily; the first is the one that `generate` gives. `timeout` runs from this call."""
+    """`count` puzzles, lazily; the first is the one that `generate` gives. `timeout` runs from this call.
+
+    Several grades, or `all`, get equal shares, the easiest first. Puzzles to order never repeat a class.
+    """
     if operator.index(count) < 0:
         raise ParseError(f"count must be zero or more, not {count}")
     deadline = Deadline(timeout)
-    recipe = generator.recipe(blank_board(size, box).with_rules(*rules), symmetry, clues, minimal, hard)
-    return generator.puzzles(recipe, count, seed, choose_backend(backend), deadline)
+    blank = blank_board(size, box).with_rules(*rules)
+    recipe = generator.recipe(blank, symmetry, clues, minimal, hard)
+    return new_puzzles(
+        recipe, Difficulty(grade, rating, technique), minimal, count, seed, choose_backend(backend), deadline
+    )
+
+
+def new_puzzles(
+    recipe: generator.Recipe,
+    difficulty: Difficulty,
+    minimal: bool | None,
+    count: int,
+    seed: Seed,
+    backend: Backend,
+    deadline: Deadline,
+) -> Iterator[Board]:
+    """The generator's own puzzles, or those to order if a difficulty is asked for."""
+    if not difficulty.is_asked:
+        return generator.puzzles(recipe, count, seed, backend, deadline)
+
+    from nonet.generation.orders import orders_for
+    from nonet.generation.to_order import ordered_puzzles
+
+    orders = orders_for(recipe, *difficulty)
+    may_add_givens = not minimal and recipe.clues is None and not recipe.hard
+    return ordered_puzzles(recipe, orders, count, seed, backend, deadline, may_add_givens=may_add_givens)

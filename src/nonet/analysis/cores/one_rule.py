@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import inf
 
 from nonet.analysis.cores.premises import Deduction, Premise
 from nonet.model import CandidateGrid, Contradiction
@@ -17,18 +18,19 @@ class RuleFilter:
         self._grid = grid
         self._known: dict[Premise, tuple[list[int], dict[int, int]]] = {}
 
-    def deduction(self) -> Deduction | None:
+    def deduction(self, most_open: float = inf) -> Deduction | None:
         """One that settles a cell if there is any, and then the one with the fewest open cells."""
         masks, digits = self._grid.masks, self._grid.digits
-        found = {premise: removed for premise in self._premises if (removed := self._removed(premise))}
+        open_cells = {each: sum(not digits[cell] for cell in each.cells) for each in self._premises}
+        eligible = (premise for premise, count in open_cells.items() if 0 < count <= most_open)
+        found = {premise: removed for premise in eligible if (removed := self._removed(premise))}
         if not found:
             return None
 
         def effort(premise: Premise) -> tuple[bool, int, int]:
             removed = found[premise]
             settles = any((masks[cell] ^ mask).bit_count() == 1 for cell, mask in removed.items())
-            open_cells = sum(not digits[cell] for cell in premise.cells)
-            return not settles, open_cells, -sum(map(int.bit_count, removed.values()))
+            return not settles, open_cells[premise], -sum(map(int.bit_count, removed.values()))
 
         def cause(premise: Premise) -> tuple[object, frozenset[int]]:
             return premise.source, premise.cells.difference(found[premise])

@@ -16,8 +16,12 @@ LARGEST_SMALL_CORE = 6
 _MOST_CELLS_NAMED = 3
 _MOST_PREMISES_NAMED = 12
 
-# Sudoku Explainer knows no such steps. These place them among its techniques, by the premises that they take.
-_ONE_RULE, _EACH_PREMISE, _LARGE_CORE, _TRIAL = 2.4, 0.7, 7.5, 10.0
+# Sudoku Explainer knows no such steps. These ratings place them among its techniques.
+FEW_CELLS_OF_A_RULE, ONE_RULE, SMALL_CORE, LARGE_CORE, TRIAL = 1.5, 2.4, 3.1, 7.5, 10.0
+_EACH_FURTHER_PREMISE = 0.7
+
+NAMES = {"one rule": FEW_CELLS_OF_A_RULE, "combined rules": SMALL_CORE, "large core": LARGE_CORE}
+"""The techniques that a variant can be made to need, with their lowest ratings."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,7 +36,7 @@ def is_small(deduction: Deduction) -> bool:
     return len(deduction.premises) <= LARGEST_SMALL_CORE
 
 
-def step_of(deduction: Deduction, before: Snapshot) -> RuleStep:
+def step_of(deduction: Deduction, before: Snapshot, lowest_rating: float) -> RuleStep:
     layout, premises = before.puzzle.layout, deduction.premises
     houses = tuple(premise.source for premise in premises if isinstance(premise.source, House))
     rules = [premise.source for premise in premises if not isinstance(premise.source, House)]
@@ -44,7 +48,7 @@ def step_of(deduction: Deduction, before: Snapshot) -> RuleStep:
         technique = (
             "one rule" if rules and len(names) == 1 else "combined rules" if rules else "combined houses"
         )
-        rating = _ONE_RULE + _EACH_PREMISE * (len(premises) - 1 if deduction.cells else 0)
+        rating = SMALL_CORE + _EACH_FURTHER_PREMISE * (len(premises) - 2) if deduction.cells else 0
         context = _context([cell for cell in of_rules if cell not in deduction.removed], others, before)
         reason = f"{listed(names)}{context} leave{'s' * (len(names) == 1)} {effect}"
     else:
@@ -52,16 +56,16 @@ def step_of(deduction: Deduction, before: Snapshot) -> RuleStep:
         is_brief = len(premises) <= _MOST_PREMISES_NAMED
         together = listed(_names(premises, layout) if is_brief else filter(None, counts))
         if deduction.took_search:
-            technique, rating = "trial", _TRIAL
+            technique, rating = "trial", TRIAL
             reason = f"trying case after case over {together} leaves {effect}"
         else:
-            technique, rating = "large core", min(_LARGE_CORE + len(premises) / 20, _TRIAL - 0.5)
+            technique, rating = "large core", min(LARGE_CORE + len(premises) / 20, TRIAL - 0.5)
             reason = f"no short argument turned up, but {together} together leave {effect}"
     placements, eliminations = _moves(deduction.removed, before)
     is_clear = technique != "trial" and len(others) <= before.puzzle.size
     return RuleStep(
         technique,
-        round(rating, 1),
+        round(max(rating, lowest_rating), 1),
         reason,
         placements,
         eliminations,
@@ -81,7 +85,7 @@ def trial_step(cell: int, wrong: int, before: Snapshot) -> RuleStep:
     tried = f"trying {listed(mask_digits(wrong), 'or')} in {layout.name_of(cell)}"
     reason = f"{tried} fails only after a long search, which leaves {_effect({cell: wrong}, before)}"
     moves = _moves({cell: wrong}, before)
-    return RuleStep("trial", _TRIAL, reason, *moves, cells=(layout.positions[cell],), before=before)
+    return RuleStep("trial", TRIAL, reason, *moves, cells=(layout.positions[cell],), before=before)
 
 
 def _moves(removed: dict[int, int], before: Snapshot) -> tuple[tuple[Candidate, ...], tuple[Candidate, ...]]:

@@ -4,44 +4,67 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
+import sys
 from collections.abc import Iterator
 
 from nonet.board import Board
 from nonet.cli import options, status
 from nonet.cli.commands.minimize import add_symmetry, puzzle_text
 from nonet.cli.input.arguments import one_puzzle
+from nonet.cli.output import books
+from nonet.cli.output.documents import document_named
 from nonet.cli.output.files import Output, open_output
-from nonet.cli.output.messages import plural
+from nonet.cli.output.messages import note, plural
 from nonet.cli.output.overwriting import refuse_to_replace
 from nonet.cli.output.progress import Progress
 from nonet.cli.status import UsageError
 from nonet.deadline import Deadline
 from nonet.generation import generator, random_fill, shuffled
-from nonet.generation.boards import blank_board
+from nonet.generation.boards import Difficulty, blank_board, new_puzzles
 from nonet.solvers.config import choose_backend
 
 _EPILOG = """\
 Each puzzle has exactly one solution, and is minimal unless you say otherwise.
 A seed gives the same puzzles on every backend. Those with extra rules are
-written as links.
+written as links. A name that ends in .pdf gets a book, as from nonet book.
 
 examples:
   nonet generate --seed 1 --symmetry rotate180
   nonet generate -n 10000 -o puzzles.txt
+  nonet generate --grade hard -n 20
+  nonet generate --technique x-wing
   nonet generate --size 16 --clues 120
   nonet generate --rules .AntiKnight.
   nonet generate --size 25 --fill 0.45 -n 20"""
 
 _MOST_DRAWN = 12
-_FOR_PUZZLES = ("symmetry", "clues", "minimal", "hard", "rules")
+_FOR_PUZZLES = ("symmetry", "clues", "minimal", "hard", "rules", "grade", "rating", "technique")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = _EPILOG
     add = parser.add_argument
     add("-n", "--count", type=options.at_least(0), default=1, metavar="N", help="how many (default: 1)")
-    add("--size", type=options.at_least(1), metavar="N", help="the cells along a side (default: 9)")
     add("--box", type=options.box, metavar="RxC", help="the rows and columns of a box, as in 2x3")
+    add_recipe(parser)
+
+    add = parser.add_argument_group("boards for experiments").add_argument
+    add("--fill", type=float, metavar="RATIO", help="keep this share of a random grid, unique or not")
+    add("--copies-of", metavar="PUZZLE", help="shuffle this puzzle's digits, rows and columns")
+
+    options.add_to(parser)
+    options.add_backend(parser)
+    parser.add_argument("--timeout", type=options.seconds, metavar="SECONDS", help="give up after this long")
+    options.add_json(parser)
+    options.add_output(parser)
+    books.add_flags(parser)
+
+
+def add_recipe(parser: argparse.ArgumentParser) -> None:
+    """The flags that say what to generate."""
+    add = parser.add_argument
+    add("--size", type=options.at_least(1), metavar="N", help="the cells along a side (default: 9)")
     add("--seed", help="any number or word; the same one gives the same output")
 
     puzzles = parser.add_argument_group("puzzles")
@@ -62,20 +85,31 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--hard", action="store_true", default=None, help="climb towards a 9x9 that takes much search")
     add("--rules", metavar="PUZZLE", help="use the shape and the rules of this puzzle, link or file")
 
-    add = parser.add_argument_group("boards for experiments").add_argument
-    add("--fill", type=float, metavar="RATIO", help="keep this share of a random grid, unique or not")
-    add("--copies-of", metavar="PUZZLE", help="shuffle this puzzle's digits, rows and columns")
+    add = parser.add_argument_group("how hard for a person").add_argument
+    add(
+        "--grade",
+        type=lambda text: text.split(","),
+        metavar="NAMES",
+        help="easy, medium, hard, expert or extreme; several with commas, or all, get equal shares",
+    )
+    add("--rating", type=_rating, metavar="LOW-HIGH", help="as in 4.5-6, or 8- for that and above")
+    add("--technique", metavar="NAME", help="one that the solve must need, as in x-wing")
 
-    options.add_to(parser)
-    options.add_backend(parser)
-    parser.add_argument("--timeout", type=options.seconds, metavar="SECONDS", help="give up after this long")
-    options.add_json(parser)
-    options.add_output(parser)
+
+def _rating(text: str) -> tuple[float, float]:
+    number = r"(\d+(?:\.\d+)?)"
+    if not (ends := re.fullmatch(rf"{number}(?:\s*(-|–|\.\.|,|:|\+)\s*{number}?)?", text.strip())):
+        raise argparse.ArgumentTypeError(f"expected a rating or a range, as in 4.5-6 or 8-, not {text!r}")
+    return float(ends[1]), float(ends[3] or ("inf" if ends[2] else ends[1]))
 
 
 def run(args: argparse.Namespace) -> int:
-    seed = str(int.from_bytes(os.urandom(6))) if args.seed is None else args.seed
+    seed = seed_of(args)
     deadline = Deadline(args.timeout)
+    if to := document_named(args.output):
+        return _draw(args, seed, to, deadline)
+    if given := [flag for flag in books.FLAGS if getattr(args, flag) is not None]:
+        raise UsageError(f"--{given[0].replace('_', '-')} is for a book; name a PDF with -o")
     boards = _boards(args, seed, deadline)
     with open_output(args.output) as output, Progress("generating", total=args.count) as progress:
         for number, board in enumerate(boards, 1):
@@ -86,25 +120,86 @@ def run(args: argparse.Namespace) -> int:
     return status.DONE
 
 
+def seed_of(args: argparse.Namespace) -> str:
+    return str(int.from_bytes(os.urandom(6)) if args.seed is None else args.seed)
+
+
+def _draw(args: argparse.Namespace, seed: str, to: str, deadline: Deadline) -> int:
+    """A PDF of puzzles is a book. Any other picture is a plain sheet."""
+    from nonet.api.pictures import PER_PAGE, document
+    from nonet.drawing import Figure
+
+    if args.to or args.json or to == "html":
+        raise UsageError(f"{args.output}: generate draws PDF or SVG, and then takes no --to or --json")
+    if to == "pdf" and args.fill is None and args.copies_of is None:
+        return write_book(args, seed, deadline)
+    boards = _boards(args, seed, deadline)
+    with open_output(args.output) as output:
+        figures = [
+            Figure(board, f"{args.title or ''} {number}".strip()) for number, board in enumerate(boards, 1)
+        ]
+        output.write(document(figures, to, args.per_page or PER_PAGE, args.paper or "a4"))
+    return status.DONE
+
+
+def write_book(
+    args: argparse.Namespace, seed: str, deadline: Deadline, usual_grade: str | None = None
+) -> int:
+    """A book of new puzzles, no two of one class. `usual_grade` applies if nothing else says how hard."""
+    from nonet.drawing import Figure
+    from nonet.generation.to_order import distinct
+
+    blank = _blank(args)
+    is_left_open = args.clues is None and args.minimal is not False and not args.hard
+    if (
+        is_left_open
+        and not _difficulty(args).is_asked
+        and 9 <= blank.size <= generator.LARGEST_MINIMAL_BY_DEFAULT
+    ):
+        args.grade = usual_grade
+    is_ordered = _difficulty(args).is_asked
+    is_quick_to_grade = blank.size <= 9 and not blank.rules
+    boards = _puzzles(args, blank, args.count if is_ordered else sys.maxsize, seed, deadline)
+    figures = map(Figure, boards if is_ordered else distinct(boards, args.count, deadline))
+    books.write(args, figures, args.count, deadline, graded=is_ordered or is_quick_to_grade)
+    if args.seed is None:
+        note(f"--seed {seed} makes this book again")
+    return status.DONE
+
+
 def _boards(args: argparse.Namespace, seed: str, deadline: Deadline) -> Iterator[Board]:
     seeds = (f"{seed}+{number}" if number else seed for number in range(args.count))
     if args.copies_of is not None:
         _refuse(args, "--copies-of", *_FOR_PUZZLES, "fill", "size")
         original = _read(args.copies_of, args)
         return (shuffled(original, each) for each in seeds)
-    if args.rules is None:
-        size = args.size or (args.box[0] * args.box[1] if args.box else 9)
-        blank = blank_board(size, args.box)
-    else:
-        model = _read(args.rules, args)
-        if args.size not in (None, model.size):
-            raise UsageError(f"--size is {args.size}, but the rules are for a {model.size}x{model.size}")
-        blank = model.with_cells(bytes(len(model.cells)))
+    blank = _blank(args)
     if args.fill is not None:
         _refuse(args, "--fill", *_FOR_PUZZLES)
         return (random_fill(blank.size, args.fill, seed=each, box=blank.box) for each in seeds)
+    return _puzzles(args, blank, args.count, seed, deadline)
+
+
+def _blank(args: argparse.Namespace) -> Board:
+    if args.rules is None:
+        return blank_board(args.size or (args.box[0] * args.box[1] if args.box else 9), args.box)
+    model = _read(args.rules, args)
+    if args.size not in (None, model.size):
+        raise UsageError(f"--size is {args.size}, but the rules are for a {model.size}x{model.size}")
+    return model.with_cells(bytes(len(model.cells)))
+
+
+def _puzzles(
+    args: argparse.Namespace, blank: Board, count: int, seed: str, deadline: Deadline
+) -> Iterator[Board]:
     recipe = generator.recipe(blank, args.symmetry, args.clues, args.minimal, bool(args.hard))
-    return generator.puzzles(recipe, args.count, seed, choose_backend(args.backend), deadline)
+    return new_puzzles(
+        recipe, _difficulty(args), args.minimal, count, seed, choose_backend(args.backend), deadline
+    )
+
+
+def _difficulty(args: argparse.Namespace) -> Difficulty:
+    return Difficulty(args.grade, args.rating, args.technique)
 
 
 def _refuse(args: argparse.Namespace, flag: str, *others: str) -> None:

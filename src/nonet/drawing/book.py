@@ -1,0 +1,121 @@
+"""A puzzle book: a title page with the contents, sections of numbered puzzles, and the answers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import ceil
+from textwrap import wrap
+from typing import NamedTuple
+
+from nonet.drawing.figure import Figure, fitted, laid_out
+from nonet.drawing.marks import GREY
+from nonet.drawing.pdf import Area, Pages
+from nonet.drawing.shapes import FAINT, Scene
+from nonet.formats.results import printable
+
+_INNER_MARGIN, _OUTER_MARGIN = 54, 36
+"""In points. The binding takes some of the inner one."""
+_HEAD, _FOOT = 66, 50
+_PAGE_LOADS = (12, 9, 6, 4, 2, 1)
+_CELL_TO_WRITE_IN, _CELL_TO_READ = 22.5, 10.5
+
+
+class Section(NamedTuple):
+    heading: str
+    figures: Sequence[Figure]
+    """Each with its solution."""
+
+
+class _Part(NamedTuple):
+    """A section or the answers, laid out."""
+
+    heading: str
+    scenes: Sequence[Scene]
+    first_number: int
+    per_page: int
+
+    @property
+    def page_count(self) -> int:
+        return ceil(len(self.scenes) / self.per_page)
+
+
+def book_document(
+    sections: Iterable[Section], title: str, paper: str, per_page: int | None, check: Callable[[], None]
+) -> bytes:
+    """Without `per_page`, a page takes as many puzzles as leave cells large enough to write in.
+
+    `sections` is read only once it is known that a PDF can be made.
+    """
+    title = printable(title)
+    pages = Pages(paper, title)
+    parts = list(_parts(sections, _text_area(pages, 1), per_page, check))
+    _title_page(pages, title, parts)
+    page = 2
+    for part in parts:
+        pages.bookmark(part.heading)
+        for start in range(0, len(part.scenes), part.per_page):
+            area = _text_area(pages, page)
+            _head_and_foot(pages, area, title, part.heading, page)
+            for scene, slot in zip(part.scenes[start:], area.slots(part.per_page), strict=False):
+                pages.draw(scene, slot, check)
+            pages.turn()
+            page += 1
+    return pages.finished()
+
+
+def _parts(
+    sections: Iterable[Section], area: Area, per_page: int | None, check: Callable[[], None]
+) -> Iterator[_Part]:
+    answers: list[Scene] = []
+    for heading, figures in sections:
+        first = len(answers) + 1
+        puzzles = []
+        for number, figure in enumerate(figures, first):
+            caption = f"{number}. {figure.title}" if figure.title else str(number)
+            puzzles.append(laid_out(figure._replace(title=caption, solution=None), check))
+            answers.append(laid_out(figure._replace(title=str(number), in_miniature=True), check))
+        yield _Part(heading, puzzles, first, per_page or _page_load(puzzles, area, _CELL_TO_WRITE_IN))
+    yield _Part("Answers", answers, 1, _page_load(answers, area, _CELL_TO_READ))
+
+
+def _page_load(scenes: Sequence[Scene], area: Area, smallest_cell: float) -> int:
+    for load in _PAGE_LOADS:
+        if min(map(area.slots(load)[0].cell_size, scenes)) >= smallest_cell:
+            return load
+    return 1
+
+
+def _text_area(pages: Pages, page: int) -> Area:
+    """Odd pages are on the right, and so are bound on their left."""
+    left = _INNER_MARGIN if page % 2 else _OUTER_MARGIN
+    return Area(left, _HEAD, pages.width - _INNER_MARGIN - _OUTER_MARGIN, pages.height - _HEAD - _FOOT)
+
+
+def _head_and_foot(pages: Pages, area: Area, title: str, heading: str, page: int) -> None:
+    edges, outer = (area.left, area.left + area.width), page % 2
+    pages.write(heading, edges[outer], area.top - 22, 14, anchor=outer, bold=True)
+    text, size = fitted(title, 9, 0.6 * area.width)
+    pages.write(text, edges[1 - outer], area.top - 20, size, anchor=1 - outer, fill=FAINT)
+    pages.rule(*edges, area.top - 9, FAINT)
+    pages.write(str(page), edges[outer], area.top + area.height + 14, 9, anchor=outer)
+
+
+def _title_page(pages: Pages, title: str, parts: Sequence[_Part]) -> None:
+    area, count = _text_area(pages, 1), len(parts[-1].scenes)
+    middle, y = area.left + area.width / 2, 0.25 * pages.height
+    for line in wrap(title, 24, max_lines=3, placeholder=" …"):
+        text, size = fitted(line, area.width / 14, 0.92 * area.width)
+        pages.write(text, middle, y, size, anchor=0.5, bold=True)
+        y += area.width / 11
+    pages.write(f"{count:,} puzzle{'s' * (count > 1)}", middle, y + 6, 13, anchor=0.5, fill=FAINT)
+    left, right, y, page = middle - 120, middle + 120, 0.55 * pages.height, 2
+    for part in parts:
+        last = part.first_number + len(part.scenes) - 1
+        pages.write(part.heading, left, y, 11, bold=True)
+        if part is not parts[-1]:
+            numbers = f"puzzles {part.first_number}–{last}" if last > part.first_number else f"puzzle {last}"
+            pages.write(numbers, left + 85, y, 10, fill=FAINT)
+        pages.write(str(page), right, y, 11, anchor=1)
+        pages.rule(left, right, y + 11, GREY)
+        y, page = y + 24, page + part.page_count
+    pages.turn()

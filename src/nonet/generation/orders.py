@@ -1,0 +1,161 @@
+"""How hard a puzzle is to be: a grade, a range of ratings, a technique, or several of those."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from math import inf
+from typing import NamedTuple
+
+from nonet.analysis.cores import wording
+from nonet.errors import ParseError, Unreachable
+from nonet.formats.results import quoted
+from nonet.generation.generator import Recipe
+from nonet.techniques.rating import GRADES, Rating, is_classic
+from nonet.techniques.step import listed
+from nonet.techniques.table import TECHNIQUES
+
+_HARDEST_SINGLE = 2.3
+_HARDEST_KNOWN = 11.9
+"""No classic 9x9 that anyone has found is rated higher."""
+_FIXED_UP_TO = 4.4
+"""Each technique up to this one has a single rating."""
+_ALWAYS_FORESTALLED = {"direct claiming": "direct pointing", "remote pair": "an X-chain"}
+"""On a classic 9x9, each of these patterns contains an easier one that does the same."""
+
+
+class Order(NamedTuple):
+    low: float
+    high: float
+    technique: str | None
+    is_hardest: bool
+    """Whether the technique should be the hardest step as well."""
+    words: str
+    """`grade easy`. It is part of the seed, so changing it changes seeded puzzles."""
+
+    @property
+    def is_open_ended(self) -> bool:
+        """Whether any puzzle will do that is hard enough, so that none needs rating to its end."""
+        return self.high == inf and self.technique is None
+
+    @property
+    def ceiling(self) -> float:
+        """How far a puzzle has to be rated."""
+        return round(self.low - 0.1, 1) if self.is_open_ended else self.high
+
+    def is_met_by(self, rating: Rating | None) -> bool:
+        """`rating` is None above the ceiling."""
+        if rating is None:
+            return self.is_open_ended
+        if self.is_hardest:
+            return rating.technique == self.technique
+        return rating.value >= self.low and (self.technique is None or self.technique in rating.techniques)
+
+
+def orders_for(
+    recipe: Recipe,
+    grade: str | Sequence[str] | None,
+    rating: Sequence[float] | None,
+    technique: str | None,
+) -> list[Order]:
+    """The arguments of `generate`, checked: an order for each grade.
+
+    Raises Unreachable for one that is known to be impossible.
+    """
+    name = None if technique is None else _technique_called(technique)
+    orders = [_order(each, None if rating is None else _range(rating), name) for each in _grades(grade)]
+    for order in orders:
+        if reason := _why_impossible(order, recipe):
+            raise Unreachable(f"no puzzle has {order.words}: {reason}")
+    return orders
+
+
+def _order(grade: str | None, rating: tuple[float, float] | None, technique: str | None) -> Order:
+    ranges, words = [(0.0, inf)], []
+    if grade:
+        ranges.append(GRADES[grade])
+        words.append(f"grade {grade}")
+    if rating:
+        ranges.append(rating)
+        words.append(
+            f"rating {rating[0]:g} or more" if rating[1] == inf else "rating {:g} to {:g}".format(*rating)
+        )
+    is_hardest = technique is not None and len(ranges) == 1
+    if technique:
+        lowest, highest = _span(technique)
+        ranges.append((lowest, highest if is_hardest else inf))
+        words.append(f"technique {technique}")
+    lows, highs = zip(*ranges, strict=True)
+    return Order(_up_to_a_tenth(max(lows)), min(highs), technique, is_hardest, listed(words))
+
+
+def _up_to_a_tenth(value: float) -> float:
+    nearest = round(value, 1)
+    return nearest if nearest >= value - 1e-9 else round(nearest + 0.1, 1)
+
+
+def _grades(grade: str | Sequence[str] | None) -> Sequence[str | None]:
+    if grade is None:
+        return [None]
+    names = [str(name).strip().lower() for name in (grade if isinstance(grade, list | tuple) else [grade])]
+    for name in names or [""]:
+        if name not in (*GRADES, "all"):
+            raise ParseError(f"no grade is called {quoted(name)}; choose from {', '.join(GRADES)} and all")
+    return [name for name in GRADES if name in names or "all" in names]
+
+
+def _range(rating: Sequence[float]) -> tuple[float, float]:
+    try:
+        low, high = map(float, () if isinstance(rating, str) else rating)
+    except (TypeError, ValueError):
+        raise ParseError(f"rating must be two numbers, (low, high), not {rating!r:.40}") from None
+    if not 0 <= low <= high or low == inf:
+        raise ParseError(f"a range of ratings must rise from 0 or more, not run from {low:g} to {high:g}")
+    return low, high
+
+
+def _technique_called(text: str) -> str:
+    """Case, spaces and hyphens do not count, and `kite` will do for the only name that ends so."""
+
+    def plain(name: str) -> str:
+        return re.sub(r"[\W_]", "", name).lower()
+
+    names = [*dict.fromkeys(name for technique in TECHNIQUES for name in technique.names), *wording.NAMES]
+    wanted = plain(str(text))
+    found = [name for name in names if plain(name) == wanted] or [
+        name for name in names if plain(name.split()[-1]) == wanted
+    ]
+    if len(found) != 1:
+        raise ParseError(
+            f"no technique is called {quoted(str(text))}; choose from {', '.join(found or names)}"
+        )
+    return found[0]
+
+
+def _span(name: str) -> tuple[float, float]:
+    """The lowest rating of a technique, and how far to rate a puzzle in which it may be the hardest."""
+    if name in wording.NAMES:
+        lowest = wording.NAMES[name]
+        return lowest, min(
+            (each for each in wording.NAMES.values() if each > lowest), default=wording.TRIAL
+        ) - 0.05
+    own = [technique.rating for technique in TECHNIQUES if name in technique.names]
+    return own[0], own[-1] if own[-1] <= _FIXED_UP_TO else max(round(own[-1] + 1.2, 1), GRADES["expert"][1])
+
+
+def _why_impossible(order: Order, recipe: Recipe) -> str | None:
+    blank = recipe.blank
+    if order.low > order.high:
+        return "no rating fits"
+    if order.technique in wording.NAMES and not blank.rules:
+        return "that takes variant rules"
+    if order.low > _HARDEST_SINGLE and not recipe.search:
+        return "one that is not minimal is made to be solved by singles"
+    if is_classic(blank) and order.low > _HARDEST_KNOWN:
+        return f"the hardest that is known is rated {_HARDEST_KNOWN}"
+    if is_classic(blank) and order.technique in _ALWAYS_FORESTALLED:
+        return f"{_ALWAYS_FORESTALLED[order.technique]} is easier, and always does the same"
+    if order.high <= _FIXED_UP_TO and order.low > 0 and not blank.rules:
+        fitting = (order.low <= technique.rating <= order.high for technique in TECHNIQUES)
+        return None if any(fitting) else "no technique has such a rating"
+    return None

@@ -1,0 +1,211 @@
+"""Puzzles to order. Drafts from the generator are rated until one fits.
+
+Where fitting drafts are rare, one that is too hard gets givens back, and those that are too easy are varied.
+Every limit but the last resort counts puzzles and not seconds, so a seed gives the same on any machine.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import count as numbers
+from itertools import cycle, islice
+from math import inf
+from typing import NamedTuple
+
+from nonet.analysis.progress import Game
+from nonet.analysis.steps import rating_with_rules
+from nonet.board import Board
+from nonet.deadline import Deadline
+from nonet.equivalence.forms import canonical_board, why_no_form
+from nonet.errors import TimeLimit, Unreachable
+from nonet.generation import generator
+from nonet.generation.clue_removal import remove_clues, variation
+from nonet.generation.generator import PATIENCE, Recipe
+from nonet.generation.orders import Order
+from nonet.generation.seeds import Seed, SeededRandom
+from nonet.solvers import checked
+from nonet.solvers.protocol import Backend
+from nonet.techniques.rating import Rating, is_classic, rate_grids
+
+_MOST_REPEATS_IN_A_ROW = 500
+_LARGEST_COMPARED_BY_CLASS = 9
+"""A larger board has so many classes that two drafts never share one, and its form is slow to find."""
+_PARENTS = 4
+
+
+class _Pace(NamedTuple):
+    drafts: Sequence[int]
+    """How many to try at once, and next, before any is altered."""
+    children: int
+    stale_rounds: int
+    climbs: int
+
+
+_CLASSIC = _Pace((4, 8, 16, 32, 64, 128), 64, 30, 40)
+_OTHERS = _Pace((1, 1, 1), 4, 5, 60)
+"""These are rated in Python, a hundred times more slowly."""
+
+
+class _Rated(NamedTuple):
+    board: Board
+    rating: Rating | None
+    """None if it is above the order's ceiling."""
+
+
+def ordered_puzzles(
+    recipe: Recipe,
+    orders: Sequence[Order],
+    count: int,
+    seed: Seed,
+    backend: Backend,
+    deadline: Deadline,
+    *,
+    may_add_givens: bool,
+) -> Iterator[Board]:
+    """`count` puzzles of different classes, shared out among the orders, with any left over to the first."""
+    settings = (
+        recipe.blank.box,
+        [*map(list, recipe.orbits)],
+        recipe.clues,
+        recipe.floor,
+        recipe.search,
+        recipe.hard,
+    )
+
+    def endless(order: Order) -> Iterator[Board]:
+        for number in numbers():
+            rng = SeededRandom(seed, f"{order.words}/{settings}/{number}")
+            patience = Deadline(PATIENCE) if deadline.timeout is None else deadline
+            try:
+                yield _Search(recipe, order, rng, backend, patience, may_add_givens).puzzle()
+            except TimeLimit:
+                if patience is deadline:
+                    raise
+                advice = "widen the order, or set a longer timeout"
+                raise Unreachable(f"no puzzle with {order.words} within {PATIENCE} s; {advice}") from None
+
+    for place, order in enumerate(orders):
+        yield from distinct(endless(order), count // len(orders) + (place < count % len(orders)), deadline)
+
+
+def distinct(puzzles: Iterable[Board], count: int, deadline: Deadline) -> Iterator[Board]:
+    """The first `count` puzzles of which none is another in disguise."""
+    seen: set[Board] = set()
+    remaining = iter(puzzles)
+    while len(seen) < count:
+        for puzzle in islice(remaining, _MOST_REPEATS_IN_A_ROW):
+            if (form := class_of(puzzle, deadline)) not in seen:
+                seen.add(form)
+                yield puzzle
+                break
+        else:
+            raise Unreachable(f"only {len(seen):,} essentially different puzzles of this sort turned up")
+
+
+def class_of(puzzle: Board, deadline: Deadline) -> Board:
+    """The canonical form, or the puzzle itself if it is a variant or large."""
+    if puzzle.size > _LARGEST_COMPARED_BY_CLASS or why_no_form(puzzle):
+        return puzzle
+    return canonical_board(puzzle, deadline)[0]
+
+
+class _Search:
+    """For one puzzle."""
+
+    def __init__(
+        self,
+        recipe: Recipe,
+        order: Order,
+        rng: SeededRandom,
+        backend: Backend,
+        deadline: Deadline,
+        may_add_givens: bool,
+    ) -> None:
+        self._recipe, self._order, self._rng = recipe, order, rng
+        self._backend, self._deadline, self._may_add_givens = backend, deadline, may_add_givens
+        self._pace = _CLASSIC if is_classic(recipe.blank) and not recipe.hard else _OTHERS
+        self._tried = 0
+
+    def puzzle(self) -> Board:
+        for board, rating in self._attempts():
+            self._tried += 1
+            if self._order.is_met_by(rating):
+                return board
+        raise Unreachable(f"none of the {self._tried:,} puzzles that were tried has {self._order.words}")
+
+    def _attempts(self) -> Iterator[_Rated]:
+        for _ in range(self._pace.climbs):
+            drafts: list[_Rated] = []
+            for batch in self._pace.drafts:
+                seed = repr(self._rng.fraction())
+                for draft in self._rated(
+                    generator.puzzles(self._recipe, batch, seed, self._backend, self._deadline)
+                ):
+                    drafts.append(draft)
+                    yield draft
+            too_hard = [draft.board for draft in drafts if draft.rating is None]
+            for board in too_hard[: self._pace.children] if self._may_add_givens else ():
+                drafts.append(self._eased(board))
+                yield drafts[-1]
+            yield from self._climb(max(drafts, key=self._promise))
+
+    def _rated(self, boards: Iterable[Board]) -> Iterator[_Rated]:
+        ceiling, deadline = self._order.ceiling, self._deadline
+        if self._pace is _CLASSIC and self._recipe.blank.candidates is None:
+            listed = list(boards)
+            grids = b"".join([bytes(board.cells) for board in listed])
+            return map(_Rated, listed, rate_grids(grids, deadline, ceiling, threads=1))
+        games = (Game(board, None, self._backend, deadline) for board in boards)
+        return (_Rated(game.board, rating_with_rules(game, ceiling)) for game in games)
+
+    def _promise(self, attempt: _Rated) -> tuple[bool, float]:
+        if attempt.rating is None:
+            return False, -inf
+        return self._order.technique in attempt.rating.techniques, -abs(
+            attempt.rating.value - self._order.low
+        )
+
+    def _eased(self, board: Board) -> _Rated:
+        """The puzzle with just enough random givens back to bring it under the ceiling."""
+        solution = checked.solution(self._backend, board, self._deadline).cells
+        orbits = self._rng.shuffled(orbit for orbit in self._recipe.orbits if not board.cells[orbit[0]])
+
+        def with_first(count: int) -> _Rated:
+            cells = list(board.cells)
+            for index in (index for orbit in orbits[:count] for index in orbit):
+                cells[index] = solution[index]
+            return next(self._rated([board.with_cells(cells)]))
+
+        return with_first(
+            bisect_left(range(len(orbits)), True, 1, key=lambda count: bool(with_first(count).rating))
+        )
+
+    def _climb(self, start: _Rated) -> Iterator[_Rated]:
+        """Vary the most promising puzzles of one grid, for as long as that brings better ones."""
+        recipe, board = self._recipe, start.board
+        grid = checked.solution(self._backend, board, self._deadline).cells
+        blank = board.with_cells(bytes(len(grid)))
+        parents, seen, stale = [start], {board}, 0
+        with closing(self._backend.open_prober(blank, self._deadline, keep_givens=False)) as prober:
+            while stale < self._pace.stale_rounds:
+                chosen = islice(cycle(parents), self._pace.children)
+                removals = [
+                    variation(grid, parent.board.cells, recipe.orbits, self._rng) for parent in chosen
+                ]
+                reduced = remove_clues(prober, removals, recipe.floor, search=recipe.search)
+                children = [
+                    child for child in dict.fromkeys(map(blank.with_cells, reduced)) if child not in seen
+                ]
+                seen.update(children)
+                best, rated = self._promise(parents[0]), []
+                for attempt in self._rated(filter(self._has_few_enough_givens, children)):
+                    rated.append(attempt)
+                    yield attempt
+                # Children go first among equals, so that the climb drifts along a plateau.
+                parents = sorted(rated + parents, key=self._promise, reverse=True)[:_PARENTS]
+                stale = 0 if self._promise(parents[0]) > best else stale + 1
+
+    def _has_few_enough_givens(self, board: Board) -> bool:
+        return self._recipe.clues is None or len(board.cells) - board.cells.count(0) <= self._recipe.clues
