@@ -14,6 +14,11 @@ from nonet.formats.results import Record, quoted
 from nonet.layout import MAX_SIZE, Box, cell_name
 from nonet.native.packed import DIGITS
 
+SHEET_ERROR = r"#(?:N/A|NV\b|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|ERROR|FORMULA)!|NAME\?)"
+"""What a spreadsheet shows for a formula without a value. It starts as a comment does."""
+NO_STORED_VALUE = "#FORMULA!"
+"""Stands in for a formula that a workbook holds without its result."""
+
 _ZERO_PADDED = r"0*([0-9]+?)(?:[.,]0+)?"
 _DECIMAL = r"-?[0-9]+(?:\.[0-9]+[Ee]\+0[0-2]|[Ee]\+0[0-2]|(?<=-1)\.0+)"
 _EXPONENT = r"(?:[0-9](?:[.,][0-9]+)?[Ee]\+?|[0-9]+[Ee]\+)[1-9][0-9]{1,2}"
@@ -94,6 +99,10 @@ def rounded_error(text: str) -> ParseError:
     )
 
 
+def sheet_error(text: str) -> ParseError:
+    return ParseError(f"{quoted(text)} is a spreadsheet's mark for a formula that has no value")
+
+
 def tidy(cell: str) -> str:
     """One spelling for `5`, `05`, `5.0` and `"5"`, and for `None` and `null`."""
     cell = cell.strip(" \t\"'")
@@ -143,6 +152,8 @@ def build(
 
     def unknown(index: int, symbol: str) -> ParseError:
         where = cell_name(divmod(index, size))
+        if re.fullmatch(SHEET_ERROR, symbol):
+            return ParseError(f"{where}: {sheet_error(symbol)}")
         advice = "; --alphabet names other symbols" if symbol.isalpha() and len(symbol) == 1 else ""
         if size <= 9 and len(symbol) > 1 and symbol.isdigit() and bare_candidates is False:
             advice = "; if it lists candidates, pass --format pencilmarks"

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 from nonet.errors import ParseError
 from nonet.formats.cells import Options
+from nonet.formats.extras.surroundings import Surroundings
 from nonet.formats.files.lines import InputError, Line, Lines
 from nonet.formats.results import Failure, Record
 
@@ -24,6 +25,7 @@ PUZZLE_NAMES = (
     "board",
     "grid",
     "input",
+    *("initial_board", "initial_grid"),
 )
 ANSWER_NAMES = (
     *("answer", "answers", "solution", "solutions", "solved", "output", "target"),
@@ -58,16 +60,13 @@ class Context:
         self.is_one_a_line = False
         """Whether these are answers with a line each, so that a broken one must not run on into the next."""
         self.list_size: int | None = None
-        self.held: Record | None = None
-        """The last puzzle, kept back while the lines under it may still add to it."""
+        self.surroundings = Surroundings(options)
         self.in_state = False
         """Whether the next grid is the last puzzle again, as a player left it."""
 
-    def release(self) -> Iterator[Record]:
-        """The held puzzle, if there is one."""
-        held, self.held = self.held, None
-        if held:
-            yield held
+    def add_field(self, line: Line, name: str, value: Any) -> None:
+        """Note what stands beside a grid, from this line up to the last one taken."""
+        self.surroundings.add(self.lines.place(line), self.lines.next_number - 1, name, value)
 
     @property
     def options(self) -> Options:

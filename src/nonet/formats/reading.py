@@ -18,7 +18,7 @@ from nonet.formats.files.chunks import as_utf8, check_encoding, chunks_of, peek,
 from nonet.formats.files.lines import Lines, arrival_test
 from nonet.formats.results import Block, Failure, Record, quoted
 from nonet.formats.writing import cell_texts, separator, write
-from nonet.layout import MAX_SIZE, Box, Layout, default_box
+from nonet.layout import MAX_SIZE, Box, default_box
 from nonet.native.packed import split_grids
 
 READABLE = ("line", "rows", "grid", "csv", "json", "pencilmarks")
@@ -146,7 +146,7 @@ def _parse(puzzle: Any, options: Options) -> Record:
 
         if isinstance(puzzle, bytes):
             puzzle = b"".join(text_only(as_utf8(iter([puzzle]), None), "")).decode()
-        record = _with_box_advice(read_text(puzzle, options), options)
+        record = _vetted(read_text(puzzle, options), options)
     elif isinstance(puzzle, Mapping):
         from nonet.formats.stream import read_text
         from nonet.formats.structured.values import read_value
@@ -200,28 +200,20 @@ def _in_lines(lines: Lines, options: Options, blocks: bool, titles: bool) -> Ent
     for item in Stream(lines, options, blocks=blocks, titles=titles):
         if options.answer_column and not isinstance(item, Failure) and not item.answer_name:
             raise ParseError(f"{item.place}: no column or key is called {quoted(options.answer_column)}")
-        yield _with_box_advice(item, options) if isinstance(item, Record) else item
+        try:
+            vetted = _vetted(item, options) if isinstance(item, Record) else item
+        except ParseError as error:
+            vetted = Failure.at(item.place, error)
+        yield vetted
 
 
-def _with_box_advice(record: Record, options: Options) -> Record:
-    """Boxes are never guessed from the givens, since that would hide a clash, but a better fit is named."""
-    board = record.board
-    size = board.size
-    if options.box or board.box != default_box(size) or size in (4, 9) or board.rules:
+def _vetted(record: Record, options: Options) -> Record:
+    """The record with any doubt about boxes that nobody has stated."""
+    if options.box or options.as_answers or record.board.size == 9:
         return record
+    from nonet.formats.extras.boxes import with_box_advice
 
-    def fits(box: Box) -> bool:
-        filled = (
-            [digit for index in house.indices if (digit := board.cells[index])]
-            for house in Layout.square(size, box).houses
-        )
-        return all(len(set(digits)) == len(digits) for digits in filled)
-
-    shapes = [(rows, size // rows) for rows in range(2, size) if size % rows == 0]
-    if size > 36 or len(shapes) < 2 or fits(board.box) or not (better := next(filter(fits, shapes), None)):
-        return record
-    advice = "the givens clash in boxes of {}x{} but fit {}x{}; for those, pass --box {}x{}"
-    return record.warning(advice.format(*board.box, *better, *better))
+    return with_box_advice(record)
 
 
 def _one_line(solution: Board, alphabet: str | None) -> str:

@@ -10,6 +10,7 @@ from nonet.errors import ParseError
 from nonet.formats import variants
 from nonet.formats.cells import Options, count_error, plain_record
 from nonet.formats.context import Context, Items, Reader
+from nonet.formats.extras import reader as extras
 from nonet.formats.files.lines import InputError, Line, Lines
 from nonet.formats.grids.reader import GridReader
 from nonet.formats.grids.rows import cell_share, is_ruling
@@ -17,9 +18,9 @@ from nonet.formats.limits import MAX_RECORD, SMALLEST_GRID
 from nonet.formats.listings.blocks import BlockReader
 from nonet.formats.listings.one_line import ListReader, is_comment
 from nonet.formats.listings.tables import TableReader
-from nonet.formats.programs import hodoku
+from nonet.formats.programs.reader import read_program
 from nonet.formats.results import Block, Entry, Failure, Gap, Place, Record, quoted
-from nonet.formats.structured import opensudoku
+from nonet.formats.structured import markup
 from nonet.formats.structured.literals import LiteralReader
 
 _SECTION = r"\s*\[(/?[A-Za-z]{3,20})\]\s*"
@@ -31,6 +32,12 @@ _CAPTION = (
     r"|(?!error)[a-z][a-z /-]*:(?:\s*[\w.%/-]+(?: \w*seconds)?)?\s*"
     r"|\w+ *= *\d+;\s*"
 )
+_NUMBERS = r"[0-9]{1,3}(?:[\s,;x]+[0-9]{1,3}){0,3}"
+_HEAD = 2**12
+# Keys, then a dash before an object, a bracket, a number or a row. A row of cells may start with a dash too.
+_YAML = r"""(?x)(?:(?:\ *(?:\#.*|---|%YAML.*|[A-Za-z_][\w\ -]*:(?:\ .*)?)?|\ +[^\s-].*)\n)*+
+    \ *-\ +(?:[A-Za-z_][\w-]*:\s | \[ | (?:-\ +)+\w+\n | ["']?[0-9._*x]{4,35}["']?\ *(?:\#.*)?\n\ *-[ ]
+    | ["'].{4,35}["']\n | (?:[0-9.]\ ){8}[0-9.]\n\ *-\ (?:[0-9.]\ ){8} | [a-z-]+\n | \d\n)"""
 _OWN_FAILURE = r"error: |no solution"
 _FIELDS_WITHIN_FIELDS = 2
 _CLASSIC = {(box, form, None) for box in (None, (3, 3)) for form in (None, "line", "csv")}
@@ -49,55 +56,107 @@ class Stream:
         self._lines = lines
         self._context = context = Context(lines, options, partial(_read_field, depth=depth + 1))
         self._tables = TableReader(context)
-        self._line_readers: list[Reader] = [self._tables, ListReader(context)]
-        readers: list[Reader] = [
+        self._literals, self._lists, self._grids = (
             LiteralReader(context),
-            self._variant,
-            self._named_line,
-            *self._line_readers,
+            ListReader(context),
             GridReader(context),
+        )
+        self._after_grid: int | None = None
+        """The number of the line after the last puzzle, if that was a grid."""
+        maps = [] if options.as_answers else [partial(extras.read_map, context)]
+        readers: list[Reader] = [
+            self._literals,
+            partial(read_program, context),
+            self._variant,
+            self._tables,
+            *maps,
+            self._lists,
+            self._literals.in_source,
+            self._grids,
         ]
         self._readers = readers[:1] if options.format == "json" else readers
-        self._blocks = BlockReader(lines, titles=titles) if blocks and options[:3] in _CLASSIC else None
+        self._blocks = (
+            BlockReader(lines, options, titles=titles) if blocks and options[:3] in _CLASSIC else None
+        )
         self._titles = titles
-        self._has_sections = self._has_gaps = False
+        self._has_sections = self._has_gaps = self._holds_lines = False
         self._first_title: Line | None = None
 
-    def __iter__(self) -> Iterator[Record | Failure | Block]:
-        context, lines = self._context, self._lines
-        if lines.has_line() and len(lines.buffer) < 2**16 and _is_iss(lines.buffer.decode(errors="replace")):
-            yield self._iss_document(next(iter(lines)))
-        if context.given.as_answers and re.search(rb"(?m)^[0-9.]{81}\r?$", lines.buffer):
-            context.in_list = context.is_one_a_line = True
+    def __iter__(self) -> Iterator[Entry]:
+        context, surroundings = self._context, self._context.surroundings
         try:
             for entry in self._entries():
-                yield from context.release()
-                if entry:
+                if isinstance(entry, Block):
+                    surroundings.release()
+                elif entry:
+                    surroundings.hold(entry, self._lines.next_number - 1)
+                yield from self._finished()
+                if isinstance(entry, Block):
                     yield entry
         except InputError:
-            yield from context.release()
+            surroundings.release()
+            yield from self._finished()
             raise
-        yield from context.release()
-        if not context.found and not self._has_gaps:
+        surroundings.close()
+        if not (context.found or self._has_gaps or surroundings.finished):
             raise self._no_puzzle()
+        yield from self._finished()
+
+    def _finished(self) -> list[Record | Failure]:
+        surroundings = self._context.surroundings
+        finished, surroundings.finished = surroundings.finished, []
+        self._context.found |= any(not isinstance(item, Gap) for item in finished)
+        return finished
 
     def _entries(self) -> Iterator[Entry | None]:
-        """None marks a pause in the input, for which no puzzle is kept waiting."""
+        """None marks a point at which held puzzles may have been finished."""
         context, lines = self._context, self._lines
+        yield from self._by_head()
         while True:
-            if context.held and not lines.ready():
-                yield None
             if block := self._block():
-                context.found, context.in_list, context.list_size, context.title = True, True, 9, None
+                context.found, context.in_list, context.title = True, block.lines_each == 1, None
+                context.list_size = 9 if context.in_list else context.list_size
+                self._after_grid = None if context.in_list else lines.number
+                self._grids.forget()
                 yield block
             elif line := lines.take():
                 yield from self._read(line)
+                if context.surroundings.held and not self._may_continue(line):
+                    context.surroundings.release()
+                yield None
             else:
                 return
 
+    def _by_head(self) -> Items:
+        """Deal with the kinds of input that show themselves in their first lines."""
+        context, lines = self._context, self._lines
+        if not lines.has_line():
+            return
+        text = lines.buffer[: 2**16].decode(errors="replace")
+        if len(lines.buffer) < 2**16 and _is_iss(text):
+            yield self._iss_document(next(iter(lines)))
+        elif context.given.as_answers and re.search(r"(?m)^[0-9.]{81}\r?$", text):
+            context.in_list = context.is_one_a_line = True
+        elif "- " in text[:_HEAD] and re.match(_YAML, text[:_HEAD].replace("\r", "")):
+            from nonet.formats.structured.outlines import read_yaml
+
+            yield from read_yaml(context, next(iter(lines)))
+        elif (
+            text.count("\n", 0, _HEAD) > 1
+            and not context.given.as_answers
+            and extras.follows_a_line(text[:_HEAD])
+        ):
+            self._blocks, self._holds_lines = None, True
+
+    def _may_continue(self, line: Line) -> bool:
+        """Whether to wait for what stands under a puzzle. In a list it would belong to the next one."""
+        is_open = not self._context.in_list or self._holds_lines or _is_keyed(line.text)
+        return is_open and self._lines.ready()
+
     def _block(self) -> Block | None:
         context = self._context
-        is_owed = self._lines.returned or any(context.notes) or (self._titles and context.title)
+        is_owed = context.in_state or any(context.notes) or (self._titles and context.title)
+        is_owed = is_owed or not context.surroundings.leaves_classics_alone
         return self._blocks.take() if self._blocks and not is_owed else None
 
     def _read(self, line: Line) -> Items:
@@ -105,11 +164,16 @@ class Stream:
         if not text.strip(" \f\v") or (not text.strip() and text.count("\t") < SMALLEST_GRID - 1):
             yield from self._gaps(line)
             return
-        if opensudoku.is_xml(text):
-            yield from opensudoku.read_xml(context, line)
+        if markup.is_xml(text):
+            yield from markup.read_xml(context, line)
             return
         if "=" in text and not text.lstrip().startswith(("{", "<")):
             line = line._replace(text=context.take_notes(text))
+        if text.startswith("#const") and (facts := read_program(context, line)):
+            yield from facts
+            return
+        if not context.given.as_answers and not self._tables.header and extras.read_field(context, line):
+            return
         if self._is_remark(line) and not self._tables.expects(text):
             if not is_comment(text):
                 yield from self._gaps(line)
@@ -120,8 +184,7 @@ class Stream:
                 if self._blocks and self._tables.header is not header:
                     self._blocks.forget()
                 for item in items:
-                    if isinstance(item, Record) and self._blocks and reader in self._line_readers:
-                        self._blocks.learn(text, item)
+                    self._learn(reader, line._replace(text=text), item)
                     yield item
                 context.ruling = ""
                 return
@@ -131,6 +194,27 @@ class Stream:
             yield failure
         else:
             yield from self._gaps(line)
+
+    def _learn(self, reader: Reader, line: Line, item: Record | Failure) -> None:
+        """Show the fast path a puzzle, so that it can take others like it."""
+        blocks, grids, text = self._blocks, self._grids, line.text
+        start, self._after_grid = self._after_grid, None
+        if not blocks or isinstance(item, Failure):
+            return
+        if reader is grids and not self._context.in_list:
+            self._after_grid = self._lines.next_number
+            if start and not grids.may_repeat_unfinished:
+                blocks.learn_grid(start, item, stops_at_solved=grids.may_repeat_solved)
+        elif (
+            reader in (self._literals, grids)
+            and text[0] + text[-1] in ("{}", "[]")
+            and self._lines.next_number == line.number + 1
+        ):
+            blocks.learn_json(text, item)
+        elif reader is self._tables:
+            blocks.learn(text, item, self._tables.columns())
+        elif reader is self._lists and not _is_keyed(text):
+            blocks.learn(text, item)
 
     def _gaps(self, line: Line) -> Iterator[Gap]:
         """Report a line that is passed over, or a run of empty ones, if it may stand for an answer."""
@@ -153,7 +237,7 @@ class Stream:
             if self._context.in_list and not self._has_sections and name.strip("/") not in _TAGS:
                 return False
             self._has_sections |= name == "puzzle"
-            self._context.in_state = name == "state" and self._context.held is not None
+            self._context.in_state = name == "state" and self._context.surroundings.held is not None
             if self._context.in_state:
                 return True
             if name in _PROGRESS_SECTIONS or (self._has_sections and name != "puzzle"):
@@ -173,6 +257,8 @@ class Stream:
         if context.given.format == "json":
             return context.failure(line, f"{quoted(text)} opens no list or object")
         if self._may_be_title(text):
+            if re.fullmatch(_NUMBERS, text):
+                context.surroundings.add_header(line.number, [*map(int, re.findall("[0-9]+", text))])
             context.title = text if any(map(str.isalpha, text)) else context.title
             self._first_title = self._first_title or line
             return None
@@ -204,12 +290,6 @@ class Stream:
         self._context.in_list = True
         return iter([self._context.item(line, variants.parse, line.text)])
 
-    def _named_line(self, line: Line) -> Items | None:
-        if not hodoku.claims(line.text):
-            return None
-        self._context.in_list = True
-        return iter([self._context.item(line, hodoku.read, line.text, self._context.options)])
-
     def _iss_document(self, first: Line) -> Record | Failure:
         """All the lines of ISS text are one puzzle."""
         texts, length = [first.text], 0
@@ -222,6 +302,14 @@ class Stream:
                 first, "these ISS rules follow other puzzles; give them a file of their own"
             )
         return self._context.item(first, variants.parse, "\n".join(texts))
+
+
+def _is_keyed(text: str) -> bool:
+    """Whether a line is like `puzzle: 53..7...`, and so one of several that describe a puzzle."""
+    return (
+        text.lstrip(" -")[:6].lower().startswith(("puzzle", "grid", "board", "givens"))
+        and re.match(r"[ -]*[A-Za-z]+ *[:=]", text) is not None
+    )
 
 
 def _is_iss(text: str) -> bool:

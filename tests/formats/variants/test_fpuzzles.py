@@ -244,7 +244,6 @@ def test_forms_of_a_link(link):
         ("https://f-puzzles.com/?id=abcd1234", "works offline; export"),
         ("https://sudokupad.app/abcd1234", "works offline; export"),
         ("https://tinyurl.com/abcd1234", "works offline; export"),
-        ("https://example.org/play?grid=" + "0" * 81, "pass just the 81 cells"),
         (f"https://sudokupad.app/scl{PAYLOAD}", "a drawing, not the rules; export"),
         (f"https://sudokumaker.app/?puzzle={PAYLOAD}", "SudokuMaker"),
         (f"https://f-puzzles.com/?load={PAYLOAD[:-20]}", "damaged: it ends too soon"),

@@ -80,6 +80,17 @@ class Lines:
     def next_number(self) -> int:
         return self.returned[-1].number if self.returned else self.number
 
+    def behind(self, number: int) -> bytes | None:
+        """The input from this line up to the next one to be taken, if the buffer still has it."""
+        start, end = self._offset_of(number), self._offset_of(self.next_number)
+        return None if start is None else self.buffer[start:end]
+
+    def rewind(self) -> bool:
+        """Return the lines that were put back to the buffer. False if it no longer has them."""
+        if self.returned and (offset := self._offset_of(self.next_number)) is not None:
+            self.number, self.offset, self.returned = self.next_number, offset, []
+        return not self.returned
+
     def put_back(self, lines: Iterable[Line]) -> None:
         self.returned.extend(reversed(list(lines)))
 
@@ -112,6 +123,14 @@ class Lines:
 
     def too_large(self, first: Line) -> InputError:
         return InputError(f"{self.place(first)}: one puzzle is over the limit of {MAX_RECORD >> 20} MiB")
+
+    def _offset_of(self, number: int) -> int | None:
+        """Where a line that has been read starts. The first in the buffer may be the rest of a long one."""
+        offset = self.offset
+        for _ in range(self.number - number):
+            if not (offset := self.buffer.rfind(b"\n", 0, max(offset - 1, 0)) + 1):
+                return None
+        return offset
 
     def _piece(self) -> Line:
         """Part of a line over the limit. JSON and XML often come as one line, and can be read in parts."""

@@ -18,6 +18,7 @@ from nonet.formats.results import Failure, Record
 from nonet.layout import MAX_SIZE
 
 _SOLUTION_TITLE = r"(?i)\W*(solution|answer|solved)\W*\d*\W*"
+_PROGRESS_TITLE = r"(?i)\W*(current|player'?s?|my)? ?(progress|state|entries|current( grid| board)?)\W*"
 _SIMPLE_SUDOKU_FRAME = "*-"
 _QQWING_RULING = "-|-"
 
@@ -41,6 +42,19 @@ class GridReader:
             return None
         return self._read(line, row, options)
 
+    def forget(self) -> None:
+        """Other puzzles have been read since the last grid."""
+        self._last = None
+
+    @property
+    def may_repeat_unfinished(self) -> bool:
+        """Whether, in the style of the last grid, an unfinished one may be the last again."""
+        return self._last_drawing.startswith(_SIMPLE_SUDOKU_FRAME)
+
+    @property
+    def may_repeat_solved(self) -> bool:
+        return _QQWING_RULING in self._last_drawing
+
     def _read(self, line: Line, row: Row, options: Options) -> Items:
         context = self._context
         is_whole = self._is_whole(row, options)
@@ -50,11 +64,7 @@ class GridReader:
             yield context.failure(line, f"{choice}; pass --format line for the first, or --format rows")
             self._take_neighbours(row, options)
         elif not is_whole:
-            item = self._grid(Entry(line, row, []), options)
-            if isinstance(item, Record):
-                yield from context.release()
-                context.held = item
-            elif item:
+            if item := self._grid(Entry(line, row, []), options):
                 yield item
         elif len(row.cells) < 81 or not squares.are_labels(row.cells):
             yield context.item(line, self._build_line, row, options)
@@ -126,12 +136,20 @@ class GridReader:
             if not (square := squares.fit(rows_of(entries), options.size)):
                 return self._failure(entries, options)
 
+        if (
+            len(entries) > len(square)
+            and all(map(str.isdigit, heading := first.row.cells))
+            and len(heading) != len(square)
+        ):
+            context.surroundings.add_header(first.line.number, [int(number[:9]) for number in heading])
         bands = extents.equal_bands([bool(entry.rulings) for entry in entries]) or 1
         drawing = context.ruling + "".join(ruling for entry in entries for ruling in entry.rulings)
         title = context.title or ""
         item = context.item(first.line, squares.build_square, square, rows_of(entries), options, bands)
         context.in_list = False
         in_state, context.in_state = context.in_state, False
+        if isinstance(item, Record) and re.fullmatch(_PROGRESS_TITLE, title):
+            in_state = self._continues_last(item.board)
         if isinstance(item, Record) and (in_state or self._is_later_state(item.board, title)):
             if in_state or self._last_drawing.startswith(_SIMPLE_SUDOKU_FRAME):
                 self._keep_entries(item.board)
@@ -154,18 +172,21 @@ class GridReader:
 
     def _keep_entries(self, state: Board) -> None:
         """In a grid of candidates, a lone digit need not have been entered."""
-        held = self._context.held
+        held = self._context.surroundings.held
         if held and not held.progress and not state.candidates and state.size == held.board.size:
-            self._context.held = held.with_entries(state.cells)
+            self._context.surroundings.held = held.with_entries(state.cells)
 
     def _is_later_state(self, board: Board, title: str) -> bool:
         """Whether this is the last puzzle again, further on, in a style that shows it more than once."""
-        last = self._last
-        if not last or last.size != board.size:
-            return False
-        if any(given not in (0, digit) for given, digit in zip(last.cells, board.cells, strict=True)):
+        if not self._last or not self._continues_last(board):
             return False
         if self._last_drawing.startswith(_SIMPLE_SUDOKU_FRAME):
             return True
         is_announced = _QQWING_RULING in self._last_drawing or bool(re.fullmatch(_SOLUTION_TITLE, title))
-        return is_announced and 0 in last.cells and 0 not in board.cells
+        return is_announced and 0 in self._last.cells and 0 not in board.cells
+
+    def _continues_last(self, board: Board) -> bool:
+        last = self._last
+        if not last or last.size != board.size:
+            return False
+        return all(given in (0, digit) for given, digit in zip(last.cells, board.cells, strict=True))

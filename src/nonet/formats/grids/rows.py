@@ -9,7 +9,7 @@ from math import isqrt
 from typing import NamedTuple
 
 from nonet.formats.alphabets import BLANK_CHARACTERS, BLANKS, CHARACTERS, symbols_of
-from nonet.formats.cells import Options, is_square, tidy
+from nonet.formats.cells import SHEET_ERROR, Options, is_square, tidy
 from nonet.formats.limits import SMALLEST_GRID
 from nonet.layout import MAX_SIZE
 
@@ -17,6 +17,8 @@ _BARS = dict.fromkeys(map(ord, "│┃║╎╏┆┇┊┋¦"), "|")
 _CELL_CHARACTERS = f"123456789x{BLANK_CHARACTERS}"
 _BRACKETED = r"\[[\w:,]*\]"
 _DATE = r"\s*(?:(?:19|20)\d\d([-/.])\d\d\1\d\d|\d\d([-/.])\d\d\2(?:19|20)\d\d)[\s,;]*"
+_ROW_IN_SOURCE = r"""(?:[^"=]*=\s*"+|\s*\+?\s*"?)([0-9._ ]{4,}?)(?:\\n)?(?:"+[\s+;)\\]*)?"""
+"""A row as a program's string: one of several that are joined, or the first or last of a long one."""
 _VOID_STARTS = ([""], ["-"], ["_"], ["*"])
 FLAT_LIST = r"\s*[\[{(]((?:[ \t,]*+[\"']?[\w.*?-]{0,4}+[\"']?(?=[\s,\]})]))*+[ \t,]*)[\]})][\s,;]*(?:#.*)?"
 """A list of short values that opens and closes on one line."""
@@ -59,7 +61,9 @@ def split_row(text: str, options: Options, expected: int = 0) -> Row | None:
         return None
     text = text.translate(_BARS)
     if "|" not in text or text.rfind("|") < text.find("#"):
-        text = re.split(r"\s(?:#|//|%)", text, maxsplit=1)[0]
+        text = re.split(rf"\s(?!{SHEET_ERROR})(?:#|//|%)", text, maxsplit=1)[0]
+    if '"' in text and (string := re.fullmatch(_ROW_IN_SOURCE, text)):
+        text = string[1]
     if re.fullmatch(_DATE, text):
         return None
     if listed := re.fullmatch(FLAT_LIST, text):
@@ -71,7 +75,7 @@ def split_row(text: str, options: Options, expected: int = 0) -> Row | None:
     if (tokens := _fields(text)) is not None:
         segments, slots = [], None
     else:
-        tokens = [_unquoted(token) for token in " ".join(segments).replace("/", " ").split()]
+        tokens = [_unquoted(token) for token in re.findall(rf"{SHEET_ERROR}|[^\s/]+", " ".join(segments))]
         slots = _open_slots(text) or _framed_slots(segments)
         if slots and options.size not in (None, len(slots)):
             slots = None
@@ -209,6 +213,8 @@ def _are_groups(tokens: list[str], cells: list[str], options: Options) -> bool:
     """
     if len(tokens) < 2:
         return True
+    if any(token[:1] == "#" and re.fullmatch(SHEET_ERROR, token) for token in tokens):
+        return False
     if "" in cells or all(len(cell) < 2 or cell in BLANKS for cell in cells):
         # Tidying makes a single digit of `005` and a blank of `..`, but such rows are too short.
         return "" not in cells and len(tokens) < (options.size or SMALLEST_GRID) and len(tokens[0]) > 1
@@ -257,6 +263,6 @@ def _is_cell(cell: str, size: int) -> bool:
         return cell in _CELL_CHARACTERS or (size > 9 and cell in CHARACTERS[: 10 + size])
     return (
         cell in BLANKS
-        or re.fullmatch(_BRACKETED, cell) is not None
+        or re.fullmatch(f"{_BRACKETED}|{SHEET_ERROR}", cell) is not None
         or not re.search("[^\\W\\d_]{2}|[^ -~]", cell)
     )

@@ -9,8 +9,19 @@ from math import isqrt
 from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.formats.alphabets import BLANK_CHARACTERS, CHARACTERS
-from nonet.formats.cells import Options, build, count_error, is_rounded, is_square, rounded_error
+from nonet.formats.cells import (
+    SHEET_ERROR,
+    Options,
+    build,
+    count_error,
+    is_rounded,
+    is_square,
+    rounded_error,
+    sheet_error,
+)
 from nonet.formats.context import Context, Items, with_answer
+from nonet.formats.extras.fields import with_fields
+from nonet.formats.extras.maps import is_map
 from nonet.formats.files.lines import Line
 from nonet.formats.grids.rows import cell_share, is_ruling, split_compact
 from nonet.formats.limits import SMALLEST_GRID
@@ -29,7 +40,8 @@ _LONGER_THAN_A_ROW = len(CHARACTERS)
 
 
 def is_comment(text: str) -> bool:
-    return text.lstrip(' \t"').startswith(("#", "%", "//"))
+    text = text.lstrip(' \t"')
+    return text.startswith(("#", "%", "//")) and not re.match(SHEET_ERROR, text)
 
 
 def holds_puzzle(text: str) -> bool:
@@ -56,7 +68,11 @@ class ListReader:
         text = re.sub(_AS_A_NUMBER, lambda number: re.sub(r"\D", "", "".join(number.groups(""))), text)
         words = _words(text)
         runs = [word for word in words if _is_long_run(word)] or _small_puzzles(words) or self._tiny(text)
-        if not runs and not any(map(is_rounded, words)):
+        if (
+            not runs
+            and not any(map(is_rounded, words))
+            and not re.fullmatch(f'[\\s"]*(?:{SHEET_ERROR})[\\s"]*', text)
+        ):
             return None
         context.in_list = True
         return iter([context.item(line, self._read, text, words, runs)])
@@ -75,9 +91,20 @@ class ListReader:
         longest = max(runs, key=len, default="")
         if not _has_blanks(longest) and (rounded := next(filter(is_rounded, words), None)):
             raise rounded_error(rounded)
+        if not _has_blanks(longest) and (lost := re.search(SHEET_ERROR, text)):
+            raise sheet_error(lost[0])
         if _has_blanks(longest):  # No answer, so whatever stands before it is a label.
             runs = list(dropwhile(lambda run: len(run) * 10 <= len(longest) * 9, runs))
         puzzle, *others = [run for run in runs if _is_like(run, longest)]
+        regions = (
+            None
+            if self._answer_position
+            else next((run for run in [*others, puzzle] if others and _is_map(run)), None)
+        )
+        if regions:
+            puzzle, *others = [run for run in [puzzle, *others] if run is not regions] or [puzzle]
+            record = with_fields(read_run(puzzle, context.options), [("regions", regions)], context.options)
+            return with_answer(record, lambda options: read_run(others[0], options)) if others else record
         if len(others) > 2:
             raise ParseError(f"{len(others) + 1} grids on one line; give each puzzle its own")
         answer = others[0] if others else None
@@ -152,6 +179,10 @@ def _small_puzzles(words: list[str]) -> list[str]:
     side = isqrt(len(split_compact(runs[0])))
     fits = set(runs[0]) <= set(f"{CHARACTERS[: side + 1]}{BLANK_CHARACTERS}x[:]")
     return runs if fits and len(words) < SMALLEST_GRID**2 else []
+
+
+def _is_map(run: str) -> bool:
+    return is_square(len(run)) and "." not in run and is_map(run)
 
 
 def _has_blanks(run: str) -> bool:

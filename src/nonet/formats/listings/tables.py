@@ -9,13 +9,24 @@ from typing import NamedTuple
 
 from nonet.errors import ParseError
 from nonet.formats.cells import is_rounded
-from nonet.formats.context import PUZZLE_NAMES, TITLE_NAMES, Context, Items, answer_names, with_answer
+from nonet.formats.context import (
+    ANSWER_NAMES,
+    PUZZLE_NAMES,
+    TITLE_NAMES,
+    Context,
+    Items,
+    answer_names,
+    with_answer,
+)
+from nonet.formats.extras.fields import with_fields
+from nonet.formats.extras.names import role_of
 from nonet.formats.files.lines import InputError, Line
 from nonet.formats.grids.rows import cell_share, split_fields
 from nonet.formats.listings.one_line import holds_puzzle
 from nonet.formats.results import Record, quoted
 
 _LINES_IN_A_FIELD = 40
+_MOST_REMEMBERED = 100
 
 
 class _Header(NamedTuple):
@@ -27,6 +38,18 @@ class _Header(NamedTuple):
     titles: list[int]
 
 
+class Columns(NamedTuple):
+    """What the fast path has to know of a table."""
+
+    delimiter: str
+    grids: list[int]
+    """The puzzle's column, and the answer's if there is one."""
+    predictions: list[int]
+    """Answers other than those that are judged."""
+    settings: dict[int, set[str]]
+    """Columns that may bear on the puzzle, with the values that have left it a plain one."""
+
+
 class TableReader:
     """Claims a header with a column named like a puzzle, and the lines under it that have its delimiter."""
 
@@ -34,10 +57,11 @@ class TableReader:
         self._context = context
         self.header: _Header | None = None
         self._column: int | None = None
+        self._harmless: dict[int, set[str]] = {}
 
     def __call__(self, line: Line) -> Items | None:
         if header := self._header_in(line):
-            self.header, self._column = header, None
+            self.header, self._column, self._harmless = header, None, {}
             self._context.in_list |= bool(header.answers)
             if not header.puzzles:  # A file of nothing but answers.
                 self.header, self._column = (
@@ -73,6 +97,28 @@ class TableReader:
             return False
         return _is_grid(_field(split_fields(text, header.delimiter), header.puzzles[0]))
 
+    def columns(self) -> Columns | None:
+        if not (header := self.header) or self._column is None:
+            return None
+        grids = [self._column, *header.answers[:1]]
+        predictions = [at for at, name in enumerate(header.names) if name in ANSWER_NAMES and at not in grids]
+        return Columns(header.delimiter, grids, predictions, self._harmless)
+
+    def _note_harmless(self, header: _Header, fields: list[str]) -> None:
+        for at in self._other_columns():
+            if (
+                role_of(header.names[at])
+                and len(seen := self._harmless.setdefault(at, set())) < _MOST_REMEMBERED
+            ):
+                seen.add(_field(fields, at))
+
+    def _other_columns(self) -> list[int]:
+        """The columns that are neither the puzzle, nor an answer, nor a title."""
+        if not (header := self.header) or self._context.given.as_answers:
+            return []
+        known = (header.puzzles[0] if self._column is None else self._column, *header.answers, *header.titles)
+        return [at for at, name in enumerate(header.names) if at not in known and name not in ANSWER_NAMES]
+
     def _read(self, header: _Header, fields: list[str]) -> Record:
         context = self._context
         puzzle = _field(fields, header.puzzles[0] if self._column is None else self._column)
@@ -83,6 +129,10 @@ class TableReader:
             record = record._replace(answer_name=header.names[(header.answers or header.puzzles)[0]])
         if header.answers and header.answers[0] >= len(fields) > 1 and 0 not in record.board.cells:
             raise ParseError("fields are missing, so that the answer stands in the puzzle's column")
+        if others := [(header.names[at], fields[at]) for at in self._other_columns() if at < len(fields)]:
+            plain, record = record, with_fields(record, others, context.options)
+            if record == plain and record.board.size == 9:
+                self._note_harmless(header, fields)
         if header.titles:
             record = record._replace(title=_field(fields, header.titles[0]) or None)
         if header.answers:

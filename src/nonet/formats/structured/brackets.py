@@ -8,19 +8,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from nonet.errors import ParseError
 from nonet.formats.cells import count_error
 from nonet.formats.files.lines import Line
 from nonet.formats.grids.rows import FLAT_LIST
-from nonet.formats.limits import MAX_NESTING, MAX_RECORD
+from nonet.formats.limits import MAX_NESTING, MAX_RECORD, SMALLEST_GRID
 from nonet.formats.results import quoted
 from nonet.layout import MAX_SIZE
 
 COLLECTION_NAMES = ("puzzles", "quizzes", "grids", "boards", "sudokus", "games", "data", "items", "records")
 
-TOKEN = r"""[\s,|]*+(?:(?:[#%]|//).*|("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[\w.+*?-]++\(?|.)|$)"""
+TOKEN = r"""[\s,|]*+(?:(?:[#%]|//).*|/\*.*?\*/|("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[\w.+*?-]++\(?|.)|$)"""
 """Separators, then a comment or, as group 1, a string, a word, a call or any other character."""
 
 _START = r"""(?x)\s*+
@@ -30,7 +31,13 @@ _START = r"""(?x)\s*+
       | \( \s*+ (?: [\[("'] | $ | \d+, ) )"""
 _PENCILMARK_FIRST = r"""\s*+\[[\w:,]*\](?:[\w.\[*?-]|(?: +|,)[\w.\["])"""
 _CLOSERS = {"[": "]", "{": "}", "(": ")"}
-_WORDS = {"null": None, "None": None, "true": True, "True": True, "false": False, "False": False}
+_WORDS = {
+    **dict.fromkeys(
+        ("null", "None", "nil", "Nothing", "nothing", "missing", "undef", "undefined", "NA", "NIL")
+    ),
+    **dict.fromkeys(("true", "True"), True),
+    **dict.fromkeys(("false", "False"), False),
+}
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
 
 
@@ -60,6 +67,8 @@ class _Open:
         self.items: list[Any] = Placed() if may_collect else []
         self.keys: list[str] = []
         self.holds_puzzles = False
+        self.row_ends: list[int] = []
+        """How many items stood before each semicolon."""
 
     def add(self, value: Any, line: Line) -> None:
         self.items.append(value)
@@ -79,20 +88,42 @@ class _Open:
         self.keys.append(str(self.items.pop()))
 
     def value(self) -> Any:
+        if self.is_call and self.items:
+            return self._argument()
+        if (
+            len(self.items) > len(self.row_ends) + 1 > 1 and not self.keys
+        ):  # MATLAB's rows, not OCaml's items.
+            ends = dict.fromkeys([0, *self.row_ends, len(self.items)])
+            return [self.items[start:end] for start, end in pairwise(ends)]
         if not self.keys and (self.items or self.closer != "}"):
-            return self.items[0] if self.is_call and self.items else self.items  # np.int64(5) is 5.
+            return self.items
         if len(self.keys) != len(self.items):
             raise ParseError("each key needs exactly one value")
         return dict(zip(self.keys, self.items, strict=True))
+
+    def _argument(self) -> Any:
+        """`np.int64(5)` is 5, `matrix([...], 9, 9)` is its list, and `listOf(5, 3, ...)` is a list itself."""
+        lists = [item for item in self.items if isinstance(item, list)]
+        if len(lists) == 1:
+            return lists[0]
+        if len(self.items) >= SMALLEST_GRID and len(lists) in (0, len(self.items)):
+            return self.items
+        if sum(len(one) >= SMALLEST_GRID for one in lists) > 1:
+            raise ParseError("a call has several lists among its arguments; assign each to a name")
+        return max(lists, key=len, default=self.items[0])
 
 
 class Parser:
     """Takes tokens one by one."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, collects: bool = True) -> None:
+        """Unless it `collects`, each value comes whole, even a list of puzzles."""
+        self._collects = collects
         self._stack: list[_Open] = []
         self._length = 0
         self._has_handed_over = False
+        self._handed_keys = 0
+        """How many keys of the outermost object stood before the puzzles that were handed over."""
 
     @property
     def awaited(self) -> str | None:
@@ -110,6 +141,8 @@ class Parser:
         elif not stack:  # The tail of a statement, such as `, dtype=int8);`.
             if token[0].isdigit():
                 raise ParseError(f"{quoted(token)} stands after the closing bracket")
+        elif token == ";":
+            stack[-1].row_ends.append(len(stack[-1].items))
         elif token == ":":
             stack[-1].make_key()
         elif token in _CLOSERS.values():
@@ -122,7 +155,13 @@ class Parser:
         if len(stack) == MAX_NESTING:
             raise ParseError(f"brackets are nested deeper than the limit of {MAX_NESTING}")
         key = stack[0].keys[-1].lower() if len(stack) == 1 and stack[0].keys else None
-        stack.append(_Open(token, line, may_collect=not stack or key in COLLECTION_NAMES))
+        stack.append(
+            _Open(
+                token,
+                line,
+                may_collect=self._collects and len(token) == 1 and (not stack or key in COLLECTION_NAMES),
+            )
+        )
 
     def _close(self, token: str) -> Iterator[tuple[Line, Any]]:
         closed = self._stack.pop()
@@ -133,14 +172,46 @@ class Parser:
             return
         if not self._has_handed_over:
             yield closed.line, closed.value()
+        elif late := _changing(
+            dict([*zip(closed.keys, closed.items, strict=False)][self._handed_keys + 1 :])
+        ):
+            raise ParseError(f"the puzzles above {quoted(late)} were read without it; move it before them")
         self._length, self._has_handed_over = 0, False
 
     def _add(self, value: Any, line: Line) -> Iterator[tuple[Line, Any]]:
         top = self._stack[-1]
         top.add(value, line)
         if top.holds_puzzles and isinstance(top.items, Placed):
-            yield from zip(top.items.lines, top.items, strict=False)
+            outer = self._stack[0]
+            above = dict(zip(outer.keys, outer.items, strict=False))
+            for at, item in zip(top.items.lines, top.items, strict=False):
+                yield (
+                    at,
+                    {**above, outer.keys[-1]: [item]}
+                    if above and outer is not top and _changing(above)
+                    else item,
+                )
+            self._handed_keys = len(above)
             top.items, self._length, self._has_handed_over = Placed(), 0, True
+
+
+def value_in(text: str) -> Any:
+    """The one literal that a text holds, or else the text itself."""
+    parser, line = Parser(collects=False), Line(1, "")
+    try:
+        found = [value for token in re.findall(TOKEN, text) if token for _, value in parser.feed(token, line)]
+    except ParseError:
+        return text
+    return found[0] if len(found) == 1 and not parser.awaited else text
+
+
+def _changing(fields: dict[str, Any]) -> str | None:
+    """The name of a field that may change a puzzle."""
+    if not fields:
+        return None
+    from nonet.formats.extras.fields import changing
+
+    return changing(fields)
 
 
 def _scalar(token: str) -> Any:

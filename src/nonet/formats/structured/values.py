@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from nonet.board import Board
@@ -10,16 +11,20 @@ from nonet.errors import ParseError
 from nonet.formats import alphabets, variants
 from nonet.formats.cells import Options, count_error, is_square
 from nonet.formats.context import ANSWER_NAMES, PUZZLE_NAMES, TITLE_NAMES, answer_names, with_answer
+from nonet.formats.extras.fields import killer_in, notable, with_fields
+from nonet.formats.extras.maps import is_cage, scalars
+from nonet.formats.extras.names import Role, role_of
 from nonet.formats.grids.rows import look_whole, split_row
 from nonet.formats.limits import MAX_NESTING, SMALLEST_GRID
 from nonet.formats.listings.one_line import holds_puzzle
+from nonet.formats.programs import gnome
 from nonet.formats.results import Record
 from nonet.formats.structured import objects
 from nonet.formats.structured.brackets import COLLECTION_NAMES
 from nonet.formats.writing import JSON_FORMAT, JSON_VERSION
 
 _PUZZLE_KEYS = (*PUZZLE_NAMES, "givens", "clues", "cells", "rows", "value", "data")
-_RULE_KEYS = ("cages", "constraints", "regions", "rules", "thermos", "killercage")
+_AREA_ROLES = (Role.CAGES, Role.REGIONS, Role.EXTRA_REGIONS, Role.CLUES, Role.RULES)
 
 
 def is_collection(items: Sequence[Any]) -> bool:
@@ -48,12 +53,27 @@ def is_collection(items: Sequence[Any]) -> bool:
     return verdict
 
 
+def is_mere_code(value: Any, statement: str) -> bool:
+    """Whether a program's literal is too small for a grid and not named like one, as `digits = [...]` is."""
+    if not isinstance(value, list) or any(name in statement.lower() for name in PUZZLE_NAMES):
+        return False
+    parts = list(islice(scalars(value), SMALLEST_GRID**2))
+    is_matrix = bool(value) and all(isinstance(row, list) and len(row) == len(value) for row in value)
+    return (
+        len(parts) < SMALLEST_GRID**2
+        and not is_matrix
+        and all(type(part) is int and part < 10**3 for part in parts)
+    )
+
+
 def puzzles_in(value: Any, options: Options, depth: int = 0) -> Iterator[Any]:
     """The value itself, or the puzzles that it wraps."""
     inner = None
     if isinstance(value, list) and is_collection(value):
         inner = value
-    elif isinstance(value, dict) and not _is_fpuzzles(value):
+    elif (
+        isinstance(value, dict) and not _is_fpuzzles(value) and not gnome.claims(value) and not is_cage(value)
+    ):
         named = _lower_keys(value)
         puzzle = _puzzle_part(named)
         if isinstance(puzzle, list) and is_collection(puzzle):
@@ -66,10 +86,27 @@ def puzzles_in(value: Any, options: Options, depth: int = 0) -> Iterator[Any]:
         elif puzzle is None or isinstance(puzzle, dict):
             inner = [part for key, part in named.items() if _wraps_puzzles(key, part, depth)]
     if inner and depth < MAX_NESTING:
+        shared = _shared_fields(value, inner) if isinstance(value, dict) else {}
         for part in inner:
-            yield from puzzles_in(part, options, depth + 1)
+            for puzzle in puzzles_in(part, options, depth + 1):
+                yield with_shared(puzzle, shared)
     else:
         yield value
+
+
+def _shared_fields(wrapper: dict[Any, Any], inner: list[Any]) -> dict[str, Any]:
+    """What a wrapper says of all the puzzles in it, as `{"variant": "diagonal", "puzzles": [...]}` does."""
+    named = _lower_keys(wrapper)
+    fields = other_fields(named, _puzzle_part(named), None)
+    return notable([field for field in fields if not any(field[1] is part for part in inner)], 9)
+
+
+def with_shared(puzzle: Any, shared: dict[str, Any]) -> Any:
+    if not shared:
+        return puzzle
+    if not isinstance(puzzle, dict):
+        return {**shared, "puzzle": puzzle}
+    return puzzle if _is_fpuzzles(puzzle) else shared | puzzle
 
 
 def read_value(value: Any, options: Options, read_field: Callable[[str, Options], Record]) -> Record:
@@ -83,17 +120,13 @@ def read_value(value: Any, options: Options, read_field: Callable[[str, Options]
         return objects.read_object(value, options)
     if _is_fpuzzles(value):
         return variants.from_fpuzzles(value)
+    if gnome.claims(value):
+        return gnome.read(value)
 
     named = _lower_keys(value)
     if named.get("format") == JSON_FORMAT and named.get("version") != JSON_VERSION:
         raise ParseError(
             f"this nonet reads {JSON_FORMAT} version {JSON_VERSION} only; a newer file needs a newer nonet"
-        )
-    if rules := next(
-        (key for key in _RULE_KEYS if isinstance(named.get(key), list | dict) and named[key]), None
-    ):
-        raise ParseError(
-            f"the extra rules under '{rules}' are in no form that nonet reads; use f-puzzles JSON"
         )
     puzzle, answer_key = _puzzle_part(named), _answer_key(named, options)
     if options.as_answers and answer_key:
@@ -101,12 +134,22 @@ def read_value(value: Any, options: Options, read_field: Callable[[str, Options]
             raise ParseError("the answer is missing")
         answer = read_value(named[answer_key], options._replace(as_answers=False), read_field)
         return answer._replace(answer_name=answer_key)
+    others = other_fields(named, puzzle, answer_key)
     if puzzle is None or isinstance(puzzle, Mapping):
-        raise ParseError("no puzzle under a key such as 'puzzle', 'grid' or 'board'")
-
-    record = read_value(puzzle, options.noting(_notes(named)), read_field)
-    if named.get("format") == JSON_FORMAT:
-        record = _with_own_parts(record, named)
+        record = killer_in(dict(others), options)
+        if not record:
+            raise ParseError("no puzzle under a key such as 'puzzle', 'grid' or 'board'")
+    elif named.get("format") == JSON_FORMAT:
+        record = _with_own_parts(read_value(puzzle, options.noting(_notes(named)), read_field), named)
+        record = with_fields(
+            record, [field for field in others if field[0] not in ("box", "candidates")], options
+        )
+    else:
+        record = with_fields(
+            read_value(puzzle, options.noting(_notes(named)), read_field),
+            others,
+            options.noting(_notes(named)),
+        )
     if (title := _first(named, TITLE_NAMES)) is not None and isinstance(title, int | str):
         record = record._replace(title=str(title))
     if not answer_key:
@@ -116,6 +159,20 @@ def read_value(value: Any, options: Options, read_field: Callable[[str, Options]
     if named.get(answer_key) is None:
         return record._replace(answer_error=ParseError("the answer is missing"))
     return with_answer(record, lambda options: read_value(named[answer_key], options, read_field))
+
+
+def grid_keys(keys: Sequence[str], options: Options) -> list[str]:
+    """Of an object's keys, those of its puzzle and its answer, given that they hold grids."""
+    puzzle, answer = (
+        [name for name in names if name in keys][:1] for names in (_PUZZLE_KEYS, answer_names(options))
+    )
+    return answer if options.as_answers and answer else puzzle + answer
+
+
+def other_fields(named: dict[str, Any], puzzle: Any, answer_key: str | None) -> list[tuple[str, Any]]:
+    """The fields that are neither the puzzle, nor an answer, nor a title."""
+    known = (answer_key, *ANSWER_NAMES, *TITLE_NAMES)
+    return [(key, part) for key, part in named.items() if part is not puzzle and key not in known]
 
 
 def _answer_key(named: dict[str, Any], options: Options) -> str | None:
@@ -128,7 +185,7 @@ def _answer_key(named: dict[str, Any], options: Options) -> str | None:
 
 def _notes(named: dict[str, Any]) -> Options:
     box = named.get("box")
-    if box is None:
+    if box is None or (not isinstance(box, list | tuple) and named.get("format") != JSON_FORMAT):
         return Options()
     if not isinstance(box, list | tuple) or [type(side) for side in box] != [int, int]:
         raise ParseError("'box' must be two whole numbers: rows, then columns")
@@ -168,10 +225,13 @@ def _puzzle_part(named: dict[str, Any]) -> Any:
 
 def _wraps_puzzles(key: str, part: Any, depth: int) -> bool:
     """Whether a part of an object that has no puzzle of its own has some further in."""
-    if key in ANSWER_NAMES or depth >= MAX_NESTING:
+    if key in ANSWER_NAMES or role_of(key) in _AREA_ROLES or depth >= MAX_NESTING:
         return False
     if isinstance(part, list):
-        return any(isinstance(item, dict) and _wraps_puzzles("", item, depth + 1) for item in part)
+        return any(
+            isinstance(item, dict) and not is_cage(item) and _wraps_puzzles("", item, depth + 1)
+            for item in part
+        )
     if not isinstance(part, dict):
         return False
     named = _lower_keys(part)

@@ -17,7 +17,6 @@ from nonet.formats.variants.iss import read_iss
 _PAYLOAD = re.compile(r"(?:[?&]load=|(?:^|[/=])fpuz(?:zles)?|^(?=N4Ig))([^?&#]*)")
 _ISS_QUERY = re.compile(r"[?&]q=([^&#]*)")
 _DRAWING_ONLY = re.compile(r"(?:sudokupad|crackingthecryptic)[^?]*?(?:/|\?puzzleid=)(?:scl|ctc|scf)[^?]{20}")
-_PLAIN_GRID = re.compile(r"[=/#][0-9.]{81}(?![^&/#])")
 
 _WHAT_TO_EXPORT = (
     "export the puzzle from its editor as f-puzzles JSON, "
@@ -35,8 +34,6 @@ def read_link(link: str) -> Record:
         return read_json(_unpacked(payload[1]))
     if query := _ISS_QUERY.search(link):
         return read_iss(unquote(query[1].replace("+", " ")))
-    if _PLAIN_GRID.search(link):
-        raise ParseError("this link holds a grid but not its rules; for a classic, pass just the 81 cells")
     raise ParseError(
         f"this link only points to a puzzle on a server, and nonet works offline; {_WHAT_TO_EXPORT}"
     )

@@ -1,0 +1,82 @@
+"""The shape of the boxes: as a file states it, and whether the givens bear it out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from nonet.board import Board
+from nonet.errors import ParseError
+from nonet.formats.results import Record
+from nonet.layout import Box, Layout, default_box
+
+_OVERLAPPING = {12: "Butterfly", 15: "Twodoku or Flower", 21: "Samurai", 27: "Clueless", 33: "Sumo"}
+_SAMURAI_CORNERS = ((0, 0), (0, 12), (6, 6), (12, 0), (12, 12))
+
+
+def box_among(numbers: Sequence[int], size: int) -> Box | None:
+    """The box in a header such as `6 3 2` or `3 2`: two neighbours whose product is the side."""
+    return next((pair for pair in pairwise(numbers) if min(pair) > 1 and pair[0] * pair[1] == size), None)
+
+
+def with_box(record: Record, box: Box) -> Record:
+    """The record with a stated box. Rows come first, unless the givens show that the file puts them last."""
+    board = record.board
+    if box[0] * box[1] != board.size:
+        raise ParseError("boxes of {}x{} do not tile a {size}x{size} grid".format(*box, size=board.size))
+    if box[0] != box[1] and not _fits(board, box) and _fits(board, box[::-1]):
+        box = box[::-1]
+        record = record.warning(
+            "read the boxes as {} rows of {}, as the givens clash the other way round".format(*box)
+        )
+    return record.with_board(Board(board.cells, box=box, candidates=board.candidates, rules=board.rules))
+
+
+def with_box_advice(record: Record) -> Record:
+    """Boxes are never guessed from the givens, since that would hide a clash, but a better fit is named."""
+    board = record.board
+    size = board.size
+    if (
+        size in (4, 9)
+        or size > 36
+        or board.rules
+        or not board.layout.is_square
+        or board.box != default_box(size)
+    ):
+        return record
+    _refuse_overlapping(record)
+    shapes = [(rows, size // rows) for rows in range(2, size) if size % rows == 0]
+    if len(shapes) < 2 or _fits(board, board.box):
+        return record
+    if not (better := next((box for box in shapes if _fits(board, box)), None)):
+        return record
+    advice = "the givens clash in boxes of {}x{} but fit {}x{}; for those, pass --box {}x{}"
+    return record.warning(advice.format(*board.box, *better, *better))
+
+
+def _refuse_overlapping(record: Record) -> None:
+    """A canvas of 9x9s has just the digits 1 to 9, and repeats them in a row or has a Samurai's holes."""
+    board = record.board
+    size, zero = board.size, int((record.alphabet or "").startswith("0-"))
+    if size not in _OVERLAPPING:
+        return
+    givens = [(*divmod(index, size), digit - zero) for index, digit in enumerate(board.cells) if digit > zero]
+    if {digit for _, _, digit in givens} != set(range(1, 10)):
+        return
+    repeats = len({(row, digit) for row, _, digit in givens}) < len(givens)
+    in_samurai = size == 21 and all(
+        any(0 <= row - top < 9 and 0 <= column - left < 9 for top, left in _SAMURAI_CORNERS)
+        for row, column, _ in givens
+    )
+    if repeats or in_samurai:
+        raise ParseError(
+            f"this {size}x{size} has only the digits 1 to 9, as overlapping grids such as a "
+            f"{_OVERLAPPING[size]} do, and is not read as one large grid; "
+            "if it is one, pass --box {}x{}".format(*board.box)
+        )
+
+
+def _fits(board: Board, box: Box) -> bool:
+    houses = Layout.square(board.size, box).houses
+    filled = ([digit for index in house.indices if (digit := board.cells[index])] for house in houses)
+    return all(len(set(digits)) == len(digits) for digits in filled)

@@ -1,0 +1,311 @@
+"""The named values beside a grid. Each is harmless, or is applied, warned of or refused by its name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from math import isqrt
+from typing import Any
+
+from nonet.board import Board
+from nonet.errors import ParseError
+from nonet.formats.cells import Options
+from nonet.formats.extras import boxes, maps, names
+from nonet.formats.extras.names import Role, role_of, squeezed
+from nonet.formats.extras.prose import is_ordinary, with_prose
+from nonet.formats.limits import MAX_NESTING
+from nonet.formats.results import Record, quoted
+
+Fields = dict[str, Any]
+
+_NOTHING = ("", "0", "false", "no", "off", "none", "null", "nan", "n/a", "na", "-", "[]", "{}")
+_YES = ("1", "true", "yes", "on", "both")
+_CLASSIC = (
+    r"(?:classic(?:al)?|standard|normal|regular|plain|vanilla|basic|default|traditional|none|mini|hex|"
+    r"\d++x\d++|\d++)*+"
+)
+_SHAPE = r"\W*([0-9]{1,3})(?:\W*[x\W]\W*([0-9]{1,3}))?\W*"
+_CELL_LIST = r"(?i)\d[\s,;:|/]+\d|r\d+c\d"
+_NOT_WHOLE = "this is not the whole puzzle"
+
+
+def notable(fields: Iterable[tuple[str, Any]], size: int, depth: int = 0) -> Fields:
+    """The fields that may bear on a puzzle of this side, by their name or by their content."""
+    found = {}
+    for name, value in fields:
+        if role_of(name) or (type(value) not in (int, float, str) or len(str(value)) >= size * size):
+            value = _decoded(value)
+            if _is_nothing(value):
+                continue
+            if role_of(name) or _role_by_content(value, size):
+                found[name] = value
+            elif isinstance(value, Mapping) and depth < MAX_NESTING:
+                found |= notable(((str(key), part) for key, part in value.items()), size, depth + 1)
+    return found
+
+
+def with_fields(record: Record, fields: Iterable[tuple[str, Any]], options: Options) -> Record:
+    """The record with what these fields add to its puzzle. Boxes in `options` override theirs."""
+    size = record.board.size
+    if not (found := notable(fields, size)):
+        return record
+    roles = {name: role_of(name) or _role_by_content(value, size) for name, value in found.items()}
+
+    def those(*wanted: Role) -> list[tuple[str, Any]]:
+        return [(name, found[name]) for name, role in roles.items() if role in wanted]
+
+    for _, value in those(Role.GIVENS):
+        record = _with_givens(record, value)
+    for _, value in those(Role.PROGRESS):
+        if digits := _digits(value, size):
+            record = record.with_entries(digits)
+    if not options.box:
+        for name, value in those(Role.BOX):
+            record = _with_shape(record, name, value)
+        record = _with_sides(record, those(Role.BOX_HEIGHT), those(Role.BOX_WIDTH))
+    totals = next((value for _, value in those(Role.TOTALS) if _is_structured(value)), None)
+    for name, value in those(Role.REGIONS, Role.GROUPS, Role.CAGES, Role.EXTRA_REGIONS):
+        record = _with_areas(record, name, roles[name], value, totals)
+    for name, value in those(Role.TOTALS):
+        if _is_structured(value) and not _has(record, "Cage"):
+            record = _with_areas(record, name, Role.CAGES, value, None)
+    for name, value in those(Role.SWITCH, Role.VARIANT, Role.KIND, Role.RULES):
+        record = _with_variants(record, name, roles[name], value)
+    for name, value in those(Role.CLUES):
+        if _is_structured(value) or str(value).lower() == "true":
+            raise unread(name)
+    for name, value in those(Role.DRAWINGS, Role.MARKS):
+        if _is_structured(value):
+            kind = "drawings" if roles[name] is Role.DRAWINGS else "marks"
+            record = record.warning(
+                f"ignored the {kind} under {quoted(name)}; if they are clues, {_NOT_WHOLE}"
+            )
+    return record
+
+
+def changing(fields: Fields) -> str | None:
+    """The first of these fields that a plain 9x9 would not be left alone by."""
+    plain = Record(Board(bytes(81)))
+    for name, value in notable(fields.items(), 9).items():
+        try:
+            record = with_fields(plain, [(name, value)], Options())
+        except ParseError:
+            return name
+        if record.board != plain.board or record.warnings:
+            return name
+    return None
+
+
+def killer_in(fields: Fields, options: Options) -> Record | None:
+    """The killer that these fields make without a grid. None if they hold neither cages nor regions."""
+    for name, value in fields.items():
+        labels = maps.labels_in(value)
+        count = len(labels) if labels else maps.cell_count(value)
+        size = isqrt(count)
+        if (
+            count > 1
+            and size * size == count
+            and (
+                role_of(name) is Role.CAGES or not labels or (len(set(labels)) > size and maps.is_map(labels))
+            )
+        ):
+            return with_fields(Record(Board(bytes(count), box=options.box)), fields.items(), options)
+    for name, value in fields.items():
+        if (role := role_of(name)) in (Role.CAGES, Role.TOTALS, Role.REGIONS) and _is_structured(value):
+            kind = "regions" if role is Role.REGIONS else "cages"
+            raise ParseError(
+                f"{quoted(name)} has no grid beside it, and these {kind} alone make no whole puzzle"
+            )
+    return None
+
+
+def unread(name: str, kind: str = "extra rules") -> ParseError:
+    return ParseError(f"the {kind} under {quoted(name)} are in no form that nonet reads; use f-puzzles JSON")
+
+
+def _role_by_content(value: Any, size: int) -> Role | None:
+    if isinstance(value, list) and maps.is_cage(value[0]):
+        return Role.CAGES
+    if (labels := maps.labels_in(value, size)) and maps.is_map(labels):
+        return Role.GROUPS
+    areas = maps.listed_areas(value, size) if isinstance(value, list | dict) and len(value) == size else None
+    return Role.GROUPS if areas and maps.are_regions(areas, size) else None
+
+
+def _with_areas(record: Record, name: str, role: Role | None, value: Any, totals: Any) -> Record:
+    """The record with regions or cages, in any form."""
+    size = record.board.size
+    if cages := maps.listed_cages(value, size):
+        return maps.with_cages(record, cages)
+    listed, labels = maps.listed_areas(value, size), maps.labels_in(value, size)
+    mapped = list(maps.areas_of(labels).values()) if labels else []
+    if role is Role.EXTRA_REGIONS and listed and not labels:
+        from nonet.rules import ExtraRegion
+
+        return record.with_board(record.board.with_rules(*map(ExtraRegion, listed)))
+    if role in (Role.REGIONS, Role.GROUPS):
+        for areas in (mapped, listed or []):
+            if maps.are_regions(areas, size):
+                return maps.with_regions(record, areas)
+    if labels and role is not Role.EXTRA_REGIONS and (role is Role.CAGES or len(mapped) > size):
+        if totals is None:
+            raise ParseError(
+                f"the map of cages under {quoted(name)} comes with no totals that nonet can read"
+            )
+        return maps.with_cages(record, maps.mapped_cages(labels, totals))
+    if role is Role.GROUPS and not labels and len(str(value)) < size * size:
+        return (
+            _with_shape(record, name, value)
+            if squeezed(name) in ("boxes", "blocks") and "x" in str(value)
+            else record
+        )
+    kind = "cages" if role is Role.CAGES else "regions"
+    if labels or _is_structured(value):
+        raise unread(name, "extra rules" if kind in name else kind)
+    is_a_claim = role is Role.CAGES or squeezed(name) in ("regions", "zones", "jigsaw", "irregular")
+    if (
+        is_a_claim
+        and not (re.fullmatch(_CLASSIC, squeezed(str(value))) and not str(value).isdigit())
+        and value not in (size, str(size))
+    ):
+        return record.warning(
+            f"ignored {quoted(name)}, which is {quoted(str(value))}; if there are {kind}, {_NOT_WHOLE}"
+        )
+    return record
+
+
+def _with_variants(record: Record, name: str, role: Role | None, value: Any) -> Record:
+    """The record with the variants that a field names."""
+    if role is Role.SWITCH:
+        if str(value).lower() not in _YES:
+            raise unread(name)
+        value = re.sub("^(?:is|has|use|with)|(?:rule|constraints?)$", "", squeezed(name))
+    if isinstance(value, Mapping):
+        parts = [(str(key), part) for key, part in value.items() if not _is_nothing(part)]
+        if role is not Role.KIND and not all(role_of(key) for key, _ in parts):
+            raise unread(name)
+        return with_fields(record, parts, Options())
+    texts = list(maps.scalars(value))
+    if not all(isinstance(text, str) for text in texts):
+        if role is Role.KIND or not _is_structured(value):
+            return record
+        raise unread(name)
+    phrases = [phrase for text in texts for phrase in re.split(r"[,;+/&|]| and ", text)]
+    if role is Role.RULES and isinstance(value, str) and not all(map(_rule_named, phrases)):
+        return with_prose(record, value)
+    for phrase in phrases:
+        record = _with_variant(record, name, role, phrase.strip())
+    return record
+
+
+def _with_variant(record: Record, name: str, role: Role | None, phrase: str) -> Record:
+    from nonet import rules
+
+    if kind := _rule_named(phrase):
+        added = (
+            [rules.Diagonal(), rules.Diagonal(rising=True)]
+            if kind == "Diagonal"
+            else [getattr(rules, kind)()]
+        )
+        return record.with_board(
+            record.board.with_rules(*(rule for rule in added if rule not in record.board.rules))
+        )
+    word = squeezed(phrase).replace("sudoku", "")
+    if re.fullmatch(_CLASSIC, word) or (role is Role.RULES and is_ordinary(phrase)):
+        return record
+    lacking = "clues"
+    for pattern, rule, parts in ((names.JIGSAW, "Jigsaw", "regions"), (names.KILLER, "Cage", "cages")):
+        if re.fullmatch(pattern, word):
+            if _has(record, rule):
+                return record
+            lacking = parts
+    is_variant = re.search(names.ANY_VARIANT, squeezed(phrase))
+    if role is Role.RULES and lacking == "clues":
+        raise unread(name)
+    if is_variant and role is not Role.KIND:
+        raise ParseError(
+            f"{quoted(name)} names the variant {quoted(phrase)}, "
+            f"but its {lacking} are in no form that nonet reads; use f-puzzles JSON"
+        )
+    if is_variant or role is not Role.KIND:
+        return record.warning(
+            f"ignored {quoted(name)}, which is {quoted(phrase)}; if that adds a rule, {_NOT_WHOLE}"
+        )
+    return record
+
+
+def _rule_named(phrase: str) -> str | None:
+    word = squeezed(phrase).replace("sudoku", "")
+    return next(
+        (rule for pattern, rule in names.RULE_BY_VARIANT.items() if re.fullmatch(pattern, word)), None
+    )
+
+
+def _with_shape(record: Record, name: str, value: Any) -> Record:
+    """A box as `2x3`, `[2, 3]`, an object with its sides, or the one side of a square."""
+    if isinstance(value, Mapping):
+        return with_fields(record, ((f"box {key}", side) for key, side in value.items()), Options())
+    shape = re.fullmatch(_SHAPE, str(value).lower().replace("×", "x"))
+    if shape and shape[2]:
+        return boxes.with_box(record, (int(shape[1]), int(shape[2])))
+    if shape and int(shape[1]) in (record.board.size, *record.board.box):
+        return record
+    if maps.labels_in(value, record.board.size):
+        return _with_areas(record, name, Role.REGIONS, value, None)
+    raise ParseError(f"{quoted(name)} must be two whole numbers: rows, then columns")
+
+
+def _with_sides(record: Record, heights: list[tuple[str, Any]], widths: list[tuple[str, Any]]) -> Record:
+    for name, value in heights + widths:
+        if not re.fullmatch("[1-9][0-9]{0,2}", str(value).strip()):
+            raise ParseError(f"{quoted(name)} must be a whole number")
+    if not heights and not widths:
+        return record
+    size = record.board.size
+    height = int(heights[0][1]) if heights else size // int(widths[0][1])
+    return boxes.with_box(record, (height, int(widths[0][1]) if widths else size // height))
+
+
+def _with_givens(record: Record, value: Any) -> Record:
+    """A saved game may keep the player's grid under the puzzle's name, and the givens or their mask here."""
+    board, flags = record.board, list(maps.scalars(value))
+    if len(flags) == len(board.cells) and all(type(flag) is bool for flag in flags):
+        givens = [digit * flag for digit, flag in zip(board.cells, flags, strict=True)]
+    else:
+        givens = _digits(value, board.size) or []
+    if not any(givens) or any(
+        given not in (0, digit) for given, digit in zip(givens, board.cells, strict=True)
+    ):
+        return record
+    return record._replace(board=board.with_cells(givens)).with_entries(board.cells)
+
+
+def _digits(value: Any, size: int) -> list[int] | None:
+    labels = maps.labels_in([0 if cell is None else cell for cell in maps.scalars(value)], size) or []
+    digits = {".": 0, **{str(digit): digit for digit in range(size + 1)}}
+    return [digits[label] for label in labels] if digits.keys() >= set(labels) else None
+
+
+def _has(record: Record, rule: str) -> bool:
+    return any(type(other).__name__ == rule for other in record.board.rules)
+
+
+def _decoded(value: Any) -> Any:
+    """A list or object that a table holds as text, or that a program holds as an array."""
+    if isinstance(value, str) and value.lstrip()[:1] in ("[", "{", "("):
+        from nonet.formats.structured.brackets import value_in
+
+        return value_in(value)
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _is_nothing(value: Any) -> bool:
+    return not value or (isinstance(value, str | float) and str(value).strip().lower() in _NOTHING)
+
+
+def _is_structured(value: Any) -> bool:
+    """Whether a value could state cells, unlike a word or a count."""
+    return (
+        isinstance(value, list | tuple | Mapping)
+        or re.search(rf"{_CELL_LIST}|\w{{16}}", str(value)) is not None
+    )

@@ -1,0 +1,96 @@
+"""Facts of Answer Set Programming or Prolog: `given(row, column, digit).`, under any one name."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from itertools import chain, product
+
+from nonet.board import Board
+from nonet.errors import ParseError
+from nonet.formats.cells import Options
+from nonet.formats.extras.fields import with_fields
+from nonet.formats.extras.names import Role, role_of
+from nonet.formats.files.lines import Line, Lines
+from nonet.formats.limits import MAX_RECORD
+from nonet.formats.results import Record, quoted
+from nonet.layout import MAX_SIZE, cell_name
+
+_TRIPLE = r"([a-z]\w*)\( *([0-9]{1,3}) *, *([0-9]{1,3}) *, *([0-9]{1,3}) *\)"
+_FACT = r"([a-z]\w*)\(([\w ,.]*)\)"
+START = (
+    rf"(?:{_FACT}\s*\.\s*)*?{_TRIPLE}\s*(?:\.|[a-z]\w*\().*"
+    r"|(?:[a-z]\w*\( *[01]\.\.[0-9]+ *\)|(?:size|side)\([0-9]+\))\..*|#const .*"
+)
+_STATED_SIDE = (
+    r"#const +(?:n|size|side|dim) *= *([0-9]{1,3})|\b(?:size|side)\(([0-9]{1,3})\)|\(1\.\.([0-9]{1,3})\)"
+)
+_EVIDENT_SIDES = (4, 6, 9, 12, 16, 25, 36)
+"""Sides that are not one short of another, so that the largest number in the facts shows them."""
+
+
+def read(first: Line, lines: Lines, options: Options) -> Record:
+    """All the rest of the input is one puzzle."""
+    texts, length = [], 0
+    for line in chain([first], lines):
+        texts.append(line.text.partition("%")[0])
+        if (length := length + len(line.text) + 1) > MAX_RECORD:
+            raise lines.too_large(first)
+    text = "\n".join(texts)
+    statements = re.split(r"(?<!\.)\.(?!\.)", text)
+    facts = [
+        fact
+        for one in statements
+        if ":-" not in one and "{" not in one and "#" not in one
+        for fact in re.findall(_FACT, one)
+    ]
+    triples, others = defaultdict(list), defaultdict(list)
+    for name, arguments in facts:
+        if triple := re.fullmatch(_TRIPLE, f"{name}({arguments})"):
+            triples[name].append(tuple(map(int, triple.groups()[1:])))
+        else:
+            others[name].append(arguments)
+    grids = [name for name in triples if role_of(name) in (None, Role.GIVENS, Role.PROGRESS)]
+    if len(grids) != 1:
+        found = f"those of {quoted(grids[0])} and {quoted(grids[1])}" if grids else "none"
+        raise ParseError(
+            f"expected the givens as facts of a row, a column and a digit under one name, found {found}"
+        )
+
+    base = min(1, *(min(row, column) for row, column, _ in chain(*triples.values())))
+    size = options.size or _side(
+        text, max(max(row + 1 - base, column + 1 - base, digit) for row, column, digit in triples[grids[0]])
+    )
+    cells = {name: _cells(name, listed, base, size) for name, listed in triples.items()}
+    record = Record(Board(cells.pop(grids[0]), box=options.box))
+    record = with_fields(
+        record,
+        [*cells.items(), *((name, one) for name, one in others.items() if role_of(name) and "," in one[0])],
+        options,
+    )
+    unread = [name for name, listed in others.items() if "," in listed[0] and ".." not in listed[0]]
+    if unread or ":-" in text:
+        what = f"the facts {quoted(unread[0])}" if unread else "the program's rules"
+        return record.warning(f"ignored {what}; if they add a rule, this is not the whole puzzle")
+    return record
+
+
+def _side(text: str, largest: int) -> int:
+    stated = [int("".join(groups)) for groups in re.findall(_STATED_SIDE, text)]
+    size = max(stated) if stated and max(stated) >= largest else largest
+    if size > MAX_SIZE or (size not in stated and size not in _EVIDENT_SIDES):
+        raise ParseError(
+            f"the facts go up to {largest}, which does not show the side of the grid; pass --box"
+        )
+    return size
+
+
+def _cells(name: str, triples: list[tuple[int, ...]], base: int, size: int) -> list[int]:
+    values: dict[tuple[int, int], int] = {}
+    for row, column, value in triples:
+        cell = row - base, column - base
+        if max(cell) >= size:
+            raise ParseError(f"{name}({row},{column},{value}) is off a {size}x{size} grid")
+        if values.setdefault(cell, value) != value:
+            raise ParseError(f"{quoted(name)} gives {cell_name(cell)} both {values[cell]} and {value}")
+    return [values.get(cell, 0) for cell in product(range(size), range(size))]

@@ -1,0 +1,34 @@
+"""A game in OpenSudoku's XML."""
+
+from __future__ import annotations
+
+import re
+
+from nonet.errors import ParseError
+from nonet.formats.cells import Options, build
+from nonet.formats.listings.one_line import read_run
+from nonet.formats.results import Record, quoted
+from nonet.formats.structured.markup import Element
+
+
+def read_game(game: Element, options: Options) -> Record:
+    """A saved game has a value, notes and an editable flag for each cell. Only fixed cells are givens."""
+    data = game.attributes.get("data", "")
+    saved = re.fullmatch(r"(?s)\s*version: (\d{1,9})\s+(.*)", data)
+    if not saved:
+        return read_run("".join(data.split()), options)
+    if int(saved[1]) > 3:
+        raise ParseError(f"saved games of version {saved[1]} are newer than those nonet reads")
+    fields = saved[2].strip().removesuffix("|").split("|")
+    if len(fields) != 81 * 3:  # Version 2 puts a second bar after a note.
+        fields = [field for field in fields if field]
+    if len(fields) != 81 * 3:
+        raise ParseError(
+            f"this saved game has {len(fields)} fields, and 243 are expected: three for each of 81 cells"
+        )
+    if strays := set(fields[2::3]) - {"0", "1"}:
+        raise ParseError(f"a cell's editable flag is {quoted(min(strays))}, not 0 or 1")
+    givens = [
+        value if editable == "0" else "0" for value, editable in zip(fields[::3], fields[2::3], strict=True)
+    ]
+    return build(givens, options).with_entries(build(fields[::3], options).board.cells)

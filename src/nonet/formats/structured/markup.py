@@ -1,0 +1,100 @@
+"""XML as a stream of `game` elements, for the programs that save their games so."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import chain
+
+from nonet.formats.cells import Options
+from nonet.formats.context import Context, Items
+from nonet.formats.files.lines import InputError, Line
+from nonet.formats.limits import MAX_NESTING, MAX_RECORD
+from nonet.formats.results import Place, Record, quoted
+
+_ROOTS = ("opensudoku", "ksudoku")
+
+
+class Element:
+    def __init__(self, name: str, attributes: dict[str, str], line: int) -> None:
+        self.name, self.attributes, self.line = name, attributes, line
+        self.text = ""
+        self.children: list[Element] = []
+
+    def find(self, name: str) -> Iterator[Element]:
+        """The elements of this name at any depth, in order."""
+        for child in self.children:
+            if child.name == name:
+                yield child
+            yield from child.find(name)
+
+
+def is_xml(text: str) -> bool:
+    return text.lstrip().lower().startswith(("<?xml", "<opensudoku", "<ksudoku", "<!--", "<!doctype"))
+
+
+def read_xml(context: Context, first: Line) -> Items:
+    """Every `game` from here to the end of the input."""
+    from xml.parsers import expat
+
+    lines, parser = context.lines, expat.ParserCreate()
+    games: list[Element] = []
+    stack: list[Element] = []
+    root, unparsed = "", 0
+
+    def fault(cause: str) -> InputError:
+        return InputError(f"{Place(lines.name, first.number + parser.CurrentLineNumber - 1)}: {cause}")
+
+    def refuse_declarations(*_: object) -> None:
+        raise fault("XML entity declarations are refused, as they can expand without limit")
+
+    def in_game() -> bool:
+        return any(element.name == "game" for element in stack)
+
+    def start(name: str, attributes: dict[str, str]) -> None:
+        nonlocal root, unparsed
+        element = Element(
+            name.rpartition(":")[2].lower(), attributes, first.number + parser.CurrentLineNumber - 1
+        )
+        if (root := root or element.name) not in _ROOTS:
+            raise fault(f"the XML root is {quoted(root)}, and nonet reads only 'opensudoku' and 'ksudoku'")
+        if len(stack) == MAX_NESTING:
+            raise fault(f"XML elements are nested deeper than the limit of {MAX_NESTING}")
+        if in_game():
+            stack[-1].children.append(element)
+        else:
+            unparsed = 0
+        stack.append(element)
+
+    def add_text(text: str) -> None:
+        if in_game():
+            stack[-1].text += text
+
+    def end(_: str) -> None:
+        if (element := stack.pop()).name == "game":
+            games.append(element)
+
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.CharacterDataHandler, parser.buffer_text = add_text, True
+    parser.EntityDeclHandler = parser.AttlistDeclHandler = refuse_declarations
+    number = first.number
+    for line in chain([first._replace(text=first.text.lstrip())], lines, [None]):
+        text = "\n" * (line.number - number) + line.text if line else ""
+        number = line.number if line else number
+        if (unparsed := unparsed + len(text)) > MAX_RECORD:
+            raise fault(f"an XML element over the limit of {MAX_RECORD >> 20} MiB")
+        broken = None
+        try:
+            parser.Parse(text, line is None)
+        except expat.ExpatError as error:
+            broken = fault(f"broken XML: {expat.ErrorString(error.code)}")
+        for game in games:
+            yield context.item(Line(game.line, ""), _game_reader(root), game, context.options)
+        games.clear()
+        if broken:
+            raise broken
+
+
+def _game_reader(root: str) -> Callable[[Element, Options], Record]:
+    from nonet.formats.programs import ksudoku, opensudoku
+
+    return ksudoku.read_game if root == "ksudoku" else opensudoku.read_game

@@ -1,0 +1,375 @@
+"""What stands beside a grid is harmless, applied or reported. It is never dropped in silence."""
+
+import csv
+import io
+import json
+
+import pytest
+from support import P, S, changed
+from written_forms import Q, nested, rows, text
+
+from nonet import Board, ParseError, rules
+from nonet.formats import Failure, records_in_text
+
+SIX = "1....6" + "." * 24 + "2....5"
+JIGSAW = "1...........2..."
+MAP = "1112132233243444"
+REGIONS = [[divmod(at, 4) for at in range(16) if MAP[at] == label] for label in "1234"]
+WITH_REGIONS = Board(Board.parse(JIGSAW).cells, box=(1, 4), rules=[rules.Jigsaw(sorted(REGIONS))])
+CAGE_MAP = "AABBCDDECFFEGGHH"
+TOTALS = dict(zip("ABCDEFGH", [3, 7, 5, 5, 5, 5, 7, 3], strict=True))
+CAGES = [([divmod(at, 4) for at in range(16) if CAGE_MAP[at] == label], TOTALS[label]) for label in TOTALS]
+KILLER = Board([0] * 16, rules=[rules.Cage(*cage) for cage in CAGES])
+DIAGONAL = Board.parse(P).with_rules(rules.Diagonal(), rules.Diagonal(rising=True))
+
+
+def read(content, **options):
+    """Each puzzle's Board and warnings, or its message. The fast path must not change them."""
+    found = [], []
+    for blocks, kept in enumerate(found):
+        for entry in records_in_text(content, blocks=bool(blocks), **options):
+            for item in entry.records() if hasattr(entry, "records") else [entry]:
+                kept.append(str(item.error) if isinstance(item, Failure) else (item.board, *item.warnings))
+    assert found[0] == found[1]
+    return found[0]
+
+
+def as_table(*objects):
+    writer = csv.DictWriter(out := io.StringIO(), objects[0])
+    writer.writeheader()
+    writer.writerows(objects)
+    return out.getvalue()
+
+
+def as_lines(*objects):
+    return text(map(json.dumps, objects))
+
+
+both_kinds = pytest.mark.parametrize("write", [as_table, as_lines])
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "6 3 2",
+        "3 2",
+        "3x2",
+        "6 6 3 2",
+        "6\n3\n2",
+        "6,3,2",
+        "box: 3x2",
+        "# box size = 3 x 2",
+        "box_height = 3;\nbox_width = 2;",
+    ],
+)
+def test_a_header_gives_the_boxes_of_every_grid_under_it(header):
+    grid = text(rows(SIX, "0", " ", side=6))
+    assert read(f"{header}\n{grid}\n{grid}") == [(Board.parse(SIX, box=(3, 2)),)] * 2
+    assert read(f"{header}\n{grid}", box=(2, 3)) == [(Board.parse(SIX),)]
+
+
+@pytest.mark.parametrize("header", ["6 6", "6\n1", "6", "1 6"])
+def test_other_headers_leave_the_boxes(header):
+    assert read(text([header, *rows(SIX, "0", " ", side=6)])) == [(Board.parse(SIX),)]
+
+
+def test_a_header_with_its_columns_first_is_told_by_the_givens():
+    grid = changed(SIX.ljust(81, "."), 2, 5, "1")[:36]  # r3c2 shares a box of 3x2 with r1c1.
+    ((board, warning),) = read(text(["6 3 2", *rows(grid, side=6)]))
+    assert board.box == (2, 3) and "2 rows of 3" in warning
+
+
+def test_boxes_in_a_title_are_reported():
+    ((_, warning),) = read(text(["Sudoku with 3x2 boxes", *rows(SIX, side=6)]))
+    assert "names 3x2" in warning
+
+
+@both_kinds
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"box": "3x2"},
+        {"boxSize": [3, 2]},
+        {"block_rows": 3, "block_cols": 2},
+        {"box_width": 2},
+        {"regions": "112233" * 3 + "445566" * 3},
+    ],
+)
+def test_fields_give_the_boxes(write, fields):
+    assert read(write({"puzzle": SIX, **fields})) == [(Board.parse(SIX, box=(3, 2)),)]
+
+
+@both_kinds
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"variant": "diagonal"},
+        {"Type": "X-Sudoku"},
+        {"variants": ["classic", "Sudoku X"]},
+        {"is_diagonal": True},
+        {"rules": "diagonal"},
+        {"constraints": {"diagonal": True, "antiKnight": False}},
+        {
+            "meta": {
+                "source": "a long way from here, and long enough for anyone to look in",
+                "kind": "diagonal",
+            }
+        },
+    ],
+    ids=str,
+)
+def test_a_named_variant_is_applied(write, fields):
+    assert read(write({"puzzle": P, **fields})) == [(DIAGONAL,)]
+
+
+@both_kinds
+def test_a_variant_among_many_classics_is_not_missed(write):
+    kinds = ["classic", "", "standard"] * 10 + ["windoku + anti-king", "classic"]
+    found = read(write(*({"puzzle": P, "solution": S, "type": kind} for kind in kinds)))
+    assert [len(board.rules) for (board,) in found] == [0] * 30 + [2, 0]
+
+
+@both_kinds
+@pytest.mark.parametrize("name", ["regions", "zones", "jigsaw_layout", "anything"])
+@pytest.mark.parametrize(
+    "value",
+    [
+        MAP,
+        MAP.translate(str.maketrans("1234", "dcba")),
+        [int(label) - 1 for label in MAP],
+        [list(map(int, row)) for row in rows(MAP, side=4)],
+        rows(MAP, side=4),
+        REGIONS,
+        [[f"r{row + 1}c{column + 1}" for row, column in cells] for cells in REGIONS],
+    ],
+    ids=str,
+)
+def test_regions_under_any_name_and_of_any_type(write, name, value):
+    assert read(write({"puzzle": JIGSAW, name: value})) == [(WITH_REGIONS,)]
+
+
+@both_kinds
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"cages": [{"cells": cells, "sum": total} for cells, total in CAGES]},
+        {
+            "whatever": [
+                {"result": total, "indices": [[row + 1, column + 1] for row, column in cells]}
+                for cells, total in CAGES
+            ]
+        },
+        {"cages": [[total, [4 * row + column for row, column in cells]] for cells, total in CAGES]},
+        {"cage_map": CAGE_MAP, "sums": TOTALS, "variant": "killer"},
+        {"cages": rows(CAGE_MAP, side=4), "totals": list(TOTALS.values())},
+    ],
+)
+def test_cages(write, fields):
+    assert read(write({"puzzle": "." * 16, **fields})) == [(KILLER,)]
+    assert read(as_lines(fields)) == [(KILLER,)]
+
+
+@both_kinds
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"variant": "killer"}, "its cages"),
+        ({"variant": "Jigsaw Sudoku"}, "its regions"),
+        ({"variant": "thermo"}, "'thermo'"),
+        ({"regions": "1122" * 20}, "'regions'"),
+        ({"zones": [[1, 2], [3]]}, "'zones'"),
+        ({"cages": "10:r1c1,r1c2"}, "'cages'"),
+        ({"cages": [{"cells": [[1, 1], [1, 2]], "sum": 8}]}, "'cages'"),
+        ({"cages": [{"cells": [0, 1], "target": 8, "op": "*"}]}, "'cages'"),
+        ({"thermometers": [[0, 1, 2]]}, "'thermometers'"),
+        ({"diagonal": "main"}, "'diagonal'"),
+        ({"box": "2x3"}, "do not tile"),
+    ],
+    ids=str,
+)
+def test_what_cannot_be_applied_is_refused_by_name(write, fields, words):
+    (message,) = read(write({"puzzle": P, **fields}))
+    assert words in message
+
+
+@both_kinds
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"variant": "moon"},
+        {"type": "arrow sudoku"},
+        {"num_cages": 27},
+        {"regions": True},
+        {"rules": "Digits on a line increase."},
+        {"eliminations": ["r1c3-4"]},
+        {"visual_elements": '[{"type": "line"}]'},
+    ],
+    ids=str,
+)
+def test_what_may_be_a_rule_is_warned_of(write, fields):
+    ((board, warning),) = read(write({"puzzle": P, **fields}))
+    assert board == Board.parse(P) and warning.startswith("ignored")
+
+
+@both_kinds
+def test_ordinary_data_sets_stay_quiet(write):
+    fields = {
+        "id": 7,
+        "source": "forum",
+        "rating": 2.5,
+        "clues": 30,
+        "givens": 30,
+        "difficulty": "killer",
+        "type": "easy",
+        "tags": ["x-wing"],
+        "symmetry": "diagonal",
+        "region": "Europe",
+        "timezone": "UTC",
+        "shape": [9, 9],
+        "box_size": 3,
+        "variant": "classic",
+        "diagonal": False,
+        "cages": [],
+        "group": 3,
+        "mask": "10" * 40 + "1",
+        "moves": [[0, 2, 4], [0, 3, 6]],
+        "prediction": "1" * 81,
+        "total": 12,
+        "rules": "Normal Sudoku rules apply.",
+        "visual_elements": "[]",
+        "state": "new",
+        "num_regions": 9,
+    }
+    assert read(write(*[{"puzzle": P, "solution": S, **fields}] * 3)) == [(Board.parse(P),)] * 3
+
+
+def test_a_wrapper_speaks_for_its_puzzles():
+    for puzzles in ([P, P], [{"grid": nested()}] * 2):
+        for indent in (None, 1):
+            assert read(json.dumps({"variant": "x", "puzzles": puzzles}, indent=indent)) == [(DIAGONAL,)] * 2
+    late = read(json.dumps({"puzzles": [{"grid": P}], "variant": "x"}, indent=1))
+    assert "above 'variant' were read without it" in late[-1]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        text(["4 4", *rows(JIGSAW, "-", " ", 4), *rows(MAP, "", " ", 4)]),
+        text(
+            [
+                *rows(JIGSAW, side=4),
+                "",
+                "Regions",
+                *rows(MAP.translate(str.maketrans("1234", "ABCD")), side=4),
+            ]
+        ),
+        text([*rows(MAP.translate(str.maketrans("1234", "0123")), "", ",", 4), "", *rows(JIGSAW, side=4)]),
+        text([JIGSAW, MAP]),
+        text([f"{JIGSAW} {MAP}"]),
+        text([f"puzzle: {JIGSAW}", f"regions: {MAP}"]),
+        text(
+            [
+                f"start = {[list(row) for row in rows(JIGSAW, side=4)]};",
+                f"region = [|{'|'.join(rows(MAP, '', ',', 4))}|];",
+            ]
+        ),
+    ],
+)
+def test_a_region_map_beside_a_grid(content):
+    assert read(content) == [(WITH_REGIONS,)]
+    assert read(f"{content}\n{content}") == [(WITH_REGIONS,)] * 2
+
+
+def test_a_map_under_one_of_many_grids():
+    bands = "".join(str(row) * 9 for row in range(1, 10))
+    found = read(text(row for grid in [*[P, Q] * 10, bands, P] for row in [*rows(grid), ""]))
+    assert [board.box for (board,) in found] == [(3, 3)] * 19 + [(1, 9), (3, 3)]
+
+
+@pytest.mark.parametrize(
+    "totals",
+    [
+        text(f"{label} = {total}" for label, total in TOTALS.items()),
+        "Sums\n3 7 5 5 5 5 7 3\n",
+        "3 . 7 .\n5 5 . 5\n. 5 . .\n7 . 3 .\n",
+    ],
+)
+def test_a_killer_as_a_map_and_totals(totals):
+    assert read(text([*rows(CAGE_MAP, side=4), "", totals])) == [(KILLER,)]
+
+
+def test_a_killer_in_a_model_file():
+    numbers = [[ord(label) - 64 for label in row] for row in rows(CAGE_MAP, side=4)]
+    assert read(f"letting cage be {numbers}\nletting total be {list(TOTALS.values())}\n") == [(KILLER,)]
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (text(rows(CAGE_MAP, side=4)), "cages"),
+        (text([*rows(CAGE_MAP, side=4), "A = 3"]), "'B' has no total"),
+        (json.dumps([{"sum": 3, "cells": [[0, 0], [0, 1]]}, {"sum": 7, "cells": [[0, 2]]}]), "cages"),
+        (f"regions: {MAP}\n", "regions"),
+    ],
+)
+def test_a_part_of_a_puzzle_is_one_refusal(content, words):
+    (message,) = read(content)
+    assert words in message
+
+
+def test_a_field_at_the_head_of_a_list_holds_for_all():
+    first, second = read(text(["# variant: diagonal", P, P]))
+    assert first == (DIAGONAL,)
+    assert second[0] == DIAGONAL and "above an earlier puzzle" in second[1]
+    assert read(text(["variant: x", *rows(), "variant: classic", *rows()])) == [
+        (DIAGONAL,),
+        (Board.parse(P),),
+    ]
+
+
+PLAYED = changed(P, 1, 3, "4")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        as_lines({"puzzle": P, "current": PLAYED}),
+        as_lines({"board": nested(PLAYED), "initial": nested()}),
+        as_lines({"grid": PLAYED, "fixed": [cell != "." for cell in P]}),
+        text([*rows(), "Progress:", *rows(PLAYED)]),
+    ],
+)
+def test_a_players_grid_is_progress(content):
+    (record,) = records_in_text(content)
+    assert (str(record.board), str(record.progress)) == (P, PLAYED)
+
+
+@pytest.mark.parametrize(("blank", "hole"), ["..", "0."])
+def test_a_samurai_is_no_21x21(blank, hole):
+    canvas = [row.ljust(21, hole) for row in rows(P, blank)] + [hole * 21] * 12
+    (message,) = read(text(canvas))
+    assert "Samurai" in message
+    assert read(text(canvas), box=(3, 7))[0][0].size == 21
+
+
+@pytest.mark.parametrize("mark", ["#N/A", "#REF!", "#DIV/0!"])
+def test_a_spreadsheets_error_is_named(mark):
+    for between in (",", "\t", " ", ";"):
+        for at in (0, 40, 80):
+            cells = [*P[:at].replace(".", "0"), mark, *P[at + 1 :].replace(".", "0")]
+            (message,) = read(text(between.join(cells[start : start + 9]) for start in range(0, 81, 9)))
+            assert f"r{at // 9 + 1}c{at % 9 + 1}: '{mark}' is a spreadsheet's mark" in message
+    for lines in (
+        [mark, P],
+        [P, mark],
+        [f"{mark},{S}", f"{P},{S}"],
+        ["puzzle,solution", f"{mark},{S}", f"{P},{S}"],
+    ):
+        found = read(text(lines))
+        assert len(found) == 2 and any(mark in item for item in found if isinstance(item, str))
+
+
+def test_a_dict_is_read_as_its_json_is():
+    assert Board.parse({"grid": JIGSAW, "regions": REGIONS}) == WITH_REGIONS
+    with pytest.raises(ParseError, match="cages"):
+        Board.parse({"grid": P, "variant": "killer"})
