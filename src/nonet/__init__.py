@@ -29,6 +29,7 @@ __version__ = "0.2.0"
 if TYPE_CHECKING:
     from nonet import rules
     from nonet.api.batch import BatchResult, check_many, solve_many
+    from nonet.api.books import book
     from nonet.api.certificates import Certificate, prove, verify
     from nonet.api.equivalence import are_equivalent, automorphisms, canonical, canonical_many, shuffle_many
     from nonet.api.generation import generate
@@ -64,6 +65,7 @@ _HOMES = {
     "api.generation": "generate",
     "api.rating": "Rating rate rate_many",
     "api.hints": "Step basic_candidates hint mistakes steps",
+    "api.books": "book",
     "api.pictures": "render",
     "formats": "read",
 }
@@ -90,6 +92,7 @@ __all__ = [
     "are_equivalent",
     "automorphisms",
     "basic_candidates",
+    "book",
     "canonical",
     "canonical_many",
     "check_many",

@@ -35,6 +35,7 @@ COMMANDS = {
     "canonical": "write the form that all shuffled copies of a puzzle share",
     "dedupe": "drop the puzzles that are shuffled copies of others",
     "generate": "make new puzzles",
+    "book": "make a printable book of new puzzles, or of your own",
     "render": "draw puzzles as SVG or PDF",
     "encode": "write a puzzle as DIMACS CNF, or decode a model",
     "prove": "write a certificate of no solution, or of exactly one",
