@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
+from nonet.formats.files.formulas import Unvalued, has_formulas
 from nonet.formats.files.lines import InputError
 from nonet.formats.grids.squares import USUAL_SIDES
 from nonet.formats.limits import MAX_WORKBOOK
@@ -19,7 +20,9 @@ from nonet.layout import MAX_SIZE
 _MAX_ROWS = 2**20  # Excel's own limit.
 
 
-def sheets(chunks: Iterable[bytes], name: str) -> Iterator[tuple[str, Iterator[bytes]]]:
+def sheets(
+    chunks: Iterable[bytes], name: str, unvalued: Unvalued | None = None
+) -> Iterator[tuple[str, Iterator[bytes]]]:
     """The name and the lines of each visible sheet."""
     packed = io.BytesIO()
     too_large = InputError.of(name, f"is a workbook over the limit of {MAX_WORKBOOK >> 20} MiB")
@@ -41,17 +44,19 @@ def sheets(chunks: Iterable[bytes], name: str) -> Iterator[tuple[str, Iterator[b
                         (".xml", ".rels")
                     ):
                         raise InputError.of(name, "declares XML entities, which can expand without limit")
-        workbook = _load(packed, name)
+            formulas = _load(packed, name, values=False) if has_formulas(archive) else None
+        workbook = _load(packed, name, values=True)
     except InputError:
         raise
     except Exception as error:  # zipfile and openpyxl raise errors of every kind on a damaged file.
         raise _damaged(name, error) from None
     for sheet in workbook.worksheets:
         if sheet.sheet_state == "visible":
-            yield f"{name}[{sheet.title}]" if len(workbook.worksheets) > 1 else name, _csv(sheet, name)
+            rows = (unvalued or Unvalued()).rows(sheet, formulas and formulas[sheet.title])
+            yield f"{name}[{sheet.title}]" if len(workbook.worksheets) > 1 else name, _csv(rows, name)
 
 
-def _load(packed: io.BytesIO, name: str) -> Any:
+def _load(packed: io.BytesIO, name: str, *, values: bool) -> Any:
     try:
         from openpyxl import load_workbook
     except ImportError:
@@ -59,13 +64,12 @@ def _load(packed: io.BytesIO, name: str) -> Any:
             name, 'is an xlsx workbook, which needs openpyxl: in the clone of nonet, pip install ".[xlsx]"'
         ) from None
     with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which hold no cells.
-        return load_workbook(packed, read_only=True, data_only=True)
+        return load_workbook(packed, read_only=True, data_only=values)
 
 
-def _csv(sheet: Any, name: str) -> Iterator[bytes]:
+def _csv(values: Iterator[Iterable[Any]], name: str) -> Iterator[bytes]:
     try:
-        sheet.reset_dimensions()  # Some programs state them wrongly.
-        rows = (_fields(row) for row in islice(sheet.iter_rows(values_only=True), _MAX_ROWS))
+        rows = map(_fields, islice(values, _MAX_ROWS))
         first = list(islice(rows, 2 * MAX_SIZE))
         width = min(_pad_to_square(first), MAX_SIZE + 1)  # A stray cell far to the right widens no row.
         for row in chain(first, rows):
@@ -88,7 +92,11 @@ def _pad_to_square(rows: list[list[str]]) -> int:
     while rows and not rows[-1] and len(rows) < 2 * MAX_SIZE:
         rows.pop()
     cells = [cell for row in rows for cell in row]
-    if len(rows) > MAX_SIZE or not all(len(cell) < 4 for cell in cells) or {"0", "."} & set(cells):
+    if (
+        len(rows) > MAX_SIZE
+        or not all(len(cell) < 4 or cell[0] == "#" for cell in cells)
+        or {"0", "."} & set(cells)
+    ):
         return width
     side = max(width, len(rows))
     if side in (7, 8) and "9" in cells:
