@@ -9,7 +9,7 @@ from support import P, S, all_4x4_grids, changed
 import nonet
 from nonet import Board, MultipleSolutions, ParseError, TimeLimit, Unsolvable, hint, mistakes, steps
 from nonet.generation import complete_grid
-from nonet.rules import AntiKnight, Cage, Rule, Thermo
+from nonet.rules import AntiKnight, Cage, ExtraCells, Rule, Thermo
 from nonet.rules.primitives import Table
 
 TWO_WAYS = ".....1..1.43.31."
@@ -220,3 +220,34 @@ def test_hints_for_published_variants_are_right(shared):
         solution, step = Board.parse(row["solution"], box=board.box), hint(board)
         assert all(solution[cell] == digit for cell, digit in step.placements)
         assert all(solution[cell] != digit for cell, digit in step.eliminations)
+
+
+class AddsUpToOne(SquareOf):
+    def allows_zero(self):
+        return True
+
+    def violations(self, board):
+        if board[0, 0] and board[0, 1] and {board[0, 0], board[0, 1]} != {1, 2}:
+            yield [(0, 0), (0, 1)]
+
+    def primitives(self, board):
+        yield Table([(0, 0), (0, 1)], [(1, 2), (2, 1)])
+
+
+def test_sentences_show_digits_from_zero_at_face_value():
+    step = hint(Board([0] * 8, layout=nonet.Layout.rectangle(2, 4, digits=range(4)), rules=[AddsUpToOne()]))
+    assert str(step) == "One rule: adds up to one leaves no 2 or 3 in r1c1 or r1c2."
+    assert step.move == "r1c1 and r1c2 cannot be 2 or 3" and ((0, 0), 4) in step.eliminations
+    assert ">0</text>" in nonet.render(step) and ">4</text>" not in nonet.render(step)
+
+
+def test_steps_reason_through_extra_cells_and_speak_only_of_the_grid():
+    extra = (5, 0)
+    rules = [ExtraCells([extra]), Thermo([(0, 0), extra]), Thermo([extra, (3, 3)]), Thermo([(3, 3), (3, 2)])]
+    board = Board([0] * 16, rules=rules)
+    solve, _ = as_far_as_they_go(board)
+    true = nonet.true_candidates(board)
+    assert played(board, solve) == tuple(min(each) * (len(each) == 1) for each in true)
+    assert solve[-1].after[0, 0] == 1
+    assert not any(extra in step.cells for step in solve)
+    assert nonet.render(solve, to="html") and len(nonet.basic_candidates(board)) == 16

@@ -62,10 +62,10 @@ class GridStep(Step):
 
 
 def step_fields(step: GridStep) -> dict[str, Any]:
-    """A step as --json writes it."""
+    """A step as --json writes it, with digits at face value."""
 
     def candidate(position: Position, digit: int) -> dict[str, Any]:
-        return {"cell": cell_name(position), "digit": digit}
+        return {"cell": cell_name(position), "digit": step.before.puzzle.layout.face_value(digit)}
 
     return {
         "technique": step.technique,

@@ -154,7 +154,7 @@ def basic_candidates(board: Board) -> list[frozenset[int]]:
     model = Model(board)
     masks = model.masks.copy()
     for house in model.houses:
-        held = mask_of((board.cells[cell] for cell in house), board.size)
+        held = mask_of((model.givens[cell] for cell in house), board.size)
         for cell in house:
-            masks[cell] = 1 << board.cells[cell] >> 1 or masks[cell] & ~held
-    return [frozenset(mask_digits(mask)) for mask in masks]
+            masks[cell] = 1 << model.givens[cell] >> 1 or masks[cell] & ~held
+    return [frozenset(mask_digits(mask)) for mask in masks[: len(board.cells)]]

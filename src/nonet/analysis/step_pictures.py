@@ -17,7 +17,7 @@ _SEEN_WITHOUT_CANDIDATES = ("full house", "hidden single")
 
 def highlights_of(step: GridStep) -> Highlights:
     positions = step.before.puzzle.layout.positions
-    around = {positions[index] for house in step.houses for index in house.indices}
+    around = {positions[index] for house in step.houses for index in house.indices if index < len(positions)}
     has_candidates = step.technique not in _SEEN_WITHOUT_CANDIDATES or not _follows_from_digits(step)
     return Highlights(
         around, step.cells, step.pattern, step.placements, step.eliminations, step.links, has_candidates
@@ -57,15 +57,15 @@ def walkthrough_figures(
 
 def numerals(board: Board) -> str:
     """The alphabet that sentences use."""
-    return f"1-{board.size}"
+    return f"{board.layout.digits[0]}-{board.layout.digits[-1]}"
 
 
 def sentence(step: GridStep, alphabet: str | None) -> str:
-    """A step counts digits from 1, so where a puzzle writes them otherwise, its move is repeated that way."""
-    size = step.before.puzzle.size
-    usual = f"1-{size}" if step.before.puzzle.rules else alphabets.own_alphabet(size)
-    symbols = alphabets.symbols_for(alphabet or usual, size)
-    move = re.sub(r"\b\d+\b", lambda digit: symbols[int(digit[0]) - 1], step.move)
+    """A step has its digits as numbers, so where a puzzle writes them otherwise, its move is repeated so."""
+    puzzle = step.before.puzzle
+    usual = numerals(puzzle) if puzzle.rules or not step.lowest_digit else alphabets.own_alphabet(puzzle.size)
+    symbols = alphabets.symbols_for(alphabet or usual, puzzle.size)
+    move = re.sub(r"\b\d+\b", lambda digit: symbols[int(digit[0]) - step.lowest_digit], step.move)
     return str(step) if move == step.move else f"{step} In the puzzle's symbols: {move}."
 
 

@@ -18,6 +18,7 @@ from nonet.analysis.progress import Game
 from nonet.board import Board
 from nonet.errors import MultipleSolutions, WrongAnswer
 from nonet.masks import mask_of
+from nonet.model.constraints import Restriction
 from nonet.solvers import checked
 from nonet.techniques.grid import SolvingGrid, members
 from nonet.techniques.rating import Rating, rate_board, rate_steps
@@ -73,10 +74,16 @@ class _Solve:
     def __init__(self, game: Game, solvers: ExitStack) -> None:
         self._game, self._solvers = game, solvers
         self.grid = SolvingGrid(game.board, game.deadline.check, is_unique=game.is_unique)
+        for constraint in self.grid.model.constraints:
+            # Which digits an extra cell may take is part of what it is, and no reason to name a rule.
+            if isinstance(constraint, Restriction) and constraint.cell >= len(game.board.cells):
+                self.grid.keep(constraint.cell, constraint.mask)
 
     def next_step(self, ceiling: float) -> GridStep | None:
         """The easiest step. Searches that could only end above the ceiling are not made."""
-        before = Snapshot(self._game.puzzle, tuple(self.grid.digits), tuple(self.grid.masks))
+        puzzle = self._game.puzzle
+        own = slice(len(puzzle.cells))  # Steps speak only of the grid, never of the rules' extra cells.
+        before = Snapshot(puzzle, tuple(self.grid.digits[own]), tuple(self.grid.masks[own]))
         for up_to, most_open, rating in (
             (wording.FEW_CELLS_OF_A_RULE, _FEW_CELLS, wording.FEW_CELLS_OF_A_RULE),
             (_SINGLES, inf, wording.ONE_RULE),
@@ -87,7 +94,7 @@ class _Solve:
                 return wording.step_of(deduction, before, rating)
         if step := self._named(_PATTERNS, before):
             return step
-        if self.grid.masks == self._true:
+        if self.grid.masks[own] == self._true:
             raise self._parting_of_ways()
         deduction = self._cores.shallow() if self._has_rules and ceiling >= wording.SMALL_CORE else None
         if deduction and wording.is_small(deduction):
@@ -150,7 +157,7 @@ class _Solve:
 
     @cached_property
     def _filter(self) -> RuleFilter:
-        return RuleFilter(self._premises, self.grid)
+        return RuleFilter(self._premises, self.grid, len(self._game.board.cells))
 
     @cached_property
     def _cores(self) -> CoreSearch:

@@ -11,11 +11,14 @@ from nonet.model.filters import narrowed
 
 
 class RuleFilter:
-    """Follows one grid, and looks at a rule again only once its cells have changed."""
+    """Follows one grid, and looks at a rule again only once its cells have changed.
 
-    def __init__(self, premises: Sequence[Premise], grid: CandidateGrid) -> None:
+    It strikes nothing out of the extra cells, which come after the first `own_cells`.
+    """
+
+    def __init__(self, premises: Sequence[Premise], grid: CandidateGrid, own_cells: int) -> None:
         self._premises = [premise for premise in premises if premise.model.constraints]
-        self._grid = grid
+        self._grid, self._own_cells = grid, own_cells
         self._known: dict[Premise, tuple[list[int], dict[int, int]]] = {}
 
     def deduction(self, most_open: float = inf) -> Deduction | None:
@@ -51,10 +54,8 @@ class RuleFilter:
         if premise not in self._known or self._known[premise][0] != masks:
             before = dict(zip(premise.cells, masks, strict=True))
             after = _filtered(premise, before)
-            self._known[premise] = (
-                masks,
-                {cell: mask ^ after[cell] for cell, mask in before.items() if mask != after[cell]},
-            )
+            own = (cell for cell in before if cell < self._own_cells and before[cell] != after[cell])
+            self._known[premise] = masks, {cell: before[cell] ^ after[cell] for cell in own}
         return self._known[premise][1]
 
 

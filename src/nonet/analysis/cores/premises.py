@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from nonet.board import Board
-from nonet.layout import House, Layout
+from nonet.layout import House
 from nonet.model import Model
 from nonet.model.constraints import Constraint
 
@@ -46,10 +46,11 @@ class Deduction(NamedTuple):
 
 def premises_of(board: Board, check: Callable[[], None]) -> list[Premise]:
     """The rules in the board's order, and then the houses."""
+    board = board.expanded
     layout = board.layout
     bare = Model(board, check, rules=())
     # With houses in sight, filters and encodings would lean on them without saying so.
-    bare.layout = Layout(layout.positions, layout.digit_count, layout.box, ())
+    bare.layout = layout.rehoused(())
     rules = [premise for rule in board.rules for premise in _of_rule(rule, board, bare)]
     return rules + [
         Premise(house, frozenset(house.indices), _demanding(bare, [house.indices], []))

@@ -33,7 +33,10 @@ class _Core(NamedTuple):
 
 
 class CoreSearch:
-    """Follows one grid as it loses candidates. `true` has each cell's digits over all the solutions."""
+    """Follows one grid as it loses candidates.
+
+    `true` has each cell's digits over all the solutions. Extra cells are not in it, and are never probed.
+    """
 
     def __init__(
         self, premises: Sequence[Premise], grid: CandidateGrid, true: Sequence[int], deadline: Deadline
@@ -76,7 +79,7 @@ class CoreSearch:
 
     def _wrong(self, cells: Iterable[int] | None = None) -> list[Candidate]:
         masks, true = self._grid.masks, self._true
-        listed = range(len(masks)) if cells is None else sorted(cells)
+        listed = range(len(true)) if cells is None else sorted(cell for cell in cells if cell < len(true))
         return [(cell, digit) for cell in listed for digit in mask_digits(masks[cell] & ~true[cell])]
 
     def _smallest(self) -> list[_Core]:

@@ -37,14 +37,16 @@ def is_small(deduction: Deduction) -> bool:
 
 
 def step_of(deduction: Deduction, before: Snapshot, lowest_rating: float) -> RuleStep:
-    layout, premises = before.puzzle.layout, deduction.premises
+    layout, premises, own_cells = before.puzzle.layout, deduction.premises, len(before.masks)
     houses = tuple(premise.source for premise in premises if isinstance(premise.source, House))
     rules = [premise.source for premise in premises if not isinstance(premise.source, House)]
-    of_rules = sorted({cell for premise in premises if not premise.is_house for cell in premise.cells})
-    others = [cell for cell in deduction.cells if cell not in of_rules]
+    of_rules = sorted(
+        {cell for premise in premises if not premise.is_house for cell in premise.cells if cell < own_cells}
+    )
+    others = [cell for cell in deduction.cells if cell < own_cells and cell not in of_rules]
     effect = _effect(deduction.removed, before)
     if is_small(deduction) or not deduction.cells:
-        names = _names(premises, layout)
+        names = _names(premises, before.puzzle.expanded.layout)
         technique = (
             "one rule" if rules and len(names) == 1 else "combined rules" if rules else "combined houses"
         )
@@ -54,7 +56,9 @@ def step_of(deduction: Deduction, before: Snapshot, lowest_rating: float) -> Rul
     else:
         counts = [_counted(len(rules), "constraint"), _counted(len(houses), "house")]
         is_brief = len(premises) <= _MOST_PREMISES_NAMED
-        together = listed(_names(premises, layout) if is_brief else filter(None, counts))
+        together = listed(
+            _names(premises, before.puzzle.expanded.layout) if is_brief else filter(None, counts)
+        )
         if deduction.took_search:
             technique, rating = "trial", TRIAL
             reason = f"trying case after case over {together} leaves {effect}"
@@ -74,6 +78,7 @@ def step_of(deduction: Deduction, before: Snapshot, lowest_rating: float) -> Rul
         pattern=tuple(
             mark for cell in others if is_clear for mark in _candidates(cell, before.masks[cell], layout)
         ),
+        lowest_digit=layout.lowest_digit,
         before=before,
         rules=tuple(rule for place, rule in enumerate(rules) if rule not in rules[:place]),
     )
@@ -82,10 +87,18 @@ def step_of(deduction: Deduction, before: Snapshot, lowest_rating: float) -> Rul
 def trial_step(cell: int, wrong: int, before: Snapshot) -> RuleStep:
     """The last resort: the solver's complete search has ruled these candidates out."""
     layout = before.puzzle.layout
-    tried = f"trying {listed(mask_digits(wrong), 'or')} in {layout.name_of(cell)}"
+    tried = f"trying {_either(wrong, before)} in {layout.name_of(cell)}"
     reason = f"{tried} fails only after a long search, which leaves {_effect({cell: wrong}, before)}"
     moves = _moves({cell: wrong}, before)
-    return RuleStep("trial", TRIAL, reason, *moves, cells=(layout.positions[cell],), before=before)
+    return RuleStep(
+        "trial",
+        TRIAL,
+        reason,
+        *moves,
+        cells=(layout.positions[cell],),
+        lowest_digit=layout.lowest_digit,
+        before=before,
+    )
 
 
 def _moves(removed: dict[int, int], before: Snapshot) -> tuple[tuple[Candidate, ...], tuple[Candidate, ...]]:
@@ -122,7 +135,7 @@ def _context(of_rules: Sequence[int], others: Sequence[int], before: Snapshot) -
     """What the rules' own cells hold, if that is brief, and the candidates elsewhere that take part."""
 
     def contents(cell: int) -> str:
-        return f"{listed(mask_digits(before.masks[cell]), 'or')} in {before.puzzle.layout.name_of(cell)}"
+        return f"{_either(before.masks[cell], before)} in {before.puzzle.layout.name_of(cell)}"
 
     narrow = [cell for cell in of_rules if 2 * before.masks[cell].bit_count() < before.puzzle.size]
     facts = [*map(contents, narrow)] if len(narrow) + len(others) <= _MOST_CELLS_NAMED else []
@@ -141,7 +154,7 @@ def _effect(removed: dict[int, int], before: Snapshot) -> str:
     for cell, mask in removed.items():
         left = before.masks[cell] ^ mask
         is_shorter = left.bit_count() < max(2, mask.bit_count())
-        digits = f"{'only' if is_shorter else 'no'} {listed(mask_digits(left if is_shorter else mask), 'or')}"
+        digits = f"{'only' if is_shorter else 'no'} {_either(left if is_shorter else mask, before)}"
         cells.setdefault(digits, []).append(before.puzzle.layout.name_of(cell))
     return _joined(
         [
@@ -149,6 +162,11 @@ def _effect(removed: dict[int, int], before: Snapshot) -> str:
             for digits, names in cells.items()
         ]
     )
+
+
+def _either(mask: int, before: Snapshot) -> str:
+    """`1, 2 or 3`, at face value."""
+    return listed(map(before.puzzle.layout.face_value, mask_digits(mask)), "or")
 
 
 def _joined(phrases: Sequence[str]) -> str:

@@ -19,20 +19,20 @@ def step_grid(step: GridStep) -> Text:
     """The grid before the step, with candidates if the step needs them."""
     (puzzle, digits, masks), marks = step.before, highlights_of(step)
     placed, removed, pattern = set(marks.placements), set(marks.eliminations), set(marks.pattern)
-    between = "," if puzzle.size > 9 else ""
+    shown, between = puzzle.layout.face_value, "," if puzzle.layout.digits[-1] > 9 else ""
 
     def text_of(index: int, cell: Position) -> Text:
         if digits[index]:
-            return Text(str(digits[index]), GIVEN if puzzle.cells[index] else FOUND)
+            return Text(str(shown(digits[index])), GIVEN if puzzle.cells[index] else FOUND)
         plain = _HOUSE if cell in marks.around else FAINT
         kept, changed = [], []
         for digit in mask_digits(masks[index]):
             if (cell, digit) in placed:
-                changed.append(Text(f"={digit}", _PLACED))
+                changed.append(Text(f"={shown(digit)}", _PLACED))
             elif (cell, digit) in removed:
-                changed.append(Text(f"-{digit}", _REMOVED))
+                changed.append(Text(f"-{shown(digit)}", _REMOVED))
             elif marks.has_candidates:
-                kept.append(Text(str(digit), _PATTERN if (cell, digit) in pattern else plain))
+                kept.append(Text(str(shown(digit)), _PATTERN if (cell, digit) in pattern else plain))
         star = Text("*", _PATTERN) if marks.has_candidates and cell in marks.cells else ""
         return Text.assemble(star, Text(between).join(kept), *changed) or Text(".", plain)
 
