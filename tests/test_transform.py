@@ -7,8 +7,10 @@ import nonet
 from nonet import Board, ParseError, rules
 from nonet.generation import shuffled
 
+NOT_TURNED = ("BoxIndexer", "ColumnIndexer", "RowIndexer", "DutchFlatmates")
 
-@pytest.mark.parametrize("name", [name for name in CASES if "Indexer" not in name])
+
+@pytest.mark.parametrize("name", [name for name in CASES if not name.endswith(NOT_TURNED)])
 def test_a_rule_moves_with_its_board(name):
     rule, _ = CASES[name](Draw(name, 4))
     board = Board([1, *[0] * 15], rules=[rule])

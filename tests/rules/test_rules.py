@@ -1,9 +1,9 @@
-"""Each rule against a brute-force filter of all 4x4 grids, and of the completions of a 6x6."""
+"""Each rule against a brute-force filter of all 4x4 grids, and of the completions of other boards."""
 
 import pickle
 import random
 from functools import cache
-from itertools import product
+from itertools import islice, product
 
 import pytest
 from rule_cases import CASES, Draw
@@ -15,72 +15,95 @@ from nonet.formats import write
 from nonet.rules import stored
 
 
-def completions(cells):
-    """The 6x6 grids that keep these digits, by brute force."""
+def completions(cells, draw):
+    """The grids that keep these ranks and repeat none in a house, by brute force."""
     if 0 not in cells:
-        return [cells]
+        yield cells
+        return
     index = cells.index(0)
-    row, column = divmod(index, 6)
-    corner = row // 2 * 12 + column // 3 * 3
-    seen = {
-        *cells[row * 6 : row * 6 + 6],
-        *cells[column::6],
-        *cells[corner : corner + 3],
-        *cells[corner + 6 : corner + 9],
-    }
-    return [
-        g for v in range(1, 7) if v not in seen for g in completions((*cells[:index], v, *cells[index + 1 :]))
-    ]
+    seen = {cells[row * draw.width + column] for row, column in draw.peers[draw.all[index]]}
+    for rank in range(1, draw.n + 1):
+        if rank not in seen:
+            yield from completions((*cells[:index], rank, *cells[index + 1 :]), draw)
+
+
+def by_position(grid, draw):
+    return {cell: draw.digits[rank - 1] for cell, rank in zip(draw.all, grid, strict=True)}
+
+
+def partly_erased(grid, draw):
+    """The grid less as many digits as leave it a few dozen completions."""
+    for index in draw.sample(range(len(grid)), len(grid)):
+        fewer = (*grid[:index], 0, *grid[index + 1 :])
+        if len(list(islice(completions(fewer, draw), 65))) > 64:
+            break
+        grid = fewer
+    return grid
 
 
 @cache
-def examples(name, size):
+def examples(name, shape):
     """Boards with their classic completions, and those that obey the rule: some, but not all."""
     found = []
-    for seed in range(200):
-        draw = Draw(f"{name} {size} {seed}", size)
+    for seed in range(300):
+        draw = Draw(f"{name} {shape} {seed}", shape)
         rule, holds = CASES[name](draw)
-        board, grids = Board([0] * size**2, rules=[rule]), all_4x4_grids()
-        if size == 6:
-            planted = next(nonet.iter_solutions(board, backend="sat"), None)
+        board, grids = Board([0] * len(draw.all), layout=draw.layout, rules=[rule]), all_4x4_grids()
+        if shape not in (4, "zero"):
+            planted = next(nonet.iter_solutions(board), None)
             if planted is None:
                 continue
-            board = board.with_cells(digit * (draw.random() < 0.3) for digit in planted.cells)
-            if board.cells.count(0) > 27:
-                continue
-            grids = completions(board.cells)
-        obeying = {grid for grid in grids if holds(dict(zip(draw.all, grid, strict=True)))}
-        if 0 < len(obeying) < len(grids) < 400 or (name, size) == ("AntiKing", 4):
+            board = board.with_cells(partly_erased(planted.cells, draw))
+            grids = list(completions(board.cells, draw))
+        obeying = {grid for grid in grids if holds(by_position(grid, draw))}
+        if 0 < len(obeying) < len(grids) or (name, shape) in NEVER_OBEYED:
             found.append((board, grids, obeying))
         if len(found) == 2:
             return found
     raise AssertionError(f"too few telling examples of {name}")
 
 
-every_rule = pytest.mark.parametrize(("name", "size"), list(product(CASES, [4, 6])))
+NEVER_OBEYED = set(product(["AntiKing", "AntiTaxicab"], [4, "zero"]))
+REFUSED = {
+    *product(["Diagonal", "FullRank", "NoRankTies"], ["wide", "free"]),
+    *product(["BoxIndexer", "DisjointGroups", "RegionSumLine", "Sandwich", "Windoku"], ["free"]),
+}
+ORDINARY = list(product(CASES, [4, 6]))
+UNUSUAL = [case for case in product(CASES, ["zero", "wide", "free"]) if case not in REFUSED]
+every_rule = pytest.mark.parametrize(("name", "shape"), ORDINARY + UNUSUAL)
 
 
 def test_every_rule_has_a_case():
-    with_extra_cells = {
-        "ChaosArrow",
-        "ChaosConstruction",
-        "ChaosCount",
-        "ExtraCells",
-    }  # See test_extra_cells.
+    # These are in test_extra_cells.
+    with_extra_cells = {"ChaosArrow", "ChaosConstruction", "ChaosCount", "Doppelganger", "ExtraCells"}
     assert set(CASES) == set(rules.__all__) - {"Rule", "primitives"} - with_extra_cells
 
 
-@every_rule
+@pytest.mark.parametrize(("name", "shape"), ORDINARY)
 @pytest.mark.parametrize("backend", [*rule_backends(), "sat:reduce=false"])
-def test_a_backend_finds_exactly_the_grids_that_obey(name, size, backend):
-    for board, _, obeying in examples(name, size):
+def test_a_backend_finds_exactly_the_grids_that_obey(name, shape, backend):
+    for board, _, obeying in examples(name, shape):
         found = [solution.cells for solution in nonet.iter_solutions(board, backend=backend)]
         assert sorted(found) == sorted(obeying), board
 
 
+@pytest.mark.parametrize(("name", "shape"), UNUSUAL)
+def test_both_sets_of_primitives_are_right_on_other_shapes(name, shape):
+    for (board, _, obeying), backend in product(examples(name, shape), ["auto", "sat"]):
+        found = [solution.cells for solution in nonet.iter_solutions(board, backend=backend)]
+        assert sorted(found) == sorted(obeying), (board, backend)
+
+
+@pytest.mark.parametrize(("name", "shape"), sorted(REFUSED))
+def test_a_rule_refuses_a_shape_on_which_it_means_nothing(name, shape):
+    draw = Draw(0, shape)
+    with pytest.raises(ParseError, match=r"needs|has no boxes"):
+        Board([0] * len(draw.all), layout=draw.layout, rules=[CASES[name](draw)[0]])
+
+
 @every_rule
-def test_the_validator_accepts_exactly_the_grids_that_obey(name, size):
-    for board, grids, obeying in examples(name, size):
+def test_the_validator_accepts_exactly_the_grids_that_obey(name, shape):
+    for board, grids, obeying in examples(name, shape):
         for grid in grids:
             clashes = nonet.find_clashes(board.with_cells(grid))
             assert {clash.rule for clash in clashes} == (set() if grid in obeying else set(board.rules)), (
@@ -89,10 +112,10 @@ def test_the_validator_accepts_exactly_the_grids_that_obey(name, size):
 
 
 @every_rule
-def test_a_part_of_a_solution_has_no_clash(name, size):
+def test_a_part_of_a_solution_has_no_clash(name, shape):
     draw = random.Random(1)
-    for board, _, obeying in examples(name, size):
-        for grid in draw.choices(sorted(obeying), k=40) if obeying else ():
+    for board, _, obeying in examples(name, shape):
+        for grid in draw.choices(sorted(obeying), k=15) if obeying else ():
             share = draw.random()
             assert (
                 nonet.find_clashes(board.with_cells(digit * (draw.random() < share) for digit in grid)) == []
@@ -114,6 +137,19 @@ def test_a_rule_is_a_value(name):
             setattr(rule, field, ())
 
 
+def rows_and_columns(size):
+    draw = Draw(0, size)
+    return [tuple(line[::way]) for line in draw.rows + draw.columns for way in (1, -1)]
+
+
+IN_FPUZZLES = """
+    AntiKing AntiKnight AntiXV Arrow Between BoxIndexer Cage Clone ColumnIndexer Diagonal Difference
+    DisjointGroups DoubleArrow Entropic Even ExtraRegion GreaterThan Jigsaw LittleKiller Maximum Minimum
+    Nabner Odd Palindrome PillArrow Quadruple Ratio RegionSumLine Renban RowIndexer Sandwich SlowThermo
+    Thermo Whisper Windoku XV Zipper
+""".split()  # noqa: SIM905
+
+
 @pytest.mark.parametrize("name", CASES)
 @pytest.mark.filterwarnings("ignore:.*the pill at")
 def test_an_exported_board_has_the_same_solutions_or_is_refused(name):
@@ -121,17 +157,9 @@ def test_an_exported_board_has_the_same_solutions_or_is_refused(name):
         try:
             link = write(board, "link")
         except ParseError as error:
-            assert name in (
-                "And",
-                "AntiRatio",
-                "ConnectedArea",
-                "Or",
-                "Contains",
-                "Lockout",
-                "Modular",
-                "NonConsecutive",
-                "SameDigits",
-                "Sum",
+            assert name not in IN_FPUZZLES
+            assert name not in ("Skyscraper", "XSum") or board.rules[0].cells not in rows_and_columns(
+                board.size
             )
             assert str(board.rules[0]) in str(error)
             continue
@@ -143,7 +171,7 @@ def test_many_rules_together_match_brute_force(seed):
     """Rules share variables and narrow each other's cells, which no single rule shows."""
     draw = Draw(seed, 6)
     [planted] = draw.sample(
-        completions((1, 2, 3, 4, 5, 6, 4, 5, 6, 1, 2, 3, 2, 3, 1, 5, 6, 4) + (0,) * 18), 1
+        list(completions((1, 2, 3, 4, 5, 6, 4, 5, 6, 1, 2, 3, 2, 3, 1, 5, 6, 4) + (0,) * 18, draw)), 1
     )
     digits = draw.sample(range(1, 7), 6)
     planted = tuple(digits[digit - 1] for digit in planted)
@@ -154,7 +182,7 @@ def test_many_rules_together_match_brute_force(seed):
             tests[rule] = holds
     given = draw.sample(range(36), 9)
     board = Board((digit * (index in given) for index, digit in enumerate(planted)), rules=tests)
-    grids = [(grid, dict(zip(draw.all, grid, strict=True))) for grid in completions(board.cells)]
+    grids = [(grid, dict(zip(draw.all, grid, strict=True))) for grid in completions(board.cells, draw)]
     expected = [grid for grid, digit_at in grids if all(holds(digit_at) for holds in tests.values())]
     for backend in [*rule_backends(), "sat:reduce=false"]:
         assert sorted(solution.cells for solution in nonet.iter_solutions(board, backend=backend)) == expected

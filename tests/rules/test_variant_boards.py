@@ -168,9 +168,11 @@ def test_time_can_run_out_while_a_huge_rule_is_encoded():
 
 
 def test_the_manual_is_true():
-    results = doctest.testfile(str(ROOT / "docs" / "variants.md"), module_relative=False, encoding="utf-8")
-    assert results.attempted and not results.failed
-    page = (ROOT / "docs" / "variants.md").read_text("utf-8")
+    pages = [ROOT / "docs" / name for name in ("variants.md", "general-rules.md")]
+    for path in pages:
+        results = doctest.testfile(str(path), module_relative=False, encoding="utf-8")
+        assert results.attempted and not results.failed
+    page = "".join(path.read_text("utf-8") for path in pages)
     assert [name for name in [*rules.__all__, *ALL_PRIMITIVES] if f"`{name}" not in page] == []
 
 

@@ -6,6 +6,7 @@ Cells are `(row, column)` from 0. A rule of your own derives from `Rule` and use
 from nonet.rules import primitives
 from nonet.rules.areas import ChaosArrow, ChaosConstruction, ChaosCount, ConnectedArea
 from nonet.rules.base import Rule
+from nonet.rules.cages import EqualityCage, Lunchbox, RellikCage
 from nonet.rules.cells import (
     BoxIndexer,
     Clone,
@@ -19,31 +20,62 @@ from nonet.rules.cells import (
     RowIndexer,
     SameDigits,
 )
+from nonet.rules.counting import ContainsExactly, CountDistinct, CountingCircles, LookAndSay, ValueIndexer
 from nonet.rules.extra import ExtraCells
+from nonet.rules.general import AllowedDigits, Pairwise
 from nonet.rules.lines import (
     Between,
     Entropic,
+    GroupCycle,
     Lockout,
     Modular,
     Nabner,
     Palindrome,
     Renban,
+    SequenceLine,
     SlowThermo,
     Thermo,
     Whisper,
 )
-from nonet.rules.logic import And, Or
-from nonet.rules.outside import LittleKiller, Sandwich, Skyscraper, XSum
-from nonet.rules.pairs import XV, AntiRatio, AntiXV, Difference, GreaterThan, NonConsecutive, Ratio
+from nonet.rules.logic import And, Or, Repeated
+from nonet.rules.machines import Regex, StateMachine
+from nonet.rules.outside import HiddenSkyscraper, LittleKiller, NumberedRoom, Sandwich, Skyscraper, XSum
+from nonet.rules.pairs import (
+    XV,
+    AntiDifference,
+    AntiRatio,
+    AntiSum,
+    AntiXV,
+    Difference,
+    GreaterThan,
+    NonConsecutive,
+    Ratio,
+)
+from nonet.rules.ranking import FullRank, NoRankTies
 from nonet.rules.regions import AntiKing, AntiKnight, Diagonal, DisjointGroups, ExtraRegion, Jigsaw, Windoku
-from nonet.rules.sums import Arrow, Cage, DoubleArrow, PillArrow, RegionSumLine, Sum, Zipper
+from nonet.rules.sums import (
+    Arrow,
+    Cage,
+    DoubleArrow,
+    EqualSums,
+    PillArrow,
+    RegionSumLine,
+    Sum,
+    SumLine,
+    Zipper,
+)
+from nonet.rules.whole_grid import AntiTaxicab, Doppelganger, DutchFlatmates, GlobalEntropy
 
 __all__ = [
     "XV",
+    "AllowedDigits",
     "And",
+    "AntiDifference",
     "AntiKing",
     "AntiKnight",
     "AntiRatio",
+    "AntiSum",
+    "AntiTaxicab",
     "AntiXV",
     "Arrow",
     "Between",
@@ -56,39 +88,62 @@ __all__ = [
     "ColumnIndexer",
     "ConnectedArea",
     "Contains",
+    "ContainsExactly",
+    "CountDistinct",
+    "CountingCircles",
     "Diagonal",
     "Difference",
     "DisjointGroups",
+    "Doppelganger",
     "DoubleArrow",
+    "DutchFlatmates",
     "Entropic",
+    "EqualSums",
+    "EqualityCage",
     "Even",
     "ExtraCells",
     "ExtraRegion",
+    "FullRank",
+    "GlobalEntropy",
     "GreaterThan",
+    "GroupCycle",
+    "HiddenSkyscraper",
     "Jigsaw",
     "LittleKiller",
     "Lockout",
+    "LookAndSay",
+    "Lunchbox",
     "Maximum",
     "Minimum",
     "Modular",
     "Nabner",
+    "NoRankTies",
     "NonConsecutive",
+    "NumberedRoom",
     "Odd",
     "Or",
+    "Pairwise",
     "Palindrome",
     "PillArrow",
     "Quadruple",
     "Ratio",
+    "Regex",
     "RegionSumLine",
+    "RellikCage",
     "Renban",
+    "Repeated",
     "RowIndexer",
     "Rule",
     "SameDigits",
     "Sandwich",
+    "SequenceLine",
     "Skyscraper",
     "SlowThermo",
+    "StateMachine",
     "Sum",
+    "SumLine",
     "Thermo",
+    "ValueIndexer",
     "Whisper",
     "Windoku",
     "XSum",

@@ -7,7 +7,6 @@ from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import lru_cache
 from itertools import chain, takewhile
 from typing import TYPE_CHECKING
 
@@ -28,10 +27,12 @@ from nonet.rules.base import (
     integers,
     kind_name,
     positions,
+    ranks_of,
     repeats,
     settle,
 )
-from nonet.rules.primitives import Automaton, Connected, Partition, Runs
+from nonet.rules.counting import counted
+from nonet.rules.primitives import Connected, Partition, Runs
 
 if TYPE_CHECKING:
     from nonet.board import Board
@@ -60,9 +61,6 @@ class ConnectedArea(CellsRule):
     def _clue(self) -> object:
         return ",".join(map(str, self.digits))
 
-    def allows_zero(self) -> bool:
-        return True
-
     def violations(self, board: Board) -> Violations:
         ranks = {*map(board.layout.rank_of, self.digits)} - {0}
         inside = [cell for cell in self.cells if board[cell] in ranks]
@@ -74,18 +72,10 @@ class ConnectedArea(CellsRule):
             yield inside
 
     def primitives(self, board: Board) -> Primitives:
-        ranks = frozenset(map(board.layout.rank_of, self.digits))
+        ranks = ranks_of(board, self.digits)
         yield Connected(self.cells, ranks)
         if self.size is not None:
-            yield _counter(ranks, self.size)._replace(cells=self.cells)
-
-
-@lru_cache(maxsize=64)
-def _counter(ranks: frozenset[int], wanted: int) -> Automaton:
-    def step(missing: int, rank: int) -> int | None:
-        return missing if rank not in ranks else missing - 1 if missing else None
-
-    return Automaton((), wanted, step, operator.not_)
+            yield counted(self.cells, ranks, [self.size])
 
 
 @dataclass(frozen=True)

@@ -108,6 +108,9 @@ class CellsRule(Rule):
         if not self._cells_may_repeat:
             check_listed_once(self, self.cells)
 
+    def allows_zero(self) -> bool:
+        return True
+
     def check_fits(self, board: Board) -> None:
         check_on_board(self, self.cells, board)
 

@@ -22,9 +22,6 @@ class ExtraCells(CellsRule):
     _cells_may_repeat = False
     transformed = Rule.transformed
 
-    def allows_zero(self) -> bool:
-        return True
-
     def extra_cells(self, grid: Layout) -> Iterable[Position]:
         for cell in self.cells:
             if cell in grid:

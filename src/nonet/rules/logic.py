@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.layout import House, Layout, Position
-from nonet.rules.base import Primitives, Rule, Violations, kind_name, settle
-from nonet.rules.primitives import AnyOf
-
-if TYPE_CHECKING:
-    from nonet.board import Board
-    from nonet.transform import Transform
+from nonet.rules.base import GridRule, Primitives, Rule, Violations, kind_name, positions, settle
+from nonet.rules.primitives import AnyOf, cells_of
+from nonet.transform import Transform
 
 MAX_NESTING = 16
+MAX_COPIES = 50_000
+"""The most rules that templates may make."""
+_FAR = 1 << 30
 _RULES_NAMED = 3
 
 
@@ -85,6 +87,90 @@ class Or(Composite):
 
     def compact_primitives(self, board: Board) -> Primitives:
         yield AnyOf([list(rule.compact_primitives(board)) for rule in self.rules])
+
+
+@dataclass(frozen=True)
+class Repeated(Composite):
+    """The rules are a template, and a copy of it holds for each shift `(down, right)`.
+
+    By default there is a copy wherever the whole template fits in the grid.
+    """
+
+    shifts: Sequence[Position] | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, "shifts", positions, optional=True)
+
+    def expanded(self, board: Board) -> And:
+        """All the copies."""
+        return _copies(self, board.layout.base)
+
+    def check_fits(self, board: Board) -> None:
+        self.expanded(board).check_fits(board)
+
+    def violations(self, board: Board) -> Violations:
+        return self.expanded(board).violations(board)
+
+    def primitives(self, board: Board) -> Primitives:
+        return self.expanded(board).primitives(board)
+
+    def compact_primitives(self, board: Board) -> Primitives:
+        return self.expanded(board).compact_primitives(board)
+
+    def added_houses(self, board: Board) -> Iterable[House]:
+        return self.expanded(board).added_houses(board)
+
+    def transformed(self, transform: Transform, board: Board) -> Rule:
+        return self.expanded(board).transformed(transform, board)
+
+    def __str__(self) -> str:
+        return f"repeated {And(self.rules)}"
+
+
+@lru_cache(maxsize=64)
+def _copies(template: Repeated, layout: Layout) -> And:
+    board = Board(bytes(len(layout.positions)), layout=layout)
+    parts = [_without_templates(rule, board) for rule in template.rules]
+    leaves = [*chain.from_iterable(map(_leaves, parts))]
+    for rule in leaves:
+        if isinstance(rule, GridRule) or rule.is_global_rule() or type(rule).transformed is Rule.transformed:
+            raise ParseError(f"{template}: {rule} cannot be moved")
+    shifts = template.shifts
+    if shifts is None:
+        And(parts).check_fits(board)
+        shifts = _shifts_within(
+            {cell for rule in leaves for part in rule.primitives(board) for cell in cells_of(part)},
+            layout.grid,
+        )
+    if len(shifts) * len(leaves) > MAX_COPIES:
+        raise ParseError(f"{template}: it makes more rules than the limit of {MAX_COPIES:,}")
+    copies = []
+    for down, right in shifts:
+        shift = Transform(range(-down, _FAR), range(-right, _FAR), False, range(1, board.size + 1))
+        try:
+            copies += [rule.transformed(shift, board) for rule in parts]
+        except ValueError:
+            raise ParseError(f"{template}: the copy at {(down, right)} is off the board") from None
+    return And(copies)
+
+
+def _shifts_within(cells: set[Position], grid: Layout) -> list[Position]:
+    top, left = min(cells, default=(0, 0))
+    shifts = ((row - top, column - left) for row, column in grid.positions)
+    return [(down, right) for down, right in shifts if all((r + down, c + right) in grid for r, c in cells)]
+
+
+def _without_templates(rule: Rule, board: Board) -> Rule:
+    if isinstance(rule, Repeated):
+        return rule.expanded(board)
+    if isinstance(rule, Composite):
+        return replace(rule, rules=[_without_templates(part, board) for part in rule.rules])
+    return rule
+
+
+def _leaves(rule: Rule) -> Iterable[Rule]:
+    return chain.from_iterable(map(_leaves, rule.rules)) if isinstance(rule, Composite) else [rule]
 
 
 def _rules(values: Iterable[Any]) -> tuple[Rule, ...]:

@@ -4,24 +4,32 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, takewhile
 from typing import TYPE_CHECKING
 
 from nonet.errors import ParseError
 from nonet.layout import Position
 from nonet.rules.base import (
+    EMPTY,
     CellsRule,
     Primitives,
     Violations,
     at_least,
-    check_square,
+    check_digits,
+    check_rectangle,
     digits_in,
+    face_shift,
+    faces_in,
     filled,
+    linear,
     settle,
+    share_a_house,
     sum_range,
 )
+from nonet.rules.cages import Lunchbox
+from nonet.rules.cells import index_reader
 from nonet.rules.geometry import crosses_board
-from nonet.rules.primitives import Allowed, Automaton, If, Linear
+from nonet.rules.primitives import Allowed, Automaton, If
 
 if TYPE_CHECKING:
     from nonet.board import Board
@@ -35,20 +43,20 @@ _LARGEST_READ_AS_SETS = 9
 """Up to here an automaton can afford to remember which digits it has added, and so knows that they differ."""
 
 
-class _OutsideClue(CellsRule):
-    _steps: tuple[Position, ...] = STRAIGHT
-    _line_name = "row or column"
+class OutsideClue(CellsRule):
+    _steps: tuple[Position, ...] = STRAIGHT + SLANTED
+    _line_name = "row or column, or a diagonal"
 
     def check_fits(self, board: Board) -> None:
         super().check_fits(board)
-        if not crosses_board(self.cells, self._steps, board.layout):
+        if not crosses_board(self.cells, self._steps, board.layout.grid):
             raise ParseError(f"{self}: the cells must be a whole {self._line_name}, in order")
-        if self._steps == STRAIGHT:
-            check_square(self, board)
+        if self._steps != SLANTED:
+            check_rectangle(self, board)
 
 
 @dataclass(frozen=True)
-class _OutsideTotal(_OutsideClue):
+class _OutsideTotal(OutsideClue):
     total: int
 
     def __post_init__(self) -> None:
@@ -70,34 +78,39 @@ class LittleKiller(_OutsideTotal):
             yield filled(board, self.cells)
 
     def primitives(self, board: Board) -> Primitives:
-        yield Linear(self.cells, self.total)
+        yield linear(board, self.cells, self.total)
 
 
 class XSum(_OutsideTotal):
-    """If the nearest digit is X, the nearest X digits add up to the total."""
+    """If the nearest digit is X, there are X digits or more, and the nearest X add up to the total."""
 
     def violations(self, board: Board) -> Violations:
-        counted = self.cells[: board[self.cells[0]]]
-        if counted and self.total not in sum_range(board, counted):
-            yield filled(board, counted)
+        [count] = faces_in(board, self.cells[:1])
+        counted = self.cells[:count]
+        if count != EMPTY and (count > len(counted) or self.total not in sum_range(board, counted)):
+            yield filled(board, counted or self.cells[:1])
 
     def primitives(self, board: Board) -> Primitives:
-        for count in range(1, board.size + 1):
-            yield If([Allowed(self.cells[0], [count])], Linear(self.cells[1:count], self.total - count))
+        first, length = self.cells[0], len(self.cells)
+        for rank, count in enumerate(board.layout.digits, 1):
+            rest = linear(board, self.cells[1 : count or 1], self.total - count)
+            yield If([Allowed(first, [rank])], rest if count <= length else Allowed(first, ()))
 
     def compact_primitives(self, board: Board) -> Primitives:
-        yield _x_sum_reader(self.total, board.size <= _LARGEST_READ_AS_SETS)._replace(cells=self.cells)
+        as_sets = board.size <= _LARGEST_READ_AS_SETS and share_a_house(board, self.cells)
+        yield _x_sum_reader(self.total, as_sets, face_shift(board))._replace(cells=self.cells)
 
 
 @lru_cache(maxsize=128)
-def _x_sum_reader(total: int, as_sets: bool) -> Automaton:
+def _x_sum_reader(total: int, as_sets: bool, shift: int) -> Automaton:
     """A state is the cells still to count, what they must add up to, and perhaps the digits used."""
 
-    def step(state: tuple[int, int, int], digit: int) -> tuple[int, int, int] | None:
+    def step(state: tuple[int, int, int], rank: int) -> tuple[int, int, int] | None:
+        digit = rank + shift
         cells, missing, used = state if state != (-1, 0, 0) else (digit, total, 0)
         if not cells:
-            return state
-        if used >> digit & 1 or digit > missing or (cells == 1) != (digit == missing):
+            return 0, missing, 0
+        if used >> digit & 1 or digit > missing or (cells == 1 and digit != missing):
             return None
         return cells - 1, missing - digit, used | as_sets << digit if cells > 1 else 0
 
@@ -105,54 +118,66 @@ def _x_sum_reader(total: int, as_sets: bool) -> Automaton:
 
 
 class Sandwich(_OutsideTotal):
-    """The digits between the 1 and the highest digit add up to the total, which may be 0."""
+    """The digits between the line's smallest and largest add up to the total, which may be 0."""
+
+    _steps = STRAIGHT
+    _line_name = "row or column"
 
     def check_fits(self, board: Board) -> None:
         super().check_fits(board)
-        if board.size == 1:
+        if len(self.cells) == 1:
             raise ParseError(f"{self} needs two different digits")
+        if not share_a_house(board, self.cells):
+            raise ParseError(f"{self} needs a line without repeats")
 
     def violations(self, board: Board) -> Violations:
         digits = digits_in(board, self.cells)
-        if 1 in digits and board.size in digits:
-            start, end = sorted((digits.index(1), digits.index(board.size)))
+        low, high = (min(digits), max(digits)) if all(digits) else (1, board.size)
+        if low in digits and high in digits:
+            start, end = sorted((digits.index(low), digits.index(high)))
             if self.total not in sum_range(board, self.cells[start + 1 : end]):
                 yield filled(board, self.cells[start : end + 1])
 
     def primitives(self, board: Board) -> Primitives:
         crusts = (1, board.size)
-        if board.size > _LARGEST_SANDWICH_BY_CASES:
-            yield _sandwich_reader(crusts, self.total, False)._replace(cells=self.cells)
+        if len(self.cells) < board.size or board.size > _LARGEST_SANDWICH_BY_CASES:
+            yield from Sandwich.compact_primitives(self, board)
             return
         for start, end in combinations(range(board.size), 2):
             conditions = [Allowed(self.cells[start], crusts), Allowed(self.cells[end], crusts)]
-            yield If(conditions, Linear(self.cells[start + 1 : end], self.total))
+            yield If(conditions, linear(board, self.cells[start + 1 : end], self.total))
 
     def compact_primitives(self, board: Board) -> Primitives:
-        reader = _sandwich_reader((1, board.size), self.total, board.size <= _LARGEST_READ_AS_SETS)
-        yield reader._replace(cells=self.cells)
+        if len(self.cells) < board.size:
+            yield from Lunchbox(self.cells, self.total).primitives(board)
+            return
+        as_sets = board.size <= _LARGEST_READ_AS_SETS
+        yield _sandwich_reader((1, board.size), self.total, as_sets, face_shift(board))._replace(
+            cells=self.cells
+        )
 
 
 @lru_cache(maxsize=128)
-def _sandwich_reader(crusts: tuple[int, int], total: int, as_sets: bool) -> Automaton:
+def _sandwich_reader(crusts: tuple[int, int], total: int, as_sets: bool, shift: int) -> Automaton:
     """Between the crusts, a state is the total so far and perhaps the digits used."""
 
-    def step(state: str | tuple[int, int], digit: int) -> str | tuple[int, int] | None:
+    def step(state: str | tuple[int, int], rank: int) -> str | tuple[int, int] | None:
         if isinstance(state, str):
-            return state if digit not in crusts else (0, as_sets << digit) if state == "before" else None
+            return state if rank not in crusts else (0, as_sets << rank) if state == "before" else None
         so_far, used = state
-        if used >> digit & 1:
+        if used >> rank & 1:
             return None
-        if digit in crusts:
+        if rank in crusts:
             return "after" if so_far == total else None
-        return (so_far + digit, used | as_sets << digit) if so_far + digit <= total else None
+        so_far += rank + shift
+        return (so_far, used | as_sets << rank) if so_far <= total else None
 
     return Automaton((), "before", step, lambda state: state == "after")
 
 
 @dataclass(frozen=True)
-class Skyscraper(_OutsideClue):
-    """This many digits are higher than all before them."""
+class Skyscraper(OutsideClue):
+    """This many digits are higher than all before them. A 0 is never seen."""
 
     visible: int
 
@@ -165,7 +190,7 @@ class Skyscraper(_OutsideClue):
 
     def violations(self, board: Board) -> Violations:
         digits = digits_in(board, self.cells)
-        size, surely, perhaps, highest, has_gap = board.size, 0, 0, 0, False
+        size, surely, perhaps, highest, has_gap = board.size, 0, 0, board.layout.rank_of(0), False
         for digit in digits:
             if (digit or size) > highest:
                 is_sure = digit == size or (digit > 0 and not has_gap)
@@ -175,16 +200,75 @@ class Skyscraper(_OutsideClue):
             yield filled(board, self.cells)
 
     def primitives(self, board: Board) -> Primitives:
-        yield _skyline_reader(self.visible)._replace(cells=self.cells)
+        reader = _skyline_reader(self.visible, share_a_house(board, self.cells), face_shift(board))
+        yield reader._replace(cells=self.cells)
 
 
 @lru_cache(maxsize=32)
-def _skyline_reader(visible: int) -> Automaton:
-    def step(state: tuple[int, int, int], digit: int) -> tuple[int, int, int] | None:
+def _skyline_reader(visible: int, are_distinct: bool, shift: int) -> Automaton:
+    def step(state: tuple[int, int, int], rank: int) -> tuple[int, int, int] | None:
         read, highest, seen = state
-        if digit > highest:
-            return (read + 1, digit, seen + 1) if seen < visible else None
-        # The digits of a line differ, so only `highest` of them fit at or below `highest`.
-        return (read + 1, highest, seen) if digit < highest > read else None
+        if rank > highest:
+            return (read + 1, rank, seen + (rank + shift > 0)) if seen < visible or not rank + shift else None
+        # Of distinct digits, only `highest` fit at or below `highest`.
+        return (read + 1, highest, seen) if rank < highest > read or not are_distinct else None
 
     return Automaton((), (0, 0, 0), step, lambda state: state[2] == visible)
+
+
+@dataclass(frozen=True)
+class _OutsideDigit(OutsideClue):
+    digit: int
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, "digit", at_least(0))
+
+    def _clue(self) -> object:
+        return self.digit
+
+    def check_fits(self, board: Board) -> None:
+        super().check_fits(board)
+        check_digits(self, [self.digit], board)
+
+
+class NumberedRoom(_OutsideDigit):
+    """If the nearest digit is k, cell number k holds this digit."""
+
+    def violations(self, board: Board) -> Violations:
+        digits = faces_in(board, self.cells)
+        if (place := digits[0]) == 0 or place > len(digits):
+            yield self.cells[:1]
+        elif place != EMPTY and digits[place - 1] not in (EMPTY, self.digit):
+            yield filled(board, [self.cells[0], self.cells[place - 1]])
+
+    def primitives(self, board: Board) -> Primitives:
+        yield index_reader(1, self.digit, face_shift(board))._replace(cells=self.cells)
+
+
+class HiddenSkyscraper(_OutsideDigit):
+    """This digit is the first that is smaller than an earlier one."""
+
+    def violations(self, board: Board) -> Violations:
+        digits = [*takewhile(EMPTY.__ne__, faces_in(board, self.cells))]
+        hidden = next((place for place in range(1, len(digits)) if digits[place] < digits[place - 1]), None)
+        if hidden is None and len(digits) == len(self.cells):
+            yield self.cells
+        elif hidden is not None and digits[hidden] != self.digit:
+            yield self.cells[: hidden + 1]
+
+    def primitives(self, board: Board) -> Primitives:
+        reader = _first_hidden_reader(board.layout.rank_of(self.digit), share_a_house(board, self.cells))
+        yield reader._replace(cells=self.cells)
+
+
+@lru_cache(maxsize=32)
+def _first_hidden_reader(hidden: int, are_distinct: bool) -> Automaton:
+    """A state is the highest digit so far, or -1 once the hidden one has come."""
+
+    def step(highest: int, rank: int) -> int | None:
+        if rank < highest:
+            return -1 if rank == hidden else None
+        return None if are_distinct and rank in (hidden, highest) else -1 if highest < 0 else rank
+
+    return Automaton((), 0, step, lambda highest: highest < 0)

@@ -24,7 +24,7 @@ from nonet.formats.variants.fpuzzles_rules import (
 from nonet.layout import Position, cell_name, default_box
 from nonet.rules import Rule, geometry
 from nonet.rules.base import Cells, CellsRule, Edge
-from nonet.rules.outside import SLANTED
+from nonet.rules.outside import SLANTED, STRAIGHT
 from nonet.rules.primitives import cells_of
 from nonet.rules.stored import is_built_in
 
@@ -173,6 +173,8 @@ class _Writer:
             case rules.LittleKiller(total=total):
                 self._put_little_killer(rule.cells, total)
             case rules.Sandwich(total=value) | rules.XSum(total=value) | rules.Skyscraper(visible=value):
+                if not geometry.crosses_board(rule.cells, STRAIGHT, self._board.layout):
+                    _refuse(rule)
                 self._put_outside_clue(_KEYS[type(rule)], rule.cells, value)
             case _:
                 self._add_plain(rule, cells)

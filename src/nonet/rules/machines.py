@@ -1,0 +1,274 @@
+"""Any rule that can be checked by reading a line once: a regular expression, or an automaton."""
+
+from __future__ import annotations
+
+import operator
+from bisect import bisect_left
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property, lru_cache
+from itertools import islice, product
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from nonet.errors import ParseError
+from nonet.rules import patterns
+from nonet.rules.base import (
+    EMPTY,
+    Cells,
+    CellsRule,
+    Primitives,
+    Violations,
+    check_digits,
+    digit_set,
+    face_shift,
+    faces_in,
+    filled,
+    integers,
+    settle,
+)
+from nonet.rules.primitives import Automaton
+
+if TYPE_CHECKING:
+    from nonet.board import Board
+
+MAX_STATES = 20_000
+"""Of an automaton, both as it is given and once it is made deterministic."""
+MAX_MOVES = 500_000
+MAX_STATES_TIMES_CELLS = 2_000_000
+MAX_LINES_TRIED = 1_000_000
+
+Move = tuple[int, int, int]
+
+
+class Moves(tuple[Move, ...]):
+    """Checked moves, in order. Many lines share them, so they are neither checked nor hashed twice."""
+
+    @staticmethod
+    def of(values: Iterable[Any]) -> Moves:
+        if isinstance(values, Moves):
+            return values
+        index = operator.index
+        moves = {
+            (index(state), index(digit), index(to)) for state, digit, to in islice(values, MAX_MOVES + 1)
+        }
+        if len(moves) > MAX_MOVES:
+            raise ValueError(f"there are more than the limit of {MAX_MOVES:,}")
+        if len({state for state, _, _ in moves}) > MAX_STATES:
+            raise ValueError(f"there are more states than the limit of {MAX_STATES:,}")
+        return Moves(sorted(moves))
+
+    @cached_property
+    def _hash(self) -> int:
+        return super().__hash__()
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Moves, (tuple(self),)
+
+
+class _Exits(dict[Any, Mapping[int, Any]]):
+    """A deterministic automaton, found as it is needed: for each state, the next one after each digit."""
+
+    def __init__(self, find: Callable[[Any], Mapping[int, Any]]) -> None:
+        self._find = find
+
+    def __missing__(self, state: Any) -> Mapping[int, Any]:
+        exits = self[state] = self._find(state)
+        return exits
+
+    def check_size(self, rule: CellsRule, start: Any, length: int) -> None:
+        """Refuse a rule that reaches too many states, before a backend unrolls it."""
+        most = min(MAX_STATES, MAX_STATES_TIMES_CELLS // length)
+        reached, newest = {start}, [start]
+        for _ in range(length):
+            newest, last = [], newest
+            for state in last:
+                newest += (new := {*self[state].values()} - reached)
+                reached |= new
+                if len(reached) > most:
+                    self.clear()
+                    raise ParseError(
+                        f"{rule}: on this line its automaton is over the limit of {most:,} states"
+                    )
+
+
+@dataclass(frozen=True)
+class Regex(CellsRule):
+    """The digits of the whole line match the pattern, in which 10 and up are letters from `A`."""
+
+    pattern: str
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.pattern, str):
+            raise ParseError(f"regex: bad pattern: expected a text, found {type(self.pattern).__name__}")
+        super().__post_init__()
+        try:
+            patterns.parsed(self.pattern)
+        except ParseError as error:
+            raise ParseError(f"{self}: {error}") from None
+
+    def _clue(self) -> object:
+        return ascii(self.pattern if len(self.pattern) <= 30 else f"{self.pattern[:27]}...")
+
+    def check_fits(self, board: Board) -> None:
+        super().check_fits(board)
+        check_digits(self, patterns.digits_named(patterns.parsed(self.pattern)), board)
+        exits, reader = _pattern_reader(self.pattern, board.layout.digits)
+        exits.check_size(self, reader.start, len(self.cells))
+
+    def violations(self, board: Board) -> Violations:
+        if not patterns.may_match(patterns.parsed(self.pattern), faces_in(board, self.cells)):
+            yield filled(board, self.cells)
+
+    def primitives(self, board: Board) -> Primitives:
+        yield _pattern_reader(self.pattern, board.layout.digits)[1]._replace(cells=self.cells)
+
+
+@lru_cache(maxsize=64)
+def _pattern_reader(pattern: str, digits: range) -> tuple[_Exits, Automaton]:
+    automaton = patterns.PatternAutomaton(patterns.parsed(pattern), digits)
+    exits, shift = _Exits(automaton.exits), digits.start - 1
+    return exits, Automaton(
+        (), automaton.start, lambda state, rank: exits[state].get(rank + shift), lambda state: state & 1
+    )
+
+
+@dataclass(frozen=True)
+class StateMachine(CellsRule):
+    """The digits of the line lead from one of the `starts` to one of the `accepting` states.
+
+    A move is `(state, digit, next state)`, and a state may have several for one digit. For each number in
+    `breaks`, the machine reads the extra symbol `BREAK` after that many cells.
+    """
+
+    moves: Sequence[Move]
+    accepting: Sequence[int]
+    _: KW_ONLY
+    starts: Sequence[int] = (0,)
+    breaks: Sequence[int] = ()
+
+    BREAK: ClassVar[int] = -2
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, "moves", Moves.of)
+        settle(self, "accepting", digit_set)
+        settle(self, "starts", digit_set)
+        settle(self, "breaks", lambda places: tuple(sorted(integers(places))))
+        if not all(0 <= place <= len(self.cells) for place in self.breaks):
+            raise ParseError(f"{self}: a break comes after 0 to {len(self.cells)} cells")
+
+    @classmethod
+    def from_steps(
+        cls,
+        cells: Cells,
+        start: Hashable,
+        step: Callable[[Any, int], Hashable],
+        accepts: Callable[[Any], object],
+        digits: Iterable[int],
+    ) -> StateMachine:
+        """The machine whose next state is `step(state, digit)`, or None to reject, on the board's digits."""
+        cells, digits = list(cells), list(digits)
+        numbers, moves = {start: 0}, []
+        states, explored = [start], 0
+        for _ in cells:
+            for number in range(explored, explored := len(states)):
+                for digit in digits:
+                    if (after := step(states[number], digit)) is not None:
+                        if after not in numbers:
+                            numbers[after] = len(states)
+                            states.append(after)
+                        moves.append((number, digit, numbers[after]))
+                if len(states) > MAX_STATES:
+                    raise ParseError(f"state machine: there are more states than the limit of {MAX_STATES:,}")
+        return cls(cells, moves, [number for number, state in enumerate(states) if accepts(state)])
+
+    @classmethod
+    def where(cls, cells: Cells, holds: Callable[..., object], digits: Iterable[int]) -> StateMachine:
+        """The machine for the lines of the board's digits for which `holds(*line)`. It tries every line."""
+        cells, digits = list(cells), list(digits)
+        if len(digits) ** len(cells) > MAX_LINES_TRIED:
+            raise ParseError(
+                f"state machine: the lines to try are over the limit of {MAX_LINES_TRIED:,}; use from_steps"
+            )
+        # From the end, so that beginnings with the same endings share a state. State 0 accepts.
+        states = [0 if holds(*line) else None for line in product(digits, repeat=len(cells))]
+        numbers: dict[tuple[int | None, ...], int | None] = {(None,) * len(digits): None}
+        for _ in cells:
+            rows = zip(*[iter(states)] * len(digits), strict=True)
+            states = [numbers.setdefault(row, len(numbers)) for row in rows]
+        moves = [
+            (state, digit, after)
+            for row, state in numbers.items()
+            for digit, after in zip(digits, row, strict=True)
+            if state is not None and after is not None
+        ]
+        return cls(cells, moves, [0], starts=[state for state in states if state is not None])
+
+    def check_fits(self, board: Board) -> None:
+        super().check_fits(board)
+        _subset_exits(self.moves).check_size(self, frozenset(self.starts), len(self.cells) + len(self.breaks))
+
+    def violations(self, board: Board) -> Violations:
+        symbols = faces_in(board, self.cells)
+        for place in reversed(self.breaks):
+            symbols.insert(place, self.BREAK)
+        states, moves = set(self.starts), self.moves
+        for symbol in symbols:
+            low, high = (
+                (symbol, symbol) if symbol != EMPTY else (board.layout.digits[0], board.layout.digits[-1])
+            )
+            spans = (
+                moves[bisect_left(moves, (at, low)) : bisect_left(moves, (at, high + 1))] for at in states
+            )
+            states = {after for span in spans for _, _, after in span}
+        if states.isdisjoint(self.accepting):
+            yield filled(board, self.cells)
+
+    def primitives(self, board: Board) -> Primitives:
+        reader = _machine_reader(self.moves, self.starts, self.accepting, self.breaks, face_shift(board))
+        yield reader._replace(cells=self.cells)
+
+
+@lru_cache(maxsize=64)
+def _subset_exits(moves: Moves) -> _Exits:
+    """A state here is a set of the machine's own."""
+
+    def find(states: frozenset[int]) -> dict[int, frozenset[int]]:
+        targets: dict[int, list[int]] = {}
+        for state in states:
+            for _, digit, after in moves[bisect_left(moves, (state,)) : bisect_left(moves, (state + 1,))]:
+                targets.setdefault(digit, []).append(after)
+        return {digit: known.setdefault(found := frozenset(to), found) for digit, to in targets.items()}
+
+    known: dict[frozenset[int], frozenset[int]] = {}  # Equal states that are one object compare faster.
+    return _Exits(find)
+
+
+@lru_cache(maxsize=128)
+def _machine_reader(
+    moves: Moves, starts: tuple[int, ...], accepting: tuple[int, ...], breaks: tuple[int, ...], shift: int
+) -> Automaton:
+    exits, final = _subset_exits(moves), frozenset(accepting)
+    if not breaks:
+        return Automaton(
+            (),
+            frozenset(starts),
+            lambda state, rank: exits[state].get(rank + shift),
+            lambda state: not final.isdisjoint(state),
+        )
+
+    def past_breaks(read: int, states: frozenset[int]) -> tuple[int, frozenset[int]]:
+        for _ in range(breaks.count(read)):
+            states = exits[states].get(StateMachine.BREAK, frozenset())
+        return read, states
+
+    def step(state: tuple[int, frozenset[int]], rank: int) -> tuple[int, frozenset[int]] | None:
+        after = exits[state[1]].get(rank + shift)
+        return past_breaks(state[0] + 1, after) if after else None
+
+    return Automaton(
+        (), past_breaks(0, frozenset(starts)), step, lambda state: not final.isdisjoint(state[1])
+    )
