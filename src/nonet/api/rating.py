@@ -78,4 +78,12 @@ def rate_many(
 def rating_of(board: Board, backend: Backend, deadline: Deadline, ceiling: float = inf) -> Rating | None:
     """The rating, or None if it is above the ceiling."""
     solution = checked.solution(backend, board, deadline, unique=True)
-    return rate_board(board, solution.cells, deadline, ceiling)
+    if not board.rules:
+        return rate_board(board, solution.cells, deadline, ceiling)
+
+    from nonet.analysis.progress import Game  # A classic puzzle needs neither.
+    from nonet.analysis.steps import rating_with_rules
+
+    game = Game(board, None, backend, deadline)
+    game.solutions = [solution]
+    return rating_with_rules(game, ceiling)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Sequence
+from functools import cache, lru_cache
 
 from nonet.deadline import Deadline
 from nonet.errors import BackendError
@@ -30,7 +31,6 @@ class Results:
         """Each rating, or ABOVE_CEILING."""
         self._hardest = bytearray(count)
         self._used = memoryview(bytearray(8 * count)).cast("Q")
-        self._names = extension.names()
 
     def fill(
         self, part: slice, grids: bytes, ceiling: float, deadline: Deadline, masks: Sequence[int] = ()
@@ -51,8 +51,17 @@ class Results:
 
     def hardest(self, number: int) -> str | None:
         """The name of the first step that is as hard as the grid."""
-        return self._names[self._hardest[number]] if self.tenths[number] else None
+        return _names()[self._hardest[number]] if self.tenths[number] else None
 
     def techniques(self, number: int) -> frozenset[str]:
-        used = self._used[number]
-        return frozenset([name for place, name in enumerate(self._names) if used >> place & 1])
+        return _names_in(self._used[number])
+
+
+@cache
+def _names() -> tuple[str, ...]:
+    return extension.names()
+
+
+@lru_cache(maxsize=4096)
+def _names_in(bits: int) -> frozenset[str]:
+    return frozenset([name for place, name in enumerate(_names()) if bits >> place & 1])

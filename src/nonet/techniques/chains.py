@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from enum import IntEnum
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -36,6 +37,17 @@ class Kind(NamedTuple):
 ONE_DIGIT = Kind(True, False, False, 0, 1)
 BIVALUE = Kind(False, True, False, 0, None)  # Its open chains are rated as mixed ones.
 MIXED = Kind(True, True, True, 5, 5)
+
+
+class _Outcome(IntEnum):
+    """Of two equally complex chains, the earlier outcome wins.
+
+    So a solve never takes a placement: the same links give an elimination that leaves a single.
+    """
+
+    ELIMINATION = 0
+    LOOP = 1
+    PLACEMENT = 2
 
 
 class Links:
@@ -81,28 +93,44 @@ class Wave:
         return path[::-1]
 
 
-def chain(grid: SolvingGrid, kinds: Sequence[Kind] = (ONE_DIGIT, BIVALUE, MIXED)) -> Iterator[Finding]:
+def chain(grid: SolvingGrid) -> Iterator[Finding]:
     """The shortest chain or loop between each two candidates, the easiest first."""
+    kinds = ONE_DIGIT, BIVALUE, MIXED
     links = [Links(grid, kind) for kind in kinds]
     waves = [{start: Wave(own, start, False) for start in sorted(own.strong)} for own in links]
     plan = []
     for number, kind in enumerate(kinds):
         for count in range(4, 2 * len(waves[number]) + 1, 2):
-            plan.append((kind.loop_surcharge + length_surcharge(count), count, number, True, count))
-            if kind.chain_surcharge is not None:  # The candidate that it removes counts at both ends.
-                surcharge = kind.chain_surcharge + length_surcharge(count + 2)
-                plan.append((surcharge, count + 2, number, False, count))
-    for surcharge, _, number, is_loop, count in sorted(plan):
-        weak = links[number].weak
+            # The candidate that a chain settles counts at both ends, whether or not it is one of them.
+            options = [(_Outcome.LOOP, kind.loop_surcharge, count)]
+            if kind.chain_surcharge is not None:
+                options.append((_Outcome.ELIMINATION, kind.chain_surcharge, count + 2))
+                options.append((_Outcome.PLACEMENT, kind.chain_surcharge, count + 2 * (count == 4)))
+            for outcome, base, complexity in options:
+                plan.append((base + length_surcharge(complexity), complexity, number, outcome, count))
+    for surcharge, _, number, outcome, count in sorted(plan):
         for start, wave in waves[number].items():
             grid.check()
-            for end in sorted(end for end in wave.level(count - 1) if end > start):
-                if is_loop and end in weak[start]:
-                    path = wave.path_to(end, count - 1)
-                    if cleared := _cleared_by_loop(grid, path):
-                        yield _loop(grid, path, cleared)._replace(surcharge=surcharge)
-                elif not is_loop and (cleared := sorted(weak[start] & weak[end])):
-                    yield _chain(grid, wave.path_to(end, count - 1), cleared)._replace(surcharge=surcharge)
+            for finding in _findings(grid, links[number], start, wave, outcome, count):
+                yield finding._replace(surcharge=surcharge)
+
+
+def _findings(
+    grid: SolvingGrid, links: Links, start: Mark, wave: Wave, outcome: _Outcome, count: int
+) -> Iterator[Finding]:
+    """The chains of so many candidates from this start that have this outcome."""
+    ends = wave.level(count - 1)
+    if outcome is _Outcome.PLACEMENT:
+        if start in ends:
+            yield _chain_to_itself(grid, wave.path_to(start, count - 1))
+        return
+    for end in sorted(end for end in ends if end > start):
+        if outcome is _Outcome.LOOP and end in links.weak[start]:
+            path = wave.path_to(end, count - 1)
+            if cleared := _cleared_by_loop(grid, path):
+                yield _loop(grid, path, cleared)
+        elif outcome is _Outcome.ELIMINATION and (cleared := sorted(links.weak[start] & links.weak[end])):
+            yield _chain(grid, wave.path_to(end, count - 1), cleared)
 
 
 def _cleared_by_loop(grid: SolvingGrid, path: Sequence[Mark]) -> list[Mark]:
@@ -119,7 +147,7 @@ def _cleared_by_loop(grid: SolvingGrid, path: Sequence[Mark]) -> list[Mark]:
 def _loop(grid: SolvingGrid, path: Sequence[Mark], cleared: Sequence[Mark]) -> Finding:
     even, odd = (listed(statement(grid, mark) for mark in path[first::2]) for first in (0, 1))
     name = "X-cycle" if _is_one_digit(path) else "XY-cycle" if _is_bivalue(path) else "continuous loop"
-    links = alternating([*path, path[0]], True)
+    links = _alternating([*path, path[0]])
     return Finding(
         f"around a closed loop, either {even}, or else {odd}", path, cleared, links=links, name=name
     )
@@ -138,10 +166,20 @@ def _chain(grid: SolvingGrid, path: Sequence[Mark], cleared: Sequence[Mark]) -> 
             f"{second} and {third} see each other, which puts it in {first} or {fourth}"
         )
     else:
-        follows = listed(statement(grid, mark, place % 2 == 0) for place, mark in enumerate(path[1:]))
         ends = " or ".join(statement(grid, mark) for mark in (path[0], path[-1]))
-        reason = f"if {statement(grid, path[0], False)}, then {follows}; that means {ends}"
-    return Finding(reason, path, cleared, units=units, links=alternating(path, True), name=name)
+        reason = f"{_followed(grid, path)}; that means {ends}"
+    return Finding(reason, path, cleared, units=units, links=_alternating(path), name=name)
+
+
+def _chain_to_itself(grid: SolvingGrid, path: Sequence[Mark]) -> Finding:
+    name = "X-chain" if _is_one_digit(path) else "alternating inference chain"
+    reason = f"{_followed(grid, path)} after all"
+    return Finding(reason, path, placements=path[:1], links=_alternating(path), name=name)
+
+
+def _followed(grid: SolvingGrid, path: Sequence[Mark]) -> str:
+    follows = listed(statement(grid, mark, place % 2 == 0) for place, mark in enumerate(path[1:]))
+    return f"if {statement(grid, path[0], False)}, then {follows}"
 
 
 def _remote_pair(grid: SolvingGrid, path: Sequence[Mark], pair: int) -> Finding:
@@ -152,7 +190,7 @@ def _remote_pair(grid: SolvingGrid, path: Sequence[Mark], pair: int) -> Finding:
         f"which gives {names[0]} and {names[-1]} one of each",
         grid.marks(cell_set(cells)),
         grid.marks(grid.seeing(cell_set([cells[0], cells[-1]])), pair),
-        links=alternating(path, True),
+        links=_alternating(path),
         name="remote pair",
     )
 
@@ -190,8 +228,8 @@ def _is_bivalue(path: Sequence[Mark]) -> bool:
     return all(first[0] == second[0] for first, second in zip(path[::2], path[1::2], strict=True))
 
 
-def alternating(path: Sequence[Mark], starts_strong: bool) -> list[tuple[Mark, Mark, bool]]:
-    return [(a, b, (place % 2 == 0) == starts_strong) for place, (a, b) in enumerate(pairwise(path))]
+def _alternating(path: Sequence[Mark]) -> list[tuple[Mark, Mark, bool]]:
+    return [(a, b, place % 2 == 0) for place, (a, b) in enumerate(pairwise(path))]
 
 
 def statement(grid: SolvingGrid, mark: Mark, is_true: bool = True) -> str:

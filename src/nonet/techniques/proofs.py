@@ -59,7 +59,7 @@ def _refutation(branch: Branch, nodes: list[int]) -> str:
 
 def _case(branch: Branch, nodes: list[int], conclusion: int) -> str:
     if len(nodes) == 1:
-        return f"if {_stated(branch, conclusion)}, there is nothing to show"
+        return f"if {_stated(branch, conclusion)}, that settles it"
     steps = [*_milestones(branch, nodes[1:-1]), _stated(branch, conclusion)]
     return f"if {_stated(branch, branch.assumption)}, then {listed(steps)}"
 

@@ -92,7 +92,8 @@ def _naked_with_extras(
     others = unit.cells & grid.unsolved & ~roof
     for chosen, digits in locked_sets([(cell, grid.masks[cell]) for cell in members(others)], size, extras):
         cells = cell_set(chosen)
-        if cleared := grid.marks(others & ~cells, digits):
+        if grid.marks(others & ~cells, digits):
+            cleared = grid.marks(grid.seeing(roof | cells), digits)
             reason = (
                 f"{way_out.reason}, which with {grid.named(cells)} uses up {grid.spelled(digits)} in {unit}"
             )

@@ -33,8 +33,9 @@ inline std::optional<Patch> naked_with_extras(const Grid& grid, int house, const
     const Mask others = kAllNine ^ roof.places_in(house);
     Patch cleared{};
     auto is_useful = [&](Mask places, Mask digits) {
-        cleared = {cells_at(house, others ^ places), digits};
-        return bool(grid.holding(cleared));
+        if (!grid.holding({cells_at(house, others ^ places), digits})) return false;
+        cleared = {grid.seeing(roof.cells | cells_at(house, places)), digits};
+        return true;
     };
     if (!extend_set(options, usable_in_set(options, size) & others, size, size - 1, 0, roof.extras, is_useful)) return {};
     return cleared;
