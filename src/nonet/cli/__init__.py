@@ -34,6 +34,7 @@ COMMANDS = {
     "minimize": "remove the givens that a puzzle does not need",
     "canonical": "write the form that all shuffled copies of a puzzle share",
     "dedupe": "drop the puzzles that are shuffled copies of others",
+    "rate": "say how hard puzzles are for a person",
     "generate": "make new puzzles",
     "book": "make a printable book of new puzzles, or of your own",
     "render": "draw puzzles as SVG or PDF",
