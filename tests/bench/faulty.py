@@ -49,6 +49,19 @@ class Faulty(Backend):
         time.sleep(deadline.remaining() + 0.01)
         return honest
 
+    def nap(self, honest, deadline):
+        time.sleep(0.1)
+        return honest
+
+    def work_on_one_core(self, honest, deadline):
+        cores = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, [min(cores)])
+        until = time.thread_time() + 0.05
+        while time.thread_time() < until:
+            pass
+        os.sched_setaffinity(0, cores)
+        return honest
+
     def import_late(self, honest, deadline):
         self.stats.conflicts += 1000 * ("wave" not in sys.modules)
         importlib.import_module("wave")

@@ -56,3 +56,25 @@ def test_the_code_in_the_manual_runs():
     assert len(blocks) >= 2
     for block in blocks:
         exec(block, {})
+
+
+def test_as_plugins_of_solve_and_encode():
+    assert run_nonet("solve", "--plugin", BACKEND, "-b", "cover", P).stdout == S + "\n"
+    written = run_nonet("encode", "--plugin", ENCODING, "--encoding", "mirrored", "--full", P)
+    assert written.returncode == 0 and "\np cnf " in written.stdout
+
+
+def test_a_plugin_can_take_a_batch_whole(compare, puzzles, saved):
+    Path("batched.py").write_text("""
+from nonet.solvers import register_backend
+from nonet.solvers.backtrack import BacktrackBackend
+
+class Batched(BacktrackBackend):
+    def search_many(self, boards, limit, deadline, stats):
+        stats.conflicts = len(boards)
+        return [self.search(board, limit, deadline, stats) for board in boards]
+
+register_backend("batched", Batched)
+""")
+    compare(puzzles, "--plugin", "batched.py", "-b", "batched", "--mode", "throughput", "--out", "run.jsonl")
+    assert [(result["conflicts"], result["counts"]) for result in saved()] == [(7, [1] * 7)]

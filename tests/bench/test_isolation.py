@@ -110,3 +110,9 @@ def test_a_disagreement_fails_the_run_and_its_later_reports(compare, puzzles, fa
 def test_denying_a_generated_puzzle_is_wrong_even_with_no_rival(compare, faulty):
     run = compare("--family", "4x4:count=1", *faulty("fault=deny,always=yes"), status=3)
     assert "found no solution, and there is one" in run.words
+
+
+def test_a_plugin_that_raises_is_shown_as_failed_with_its_traceback(compare, puzzles, faulty):
+    run = compare(puzzles, *faulty("fault=throw,always=yes"))
+    assert "0 0 7 failed failed failed" in run.words and ">10s" not in run.words
+    assert "Traceback" in run.words and "in throw raise RuntimeError" in run.words

@@ -19,7 +19,9 @@ import pytest
 from markdown_it import MarkdownIt
 from support import STORED
 
+from nonet.bench import journal
 from nonet.bench.report.ranking import DRIFT_IN_TURNS
+from nonet.bench.report.summary import Report
 
 FROZEN = STORED
 AWKWARD = "=1+1|[red]<script>alert(1)</script>$\\input{x}$_%&#*a*\x1b[2J\n数"
@@ -104,7 +106,7 @@ def test_drift_between_processes_widens_the_interval(compare):
     assert "a is best" in compare("--report", steady).words
     drifting = write_run({"a": [(0.8, 1, 1.3)] * 50, "b": [(1.3, 0.9, 1.1)] * 50}, repeat=3)
     assert "could be chance" in compare("--report", drifting).words
-    assert "could be chance" in compare("--report", write_run({"a": [1] * 50, "b": [1.1] * 50})).words
+    assert "could be chance" in compare("--report", write_run({"a": [1] * 50, "b": [1.05] * 50})).words
 
 
 def test_a_lead_from_one_lucky_puzzle_or_too_few_is_not_called_real(compare):
@@ -222,3 +224,68 @@ def test_a_terminal_gets_live_progress(puzzles):
         )
         shown = re.sub(r"\x1b\[[0-9;?]*\w", "", screen.read(1 << 16).decode())
     assert "7/7 7 solved, 0 timed out, 0 failed" in shown
+
+
+SWEEP = ["sat:solver=glucose4", "sat:solver=minisat22", "Mine=program:command=/home/me/bin/solve -q", "cpsat"]
+
+
+@pytest.fixture
+def two_sets():
+    """Backend k takes k + 1 seconds on the first set, and ten times that on the second."""
+    lines = []
+    for scale, name in [(1, "/home/me/sets/easy.txt"), (10, "hard")]:
+        times = {spec: [scale * pace] * 12 for pace, spec in enumerate(SWEEP, 1)}
+        lines.append(
+            list(map(json.loads, Path(write_run(times, name=name, timeout=100)).read_text().splitlines()))
+        )
+    (header, *first), (other, *second) = lines
+    header["sets"] += other["sets"]
+    Path("run.jsonl").write_text("".join(json.dumps(line) + "\n" for line in [header, *first, *second]))
+    return "run.jsonl"
+
+
+def test_one_table_spans_all_sets(compare, two_sets):
+    shown = compare("--report", two_sets).words
+    assert "backend easy.txt hard solved x best" in shown
+    assert "sat minisat22 2.00s 20.0s 24 2.00 Mine 3.00s 30.0s 24 3.00" in shown
+
+
+@pytest.mark.parametrize("flags", [[], ["--markdown", "-"], ["--latex", "-"]])
+def test_no_absolute_path_is_shown(compare, two_sets, flags):
+    shown = compare("--report", Path(two_sets).resolve(), "--stats", *flags).out
+    assert "easy.txt" in shown and "/home" not in shown and os.getcwd() not in shown
+
+
+def test_a_report_picks_and_relabels_sets_and_backends(compare, two_sets):
+    flags = ["--set", "Warm-up=easy*", "-b", "Mine", "-b", "G=sat:solver=glucose4"]
+    rows = figures(compare, two_sets, *flags)
+    assert [(row["set_label"], row["label"]) for row in rows.values()][:-1] == [
+        ("Warm-up", "G"),
+        ("Warm-up", "Mine"),
+    ]
+    assert rows[SWEEP[2]]["ratio"] == "3.0"
+    alone = figures(compare, write_run({"a": [1] * 12, "b": [3] * 12}, "alone.jsonl"))
+    assert float(rows[SWEEP[2]]["ratio_low"]) < float(alone["b"]["ratio_low"]), "a filter made a lead surer"
+    assert "no backend of the run matches 'mip'" in compare("--report", two_sets, "-b", "mip", status=2).err
+    assert "no set of the run matches 'x'" in compare("--report", two_sets, "--set", "x", status=2).err
+
+
+def test_each_latex_table_has_a_label_of_its_own(compare, two_sets):
+    text = compare("--report", two_sets, "--stats", "--latex", "-").out
+    labels = re.findall(r"\\label\{([a-z0-9:-]+)\}", text)
+    assert len(set(labels)) == text.count(r"\begin{table}") == 7
+    assert {"tab:set:easy-txt", "tab:set:hard:effort", "tab:all-sets"} <= set(labels)
+
+
+def test_a_plot_names_every_backend_or_says_how_many_it_shows():
+    pytest.importorskip("matplotlib")
+    from nonet.bench.report.plots import every_plot
+
+    times = {f"b{number}": [number + 1] for number in range(14)} | {
+        "slow": ["timeout"],
+        "no": ["unsupported"],
+    }
+    cactus, scatter, hardness = every_plot(Report({"": journal.load(write_run(times, timeout=100))}))
+    for plot in cactus, hardness:
+        assert {text.get_text().split()[0] for text in plot.figure.legends[0].get_texts()} >= times.keys()
+    assert "the closest 12 of 15 rivals" in scatter.figure.get_suptitle()

@@ -86,7 +86,8 @@ def test_a_results_file_cannot_start_a_program(compare, flags):
     whole = RUN.read_text()
     Path("mine.py").write_text("open('ran', 'w').close()")
     external = whole.replace('["backtrack"]', '["external:command=true"]')
-    for text in external, whole.replace('"plugins": []', '"plugins": ["mine.py"]'):
+    program = whole.replace('["backtrack"]', '["Mine=program:command=true"]')
+    for text in external, program, whole.replace('"plugins": []', '"plugins": ["mine.py"]'):
         RUN.write_text(text)
         assert "may not start a program" in compare("--out", RUN, "--resume", status=2).err
         compare("--report", RUN)
@@ -142,3 +143,13 @@ def test_a_damaged_line_is_named(compare, line, change, complaint):
     RUN.write_text("\n".join(lines) + "\n")
     error = compare("--report", RUN, status=2).err
     assert f"run.jsonl, line {line}: " in error and complaint in error
+
+
+def test_a_file_of_version_1_resumes(compare, saved):
+    kept = "".join(FROZEN.read_text().splitlines(keepends=True)[:-4])
+    RUN.write_text(kept)
+    assert "unfinished" not in compare("--out", RUN, "--resume").words
+    assert RUN.read_text().startswith(kept)
+    assert [(one["status"], "cpu_seconds" in one) for one in saved()] == [
+        ("solved", n >= 8) for n in range(12)
+    ]

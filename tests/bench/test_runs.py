@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import STORED, P, S, available_backends, changed, is_available
+from support import STORED, P, S, available_backends, changed, is_available, run_nonet
 
 import nonet
 from nonet.bench.labels import backend_labels as labels
@@ -113,6 +113,28 @@ def test_an_external_solver_enters_a_sweep(compare, puzzles, saved):
     assert [result["counts"] for result in saved()] == [[1]] * 4
 
 
+@pytest.mark.skipif(not shutil.which("qqwing"), reason="needs the program qqwing")
+def test_a_program_enters_with_its_launch_apart(compare, puzzles, saved):
+    flags = [f"Mine={puzzles}", "-b", "QQ=program:command=qqwing --solve --one-line"]
+    run = compare(*flags, "--mode", "throughput", "--out", "run.jsonl")
+    [result] = saved()
+    assert "Mine: 7 puzzles" in run.words and "QQ 7 0 0" in run.words
+    assert 0 < result["launch_seconds"] <= result["wall_seconds"] - result["seconds"] + 1e-9
+    assert "only --task first" in compare(*flags, "--task", "unique").words
+
+
+def test_stats_and_encode_explain_their_clause_counts(compare, puzzles, saved):
+    assert "each clause once" in compare(puzzles, "-b", "sat", "--stats", "--out", "run.jsonl").words
+    written = run_nonet("encode", "--full", "." * 81).stdout
+    assert f"c {saved()[0]['clauses']} clauses are distinct" in written and "p cnf 729 11988" in written
+
+
+@pytest.mark.skipif(not is_available("propagate"), reason="too slow without the engine")
+def test_the_hard_16x16s_are_unique():
+    [(_, board)] = family("hard16", 0, 1)
+    assert (board.size, nonet.count_solutions(board, limit=2)) == (16, 1) and board.cells.count(0) > 150
+
+
 def test_sweeps():
     assert list(
         contenders(["sat:solver=glucose4|minisat22,amo=ladder|product", "backtrack", "backtrack"])
@@ -124,6 +146,7 @@ def test_sweeps():
         "backtrack",
     ]
     assert len(contenders(["sat:encoding=*,amo=*"])) == 4 * 6
+    assert list(contenders(["IP=mip:solver=*"])) == ["IP=mip:solver=highs", "IP=mip:solver=scip"]
     assert "sat:solver=kissat404" in contenders(["sat:solver=*"])
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from math import inf
@@ -130,6 +129,8 @@ def checked(values: Mapping[str, Any]) -> dict[str, Any]:
 
 def read_experiment(path: str) -> dict[str, Any]:
     """The settings in a TOML file. Paths in it start from the file's own folder."""
+    import tomllib  # Every worker imports this module.
+
     try:
         with open(path, encoding="utf-8-sig") as file:
             values = tomllib.loads(file.read())

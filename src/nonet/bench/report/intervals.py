@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
-from math import ceil, comb, log2, sqrt
-from statistics import NormalDist
+from math import ceil, comb, log2
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +14,9 @@ Floats = NDArray[np.float64]
 
 _RISK = 0.05
 """The chance that any interval of a table misses its ratio."""
-_RESAMPLES = 20_000
+_FEWEST_DRAWS, _MOST_DRAWS, _DRAWS_IN_A_TAIL = 4000, 40_000, 10
 _MOST_BLOCKS = 200
-"""Longer sets are resampled in blocks of neighbouring cases, which also share the machine's slow spells."""
+"""Longer sets are drawn in blocks of neighbouring cases, which also share the machine's slow spells."""
 
 
 class Ratio(NamedTuple):
@@ -48,23 +47,30 @@ def pairs_among(backends: int) -> int:
 
 
 def fewest_cases(comparisons: int) -> int:
-    """With fewer, one of two equal backends wins every case too often, and resampling cannot see that."""
+    """With fewer, one of two equal backends wins every case more often than the risk allows."""
     return 1 + ceil(log2(comparisons / _RISK))
 
 
 def ratios(others: Sequence[Sample], base: Sample, comparisons: int) -> list[Ratio]:
-    """Each one's total over the base's, by a paired bootstrap with Bonferroni's correction."""
+    """Each one's total over the base's, with Bonferroni's correction.
+
+    An interval spans the ratios of random halves of the cases, which inverts a paired permutation test.
+    Unlike a bootstrap, that keeps to its risk on few cases and on skewed times.
+    """
     values = [float(other.seconds.sum() / base.seconds.sum()) for other in others]
     if len(base.seconds) < fewest_cases(comparisons):
         return list(map(Ratio, values))
-    blocks = min(len(base.seconds), _MOST_BLOCKS)
+    blocks, tail = min(len(base.seconds), _MOST_BLOCKS), _RISK / 2 / comparisons
     starts = np.arange(blocks) * len(base.seconds) // blocks
-    tail, chance = _tail(_RISK / 2 / comparisons, blocks), np.random.default_rng(0)
+    halves = _halves(blocks, min(_MOST_DRAWS, max(_FEWEST_DRAWS, ceil(_DRAWS_IN_A_TAIL / tail))))
+    chance = np.random.default_rng(0)
 
     def totals(sample: Sample) -> Floats:
         by_block = np.add.reduceat([sample.least, sample.most], starts, axis=1)
-        return np.asarray(by_block @ _draws(blocks) * chance.lognormal(0, sample.drift, _RESAMPLES))
+        return np.asarray(by_block @ halves * chance.lognormal(0, sample.drift, halves.shape[1]))
 
+    # The empty half has no ratio, and counts as lying beyond both ends.
+    tail = max(0.0, tail - 0.5**blocks)
     base_least, base_most = totals(base)
     intervals = [
         (float(np.quantile(least / base_most, tail)), float(np.quantile(most / base_least, 1 - tail)))
@@ -74,13 +80,7 @@ def ratios(others: Sequence[Sample], base: Sample, comparisons: int) -> list[Rat
 
 
 @lru_cache(maxsize=1)
-def _draws(blocks: int) -> Floats:
-    """How often each block is in each resample."""
-    return np.random.default_rng(1).multinomial(blocks, [1 / blocks] * blocks, _RESAMPLES).T.astype(float)
-
-
-def _tail(risk: float, count: int) -> float:
-    """Hesterberg's expanded percentile: a bootstrap of few cases is as narrow as z is against Student's t."""
-    z, freedom = NormalDist().inv_cdf(1 - risk), count - 1
-    t = z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
-    return NormalDist().cdf(-t * sqrt(count / freedom))
+def _halves(blocks: int, draws: int) -> Floats:
+    """A column for each draw, with a 1 for each block in it. None is empty."""
+    chosen = np.random.default_rng(1).integers(2, size=(blocks, draws), dtype=bool)
+    return np.asarray(chosen[:, chosen.any(axis=0)], float)

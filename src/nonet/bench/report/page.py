@@ -19,7 +19,7 @@ _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _TERMS = (
     "A puzzle's time is the median of its repeats.",
     "PAR-2 is the mean time, with each unsolved puzzle counted as twice the timeout.",
-    "x best is a backend's PAR-2 over the lowest. Its interval is from a bootstrap over puzzles.",
+    "x best is a backend's PAR-2 over the lowest. Its interval is from a paired permutation test.",
     "The intervals of a table hold together with 95% confidence, and allow for drift between processes.",
     "A time is wall time, less any wait for a core that other processes held.",
     "The virtual best takes the quickest backend for each puzzle.",

@@ -14,7 +14,7 @@ from nonet.bench.report.intervals import Floats, Ratio, Sample, pairs_among, rat
 from nonet.bench.results import SOLVED, TIMED_OUT, UNSUPPORTED, Result
 
 VIRTUAL_BEST = "virtual best"
-DRIFT_IN_TURNS, DRIFT_APART = 0.04, 0.07
+DRIFT_IN_TURNS, DRIFT_APART = 0.03, 0.07
 """The least that a whole process is taken to run fast or slow by, as a standard deviation.
 
 The first is for backends that took turns puzzle by puzzle, and the second for those timed at other moments.

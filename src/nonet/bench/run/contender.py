@@ -11,7 +11,7 @@ from nonet.bench.results import COUNTERS, PHASES, SOLVED, TIMED_OUT, Result
 from nonet.bench.run.host import peak_bytes
 from nonet.bench.run.jobs import Case, Job
 from nonet.bench.run.judging import judge
-from nonet.bench.run.meter import Meter
+from nonet.bench.run.meter import Meter, Reading
 from nonet.bench.run.timing import Attempt, Stopwatch
 from nonet.board import Board
 from nonet.deadline import Deadline
@@ -28,6 +28,7 @@ _BURST_SECONDS = 0.02
 """Quick cases run back to back for this long, since reporting after each would leave the caches cold."""
 _QUICK_SECONDS = 0.001
 """Below this, refilling the caches after another process has run is a large part of a timing."""
+_SHORT_AGAINST_A_TICK = 0.0003
 
 
 class Contender:
@@ -89,13 +90,13 @@ class Contender:
     def _retake(self, case: Case, first: Attempt) -> Attempt | None:
         """A quick timing that was disturbed, taken again. For a slow one, CPU time is remedy enough."""
         reading = first.reading
-        if not self._spare or not reading.is_disturbed or reading.wall - reading.lost > _QUICK_SECONDS:
+        if not self._spare or not _is_spoiled(reading) or reading.wall - reading.lost > _QUICK_SECONDS:
             return None
         if self._status(case, first) != SOLVED:
             return None
         self._warm_caches(case)
         second = self._attempt(self._spare, case)
-        return None if second.reading.is_disturbed or isinstance(second.answers, Exception) else second
+        return None if _is_spoiled(second.reading) or isinstance(second.answers, Exception) else second
 
     def _attempt(self, stopwatch: Stopwatch, case: Case) -> Attempt:
         self._announce(case.number)
@@ -146,6 +147,10 @@ class Contender:
         unexplained = max(0.0, seconds - result.setup_seconds - result.encode_seconds)
         result.search_seconds = result.search_seconds or unexplained
         return result
+
+
+def _is_spoiled(reading: Reading) -> bool:
+    return reading.is_disturbed or (reading.has_tick and reading.wall < _SHORT_AGAINST_A_TICK)
 
 
 def _kind(board: Board) -> object:

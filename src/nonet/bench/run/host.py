@@ -13,6 +13,7 @@ from nonet.bench.results import Host
 from nonet.bench.run import procfs
 
 _PACKAGES = ("python-sat", "ortools", "numpy")
+_CORE_FIELD = 36
 
 
 def this_host(workers: int) -> Host:
@@ -61,3 +62,18 @@ def limit_memory(megabytes: int | None) -> None:
     with suppress(ValueError, OverflowError):  # The limit is tighter already.
         resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def current_core() -> int | None:
+    """The core that this thread is on, if the system tells."""
+    status = procfs.words("/proc/thread-self/stat")
+    after_name = " ".join(status).rpartition(")")[2].split()
+    return int(after_name[_CORE_FIELD]) if after_name else None
+
+
+def move_to(core: int | None) -> None:
+    """Go on running on this core, without being bound to it: a backend may want them all."""
+    if sys.platform == "linux" and core is not None and core in (allowed := os.sched_getaffinity(0)):
+        with suppress(OSError):
+            os.sched_setaffinity(0, [core])
+            os.sched_setaffinity(0, allowed)

@@ -25,6 +25,8 @@ class Reading(NamedTuple):
     """The part of `wall` that went to other processes."""
     doubt: float = 0.0
     """The part of `lost` that is inferred, and not on the kernel's record."""
+    has_tick: bool = False
+    """Whether the kernel's timer went off. That passes for CPU time, and can double a very short timing."""
 
     @property
     def is_disturbed(self) -> bool:
@@ -44,6 +46,10 @@ if sys.platform != "linux":
     Meter = PlainMeter
 else:
     from resource import RUSAGE_CHILDREN, RUSAGE_THREAD, getrusage
+    from time import clock_gettime
+
+    _CLOCK_MONOTONIC_COARSE = 6
+    """It advances only at a tick of the timer. The `time` module has no name for it."""
 
     class Meter(PlainMeter):
         """For the thread that makes it."""
@@ -55,13 +61,14 @@ else:
             self._queued = _seconds_queued()
             self._sleeps = getrusage(RUSAGE_THREAD).ru_nvcsw
             self._own_cpu = thread_time()
+            self._tick = clock_gettime(_CLOCK_MONOTONIC_COARSE)
             super().start()
 
         def stop(self) -> Reading:
             wall, cpu, *_ = super().stop()
             own_cpu, margin = thread_time() - self._own_cpu, _TOLERANCE * wall
             if wall - cpu <= margin and wall < _SHORTEST_WITH_HELPERS:
-                return Reading(wall, cpu)
+                return Reading(wall, cpu, has_tick=clock_gettime(_CLOCK_MONOTONIC_COARSE) > self._tick)
             has_slept = getrusage(RUSAGE_THREAD).ru_nvcsw > self._sleeps
             queued = _seconds_queued() - self._queued
             (ran_before, queued_before), self._children = self._children, _children_seconds()

@@ -41,7 +41,7 @@ def run_locally(run: Run, sets: Sequence[PuzzleSet], workers: int) -> Generator[
     def supervise() -> None:
         try:
             for heat in iter(next_heat, None):
-                for results in measure(heat, stop):
+                for results in measure(heat, stop, is_alone=workers == 1):
                     arrivals.put(results)
         except BaseException as error:
             arrivals.put(error)
@@ -87,7 +87,7 @@ def run_on_cluster(run: Run, sets: Sequence[PuzzleSet], address: str) -> Generat
 def _measure_slice(heat: Heat, workers: int, seconds: float) -> Delivery:
     results: list[Result] = []
     started = monotonic()
-    with closing(measure(heat, Event())) as arrivals:
+    with closing(measure(heat, Event(), is_alone=workers == 1)) as arrivals:
         for arrival in arrivals:
             results += arrival
             if monotonic() - started >= seconds:

@@ -26,7 +26,7 @@ from nonet.solvers.child import Child, describe_exit
 _STARTUP_SECONDS = 60.0
 _GRACE_SECONDS = 1.0
 """How long after its timeout a search may take to stop by itself."""
-_POLL_SECONDS = 0.1
+_POLL_SECONDS, _IDLE_POLL_SECONDS = 0.1, 0.005
 
 
 class Supervisor:
@@ -37,12 +37,16 @@ class Supervisor:
         self._pending = {case.number: case for case in job.cases}
         self._worker: _Worker | None = None
 
-    def turn(self, numbers: Sequence[int], stop: Event) -> Generator[list[Result]]:
+    def start(self) -> _Worker:
+        """The worker, which is started if there is none. It leaves the job alone until its first turn."""
+        self._worker = self._worker or _Worker(self._job.only(self._pending))
+        return self._worker
+
+    def turn(self, numbers: Sequence[int], core: int | None, stop: Event) -> Generator[list[Result]]:
         """One result for each of these cases that is still due, a few at a time, until `stop` is set."""
         while (due := [number for number in numbers if number in self._pending]) and not stop.is_set():
-            self._worker = self._worker or _Worker(self._job.only(self._pending))
             try:
-                for results in self._worker.turn(due, stop):
+                for results in self.start().turn(due, core, stop):
                     yield self._settled(results)
                     if results[-1].message == OUT_OF_MEMORY:
                         self.close()
@@ -87,7 +91,7 @@ class _Worker:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._replies: SimpleQueue[list[Result] | None] = SimpleQueue()
-        self._requests: SimpleQueue[Sequence[int] | None] = SimpleQueue()
+        self._requests: SimpleQueue[tuple[Sequence[int], int | None] | None] = SimpleQueue()
         with ExitStack() as cleanup:
             cleanup.callback(self._requests.put, None)
             self._log = cleanup.enter_context(tempfile.TemporaryFile(buffering=0))
@@ -107,9 +111,16 @@ class _Worker:
             self._cleanup = cleanup.pop_all()
         Thread(target=self._converse, daemon=True).start()
 
-    def turn(self, numbers: Sequence[int], stop: Event) -> Generator[list[Result]]:
+    def wait_until_idle(self, stop: Event) -> None:
+        """Until Python has started up there, or has failed to, which the first turn will show."""
+        give_up = monotonic() + _STARTUP_SECONDS
+        while not MARKER.unpack_from(self._marker)[1] and self._process.poll() is None:
+            if stop.wait(_IDLE_POLL_SECONDS) or monotonic() > give_up:
+                return
+
+    def turn(self, numbers: Sequence[int], core: int | None, stop: Event) -> Generator[list[Result]]:
         """The worker's results for these cases. Raises _Lost if it dies or hangs."""
-        self._requests.put(numbers)
+        self._requests.put((numbers, core))
         # Between cases the worker is validating answers, which is not the backend's time.
         patience = {STARTING: _STARTUP_SECONDS, WARMING_UP: WARM_UP_SECONDS, BETWEEN: inf}
         marker, since = (STARTING, 0), monotonic()
@@ -139,11 +150,12 @@ class _Worker:
         assert self._process.stdin is not None and self._process.stdout is not None
         try:
             with suppress(OSError, ValueError, EOFError, pickle.UnpicklingError):
-                pickle.dump(self._job, self._process.stdin)
-                while numbers := self._requests.get():
-                    pickle.dump(numbers, self._process.stdin)
+                for number, request in enumerate(iter(self._requests.get, None)):
+                    if not number:
+                        pickle.dump(self._job, self._process.stdin)
+                    pickle.dump(request, self._process.stdin)
                     self._process.stdin.flush()
-                    last = None
+                    numbers, last = request[0], None
                     while last != numbers[-1]:
                         self._replies.put(results := pickle.load(self._process.stdout))
                         last = results[-1].case

@@ -1,4 +1,4 @@
-"""The worker process: reads a pickled Job and then the case numbers of each turn, and writes pickled results.
+"""The worker process: reads a pickled Job and then each turn's case numbers and core, and writes results.
 
 `supervisor.py` is the other end.
 """
@@ -11,8 +11,8 @@ import pickle
 import struct
 from itertools import count
 
-from nonet.bench.run.contender import Contender
-from nonet.bench.run.host import limit_memory
+from nonet.bench.run.contender import STARTING, Contender
+from nonet.bench.run.host import limit_memory, move_to
 from nonet.bench.run.jobs import Job
 from nonet.solvers.plugins import load_plugins
 
@@ -28,12 +28,19 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # A solver that reads its input must not take a request.
     os.dup2(2, 1)  # What a solver prints must not end up among the replies.
     marker, stages = mmap.mmap(2, MARKER.size), count(1)
+
+    def announce(stage: int) -> None:
+        MARKER.pack_into(marker, 0, stage, next(stages))
+
+    announce(STARTING)
     job: Job = pickle.load(requests)
     limit_memory(job.settings.memory)
     load_plugins(job.settings.plugins)
-    contender = Contender(job, lambda stage: MARKER.pack_into(marker, 0, stage, next(stages)))
+    contender = Contender(job, announce)
     while True:
-        for results in contender.turn(pickle.load(requests)):
+        numbers, core = pickle.load(requests)
+        move_to(core)
+        for results in contender.turn(numbers):
             pickle.dump(results, replies)
             replies.flush()
 
