@@ -44,3 +44,6 @@ def scan_lines(data: bytes, start: int, /) -> tuple[bytes, int]:
 
 def format_lines(cells: _Buffer, /) -> bytes:
     """One line a grid, ended by LF, with `.` for an empty cell."""
+
+def model_digits(model: list[int], size: int, /) -> bytes:
+    """The grid of a SAT model whose first literals, in order, are about each cell and digit."""

@@ -43,6 +43,13 @@ def format_lines(cells: bytes) -> bytes:
     return b"".join(grid + b"\n" for grid in split_grids(cells.translate(_SYMBOLS)))
 
 
+def model_digits(model: list[int], size: int) -> bytes:
+    """The grid of a SAT model, of side 9 at most, in which `index * size + digit` places a digit."""
+    if not kernel.WHY_MISSING:
+        return kernel.extension.model_digits(model, size)
+    return bytes([(literal - 1) % size + 1 for literal in model[: size**3] if literal > 0])
+
+
 def check_grids(answers: Any, puzzles: Any) -> bytearray:
     """For two buffers of grids, one byte a pair: 1 if the answer solves the puzzle, else 0."""
     if kernel.WHY_MISSING:

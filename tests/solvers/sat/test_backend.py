@@ -10,6 +10,7 @@ import nonet
 from nonet import BackendError, Board, TimeLimit
 from nonet.analysis.generation import random_fill, shuffled
 from nonet.encodings.at_most_one import SCHEMES
+from nonet.native import kernel, packed
 from nonet.solvers import Deadline, Stats, checked
 from nonet.solvers.registry import new_backend
 from nonet.solvers.sat import session, solver_names
@@ -147,7 +148,7 @@ def test_a_line_gets_the_verdict_of_its_board(monkeypatch, conflicts):
     backend = new_backend("sat")
     for seed in range(8):
         unique = str(nonet.generate(seed=seed))
-        assert nonet.solve(unique, unique=True, backend=backend) == nonet.solve(unique, backend="backtrack")
+        assert nonet.solve(unique, backend=backend) == nonet.solve(unique, backend="backtrack")
         assert nonet.is_solution(nonet.solve(TWO_SOLUTIONS, backend=backend), TWO_SOLUTIONS)
         with pytest.raises(nonet.MultipleSolutions):
             nonet.solve(unique.replace(unique.strip(".")[0], ".", 1), unique=True, backend=backend)
@@ -157,6 +158,16 @@ def test_a_line_gets_the_verdict_of_its_board(monkeypatch, conflicts):
 
 
 def test_a_wrong_answer_to_a_line_is_caught(monkeypatch):
-    monkeypatch.setattr(session.Session, "_grid", lambda _: bytes(Board.parse(S).cells[::-1]))
+    monkeypatch.setattr(session, "model_digits", lambda *_: bytes(Board.parse(S).cells[::-1]))
     with pytest.raises(nonet.WrongAnswer):
         nonet.solve(P, backend=new_backend("sat"))
+
+
+@pytest.mark.parametrize("why_missing", [None, "it was hidden by a test"])
+def test_a_model_is_read_alike_with_and_without_the_kernel(monkeypatch, why_missing):
+    monkeypatch.setattr(kernel, "WHY_MISSING", why_missing or kernel.WHY_MISSING)
+    for size in (1, 4, 6, 9):
+        cells = nonet.solve(Board(bytes(size * size)), backend="backtrack").cells
+        holding = {index * size + digit for index, digit in enumerate(cells)} | {size**3 + 1}
+        model = [variable if variable in holding else -variable for variable in range(1, size**3 + 3)]
+        assert packed.model_digits(model, size) == bytes(cells)

@@ -193,6 +193,24 @@ PyObject* format_lines(PyObject* args) {
     return lines;
 }
 
+PyObject* model_digits(PyObject* args) {
+    PyObject* model;
+    int size;
+    if (!PyArg_ParseTuple(args, "O!i", &PyList_Type, &model, &size)) return nullptr;
+    require(size >= 1 && size <= 9, "the side is from 1 to 9");
+    require(PyList_Size(model) >= size * size * size, "a model has a literal for each cell and digit");
+    char digits[kCells] = {};
+    for (int cell = 0; cell < size * size; ++cell) {
+        for (int digit = 1; digit <= size && !digits[cell]; ++digit) {
+            PyObject* literal = PyList_GetItem(model, size * cell + digit - 1);
+            require(PyLong_CheckExact(literal), "a literal is an int");
+            int overflow;
+            if (PyLong_AsLongAndOverflow(literal, &overflow) > 0) digits[cell] = digit;
+        }
+    }
+    return PyBytes_FromStringAndSize(digits, size * size);
+}
+
 PyMethodDef methods[] = {
     method<isas>("isas"),
     method<solve>("solve"),
@@ -203,6 +221,7 @@ PyMethodDef methods[] = {
     method<remove_clues>("remove_clues"),
     method<scan_lines>("scan_lines"),
     method<format_lines>("format_lines"),
+    method<model_digits>("model_digits"),
     {},
 };
 

@@ -21,7 +21,7 @@ from nonet.solvers.cnf import CnfBackend
 from nonet.solvers.protocol import SatSettings, Stats, choice
 from nonet.solvers.sat.engine import SOLVERS
 from nonet.solvers.sat.listing import by_blocking, by_splitting
-from nonet.solvers.sat.session import Session
+from nonet.solvers.sat.session import EmptyGrid, Session
 from nonet.solvers.sat.solver import solver_names
 
 _LARGEST_REUSED_SIZE = 9
@@ -47,6 +47,7 @@ class SatBackend(CnfBackend):
         self.solver = choice(self.name, "solver", solver, solver_names())
         traits = SOLVERS[solver]
         self.reuse = self._switch("reuse", reuse) and traits.incremental and traits.budget
+        self._empty_grids: dict[Box, EmptyGrid] = {}
         self._idle: dict[Box, deque[Session]] = defaultdict(partial(deque, maxlen=_MOST_IDLE_SESSIONS))
 
     def version(self) -> str:
@@ -71,28 +72,22 @@ class SatBackend(CnfBackend):
             grids.close()
 
     def solve_line(self, line: str, unique: bool, deadline: Deadline | None) -> str | None:
-        if not self.reuse or type(self) is not SatBackend:  # A subclass may search in its own way.
+        if unique or not self.reuse or type(self) is not SatBackend:  # A subclass may search in its own way.
             return super().solve_line(line, unique, deadline)
         cells, stats = line.encode().translate(DIGITS), Stats()
         givens = [*map(add, compress(_BEFORE_EACH_CELL, cells), filter(None, cells))]
-        found: list[bytes] = []
         session = self._borrow(CLASSIC.box, stats)
-        search = session.search(givens, found, deadline or Deadline(), stats)
+        search = session.search(givens, [], deadline or Deadline(), stats)
         try:
-            next(search)
-            if unique:
-                next(search)
-            is_settled = not unique
-        except StopIteration as end:
-            is_settled = end.value and len(found) == 1
+            grid = next(search, None)
         finally:
             search.close()
             self._give_back(CLASSIC.box, session)
-        if not is_settled:
+        if grid is None:
             return None
-        if check_grids(found[0], cells) != b"\1":
+        if check_grids(grid, cells) != b"\1":
             raise WrongAnswer(f"backend {self.name!r} gave a wrong answer, which its check caught")
-        return format_lines(found[0])[:81].decode()
+        return format_lines(grid)[:81].decode()
 
     def _solutions(self, board: Board, deadline: Deadline, stats: Stats) -> Generator[Sequence[int]]:
         known: list[bytes] = []
@@ -122,7 +117,9 @@ class SatBackend(CnfBackend):
             session = self._idle[box].pop()
         except IndexError:
             start = perf_counter()
-            session = Session(box, self.solver, self.encoding, self.amo)
+            if box not in self._empty_grids:
+                self._empty_grids[box] = EmptyGrid(box, self.encoding, self.amo)
+            session = Session(self._empty_grids[box], self.solver)
             stats.setup_seconds += perf_counter() - start
         return session
 

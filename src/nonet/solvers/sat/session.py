@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Generator
-from struct import Struct
+from itertools import count
 
 from nonet.board import Board
 from nonet.deadline import Deadline
+from nonet.encodings.clauses import Clauses
 from nonet.encodings.encoder import encode
 from nonet.layout import Box
+from nonet.native.packed import model_digits
 from nonet.solvers.protocol import Stats
 from nonet.solvers.sat.solver import Solver
 
@@ -32,8 +34,8 @@ _CADICAL_OPTIONS = {
     "compact": 0,
     # Placing a digit says more than ruling one out.
     "forcephase": 1,
-    # Restart after every conflict, so that each guess is about the latest one.
-    "restartint": 1,
+    # Restart every few conflicts, so that each guess is about the latest ones.
+    "restartint": 4,
     "restartmargin": 0,
     "emagluefast": 1,
     "emaglueslow": 1,
@@ -46,12 +48,18 @@ _CADICAL_OPTIONS = {
     "reducetier1glue": 1,
     "reducetier2glue": 1,
     "reducetarget": 100,
-    "flush": 1,
-    "flushint": 100,
-    "flushfactor": 1,
 }
-_IS_POSITIVE = b"\xff" * 128 + b"\0" * 128
-"""By a literal's high byte."""
+
+
+class EmptyGrid:
+    """The full formula of a box shape, ready to load."""
+
+    def __init__(self, box: Box, encoding: str, amo: str) -> None:
+        self.size = box[0] * box[1]
+        formula = encode(Board(bytes(self.size**2), box=box), encoding=encoding, amo=amo, reduced=False)
+        self.variables = formula.variable_count
+        distinct = dict.fromkeys(formula.clauses)  # A line and a box forbid some of the same pairs.
+        self.clauses = Clauses([[*reversed(distinct)]])  # With the boxes first, there is less to propagate.
 
 
 class Session:
@@ -62,15 +70,10 @@ class Session:
     Hard boards tend to come together, so while recent ones were hard, a board gets its selector at once.
     """
 
-    def __init__(self, box: Box, solver: str, encoding: str, amo: str) -> None:
-        size = box[0] * box[1]
-        self._formula = encode(Board(bytes(size * size), box=box), encoding=encoding, amo=amo, reduced=False)
-        clauses = dict.fromkeys(self._formula.clauses)  # A line and a box forbid some of the same pairs.
-        self._solver = Solver(solver, clauses, options=_CADICAL_OPTIONS)
-        self._variables, self._clauses = self._formula.variable_count, len(clauses)
-        self._cell_variables = size**3
-        self._digits = int.from_bytes(bytes(range(1, size + 1)) * size**2)
-        self._packed = Struct(f"<{size**3}h").pack
+    def __init__(self, grid: EmptyGrid, solver: str) -> None:
+        self._solver = Solver(solver, grid.clauses, options=_CADICAL_OPTIONS)
+        self._size, self._variables, self._clauses = grid.size, grid.variables, len(grid.clauses)
+        self._selectors = count(self._variables + 1)
         self._boards = 0
         self._recent_conflicts = 0.0
 
@@ -101,26 +104,20 @@ class Session:
             if status is False:
                 return True
             if status:
-                found.append(self._grid())
+                found.append(model_digits(solver.model, self._size))
                 yield found[-1]
-            selector = self._formula.new_variable()
+            selector = next(self._selectors)
             solver.extend([(-selector, literal) for literal in facts])
             while len(found) < _SOLUTIONS:
                 if status:
-                    solver.add([-selector, *[-variable for variable in self._formula.chosen(solver.model)]])
+                    last = [-index * self._size - digit for index, digit in enumerate(found[-1])]
+                    solver.add([-selector, *last])
                 if not (status := solver.solve(deadline, [selector], conflicts=_CONFLICTS, stats=stats)):
                     break
-                found.append(self._grid())
+                found.append(model_digits(solver.model, self._size))
                 yield found[-1]
         finally:
             if selector:
                 solver.add([-selector])
             self._recent_conflicts += (stats.conflicts - conflicts_before - self._recent_conflicts) / 4
         return status is False
-
-    def _grid(self) -> bytes:
-        """`Formula.decode`, made quicker by knowing that the formula is full and the model in order."""
-        model = self._solver.model
-        del model[self._cell_variables :]
-        holding = int.from_bytes(self._packed(*model)[1::2].translate(_IS_POSITIVE))
-        return (holding & self._digits).to_bytes(self._cell_variables).translate(None, b"\0")

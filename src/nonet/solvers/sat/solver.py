@@ -9,7 +9,7 @@ slower: each call resets the solver's schedules.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, Self
 
@@ -184,7 +184,7 @@ class Solver:
             else:
                 self._local = Engine(*self._settings)
         if self._parts_loaded < len(self._parts):
-            for batch in _batches(Clauses(self._parts[self._parts_loaded :])):
+            for batch in _batches(chain.from_iterable(self._parts[self._parts_loaded :])):
                 self._call(deadline, "add", batch)
             self._parts_loaded = len(self._parts)
         if self._phases and not self._phases_loaded:
