@@ -20,7 +20,10 @@ _HARDEST_KNOWN = 11.9
 """No classic 9x9 that anyone has found is rated higher."""
 _FIXED_UP_TO = 4.4
 """Each technique up to this one has a single rating."""
-_ALWAYS_FORESTALLED = {"direct claiming": "direct pointing", "remote pair": "an X-chain"}
+_ALWAYS_FORESTALLED = {
+    "direct claiming": "direct pointing",
+    "common peer elimination": "pointing or claiming",
+}
 """On a classic 9x9, each of these patterns contains an easier one that does the same."""
 
 
