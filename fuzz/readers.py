@@ -2,23 +2,29 @@
 
     python fuzz/readers.py SCRATCH_FOLDER [FOLDER_OF_SAMPLES] -max_total_time=600 -max_len=2048
 
-Any bytes must give puzzles or a ParseError, the same ones with and without the fast path,
+Any bytes must give puzzles or a true message, the same ones with and without the fast path,
 and each puzzle must read back from each form that nonet writes.
 """
 
 import io
+import re
 import sys
 import warnings
 
 import atheris
 
 with atheris.instrument_imports(include=["nonet"]):
+    import nonet.formats.listings.json_lines
     import nonet.formats.stream
+    import nonet.formats.structured.outlines
+    import nonet.formats.structured.source
     import nonet.formats.structured.values
     from nonet import Board, ParseError
     from nonet.formats import Block, Failure, records, write
+    from nonet.formats.programs import facts, gnome, ksudoku, opensudoku, pzpr, solo, web  # noqa: F401
 
 FORMS = ("line", "rows", "grid", "csv", "json", "pencilmarks")
+FALSE_MESSAGE = r"\b(\d+) (?:cells|rows)(?: of \1 cells)?(?: found)?, \1 (?:rows )?expected"
 OPTIONS = (
     [{}] * 4 + [{"box": (2, 2)}, {"alphabet": "0-F"}] + [{"format": name} for name in nonet.formats.READABLE]
 )
@@ -44,6 +50,7 @@ def check(data):
     found = outcomes(data, **options)
     assert outcomes(data, blocks=True, **options) == found
     assert all(outcome.isprintable() for outcome in found if isinstance(outcome, str))
+    assert not any(re.search(FALSE_MESSAGE, outcome) for outcome in found if isinstance(outcome, str))
     board = next((outcome[1] for outcome in found if isinstance(outcome, tuple)), None)
     if board and not board.rules and board.size > 1:
         assert Board.parse(write(board, FORMS[sum(data) % len(FORMS)])) == board

@@ -9,7 +9,7 @@ from support import P, S, changed
 from written_forms import Q, nested, rows, text
 
 from nonet import Board, ParseError, rules
-from nonet.formats import Failure, records_in_text
+from nonet.formats import Failure, records, records_in_text
 
 SIX = "1....6" + "." * 24 + "2....5"
 JIGSAW = "1...........2..."
@@ -266,6 +266,9 @@ def test_a_wrapper_speaks_for_its_puzzles():
         text([*rows(MAP.translate(str.maketrans("1234", "0123")), "", ",", 4), "", *rows(JIGSAW, side=4)]),
         text([JIGSAW, MAP]),
         text([f"{JIGSAW} {MAP}"]),
+        text([f"{JIGSAW},{MAP.translate(str.maketrans('1234', 'abcd'))}"]),
+        text([json.dumps([JIGSAW, MAP])]),
+        text(["[Puzzle]", *rows(JIGSAW, side=4), "[Layout]", *rows(MAP, side=4)]),
         text([f"puzzle: {JIGSAW}", f"regions: {MAP}"]),
         text(
             [
@@ -296,6 +299,33 @@ def test_a_map_under_one_of_many_grids():
 )
 def test_a_killer_as_a_map_and_totals(totals):
     assert read(text([*rows(CAGE_MAP, side=4), "", totals])) == [(KILLER,)]
+
+
+def test_a_killer_as_lines_of_cells():
+    lines = [
+        f"{total}: " + " ".join(f"r{row + 1}c{column + 1}" for row, column in cells) for cells, total in CAGES
+    ]
+    assert read(text(lines)) == read(text([*rows("." * 16, side=4), "", *lines])) == [(KILLER,)]
+
+
+def test_other_lines_about_cells_are_reported():
+    ((_, warning),) = read(text([*rows(), "r1c3 > r1c4", "r1c3<>4"]))
+    assert "lines about cells" in warning
+
+
+def test_a_map_of_extra_regions_is_no_second_puzzle():
+    windows = "." * 9 + ".111.222." * 3 + "." * 9 + ".333.444." * 3 + "." * 9
+    (message,) = read(text([*rows(), "", *rows(windows)]))
+    assert "region map" in message
+
+
+@pytest.mark.parametrize(
+    "content",
+    [f"{P} variant=x", f"{P} # Variant: diagonal", text(["puzzle sudoku", "options diagonals", *rows()])],
+)
+def test_a_variant_named_in_plain_text(content):
+    assert read(content) == [(DIAGONAL,)]
+    assert read(text([f"{Q} # easy"] * 3 + [f"{P} # variant: x"]))[-1] == (DIAGONAL,)
 
 
 def test_a_killer_in_a_model_file():
@@ -367,6 +397,29 @@ def test_a_spreadsheets_error_is_named(mark):
     ):
         found = read(text(lines))
         assert len(found) == 2 and any(mark in item for item in found if isinstance(item, str))
+
+
+def workbook(table):
+    openpyxl = pytest.importorskip("openpyxl")
+    book = openpyxl.Workbook()
+    for row in table:
+        book.active.append(row)
+    book.save(file := io.BytesIO())
+    return io.BytesIO(file.getvalue())
+
+
+def test_formulas_without_values_are_named():
+    grid = nested(P, None)
+    grid[0][0], grid[8][8] = "=2+3", "=3*3"
+    (failure,) = records(workbook(grid))
+    assert "the formulas in A1, I9 have no stored value" in str(failure.error)
+    (failure,) = records(workbook([["=1+1"] * 9] * 9))
+    assert "A1, B1" in str(failure.error)
+
+
+def test_formulas_in_another_column_are_harmless():
+    (record,) = records(workbook([["puzzle", "length"], [P, "=LEN(A2)"]]))
+    assert (str(record.board), record.warnings) == (P, ())
 
 
 def test_a_dict_is_read_as_its_json_is():

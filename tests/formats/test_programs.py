@@ -47,12 +47,15 @@ SOURCES = {
     "yaml rows": text(["title: Easy", "grid:", *(f"  - {row}" for row in rows())]),
     "yaml numbers": text(["grid:", *(f"- {row}" for row in rows(P, "0")), "level: 2"]),
     "yaml quoted": text(["---", *(f'- "{row}"  # a row' for row in rows())]),
+    "yaml in a fence": text(["```yaml", "grid:", *(f"\t- {row}" for row in rows()), "```"]),
+    "json of spaced rows": json.dumps(rows(P, "0", " ")),
     "yaml spaced": text(["grid:", *(f"  - {row}" for row in rows(P, "0", " "))]),
     "yaml flow": text(["puzzle:", *(f"  - {row}" for row in nested())]),
     "yaml dump": text(["board:", *("- - " + row for row in rows(P, "null", "\n  - "))]),
     "yaml objects": text(
         ["puzzles:", "  - id: 1", "    grid: |", *(f"      {row}" for row in rows()), f"    solution: {S}"]
     ),
+    "notes, not yaml": text(["Notes:", "- easy", "- Source: a book", "", *rows()]),
     "facts": text(["% Easy", *(f"given({row + 1},{column + 1},{digit})." for row, column, digit in GIVENS)]),
     "facts from 0": " ".join(f"sudoku({row}, {column}, {digit})." for row, column, digit in GIVENS),
     "facts with a side": text(

@@ -16,7 +16,7 @@ from nonet.formats.arrays import array_kind
 from nonet.formats.cells import Options, plain_record
 from nonet.formats.files.chunks import as_utf8, check_encoding, chunks_of, peek, text_only
 from nonet.formats.files.lines import Lines, arrival_test
-from nonet.formats.results import Block, Failure, Record, quoted
+from nonet.formats.results import Block, Failure, Place, Record, quoted
 from nonet.formats.writing import cell_texts, separator, write
 from nonet.layout import MAX_SIZE, Box, default_box
 from nonet.native.packed import split_grids
@@ -135,6 +135,8 @@ def records_in_text(
 ) -> Entries:
     """`records` for the text itself."""
     options = _options(box, format, alphabet, answer_column, as_answers)
+    if record := plain_record(text, options):
+        return iter([record._replace(place=Place(name))])
     return _in_lines(Lines([text.encode(errors="replace")], name), options, blocks, titles)
 
 
@@ -180,15 +182,19 @@ def _in_file(
         yield from in_lines(Lines(text_only(text, name), name, arrival_test(file)))
         return
 
+    from nonet.formats.files.formulas import Unvalued
     from nonet.formats.files.workbooks import sheets
     from nonet.formats.stream import NoPuzzle
 
     found = False
-    for sheet, rows in sheets(chunks, name):
+    unvalued = Unvalued()
+    for sheet, rows in sheets(chunks, name, unvalued):
         try:
-            yield from in_lines(Lines(rows, sheet))
+            yield from map(unvalued.blamed, in_lines(Lines(rows, sheet)))
         except NoPuzzle:
-            continue  # Notes, or a sheet that was never used.
+            if not unvalued.cells:
+                continue  # Notes, or a sheet that was never used.
+            yield Failure.at(Place(sheet), unvalued)
         found = True
     if not found:
         raise NoPuzzle.of(name, "holds no puzzle")

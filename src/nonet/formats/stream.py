@@ -11,6 +11,7 @@ from nonet.formats import variants
 from nonet.formats.cells import Options, count_error, plain_record
 from nonet.formats.context import Context, Items, Reader
 from nonet.formats.extras import reader as extras
+from nonet.formats.extras.names import AREA_ROLES, role_of
 from nonet.formats.files.lines import InputError, Line, Lines
 from nonet.formats.grids.reader import GridReader
 from nonet.formats.grids.rows import cell_share, is_ruling
@@ -34,10 +35,6 @@ _CAPTION = (
 )
 _NUMBERS = r"[0-9]{1,3}(?:[\s,;x]+[0-9]{1,3}){0,3}"
 _HEAD = 2**12
-# Keys, then a dash before an object, a bracket, a number or a row. A row of cells may start with a dash too.
-_YAML = r"""(?x)(?:(?:\ *(?:\#.*|---|%YAML.*|[A-Za-z_][\w\ -]*:(?:\ .*)?)?|\ +[^\s-].*)\n)*+
-    \ *-\ +(?:[A-Za-z_][\w-]*:\s | \[ | (?:-\ +)+\w+\n | ["']?[0-9._*x]{4,35}["']?\ *(?:\#.*)?\n\ *-[ ]
-    | ["'].{4,35}["']\n | (?:[0-9.]\ ){8}[0-9.]\n\ *-\ (?:[0-9.]\ ){8} | [a-z-]+\n | \d\n)"""
 _OWN_FAILURE = r"error: |no solution"
 _FIELDS_WITHIN_FIELDS = 2
 _CLASSIC = {(box, form, None) for box in (None, (3, 3)) for form in (None, "line", "csv")}
@@ -63,13 +60,13 @@ class Stream:
         )
         self._after_grid: int | None = None
         """The number of the line after the last puzzle, if that was a grid."""
-        maps = [] if options.as_answers else [partial(extras.read_map, context)]
+        beside = () if options.as_answers else (extras.read_map, extras.read_cell_lines)
         readers: list[Reader] = [
             self._literals,
             partial(read_program, context),
             self._variant,
             self._tables,
-            *maps,
+            *(partial(read, context) for read in beside),
             self._lists,
             self._literals.in_source,
             self._grids,
@@ -137,10 +134,8 @@ class Stream:
             yield self._iss_document(next(iter(lines)))
         elif context.given.as_answers and re.search(r"(?m)^[0-9.]{81}\r?$", text):
             context.in_list = context.is_one_a_line = True
-        elif "- " in text[:_HEAD] and re.match(_YAML, text[:_HEAD].replace("\r", "")):
-            from nonet.formats.structured.outlines import read_yaml
-
-            yield from read_yaml(context, next(iter(lines)))
+        elif "- " in text[:_HEAD] and (puzzles := _read_yaml(context, text[:_HEAD])):
+            yield from puzzles
         elif (
             text.count("\n", 0, _HEAD) > 1
             and not context.given.as_answers
@@ -236,6 +231,9 @@ class Stream:
             name = section[1].lower()
             if self._context.in_list and not self._has_sections and name.strip("/") not in _TAGS:
                 return False
+            if role_of(name) in AREA_ROLES:
+                self._context.title = name
+                return True
             self._has_sections |= name == "puzzle"
             self._context.in_state = name == "state" and self._context.surroundings.held is not None
             if self._context.in_state:
@@ -302,6 +300,12 @@ class Stream:
                 first, "these ISS rules follow other puzzles; give them a file of their own"
             )
         return self._context.item(first, variants.parse, "\n".join(texts))
+
+
+def _read_yaml(context: Context, head: str) -> Items | None:
+    from nonet.formats.structured import outlines
+
+    return outlines.read_yaml(context) if outlines.is_yaml(head) else None
 
 
 def _is_keyed(text: str) -> bool:

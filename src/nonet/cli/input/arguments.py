@@ -141,7 +141,9 @@ def _with_rows_joined(arguments: list[str]) -> list[str]:
     They are joined as a list, in which a mistyped row gets a complaint and is never taken for a title.
     """
     rows = sum(
-        re.fullmatch(r"[^a-wyzA-WYZ/]{4,15}|[\d.A-F]{10,15}", argument) is not None for argument in arguments
+        re.fullmatch(r"[^a-wyzA-WYZ/]{4,15}|[\d.A-F]{10,15}|(?:[^\s,][ ,]+){6,11}[^\s,]", argument)
+        is not None
+        for argument in arguments
     )
     if len(arguments) < 4 or 2 * rows <= len(arguments) or any(map(os.path.exists, arguments)):
         return arguments
@@ -155,9 +157,12 @@ def _with_patterns_expanded(arguments: list[str]) -> list[str]:
     expanded = []
     for argument in arguments:
         files = []
+        # Stars and question marks are blanks too, and a puzzle of them would match any file.
+        is_cells = re.fullmatch(r"[^a-wyz]{16,}", argument) and _resembles_a_puzzle(argument)
         if (
             re.search(r"[*?]", argument)
-            and not _resembles_a_puzzle(argument)
+            and not is_cells
+            and len(argument) < 256
             and not os.path.exists(argument)
         ):
             from glob import glob

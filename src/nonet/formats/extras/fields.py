@@ -13,7 +13,7 @@ from nonet.formats.cells import Options
 from nonet.formats.extras import boxes, maps, names
 from nonet.formats.extras.names import Role, role_of, squeezed
 from nonet.formats.extras.prose import is_ordinary, with_prose
-from nonet.formats.limits import MAX_NESTING
+from nonet.formats.limits import MAX_NESTING, SMALLEST_GRID
 from nonet.formats.results import Record, quoted
 
 Fields = dict[str, Any]
@@ -25,7 +25,7 @@ _CLASSIC = (
     r"\d++x\d++|\d++)*+"
 )
 _SHAPE = r"\W*([0-9]{1,3})(?:\W*[x\W]\W*([0-9]{1,3}))?\W*"
-_CELL_LIST = r"(?i)\d[\s,;:|/]+\d|r\d+c\d"
+_CELL_LIST = r"(?i)\d\.\d+\.\d|\d[\s,;:|/]+\d|r\d+c\d"
 _NOT_WHOLE = "this is not the whole puzzle"
 
 
@@ -103,7 +103,7 @@ def killer_in(fields: Fields, options: Options) -> Record | None:
         count = len(labels) if labels else maps.cell_count(value)
         size = isqrt(count)
         if (
-            count > 1
+            size >= SMALLEST_GRID
             and size * size == count
             and (
                 role_of(name) is Role.CAGES or not labels or (len(set(labels)) > size and maps.is_map(labels))
@@ -165,7 +165,7 @@ def _with_areas(record: Record, name: str, role: Role | None, value: Any, totals
     is_a_claim = role is Role.CAGES or squeezed(name) in ("regions", "zones", "jigsaw", "irregular")
     if (
         is_a_claim
-        and not (re.fullmatch(_CLASSIC, squeezed(str(value))) and not str(value).isdigit())
+        and not (re.fullmatch(_CLASSIC, squeezed(str(value))) and not squeezed(str(value)).isdigit())
         and value not in (size, str(size))
     ):
         return record.warning(

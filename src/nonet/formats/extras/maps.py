@@ -21,6 +21,8 @@ Areas = dict[str, list[Position]]
 _CELL_KEYS = ("cells", "indices", "squares", "coords", "coordinates", "positions")
 _TOTAL_KEYS = ("sum", "total", "result", "target", "value", "clue")
 _CAPTION_KEYS = ("id", "name", "label", "color", "colour", "size")
+_OUTSIDE = (".", "0", "-")
+"""The label of cells in no area, on a map of extra regions."""
 _LARGEST_CAGE = SMALLEST_GRID**2 - 1
 """A longer list of numbers may be a whole grid."""
 
@@ -56,8 +58,11 @@ def areas_of(labels: Sequence[str]) -> Areas:
 
 def is_map(labels: Sequence[str]) -> bool:
     """Whether each label covers one connected area, as in no Sudoku whose givens agree."""
-    size, areas = isqrt(len(labels)), areas_of(labels).values()
-    return 1 < max(map(len, areas)) <= size and all(_is_connected(cells, size) for cells in areas)
+    size, areas = isqrt(len(labels)), areas_of(labels)
+    if all(len(cells) == size for label, cells in areas.items() if label not in _OUTSIDE):
+        areas = {label: cells for label, cells in areas.items() if label not in _OUTSIDE}
+    largest = max(map(len, areas.values()), default=0)
+    return 1 < largest <= size and all(_is_connected(cells, size) for cells in areas.values())
 
 
 def are_regions(areas: Iterable[Sequence[Position]], size: int) -> bool:

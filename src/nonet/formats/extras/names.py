@@ -30,6 +30,8 @@ class Role(Enum):
     PROGRESS = auto()
 
 
+AREA_ROLES = (Role.REGIONS, Role.GROUPS, Role.CAGES, Role.TOTALS, Role.EXTRA_REGIONS)
+
 RULE_BY_VARIANT = {
     "x|xs|diagonals?|diag|diagonalx": "Diagonal",
     "windoku|hyper|nrc|fourbox": "Windoku",
@@ -69,7 +71,7 @@ _ROLES = {
     "(?:extra)?(?:rules?|ruleset|rulestext|constraints?)": Role.RULES,
     f"(?:{_CLUES})[a-z]*|(?:odd|even|shaded)(?:s|cells)?|(?:black|white)?dots|xv|clones?": Role.CLUES,
     "visualelements": Role.DRAWINGS,
-    "candidates|pencilmarks|eliminations|eliminated": Role.MARKS,
+    "candidates|pencilmarks|eliminations|eliminated|linesaboutcells": Role.MARKS,
     "(?:initial|original|start|starting)(?:board|grid|puzzle|state)?|(?:is)?(?:givens?|fixed)": Role.GIVENS,
     "(?:current|player|user)(?:board|grid|state|entries)?|state|progress|entries": Role.PROGRESS,
 }

@@ -1,4 +1,4 @@
-"""The readers of what stands among grids: a `name: value` line, and a map of regions or cages."""
+"""The readers of what stands among grids: `name: value` lines, maps, and lines about cells."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ import re
 from math import isqrt
 from typing import Any
 
+from nonet.formats.alphabets import BLANKS
 from nonet.formats.context import Context, Items
 from nonet.formats.extras import maps
-from nonet.formats.extras.names import ANY_VARIANT, Role, role_of, squeezed
+from nonet.formats.extras.names import ANY_VARIANT, AREA_ROLES, Role, role_of, squeezed
 from nonet.formats.extras.surroundings import REGION_MAP
 from nonet.formats.files.lines import Line
 from nonet.formats.grids.rows import is_ruling
@@ -20,13 +21,20 @@ _FIELD = (
     r"[#%/\s]*+(?:letting |const )?([A-Za-z][\w -]{0,30}?)\s*(?:[:=]| be )\s*"
     r"""["']?([^\s\[{("'].*?)["']?[;,]?\s*"""
 )
+_JANKO_VARIANT = "^(?:puzzle sudoku, *|options +)"
+_CELL = "[rR][0-9]{1,3}[cC][0-9]{1,3}"
+_CAGE_LINE = rf"\s*(?:([0-9]{{1,5}})[\s:=,]+)?((?:{_CELL}[\s,+]*)+?)(?:[\s:=]+([0-9]{{1,5}}))?\s*"
 _IN_COMMENTS = (Role.VARIANT, Role.KIND, Role.BOX, Role.BOX_HEIGHT, Role.BOX_WIDTH, Role.REGIONS)
 _TOTAL = r"(\w+)\s*[=:]\s*([0-9]+)[\s,;]*"
 
 
 def read_field(context: Context, line: Line) -> bool:
     """Takes a line such as `variant: diagonal`, unless it is known to be a mere caption."""
-    text = line.text
+    text = (
+        re.sub(_JANKO_VARIANT, "variant: ", line.text)
+        if line.text.startswith(("puzzle s", "options "))
+        else line.text
+    )
     if (":" not in text and "=" not in text and " be " not in text) or len(text) > 16 * MAX_SIZE:
         return False
     if not (field := re.fullmatch(_FIELD, text)) or not (role := role_of(field[1])):
@@ -57,7 +65,8 @@ def read_map(context: Context, first: Line) -> Items | None:
         and maps.is_map(whole)
     ):
         return _add_map(context, first, whole)
-    row = _labels(first.text)
+    heading = context.title if role_of(context.title or "") in AREA_ROLES else None
+    row = _labels(first.text, with_blanks=bool(held or heading))
     width = len(row)
     if not SMALLEST_GRID <= width <= MAX_SIZE or (context.in_list and not held):
         return None
@@ -69,11 +78,53 @@ def read_map(context: Context, first: Line) -> Items | None:
             if len(row := _labels(line.text)) != width:
                 break
             labels = labels + row
-    if len(labels) < width * width or not maps.is_map(labels):
+    # Under a heading such as `Regions`, the areas need not be connected. A puzzle may have such a title too.
+    if len(labels) < width * width or not (maps.is_map(labels) or (heading and _repeats_in_a_row(labels))):
         lines.put_back(taken)
         return None
     context.in_list = False
     return _add_map(context, first, labels)
+
+
+def read_cell_lines(context: Context, first: Line) -> Items | None:
+    """Claims lines that speak of cells by name: cages such as `8: r1c1 r1c2`, or clues that are not read."""
+    if not _speaks_of_cells(first.text) or (context.in_list and not context.surroundings.held):
+        return None
+    lines, texts = context.lines, [first.text]
+    while len(texts) < MAX_SIZE**2 and lines.ready() and (line := lines.take()):
+        if not _speaks_of_cells(line.text):
+            lines.put_back([line])
+            break
+        texts.append(line.text)
+    found = [re.fullmatch(_CAGE_LINE, text) for text in texts]
+    cages = [
+        [int(one[1] or one[3]), re.findall(_CELL, one[2])]
+        for one in found
+        if one and bool(one[1]) != bool(one[3])
+    ]
+    if len(cages) == len(texts) and any(len(re.findall(_CELL, text)) > 1 for text in texts):
+        context.add_field(first, "cages", cages)
+    else:
+        context.add_field(first, "lines about cells", texts)
+    return iter(())
+
+
+def _speaks_of_cells(text: str) -> bool:
+    """Nothing but names is a table's header."""
+    return bool(
+        ("c" in text or "C" in text)
+        and re.match(rf"[\d\s:=,]*{_CELL}", text)
+        and re.search(r"[^\s,;|]", re.sub(_CELL, "", text))
+    )
+
+
+def _repeats_in_a_row(labels: list[str]) -> bool:
+    size = isqrt(len(labels))
+    rows = (
+        [label for label in labels[at : at + size] if label not in BLANKS]
+        for at in range(0, len(labels), size)
+    )
+    return any(len(set(row)) < len(row) for row in rows)
 
 
 def follows_a_line(head: str) -> bool:
@@ -96,11 +147,11 @@ def _add_map(context: Context, first: Line, labels: list[str]) -> Items:
     return iter(())
 
 
-def _labels(text: str) -> list[str]:
-    """The labels in a row of a map, which has no blanks."""
-    if not re.fullmatch(r"""[\w\s,;|"'\[\]]+""", text) or "_" in text:
+def _labels(text: str, *, with_blanks: bool = True) -> list[str]:
+    """The labels in a row of a map."""
+    if not re.fullmatch(r"""[\w\s,;|"'\[\].-]+""", text) or (not with_blanks and re.search("[._-]", text)):
         return []
-    words = re.findall(r"\w+", text)
+    words = re.findall(r"[\w.-]+", text)
     return words if len(words) >= SMALLEST_GRID and max(map(len, words)) <= 3 else list("".join(words))
 
 

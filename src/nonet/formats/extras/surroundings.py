@@ -6,16 +6,16 @@ import re
 from math import isqrt
 from typing import Any
 
+from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.formats.cells import Options, build
-from nonet.formats.extras import boxes
+from nonet.formats.extras import boxes, maps
 from nonet.formats.extras.fields import Fields, changing, killer_in, with_fields
-from nonet.formats.extras.names import Role, role_of
+from nonet.formats.extras.names import AREA_ROLES, role_of
 from nonet.formats.results import Failure, Place, Record, quoted
 
 REGION_MAP = "region map"
 """The name of a map that has none in its file."""
-_AREAS = (Role.REGIONS, Role.GROUPS, Role.CAGES, Role.TOTALS, Role.EXTRA_REGIONS)
 
 
 class Surroundings:
@@ -47,7 +47,7 @@ class Surroundings:
 
     def add(self, place: Place, last_line: int, name: str, value: Any) -> None:
         """Note a field. It follows the held puzzle if it touches it or is a map, unless such fields lead."""
-        follows = place.line == self.last_line + 1 or role_of(name) in _AREAS
+        follows = place.line == self.last_line + 1 or role_of(name) in AREA_ROLES
         if self.held and follows and not self._waiting and name not in self._earlier | self._of_held:
             self._of_held[name], self.last_line = value, last_line
             return
@@ -60,6 +60,9 @@ class Surroundings:
         self._review()
 
     def hold(self, item: Record | Failure, last_line: int) -> None:
+        if isinstance(item, Record) and (labels := self._as_map(item.board)):
+            self._of_held[REGION_MAP], self.last_line = labels, last_line
+            return
         self.release()
         fields = self._take_waiting() if self._waiting or self._earlier else ({}, {})
         if isinstance(item, Failure):
@@ -84,6 +87,17 @@ class Surroundings:
             self._of_held, self._waiting = self._of_held | self._waiting, {}
         self.release()
         self._without_grid()
+
+    def _as_map(self, board: Board) -> list[str] | None:
+        """The labels, if what was read as a grid is the held puzzle's map of regions."""
+        if not self.held or self.held.board.size != board.size or board.cells.count(0) > board.size:
+            return None
+        labels = list(map(str, board.cells))
+        return (
+            labels
+            if REGION_MAP not in self._of_held and not self._options.as_answers and maps.is_map(labels)
+            else None
+        )
 
     def _take_waiting(self) -> tuple[Fields, Fields]:
         own, self._waiting = self._waiting, {}

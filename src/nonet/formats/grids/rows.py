@@ -20,7 +20,8 @@ _DATE = r"\s*(?:(?:19|20)\d\d([-/.])\d\d\1\d\d|\d\d([-/.])\d\d\2(?:19|20)\d\d)[\
 _ROW_IN_SOURCE = r"""(?:[^"=]*=\s*"+|\s*\+?\s*"?)([0-9._ ]{4,}?)(?:\\n)?(?:"+[\s+;)\\]*)?"""
 """A row as a program's string: one of several that are joined, or the first or last of a long one."""
 _VOID_STARTS = ([""], ["-"], ["_"], ["*"])
-FLAT_LIST = r"\s*[\[{(]((?:[ \t,]*+[\"']?[\w.*?-]{0,4}+[\"']?(?=[\s,\]})]))*+[ \t,]*)[\]})][\s,;]*(?:#.*)?"
+_SHORT_VALUE = r"""(?:"[\w.*?-]{0,4}+"|'[\w.*?-]{0,4}+'|[\w.*?-]{0,4}+)"""
+FLAT_LIST = rf"\s*[\[{{(]((?:[ \t,]*+{_SHORT_VALUE}(?=[\s,\]}})]))*+[ \t,]*)[\]}})][\s,;]*(?:#.*)?"
 """A list of short values that opens and closes on one line."""
 
 

@@ -177,6 +177,8 @@ class BlockReader:
         """Take the matching lines within `stride` bytes. The cells of each of their grid columns."""
         lines = self._lines
         end = lines.buffer.rfind(b"\n", lines.offset, lines.offset + stride) + 1
+        if (named := lines.buffer.find(b"ariant", lines.offset, end)) >= 0:  # A remark may name the variant.
+            end = lines.buffer.rfind(b"\n", lines.offset, named) + 1
         found = pattern.findall(lines.buffer, lines.offset, end)
         if found and found[-1][-1]:
             end -= len(found.pop()[-1])

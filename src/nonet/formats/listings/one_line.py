@@ -36,6 +36,7 @@ _AS_A_NUMBER = r"""(?x) (?<![\w.])
       | ([0-9]\.[0-9]{80}) [Ee]\+80
       | (?<![0-9]{3}[ ,]) ([0-9]{3} (?P<mark>[., ]) (?:[0-9]{3}(?P=mark)){25} [0-9]{3}) (?![ ,][0-9]{3})
     ) (?![\w.])"""
+_VARIANT = r"\b[Vv]ariant *[=:] *([\w+-]+)"
 _LONGER_THAN_A_ROW = len(CHARACTERS)
 
 
@@ -96,15 +97,8 @@ class ListReader:
         if _has_blanks(longest):  # No answer, so whatever stands before it is a label.
             runs = list(dropwhile(lambda run: len(run) * 10 <= len(longest) * 9, runs))
         puzzle, *others = [run for run in runs if _is_like(run, longest)]
-        regions = (
-            None
-            if self._answer_position
-            else next((run for run in [*others, puzzle] if others and _is_map(run)), None)
-        )
-        if regions:
-            puzzle, *others = [run for run in [puzzle, *others] if run is not regions] or [puzzle]
-            record = with_fields(read_run(puzzle, context.options), [("regions", regions)], context.options)
-            return with_answer(record, lambda options: read_run(others[0], options)) if others else record
+        if not self._answer_position and (jigsaw := self._jigsaw(words, [puzzle, *others])):
+            return jigsaw
         if len(others) > 2:
             raise ParseError(f"{len(others) + 1} grids on one line; give each puzzle its own")
         answer = others[0] if others else None
@@ -121,6 +115,8 @@ class ListReader:
         before, _, after = text.partition(puzzle)
         label = after.strip(" \t#,;:|\"'") or before.strip(" \t,;:|\"'")
         record = context.listed(read_run(puzzle, context.options, context.list_size))
+        if "ariant" in text and (named := re.findall(_VARIANT, text)):
+            record = with_fields(record, [("variant", named)], context.options)
         if answer:
             if _has_blanks(answer) and _has_blanks(puzzle):
                 record = record.warning("the second grid on this line is taken for an answer, not a puzzle")
@@ -128,6 +124,19 @@ class ListReader:
         if self._answer_position and sum(map(text.count, _DELIMITERS)) >= self._answer_position:
             return record._replace(answer_error=ParseError("the answer is missing"))
         return record._replace(title=None if text.startswith(":") else label or None)
+
+    def _jigsaw(self, words: list[str], grids: list[str]) -> Record | None:
+        """The puzzle with the map of regions that stands beside it or is joined to it, if one does."""
+        half = len(grids[0]) // 2
+        if is_square(half) and len(grids) == 1 and not len(grids[0]) % 2:
+            words = grids = [grids[0][:half], grids[0][half:]]
+        alike = [word for word in words if len(word) == len(grids[0])]
+        regions = next((word for word in reversed(alike) if len(alike) > 1 and _is_map(word)), None)
+        if not regions or not (grids := [grid for grid in grids if grid != regions]):
+            return None
+        options = self._context.options
+        record = with_fields(read_run(grids[0], options), [("regions", regions)], options)
+        return with_answer(record, lambda options: read_run(grids[1], options)) if grids[1:] else record
 
     def _is_orphan(self, grid: str, text: str, words: list[str]) -> bool:
         """Whether a complete grid is the answer to a puzzle that is missing, or lies in pieces before it."""

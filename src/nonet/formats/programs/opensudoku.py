@@ -6,14 +6,19 @@ import re
 
 from nonet.errors import ParseError
 from nonet.formats.cells import Options, build
+from nonet.formats.extras.fields import with_fields
 from nonet.formats.listings.one_line import read_run
 from nonet.formats.results import Record, quoted
 from nonet.formats.structured.markup import Element
 
 
 def read_game(game: Element, options: Options) -> Record:
+    fields = dict(game.attributes)
+    return with_fields(_read_data(fields.pop("data", ""), options), fields.items(), options)
+
+
+def _read_data(data: str, options: Options) -> Record:
     """A saved game has a value, notes and an editable flag for each cell. Only fixed cells are givens."""
-    data = game.attributes.get("data", "")
     saved = re.fullmatch(r"(?s)\s*version: (\d{1,9})\s+(.*)", data)
     if not saved:
         return read_run("".join(data.split()), options)

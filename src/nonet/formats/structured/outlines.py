@@ -8,19 +8,35 @@ from collections.abc import Iterator
 from typing import Any
 
 from nonet.errors import ParseError
-from nonet.formats.context import Context, Items
+from nonet.formats.context import PUZZLE_NAMES, Context, Items
 from nonet.formats.files.lines import Line
 from nonet.formats.limits import MAX_NESTING, MAX_RECORD
 from nonet.formats.structured import values
 from nonet.formats.structured.brackets import value_in
 
 _KEY = r"""["']?([A-Za-z_][\w -]*?)["']?:(?: +(.*))?"""
+_ANY_LINE = rf"(?:[\s#%].*|```\w*|- .*|-|---|\.\.\.|{_KEY})?\s*"
+_ITEM = rf"""(?imx)^[ ]*-[ ]+(?:
+    \[ [\s\["']* [\w.]+ ["']? ,                              # - [5, 3, ...
+  | (?:-[ ]+)+ ["']?[\w.]+["']? \n                           # - - 5
+  | \d \n [ ]*-[ ]\d \n                                      # - 5
+  | ["']?[0-9._*x]{{4,35}}["']? [ ]*(?:\#.*)? \n [ ]*-[ ]      # - 53..7....
+  | ["'][0-9A-P._ ]{{4,35}}["'] \n                            # - "5 3 . ...
+  | (?:[0-9.][ ]){{8}}[0-9.] \n [ ]*-[ ](?:[0-9.][ ]){{8}}      # - 5 3 0 ...
+  | (?:\w+:.*\n[ ]+)*? (?:{"|".join(PUZZLE_NAMES)}):\s   # - puzzle: ...
+)"""
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 
 
-def read_yaml(context: Context, first: Line) -> Items:
-    """Every puzzle from here to the end of the input."""
-    context.lines.put_back([first])
+def is_yaml(head: str) -> bool:
+    """Whether a file that starts so is YAML with a list in it. Rows of cells may start with a dash too."""
+    lines = head.expandtabs(2).splitlines()
+    is_shaped = all(re.fullmatch(_ANY_LINE, line) for line in lines[:-1])
+    return is_shaped and re.search(_ITEM, "\n".join([*lines, ""])) is not None
+
+
+def read_yaml(context: Context) -> Items:
+    """Every puzzle in the input."""
     for document in _documents(context):
         start = document[0]
         try:
@@ -39,7 +55,7 @@ def _documents(context: Context) -> Iterator[deque[Line]]:
     document: deque[Line] = deque()
     length, item_indent = 0, None
     for line in context.lines:
-        text = re.sub(r"(?:^|\s)#[^'\"]*$|^\s*#.*", "", line.text).rstrip()
+        text = re.sub(r"(?:^|\s)#[^'\"]*$|^\s*#.*", "", line.text.expandtabs(2)).rstrip()
         is_item = re.fullmatch(f" *- +{_KEY}", text) is not None
         if (
             is_item
@@ -53,7 +69,7 @@ def _documents(context: Context) -> Iterator[deque[Line]]:
             if document:
                 yield document
             document, length, item_indent = deque(), 0, item_indent if is_item else None
-        if text and text not in ("---", "...") and not text.startswith("%"):
+        if text and text not in ("---", "...") and not text.startswith(("%", "```")):
             document.append(line._replace(text=text))
             if (length := length + len(text)) > MAX_RECORD:
                 raise context.lines.too_large(document[0])
