@@ -150,6 +150,8 @@ def test_the_result_has_the_form_given():
         (Board(bytes(24), layout=nonet.Layout.rectangle(4, 6)), "layout"),
         (Board(bytes(28), layout=nonet.Layout.overlapping([(0, 0), (2, 2)], 4)), "layout"),
         (Board(bytes(16), layout=nonet.Layout.square(4).with_houses({"pair": [(0, 0), (3, 3)]})), "layout"),
+        (Board(bytes(81), layout=nonet.Layout.rectangle(9, 9, box=(3, 3), digits=range(9))), "layout"),
+        (Board(bytes(81), layout=nonet.Layout.rectangle(9, 9, box=(3, 3), lines=False)), "layout"),
         (Board(bytes(256)), "16x16"),
         (Board(bytes(144), box=(2, 6)), "boxes of 2x6"),
     ],

@@ -52,6 +52,10 @@ def test_refusals():
         nonet.shuffle_many([PUZZLE, Board.parse(PUZZLE).with_rules(rules.AntiKing())])
     with pytest.raises(nonet.ParseError, match=r"puzzle 1: .* layout"):
         nonet.shuffle_many([Board(bytes(28), layout=nonet.Layout.overlapping([(0, 0), (2, 2)], 4))])
+    with pytest.raises(nonet.ParseError, match="layout"):
+        nonet.shuffle_many(
+            [Board(bytes(81), layout=nonet.Layout.rectangle(9, 9, box=(3, 3), digits=range(9)))]
+        )
     with pytest.raises(nonet.ParseError, match="put it in a list"):
         nonet.shuffle_many(PUZZLE)
     assert [array.shape for array in nonet.shuffle_many([], [])] == [(0, 81)] * 2

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from nonet.board import Board
 from nonet.cli import options, status
+from nonet.cli.output import books
 from nonet.cli.output.files import open_output
 from nonet.cli.output.messages import note, plural
 from nonet.cli.output.names import suffix_of
@@ -69,9 +70,9 @@ def run(args: argparse.Namespace, seed: str, boards: Boards) -> int:
 
 
 def _check_flags(args: argparse.Namespace) -> None:
-    for flag in ("output", "to", "json", "fill", "rules"):
+    for flag in ("output", "to", "json", "fill", "rules", *books.FLAGS):
         if getattr(args, flag) is not None and getattr(args, flag) is not False:
-            raise UsageError(f"--dataset does not go with --{flag}")
+            raise UsageError(f"--dataset does not go with --{flag.replace('_', '-')}")
     if not args.count:
         raise UsageError("a data set needs -n 1 or more")
 

@@ -14,7 +14,7 @@ from nonet.native import symmetries
 from nonet.solvers.threads import for_each
 
 _MOST_COLUMN_ORDERS = factorial(9)
-"""Enough for every shape up to 10x10, and for 12x12 unless its boxes are 2x6."""
+"""Enough for every shape up to 9x9, and for a 10x10 or 12x12 that has boxes, unless they are 2x6."""
 _GRIDS_A_TASK = 4096
 
 
@@ -37,7 +37,7 @@ def beyond_givens(board: Board) -> str | None:
         return "variant rules"
     if board.candidates is not None:
         return "pencilmarks"
-    return None if board.layout.is_square else "a layout other than the ordinary square"
+    return None if board.layout.is_square else "a layout other than an ordinary square with digits from 1"
 
 
 def canonical_board(board: Board, deadline: Deadline | None = None) -> tuple[Board, int]:

@@ -1,0 +1,169 @@
+import gzip
+import io
+import pickle
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from nonet import Board, ParseError, formats, read, shuffle_many, solve_many
+from nonet.generation import generate_many, random_fill
+
+BOARDS = list(generate_many(5, seed=1))
+LINES = list(map(str, BOARDS))
+CELLS = np.array([board.cells for board in BOARDS], np.uint8)
+SOLVED = solve_many(CELLS).solutions
+
+
+def write_parquet(path, **columns):
+    parquet = pytest.importorskip("pyarrow.parquet")
+    parquet.write_table(sys.modules["pyarrow"].table(columns), path, row_group_size=3)
+
+
+@pytest.mark.parametrize(
+    "array",
+    [
+        CELLS,
+        CELLS.reshape(-1, 9, 9).astype(">i8"),
+        CELLS.reshape(-1, 9, 9, 1).astype(np.float32),
+        np.asfortranarray(CELLS),
+        np.asfortranarray(CELLS.reshape(-1, 9, 9)),
+        np.where(CELLS, CELLS, np.nan),
+        np.where(CELLS, CELLS.astype(int), -1),
+        np.array(LINES),
+        np.array(LINES, "S90"),
+        np.array([board.rows() for board in BOARDS]),
+    ],
+    ids=lambda array: f"{array.dtype}{array.shape}",
+)
+def test_numpy_files(array):
+    np.save("a.npy", array)
+    np.savez_compressed("a.npz", rating=np.arange(5), Puzzles=array)
+    assert list(read("a.npy")) == list(read("a.npz")) == BOARDS
+    assert list(read(io.BytesIO(gzip.compress(Path("a.npz").read_bytes())))) == BOARDS
+
+
+def test_one_grid_and_other_sizes():
+    large, small = random_fill(16, 0.5, seed=1), [random_fill(4, 0.5, seed=seed) for seed in range(16)]
+    for array, boards in [
+        (CELLS[0], BOARDS[:1]),
+        (CELLS[0].reshape(9, 9), BOARDS[:1]),
+        (np.reshape(large.cells, (16, 16)), [large]),
+        (np.reshape(large.cells, (1, 256)), [large]),
+        (np.array([board.cells for board in small]), small),
+        (np.tile(CELLS[0], (81, 1)), BOARDS[:1] * 81),
+    ]:
+        np.save("a.npy", array)
+        assert list(read("a.npy")) == boards
+
+
+@pytest.mark.parametrize(
+    "column",
+    [LINES, [line.encode() for line in LINES], CELLS.tolist(), CELLS.reshape(-1, 9, 9).tolist()],
+    ids=["strings", "bytes", "lists", "nested lists"],
+)
+def test_parquet(column):
+    write_parquet("a.parquet", source=["x"] * 5, question=column, answer=SOLVED.tolist(), rating=range(5))
+    found = [
+        (record.board, record.answer.cells, record.place.line) for record in formats.records("a.parquet")
+    ]
+    assert found == list(zip(BOARDS, map(tuple, SOLVED.tolist()), range(1, 6), strict=True))
+
+
+def test_a_bad_row_fails_alone(nonet):
+    for stray in (10, 257, -2, 1.5):
+        cells = CELLS.astype(type(stray))
+        cells[2, 0] = stray
+        np.save("a.npy", cells)
+        result = nonet("convert", "a.npy")
+        assert result.lines[:2] + result.lines[3:] == LINES[:2] + LINES[3:]
+        assert result.err.startswith("nonet: a.npy, line 3: ") and "r1c1" in result.err
+    write_parquet("a.parquet", puzzle=[LINES[0], None, LINES[2][:80], LINES[3]])
+    causes = ["error: the field is empty", "error: 80 cells found, 81 expected"]
+    assert nonet("convert", "a.parquet").lines == [LINES[0], *causes, LINES[3]]
+
+
+def test_answers_are_found_by_name(nonet):
+    np.savez("xy.npz", y=SOLVED, x=CELLS)
+    np.savez("unnamed.npz", CELLS, SOLVED)
+    np.savez("three.npz", puzzle=CELLS, solution=SOLVED, guess=SOLVED[::-1])
+    np.save("guess.npy", SOLVED[::-1])
+    for name in ("xy.npz", "unnamed.npz", "three.npz"):
+        assert nonet("check", name).lines == ["correct"] * 5
+    for more in (["--answer-column", "guess"], ["--answers", "guess.npy"]):
+        assert "1 correct, 4 wrong" in nonet("check", "three.npz", *more).err
+    assert nonet("check", "xy.npz", "--answer-column", "z").is_one_complaint(2, "'z'", "'y', 'x'")
+
+
+class Trap:
+    def __reduce__(self):
+        return open, ("unpickled", "w")
+
+
+def test_nothing_is_unpickled(nonet):
+    np.save("a.npy", np.array([Trap()]))
+    np.savez("a.npz", puzzle=CELLS, notes=np.array([Trap()] * 5))
+    assert nonet("solve", "a.npy").is_one_complaint(2, "pickled")
+    assert nonet("dedupe", "a.npz", "-o", "b.npz").is_one_complaint(2, "'notes'", "pickled")
+    assert nonet("convert", "a.npz").lines == LINES
+    assert not Path("unpickled").exists()
+    pickle.loads(pickle.dumps(Trap())).close()
+    assert Path("unpickled").exists()
+
+
+@pytest.mark.parametrize(
+    ("arrays", "words"),
+    [
+        ({"train": CELLS, "test": CELLS}, "no column named like a puzzle.*'train', 'test'"),
+        ({"puzzle": np.zeros((5, 9, 9, 9))}, r"shape \(5, 9, 9, 9\)"),
+        ({"puzzle": CELLS[:, :80]}, r"shape \(5, 80\)"),
+        ({"puzzle": CELLS > 0}, "of bool"),
+        ({"puzzle": CELLS, "solution": SOLVED[:4]}, "'solution' with 4 rows, but the array 'puzzle' with 5"),
+        ({"puzzle": CELLS[:0]}, "holds no puzzle"),
+    ],
+)
+def test_refusals(arrays, words):
+    np.savez("a.npz", **arrays)
+    with pytest.raises(ParseError, match=words):
+        list(read("a.npz"))
+
+
+def test_files_cut_short():
+    np.save("a.npy", CELLS)
+    np.savez("a.npz", CELLS)
+    write_parquet("a.parquet", puzzle=LINES)
+    for name in ("a.npy", "a.npz", "a.parquet"):
+        for length in (60, -20):
+            with pytest.raises(ParseError, match="is a damaged"):
+                list(read(io.BytesIO(Path(name).read_bytes()[:length])))
+
+
+def test_parquet_without_pyarrow(nonet, monkeypatch):
+    write_parquet("a.parquet", puzzle=LINES)
+    monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
+    assert nonet("solve", "a.parquet").is_one_complaint(2, "pip install", "parquet")
+
+
+def test_dedupe_keeps_every_array(nonet):
+    grids = np.concatenate([*shuffle_many(np.tile(CELLS[:2], (5000, 1)), seed=1), CELLS[2:]])
+    kept, numbers = [0, 1, 10_000, 10_001, 10_002], np.arange(len(grids)) / 2
+    np.savez_compressed("a.npz", x=np.asfortranarray(grids.reshape(-1, 9, 9)), weight=numbers, made=2024)
+    np.save("a.npy", grids)
+    assert [nonet("dedupe", name, "-o", name).status for name in ("a.npy", "a.npz")] == [0, 0]
+    np.testing.assert_equal(np.load("a.npy"), grids[kept])
+    with np.load("a.npz") as archive:
+        expected = {"x": grids[kept].reshape(-1, 9, 9), "weight": numbers[kept], "made": 2024}
+        np.testing.assert_equal(dict(archive), expected)
+    assert nonet("dedupe", "a.npy").lines == [str(Board(row)) for row in grids[kept].tolist()]
+
+
+def test_dedupe_keeps_every_column(nonet):
+    write_parquet("a.parquet", id=range(6), puzzle=[*LINES, None], tags=[["easy"], None] * 3)
+    np.save("train.npy", shuffle_many(CELLS[1:4], seed=1)[0])
+    assert nonet("dedupe", "a.parquet", "--against", "train.npy", "-o", "b.parquet").status == 2
+    assert sys.modules["pyarrow.parquet"].read_table("b.parquet").to_pydict() == {
+        "id": [0, 4, 5],
+        "puzzle": [LINES[0], LINES[4], None],
+        "tags": [["easy"], ["easy"], None],
+    }
