@@ -48,7 +48,7 @@ def test_each_kind_of_grid_gets_its_sentence_on_its_line(nonet, file):
     result = nonet("hint", file(S, "." * 81, SLIP, P))
     starts = "Solved", "Logic goes no further", "The puzzle itself has no solution", "Look at"
     assert all(line.startswith(start) for line, start in zip(result.lines, starts, strict=True))
-    assert result.status == 1
+    assert result.status == 1 and "line 3: if some digits are your own" in result.err
     assert "more than one solution" in nonet("hint", TWO_WAYS).err
 
 

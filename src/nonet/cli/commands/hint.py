@@ -39,6 +39,7 @@ examples:
 
 _WHERE, _TECHNIQUE, _MOVE, _DIGIT = _LEVELS = range(1, 5)
 _SOLVED = "Solved: the grid is full, and every entry is right."
+_ENTRIES_AS_GIVENS = "if some digits are your own, give the puzzle as it was set, and this grid as --progress"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -74,7 +75,8 @@ def _hint(backend: Backend, timeout: float | None, level: int, record: Record) -
             return about_mistakes(record, game, "mistakes", _listed_mistakes(game))
         steps = next_steps(game, up_to_a_digit=level == _DIGIT)
     except (Unsolvable, MultipleSolutions) as error:
-        return _no_step(error)
+        is_all_given = isinstance(error, Unsolvable) and record.progress is None
+        return _no_step(error)._replace(notice=_ENTRIES_AS_GIVENS if is_all_given else None)
     return _told(steps, level, record, game.is_unique) if steps else Reply("solved", _SOLVED)
 
 
