@@ -24,7 +24,7 @@ with atheris.instrument_imports(include=["nonet"]):
     from nonet.formats.programs import facts, gnome, ksudoku, opensudoku, pzpr, solo, web  # noqa: F401
 
 FORMS = ("line", "rows", "grid", "csv", "json", "pencilmarks")
-FALSE_MESSAGE = r"\b(\d+) (?:cells|rows)(?: of \1 cells)?(?: found)?, \1 (?:rows )?expected"
+FALSE_MESSAGE = r"\b(\d+) (?:(?:cells|rows)(?: found)?, \1|rows of \1 cells found, \1 rows) expected"
 OPTIONS = (
     [{}] * 4 + [{"box": (2, 2)}, {"alphabet": "0-F"}] + [{"format": name} for name in nonet.formats.READABLE]
 )

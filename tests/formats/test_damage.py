@@ -144,3 +144,7 @@ def test_a_cut_json_line_spares_the_next(outcomes):
 def test_refusals(content, cause):
     with pytest.raises(ParseError, match=cause):
         Board.parse(content)
+
+
+def test_a_whole_puzzle_where_rows_were_asked_for(outcomes):
+    assert "where a row is expected" in outcomes(text([f":0000:x:{P}:::", P]), format="rows")[1]

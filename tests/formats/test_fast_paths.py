@@ -28,6 +28,9 @@ UNITS = {
     "nested objects": lambda grid, number: (
         json.dumps({"grid": nested(grid, None), "type": "ab"[number % 2]}) + "\n"
     ),
+    "long fields": lambda grid, number: (
+        json.dumps({"prompt": f"Solve {number}: " * 20, "quiz": rows(grid), "moves": [[0, number]]}) + "\n"
+    ),
     "own json": lambda grid, number: write(Board.parse(grid), "json") + "\n",
     "predictions": lambda grid, number: (
         "puzzle,solution,prediction,type\n" * (not number) + f"{grid},{S},{S},easy\n"

@@ -121,6 +121,10 @@ def count_error(found: int, size: int | None) -> ParseError:
         return ParseError(f"over {MAX_SIZE**2} cells found; the limit is a side of {MAX_SIZE}")
     if size is None:
         size = 9 if found <= 170 else 16 if found <= 400 else round(found**0.5)
+    if found == size * size:
+        return ParseError(
+            f"a whole {size}x{size} on one line, where a row is expected; --format line reads it"
+        )
     return ParseError(f"{found} cell{'s' * (found != 1)} found, {size * size} expected")
 
 

@@ -112,7 +112,7 @@ class BlockReader:
         if self._is_plain(record):
             self.forget()
             self._run = self._json = self._json or JsonRun(self._lines, self._options, titles=self._titles)
-            self._json.learn(text, record)
+            self._json.learn(text, record, self._is_worth_trying)
 
     def learn_grid(self, start: int, record: Record, *, stops_at_solved: bool) -> None:
         """Expect more grids like the one that has just ended. The one before it ended above `start`."""

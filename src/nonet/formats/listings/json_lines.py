@@ -1,131 +1,152 @@
-"""The fast path for JSON Lines: objects with the same keys as one that the ordinary reader has passed."""
+"""The fast path for JSON Lines: a line that the ordinary reader has read is the pattern for the rest."""
 
 from __future__ import annotations
 
 import json
-from itertools import chain
-from typing import Any, NamedTuple
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from operator import itemgetter
+from typing import NamedTuple
 
 from nonet.formats.cells import Options, plain
-from nonet.formats.context import TITLE_NAMES
+from nonet.formats.context import ANSWER_NAMES, TITLE_NAMES
 from nonet.formats.extras.fields import notable
 from nonet.formats.extras.names import role_of
 from nonet.formats.files.lines import Lines
 from nonet.formats.limits import MAX_NESTING
 from nonet.formats.results import Block, Place, Record
 from nonet.formats.structured.values import grid_keys
+from nonet.native.packed import DIGITS
 
-_STRAY = 255
-_FROM_TEXT = bytes(".123456789".find(char.replace("0", ".")) % 256 for char in map(chr, range(256)))
-_FROM_NUMBERS = bytes(range(10)).ljust(256, bytes([_STRAY]))
-_NINE_ROWS = [9] * 9
+_KEY = re.compile(r' *[{,] *"([ !#-\[\]-~]*)" *: *')
+_CELL = "null|[0-9.]"
+_BRACKETS = b'[]", '
+# A number, a word or a string that is too short to hold a map.
+_SMALL_VALUE = r"""(?:-?(?:0|[1-9][0-9]{0,17}+)(?:\.[0-9]++)?|"[ !#-\[\]-~]{0,80}+"|null|true|false)"""
+_OTHER_ANSWER = r'"[0-9.]*+"'
 _MOST_REMEMBERED = 1000
 
 
-class _Plan(NamedTuple):
-    """What each key of an object is for."""
-
-    grids: list[str]
-    """The puzzle's key, and the answer's if there is one."""
-    settings: list[str]
-    """Keys that may bear on the puzzle, so that only values in `harmless` will do."""
-    harmless: set[str]
-    others: list[str]
-    answer_name: str | None
+class _Member(NamedTuple):
+    lead: str
+    """All that stands between the last value and this one."""
+    name: str
+    text: str
 
 
 class JsonRun:
     def __init__(self, lines: Lines, options: Options, *, titles: bool) -> None:
         self._lines, self._options, self._titles = lines, options, titles
-        self._plans: dict[tuple[str, ...] | None, _Plan] = {}
-        self._decode = json.JSONDecoder().raw_decode
+        self._pattern: re.Pattern[bytes] | None = None
+        self._captured: list[str] = []
+        """The name of each group of the pattern."""
+        self._grids: list[str] = []
+        self._harmless: defaultdict[str, set[bytes]] = defaultdict(set)
+        """For each key that may bear on the puzzle, the values that have left it a plain one."""
+        self._large: set[str] = set()
+        """Other keys that have had more than a small value."""
+        self._answer_name: str | None = None
 
-    def learn(self, text: str, record: Record) -> None:
+    def learn(self, text: str, record: Record, may_compile: Callable[[], bool]) -> None:
         """Expect more lines like this one, which was read as this plain 9x9."""
-        value = self._value(text)
-        if not isinstance(value, dict):
-            self._plans[None] = _Plan([], [], set(), [], None)
-            return
-        names = {key.strip().lower(): key for key in value}
-        grids = [names[name] for name in grid_keys(list(names), self._options)]
+        if text.startswith("["):
+            members, end, grids = [_Member("", "", text)], "", [""]
+        else:
+            members = list(_members(text))
+            end = text[sum(len(member.lead + member.text) for member in members) :]
+            grids = grid_keys([member.name for member in members], self._options)
+            if end.strip() != "}":
+                return
+        texts = {member.name: member.text for member in members}
         wanted = [bytes(board.cells) for board in (record.board, record.answer) if board]
-        is_titled = self._titles and not names.keys().isdisjoint(TITLE_NAMES)
+        is_titled = self._titles and not texts.keys().isdisjoint(TITLE_NAMES)
         if (
-            len(names) < len(value)
+            len(texts) < len(members)
             or is_titled
-            or [_cells(value[key]) for key in grids] != wanted
-            or len(self._plans) > _MOST_REMEMBERED
+            or [_digits(texts[name].encode()) for name in grids] != wanted
         ):
             return
-        rest = [key for key in value if key not in grids]
-        settings = [key for key in rest if role_of(key) or key.lower() in ("format", "version", "alphabet")]
-        others = [key for key in rest if key not in settings]
-        plan = self._plans.setdefault(tuple(value), _Plan(grids, settings, set(), others, record.answer_name))
-        if len(plan.harmless) < _MOST_REMEMBERED:
-            plan.harmless.add(repr([value[key] for key in settings]))
+        for name in filter(_is_setting, texts.keys() - grids):
+            if len(self._harmless[name]) < _MOST_REMEMBERED:
+                self._harmless[name].add(texts[name].encode())
+        if may_compile():
+            self._grids, self._answer_name = grids, record.answer_name
+            self._compile(members, end)
 
     def take(self, stride: int) -> Block | None:
-        """The lines of one plan within `stride` bytes."""
+        """The matching lines within `stride` bytes."""
         lines = self._lines
         end = lines.buffer.rfind(b"\n", lines.offset, lines.offset + stride) + 1
-        raw = lines.buffer[lines.offset : end]
-        first: _Plan | None = None
-        grids: list[bytes] = []
-        for text in plain(raw.decode(errors="replace")).split("\n"):
-            value = self._value(text)
-            plan = self._plans.get(tuple(value) if type(value) is dict else None)
-            if not plan or plan is not (first := first or plan) or not (found := _grids(value, plan)):
-                break
-            grids += found
-        if not first or not grids:
+        found = self._pattern.findall(lines.buffer, lines.offset, end) if self._pattern else []
+        count = len(found) - bool(found and found[-1][-1])
+        for at, name in enumerate(self._captured):
+            if name not in self._grids:
+                values = [*map(itemgetter(at), found[:count])]
+                doubtful = (value for value in dict.fromkeys(values) if not self._is_harmless(name, value))
+                count = count if (first := next(doubtful, None)) is None else values.index(first)
+        if not count:
             return None
-        step = len(first.grids) or 1
-        place, count = Place(lines.name, lines.number), len(grids) // step
-        lines.advance(count, end - len(raw.split(b"\n", count)[-1]))
-        answers = b"".join(grids[1::2]) if step == 2 else None
-        return Block(b"".join(grids[::step]), place, answers, answer_name=first.answer_name)
+        columns = (map(itemgetter(self._captured.index(name)), found[:count]) for name in self._grids)
+        cells, *answers = (_digits(b"".join(column)) for column in columns)
+        place = Place(lines.name, lines.number)
+        lines.advance(count, end - len(lines.buffer[lines.offset : end].split(b"\n", count)[-1]))
+        return Block(cells, place, answers[0] if answers else None, answer_name=self._answer_name)
 
-    def _value(self, text: str) -> Any:
-        """None for anything but one whole value that no other reader would see differently."""
-        text = text.removesuffix("\r")
-        if text.count("[") + text.count("{") > MAX_NESTING or "\r" in text or text[:1] not in "[{":
-            return None
+    def _compile(self, members: list[_Member], end: str) -> None:
+        pattern, self._captured = re.escape(members[0].lead), []
+        for (_, name, text), follower in zip(
+            members, [*(member.lead for member in members[1:]), end], strict=True
+        ):
+            following = re.escape(follower) + r"\r?\n" * (name == members[-1].name)
+            small = f"(?:{_SMALL_VALUE}|{_OTHER_ANSWER})" if name in ANSWER_NAMES else _SMALL_VALUE
+            if name in self._grids:
+                pattern += f"({_grid_shape(text)}){following}"
+            elif name in self._large or _is_setting(name) or not re.fullmatch(small, text):
+                self._large.add(name)
+                pattern += rf"(?>([^\r\n]+?){following})"
+            else:
+                pattern += small + following
+                continue
+            self._captured.append(name)
+        self._pattern = re.compile(f"{pattern}|((?s:.)+)".encode())
+
+    def _is_harmless(self, name: str, raw: bytes) -> bool:
+        if _is_setting(name):
+            return raw in self._harmless[name]
+        text = plain(raw.decode(errors="replace"))
         try:
-            value, end = self._decode(text)
-        except ValueError:
-            return None
-        return value if end == len(text) else None
-
-
-def _grids(value: Any, plan: _Plan) -> list[bytes] | None:
-    if plan.settings and repr([value[key] for key in plan.settings]) not in plan.harmless:
-        return None
-    if plan.others and notable([(key, value[key]) for key in plan.others], 9):
-        return None
-    grids = [_cells(value[key]) for key in plan.grids] or [_cells(value)]
-    return None if b"" in grids else grids
-
-
-def _cells(grid: Any) -> bytes:
-    """The digits of a 9x9 as a string, as rows or as a list of cells. Empty for anything else."""
-    if type(grid) is list and len(grid) == 9:
-        kinds = set(map(type, grid))
-        if kinds not in ({str}, {list}) or [*map(len, grid)] != _NINE_ROWS:
-            return b""
-        grid = "".join(grid) if kinds == {str} else [*chain(*grid)]
-    if type(grid) is list and len(grid) == 81:
-        kinds = set(map(type, grid))
-        if kinds == {str}:
-            return b"" if "" in grid else _cells("".join(grid))
-        try:
-            numbers = (
-                grid if kinds == {int} else [cell or 0 for cell in grid] if kinds == {int, type(None)} else []
+            return text.count("[") + text.count("{") < MAX_NESTING and not notable(
+                [(name, json.loads(text))], 9
             )
-            cells = bytes(numbers).translate(_FROM_NUMBERS)
         except ValueError:
-            return b""
-    elif type(grid) is str and len(grid) == 81:
-        cells = grid.encode("ascii", "replace").translate(_FROM_TEXT)
-    else:
-        return b""
-    return b"" if _STRAY in cells else cells
+            return False
+
+
+def _members(text: str) -> Iterator[_Member]:
+    """The members of the object that a line starts, as far as they are plain JSON."""
+    decode, at = json.JSONDecoder().raw_decode, 0
+    while key := _KEY.match(text, at):
+        try:
+            at = decode(text, key.end())[1]
+        except (ValueError, RecursionError):
+            return
+        yield _Member(key[0], key[1].strip().lower(), text[key.end() : at])
+
+
+def _is_setting(name: str) -> bool:
+    return role_of(name) is not None or name in ("format", "version", "alphabet")
+
+
+def _grid_shape(text: str) -> str:
+    """A pattern for this grid with any digits in its cells."""
+    cell = "[0-9.]" if '"' in text and "null" not in text else "(?:[0-9]|null)" if "null" in text else "[0-9]"
+    pieces = re.split(f"((?:{_CELL})+)", text)
+    return "".join(
+        cell + f"{{{len(piece)}}}" * (len(piece) > 1 and piece != "null") if at % 2 else re.escape(piece)
+        for at, piece in enumerate(pieces)
+    )
+
+
+def _digits(grids: bytes) -> bytes:
+    return grids.replace(b"null", b"0").translate(DIGITS, _BRACKETS)
