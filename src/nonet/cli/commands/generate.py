@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 
 from nonet.board import Board
-from nonet.cli import options, status
+from nonet.cli import datasets, options, status
 from nonet.cli.commands.minimize import add_symmetry, puzzle_text
 from nonet.cli.input.arguments import one_puzzle
 from nonet.cli.output import books
@@ -32,6 +32,7 @@ written as links. A name that ends in .pdf gets a book, as from nonet book.
 examples:
   nonet generate --seed 1 --symmetry rotate180
   nonet generate -n 10000 -o puzzles.txt
+  nonet generate -n 1000000 --seed 1 --dataset train.npz --with-ratings
   nonet generate --grade hard -n 20
   nonet generate --technique x-wing
   nonet generate --size 16 --clues 120
@@ -59,6 +60,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_json(parser)
     options.add_output(parser)
     books.add_flags(parser)
+    datasets.configure(parser)
 
 
 def add_recipe(parser: argparse.ArgumentParser) -> None:
@@ -105,6 +107,8 @@ def _rating(text: str) -> tuple[float, float]:
 
 def run(args: argparse.Namespace) -> int:
     seed = seed_of(args)
+    if datasets.is_wanted(args):
+        return datasets.run(args, seed, _boards)
     deadline = Deadline(args.timeout)
     if to := document_named(args.output):
         return _draw(args, seed, to, deadline)
