@@ -110,7 +110,8 @@ def are_solutions(answers: NDArray[Any], puzzles: NDArray[Any], layout: Layout) 
 def _wrong_cells(answer: Sequence[int], puzzle: Board) -> Iterator[str]:
     layout = puzzle.layout
     for index, (digit, given) in enumerate(zip(answer, puzzle.cells, strict=True)):
-        name, shown = layout.name_of(index), layout.face_value(digit)
+        name = layout.name_of(index)
+        shown = layout.face_value(digit) if isinstance(digit, int) else digit  # A plugin may yield anything.
         if digit == 0:
             yield f"{name} is empty"
         elif digit not in range(1, puzzle.size + 1):
