@@ -11,7 +11,7 @@ from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.formats import alphabets
 from nonet.formats.results import Record, quoted
-from nonet.layout import MAX_SIZE, Box, cell_name
+from nonet.layout import MAX_SIZE, Box, Layout, cell_name
 from nonet.native.packed import DIGITS
 
 SHEET_ERROR = r"#(?:N/A|NV\b|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|ERROR|FORMULA)!|NAME\?)"
@@ -44,6 +44,8 @@ class Options(NamedTuple):
     """The column or key to take answers from, in lower case."""
     as_answers: bool = False
     """Whether the input holds answers to puzzles that are kept elsewhere."""
+    layout: Layout | str | None = None
+    """A layout other than an ordinary square, or its spec."""
 
     @property
     def size(self) -> int | None:
@@ -54,7 +56,11 @@ class Options(NamedTuple):
 
     def noting(self, notes: Options) -> Options:
         """These options, with the gaps filled from notes in the input."""
-        return self._replace(box=self.box or notes.box, alphabet=self.alphabet or notes.alphabet)
+        return self._replace(
+            box=self.box or notes.box,
+            alphabet=self.alphabet or notes.alphabet,
+            layout=self.layout or notes.layout,
+        )
 
 
 def plain(text: str) -> str:

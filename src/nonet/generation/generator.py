@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
@@ -47,6 +47,8 @@ class Recipe(NamedTuple):
     search: bool
     """Whether a given may go when it takes a search to see that it can."""
     hard: bool
+    maker: Callable[[Recipe, SeededRandom, Backend, Deadline], Board] | None = None
+    """Makes one puzzle of a kind in which each has rules of its own."""
 
 
 def recipe(blank: Board, symmetry: str | None, clues: int | None, minimal: bool | None, hard: bool) -> Recipe:
@@ -67,6 +69,10 @@ def recipe(blank: Board, symmetry: str | None, clues: int | None, minimal: bool 
 def puzzles(recipe: Recipe, count: int, seed: Seed, backend: Backend, deadline: Deadline) -> Iterator[Board]:
     """Each puzzle has its own random stream, so it is the same however many are made with it."""
     warn_if_slow(count)
+    if recipe.maker:
+        for number in range(count):
+            yield recipe.maker(recipe, SeededRandom(seed, number), backend, deadline)
+        return
     blank = recipe.blank
     at_once = _PUZZLES_AT_ONCE if is_classic(blank) and backend.batch_solver(blank.layout) else 1
     with closing(_prober(recipe, backend, deadline)) as prober:
@@ -84,6 +90,26 @@ def puzzles(recipe: Recipe, count: int, seed: Seed, backend: Backend, deadline: 
                     with _patiently(recipe, prober):
                         cells = _descended(recipe, prober, order.cells, cells, rng)
                 yield blank.with_cells(cells)
+
+
+def random_solution(blank: Board, rng: SeededRandom, backend: Backend, deadline: Deadline) -> Digits:
+    if not _is_variant(blank):
+        return random_grid(blank.box, rng)
+    with closing(backend.open_prober(blank, deadline, keep_givens=False)) as prober:
+        return _first_solution(prober, rng)
+
+
+def puzzle_for(
+    grid: Digits, recipe: Recipe, rng: SeededRandom, backend: Backend, deadline: Deadline
+) -> Board:
+    """One puzzle, starting from a solution that is known."""
+    with closing(_prober(recipe, backend, deadline)) as prober, _patiently(recipe, prober):
+        prober.prefer([1 << digit >> 1 for digit in grid])
+        order = RemovalOrder(grid, rng.shuffled(recipe.orbits))
+        [cells] = remove_clues(prober, [order], recipe.floor, search=recipe.search)
+        if recipe.clues is not None:
+            cells = _descended(recipe, prober, grid, cells, rng)
+    return recipe.blank.with_cells(cells)
 
 
 def _prober(recipe: Recipe, backend: Backend, deadline: Deadline) -> Prober:

@@ -36,15 +36,22 @@ SYMMETRIES = tuple(_IMAGES)
 @lru_cache(maxsize=16)
 def symmetry_orbits(symmetry: str | None, layout: Layout) -> tuple[Orbit, ...]:
     """The groups of cells that this symmetry maps onto each other."""
+    return tuple(
+        sorted({tuple(sorted(set(orbit))) for orbit in zip(*symmetry_images(symmetry, layout), strict=True)})
+    )
+
+
+def symmetry_images(symmetry: str | None, layout: Layout) -> list[list[int]]:
+    """For each move of this symmetry, the identity first, the index to which each cell goes."""
     images = _IMAGES.get("none" if symmetry is None else symmetry)
     if images is None:
         raise ParseError(f"unknown symmetry {symmetry!r}; choose from {', '.join(SYMMETRIES)}")
     orbits = [
-        {(row, column), *images(row, column, layout.height - 1 - row, layout.width - 1 - column)}
+        [(row, column), *images(row, column, layout.height - 1 - row, layout.width - 1 - column)]
         for row, column in layout.positions
     ]
     try:
-        return tuple(sorted({tuple(layout.indices(sorted(orbit))) for orbit in orbits}))
+        return [*map(layout.indices, zip(*orbits, strict=True))]
     except IndexError:
         raise ParseError(f"a board of this shape cannot have the symmetry {symmetry}") from None
 
