@@ -148,7 +148,7 @@ class Layout:
         """The index of each position. Raises IndexError if one is no cell."""
         index_of = self.base.index_of
         try:
-            return [index_of[cell] for cell in cells]
+            return [*map(index_of.__getitem__, cells)]
         except TypeError:  # Positions as lists.
             return self.indices([(row, column) for row, column in cells])
         except KeyError as error:

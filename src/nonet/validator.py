@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import compress
+from itertools import chain, compress
 from operator import getitem
 from typing import TYPE_CHECKING, Any
 
@@ -52,7 +52,11 @@ class Clash:
 def clashes(board: Board) -> Iterator[Clash]:
     """Every clash among the filled cells. There is no search, so none does not mean solvable."""
     board = board.expanded
-    yield from _repeats(board)
+    return chain(_repeats(board), clashes_with_rules(board))
+
+
+def clashes_with_rules(board: Board) -> Iterator[Clash]:
+    """Those with the pencilmarks and the extra rules."""
     for index, allowed in enumerate(board.candidates or ()):
         digit = board.cells[index]
         if digit and allowed is not None and digit not in allowed:

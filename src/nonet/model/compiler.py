@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import combinations
+from itertools import chain, combinations
 
 from nonet.board import Board
 from nonet.layout import Layout, Position
@@ -69,16 +69,18 @@ class Compiler:
         self._demands: defaultdict[tuple[int, ...], dict[int, int]] = defaultdict(dict)
 
     def add(self, rules: Iterable[Rule], compact: bool) -> None:
-        board, check = self._board, self._check
-        for rule in rules:
-            if rule.is_global_rule() and self._size <= _LARGEST_SHARED:
-                shared = _model_of_global_rule(rule, board.layout.base)
-                self._groups += shared.groups
-                self._constraints += shared.constraints
-            else:
-                self.add_primitives(rule.compact_primitives(board) if compact else rule.primitives(board))
-            check()
+        self.add_primitives(chain.from_iterable(self._stated(rule, compact) for rule in rules))
         self.add_demands()
+
+    def _stated(self, rule: Rule, compact: bool) -> Iterable[object]:
+        """The rule's primitives, or none once a compiled form of it has been added."""
+        self._check()
+        if not rule.is_global_rule() or self._size > _LARGEST_SHARED:
+            return rule.compact_primitives(self._board) if compact else rule.primitives(self._board)
+        shared = _model_of_global_rule(rule, self._board.layout.base)
+        self._groups += shared.groups
+        self._constraints += shared.constraints
+        return ()
 
     def add_demands(self) -> None:
         """One constraint for all that is asked of the same cells, since the digits compete for them."""
@@ -108,24 +110,23 @@ class Compiler:
                 self._add_group(group := indices(grouped := primitive.cells))
                 if len(group) <= self._size:
                     add(DigitSets(group, masks_of(primitive.sets, len(group), self._size)))
+            elif isinstance(primitive, Automaton):
+                self._add_automaton(primitive)
+            elif isinstance(primitive, Allowed):
+                add(self._restriction(primitive))
             else:
                 self._add_rarer(primitive)
 
     def _add_rarer(self, primitive: object) -> None:
         match primitive:
-            case Allowed():
-                self._add(self._restriction(primitive))
-            case Automaton():
-                self._add_automaton(primitive)
-            case If():
-                conditions = [self._restriction(condition) for condition in primitive.conditions]
-                self._add(Conditional(conditions, self._consequence(primitive.then)))
             case AtLeast(places, digit, times):
                 if 1 <= digit <= self._size:
                     demands = self._demands[tuple(self._indices(places))]
                     demands |= {digit: times} if times > demands.get(digit, 0) else {}
                 elif times > 0:
                     self._add(IMPOSSIBLE)
+            case If(conditions, then):
+                self._add(Conditional([*map(self._restriction, conditions)], self._consequence(then)))
             case AnyOf(options):
                 compiled = [option for option in map(self._option, options) if IMPOSSIBLE not in option]
                 cells = sorted({cell for option in compiled for part in option for cell in part.cells})

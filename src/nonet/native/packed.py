@@ -61,8 +61,13 @@ def check_grids(answers: Any, puzzles: Any) -> bytearray:
 
 
 def passes_check(answer: Sequence[int], puzzle: Board) -> bool:
-    """Whether the kernel's quick checker accepts an answer. False leaves the verdict to the validator."""
-    if kernel.WHY_MISSING or type(answer) is not bytes or len(answer) != 81 or not is_classic(puzzle):
+    """Whether the kernel's quick checker finds a 9x9's givens kept and its rows, columns and boxes right.
+
+    False leaves the verdict to the validator.
+    """
+    if kernel.WHY_MISSING or type(answer) is not bytes or len(answer) != 81:
+        return False
+    if puzzle.expanded.layout.base != CLASSIC:
         return False
     return check_grids(answer, bytes(puzzle.cells)) == b"\1"
 

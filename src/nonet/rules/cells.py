@@ -36,6 +36,7 @@ from nonet.rules.base import (
     positions,
     ranks_of,
     settle,
+    share_a_house,
 )
 from nonet.rules.primitives import Allowed, AtLeast, Automaton, If, Table
 from nonet.rules.regions import RegionalRule
@@ -260,18 +261,23 @@ class _Indexer(CellsRule):
         line_of = self._line_of(board)
         for cell in self.cells:
             others = [other for other in line_of[cell] if other != cell]
-            reader = index_reader(place := line_of[cell].index(cell) + 1, place, face_shift(board))
+            place, is_house = line_of[cell].index(cell) + 1, share_a_house(board, line_of[cell])
+            reader = index_reader(place, place, face_shift(board), is_house)
             yield reader._replace(cells=[cell, *others])
 
 
 @lru_cache(maxsize=64)
-def index_reader(place: int, wanted: int, shift: int) -> Automaton:
-    """Reads the cell at this place of a line, then the rest. A state counts down to the cell it points at."""
+def index_reader(place: int, wanted: int, shift: int, is_house: bool = False) -> Automaton:
+    """Reads the cell at this place of a line, then the rest. A state counts down to the cell it points at.
+
+    In a house no other cell holds the wanted digit, and saying so strikes out more.
+    """
 
     def step(ahead: int, rank: int) -> int | None:
         digit = rank + shift
         if ahead >= 0:
-            return max(ahead - 1, 0) if ahead != 1 or digit == wanted else None
+            fits = digit == wanted if ahead == 1 else not (is_house and digit == wanted)
+            return max(ahead - 1, 0) if fits else None
         if digit == place:
             return 0 if digit == wanted else None
         return digit - (digit > place) or None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from nonet.layout import Layout, Position
@@ -11,6 +12,8 @@ from nonet.rules.base import Cells, Edge
 
 if TYPE_CHECKING:
     from nonet.board import Board
+
+_Getter = Callable[[Sequence[int]], Sequence[int]]
 
 SIDEWAYS = ((0, 1), (1, 0))
 CORNERWAYS = ((1, -1), (1, 1))
@@ -35,16 +38,27 @@ def broken_pairs_apart(
     """Those `pairs_apart` that are filled with digits that, at face value, are not fine."""
     digits = board.cells
     faces = digits if board.layout.lowest_digit else [digit - 1 for digit in digits]
+    pairs, firsts, seconds = _indexed_pairs(board.layout.base, moves)
+    if pairs and all(map(is_fine, firsts(faces), seconds(faces))):
+        return []
     return [
         pair
-        for first, second, pair in _indexed_pairs(board.layout.base, moves)
-        if not is_fine(faces[first], faces[second]) and digits[first] and digits[second]
+        for first, second, pair in pairs
+        if digits[first] and digits[second] and not is_fine(faces[first], faces[second])
     ]
 
 
 @lru_cache(maxsize=16)
-def _indexed_pairs(layout: Layout, moves: tuple[Position, ...]) -> list[tuple[int, int, Edge]]:
-    return [(layout.index_of[pair[0]], layout.index_of[pair[1]], pair) for pair in pairs_apart(layout, moves)]
+def _indexed_pairs(
+    layout: Layout, moves: tuple[Position, ...]
+) -> tuple[list[tuple[int, int, Edge]], _Getter, _Getter]:
+    """The pairs with their indices; and what picks the digits of all their first cells, and second ones."""
+    pairs = [
+        (layout.index_of[pair[0]], layout.index_of[pair[1]], pair) for pair in pairs_apart(layout, moves)
+    ]
+    # The first pair comes twice, since one index alone would give a digit and not a tuple.
+    firsts, seconds = ([pair[end] for pair in [*pairs[:1], *pairs]] or [0] for end in (0, 1))
+    return pairs, itemgetter(*firsts), itemgetter(*seconds)
 
 
 def neighbours(cell: Position, layout: Layout) -> list[Position]:

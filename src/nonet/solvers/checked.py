@@ -35,9 +35,7 @@ def verified(
     grids = iter(found)
     try:
         for cells in grids:
-            solution = (
-                board.with_cells(cells) if passes_check(cells, board) else validator.judged(cells, board)
-            )
+            solution = _judged(cells, board)
             if isinstance(solution, str):
                 if backend.capabilities.clashes and any(validator.clashes(board)):
                     return  # A rule's own judgement of the givens is final.
@@ -54,6 +52,14 @@ def verified(
     finally:
         if hasattr(grids, "close"):
             grids.close()
+
+
+def _judged(cells: Sequence[int], board: Board) -> Board | str:
+    if passes_check(cells, board):
+        solved = board.with_cells(cells)
+        if next(validator.clashes_with_rules(solved), None) is None:
+            return solved
+    return validator.judged(cells, board)
 
 
 def count(backend: Backend, board: Board, limit: int, deadline: Deadline, stats: Stats | None = None) -> int:

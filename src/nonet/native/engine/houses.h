@@ -13,18 +13,20 @@ template <class Mask>
 class HiddenSingles final : public Propagator<Mask> {
   public:
     // Lays out the wiring's copies: for each block of houses, their first cells, then their second, and so on.
-    HiddenSingles(std::vector<Cells> houses, int digit_count, Wiring& wiring)
-        : Propagator<Mask>(Cells(wiring.cell_count)), houses_(std::move(houses)), size_(digit_count) {
+    // The houses must outlive it.
+    HiddenSingles(const std::vector<Cells>& houses, int digit_count, Wiring& wiring) : Propagator<Mask>(Cells(wiring.cell_count)), size_(digit_count) {
         std::iota(this->cells.begin(), this->cells.end(), 0);
+        houses_.reserve(houses.size() + kLanes<Mask>);
+        for (const Cells& house : houses) houses_.push_back(&house);
         while (houses_.size() % kLanes<Mask>) houses_.push_back(houses_.back());
         std::vector<int> counts(wiring.cell_count);
-        for (const Cells& house : houses_) {
-            for (int cell : house) ++counts[cell];
+        for (const Cells* house : houses_) {
+            for (int cell : *house) ++counts[cell];
         }
         wiring.copies.make_room(counts);
         for (std::size_t first = 0; first < houses_.size(); first += kLanes<Mask>) {
             for (int at = 0; at < size_ * kLanes<Mask>; ++at) {
-                const int cell = houses_[first + at % kLanes<Mask>][at / kLanes<Mask>];
+                const int cell = (*houses_[first + at % kLanes<Mask>])[at / kLanes<Mask>];
                 wiring.copies.item(cell, --counts[cell]) = wiring.cell_count + wiring.copy_count++;
             }
         }
@@ -55,7 +57,7 @@ class HiddenSingles final : public Propagator<Mask> {
             unsigned lanes = 0;
             for (int lane = 0; lane < kLanes<Mask>; ++lane) lanes |= unsigned(news[lane] != 0) << lane;
             for (int lane : Places(lanes)) {
-                const Cells& house = houses_[first + lane];
+                const Cells& house = *houses_[first + lane];
                 if (once[lane] != every_digit || !place(store, house, news[lane])) return &house;
             }
         }
@@ -72,27 +74,66 @@ class HiddenSingles final : public Propagator<Mask> {
         return true;
     }
 
-    std::vector<Cells> houses_;
+    std::vector<const Cells*> houses_;
     int size_;
 };
 
-// Two lists of cells hold the same digits. For the rest of two crossing houses, that gives locked candidates.
+// Where two full houses cross, the rest of one holds the same digits as the rest of the other.
 template <class Mask>
 class LockedCandidates final : public Propagator<Mask> {
   public:
-    // The first half of the cells is one list, and the second half the other.
-    explicit LockedCandidates(Cells cells) : Propagator<Mask>(std::move(cells)) {
-        this->delay = 290;  // It seldom finds what others would not.
-        this->rerun = Rerun::kNever, this->is_house_rule = true;
+    LockedCandidates(const std::vector<Cells>& houses, int cell_count) : Propagator<Mask>(Cells(cell_count)) {
+        std::iota(this->cells.begin(), this->cells.end(), 0);
+        BitMatrix holds(int(houses.size()), cell_count);
+        for (std::size_t number = 0; number < houses.size(); ++number) {
+            for (int cell : houses[number]) holds.set(int(number), cell);
+        }
+        rests_.reserve(8 * cell_count);
+        for (int first = 0; first < int(houses.size()); ++first) {
+            for (int second = 0; second < first; ++second) {
+                if (!cross(holds[first], holds[second], holds.words())) continue;
+                const std::size_t start = rests_.size();
+                add_rest(houses[first], holds, second), add_rest(houses[second], holds, first);
+                lengths_.push_back(int(rests_.size() - start) / 2);
+            }
+        }
+        this->cost = int(rests_.size()) / 2 + 1;
+        this->delay = 300 - this->cost;  // It seldom finds what others would not.
+        this->is_house_rule = true;
     }
 
     bool propagate(Store<Mask>& store) const override {
-        const std::size_t half = this->cells.size() / 2;
-        Mask first = 0, second = 0;
-        for (std::size_t at = 0; at < half; ++at) first |= store[this->cells[at]], second |= store[this->cells[half + at]];
-        if (first == second) return true;
-        return std::all_of(this->cells.begin(), this->cells.end(), [&](int cell) { return store.keep(cell, first & second); });
+        const int* rest = rests_.data();
+        for (int length : lengths_) {
+            Mask first = 0, second = 0;
+            for (int at = 0; at < length; ++at) first |= store[rest[at]], second |= store[rest[length + at]];
+            const int *const start = rest, *const end = rest += 2 * length;
+            if (first == second || std::all_of(start, end, [&](int cell) { return store.keep(cell, first & second); })) continue;
+            return store.suspects.assign(start, end), false;
+        }
+        return true;
     }
+
+    const Cells& culprits(Store<Mask>& store) const override { return store.suspects; }
+
+  private:
+    // Whether they share two cells or more.
+    static bool cross(const Word* first, const Word* second, int words) {
+        int shared = 0;
+        for (int word = 0; word < words; ++word) {
+            const Word both = first[word] & second[word];
+            shared += (both != 0) + !is_single(both);
+        }
+        return shared > 1;
+    }
+
+    void add_rest(const Cells& house, const BitMatrix& holds, int other) {
+        for (int cell : house) {
+            if (!holds.has(other, cell)) rests_.push_back(cell);
+        }
+    }
+
+    Cells rests_, lengths_;  // Both rests of each crossing in turn, and the length of either.
 };
 
 }  // namespace nonet::engine

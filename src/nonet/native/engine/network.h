@@ -18,6 +18,7 @@ class Network {
   public:
     explicit Network(const Model& model)
         : links(model), wiring(links.cell_count), digit_count(model.digit_count), cell_count(model.cell_count), grid_count(model.grid_count) {
+        full_houses.reserve(model.houses.size()), propagators.reserve(model.constraints.size() + 2);
         connect_peers(model);
         for (const auto& [pair, link] : links.of_pair) {
             propagators.push_back(std::make_unique<Link<Mask>>(pair.first, pair.second, link, wiring.sees.has(pair.first, pair.second)));
@@ -33,6 +34,7 @@ class Network {
     Wiring wiring;
     int digit_count, cell_count, grid_count;  // The model's, without the links.
     Cells labels;                             // They follow from the links, and so make poor guesses.
+    std::vector<Cells> full_houses;
     std::vector<std::unique_ptr<Propagator<Mask>>> propagators;
 
   private:
@@ -60,30 +62,9 @@ class Network {
     }
 
     void add_houses(const Model& model) {
-        std::vector<Cells> full_houses;
-        for (const Cells& house : model.houses) {
-            if (int(house.size()) == digit_count) full_houses.push_back(house);
-        }
-        BitMatrix holds(int(full_houses.size()), model.cell_count);
-        for (std::size_t number = 0; number < full_houses.size(); ++number) {
-            for (int cell : full_houses[number]) holds.set(int(number), cell);
-        }
-        for (int first = 0; first < int(full_houses.size()); ++first) {
-            for (int second = 0; second < first; ++second) {
-                int shared = 0;
-                for (int word = 0; word < holds.words(); ++word) shared += count_bits(holds[first][word] & holds[second][word]);
-                if (shared < 2) continue;
-                Cells rest;
-                rest.reserve(2 * digit_count);
-                for (auto [own, other] : {std::pair(first, second), std::pair(second, first)}) {
-                    for (int cell : full_houses[own]) {
-                        if (!holds.has(other, cell)) rest.push_back(cell);
-                    }
-                }
-                propagators.push_back(std::make_unique<LockedCandidates<Mask>>(std::move(rest)));
-            }
-        }
-        propagators.push_back(std::make_unique<HiddenSingles<Mask>>(std::move(full_houses), digit_count, wiring));
+        std::copy_if(model.houses.begin(), model.houses.end(), std::back_inserter(full_houses), [&](const Cells& house) { return int(house.size()) == digit_count; });
+        propagators.push_back(std::make_unique<LockedCandidates<Mask>>(full_houses, model.cell_count));
+        propagators.push_back(std::make_unique<HiddenSingles<Mask>>(full_houses, digit_count, wiring));
     }
 
     void connect_watchers() {
