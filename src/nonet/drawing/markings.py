@@ -8,7 +8,20 @@ from itertools import chain, cycle
 
 from nonet import rules
 from nonet.board import Board
-from nonet.drawing.marks import GREY, LINES, SHADE, Key, arrow, edge_mark, extremes, line, quadruple
+from nonet.drawing.general import General
+from nonet.drawing.marks import (
+    GREY,
+    LINES,
+    SHADE,
+    Key,
+    arrow,
+    chaos_arrow,
+    chaos_count,
+    edge_mark,
+    extremes,
+    line,
+    quadruple,
+)
 from nonet.drawing.shapes import (
     FAINT,
     INK,
@@ -47,6 +60,7 @@ class Markings:
 
     def __init__(self, board: Board) -> None:
         self._board = board
+        self._general = General(board)
         self._outlined: Counter[Position] = Counter()
         self._labels: Counter[Position] = Counter()
         self._taken_outside: set[Position] = set()
@@ -59,8 +73,18 @@ class Markings:
         return bool(self._labels)
 
     def draw(self, rule: rules.Rule) -> Iterable[Shape | Key]:
-        size = self._board.size
+        layout = self._board.layout
         match rule:
+            case rules.And(parts) if parts:
+                return (shape for part in parts for shape in self.draw(part))
+            case rules.ExtraCells():
+                return [Key("outside the grid: extra cells")]
+            case rules.ChaosConstruction(size=size):
+                return [Key(f"{rule}: find the regions" + (f" of {size} cells" if size else ""))]
+            case rules.ChaosCount():
+                return chaos_count(rule)
+            case rules.ChaosArrow():
+                return chaos_arrow(rule, layout)
             case rules.Cage(cells, total):
                 return self._cage(cells, "" if total is None else str(total))
             case rules.Sum():
@@ -74,7 +98,7 @@ class Markings:
             case rules.PillArrow(cells, pill):
                 return arrow(pill, cells)
             case CellsRule() if type(rule) in LINES:
-                return line(rule, size)
+                return line(rule, self._board.size)
             case rules.Difference() | rules.Ratio() | rules.XV() | rules.GreaterThan():
                 return edge_mark(rule)
             case rules.Odd(cells):
@@ -96,7 +120,12 @@ class Markings:
                 ]
             case rules.Diagonal(rising=rising):
                 return [
-                    Path(Layer.LINES, [(0, size * rising), (size, size * (not rising))], "#4aaee0", 0.035)
+                    Path(
+                        Layer.LINES,
+                        [(0, layout.height * rising), (layout.width, layout.height * (not rising))],
+                        "#4aaee0",
+                        0.035,
+                    )
                 ]
             case rules.Jigsaw(regions):
                 return (shape for region in regions for shape in self._piece(region))
@@ -107,7 +136,7 @@ class Markings:
                 return (shape for window in windows for shape in self._tinted(window, SHADE))
             case rules.NonConsecutive() | rules.AntiRatio() | rules.AntiXV() if rule.exempt:
                 return [Key(f"{rule}, unless marked")]
-        return [Key(str(rule))]
+        return self._general.draw(rule)
 
     def _cage(self, cells: Cells, text: str, dashes: Sequence[float] = _DASHED) -> Iterator[Shape]:
         depth = max(self._outlined[cell] for cell in cells)
@@ -145,7 +174,7 @@ class Markings:
         """A jigsaw region has a thick border, and a tint where that alone would not set it apart."""
         borders, has_boxes = [*outlines(cells)], 1 not in self._board.box
         if not has_boxes:
-            yield from (Path(Layer.GRID, border, INK, THICK, closed=True) for border in borders)
+            yield from (Path(Layer.GRID, border, INK, closed=True) for border in borders)
         if has_boxes or len(borders) > 1:
             yield from self._region(cells)
 

@@ -19,6 +19,7 @@ from nonet.drawing.shapes import (
     Shape,
     centre,
     chevron,
+    outlines,
     rectangle,
     shifted,
 )
@@ -44,6 +45,7 @@ LINES: dict[type, tuple[str, float]] = {
     rules.DoubleArrow: ("#c99a66", 0.06),
 }
 """Each kind has its own width, so that one line shows on top of another."""
+_CHAOS_COLOUR = "#7a5cc4"
 _DUTCH_WHISPER = "#ffb65c", 0.15
 
 
@@ -140,3 +142,30 @@ def extremes(cells: Cells, layout: Layout, outwards: int) -> Iterator[Shape]:
                 x, y = _heading(centre(cell), centre(other))
                 tip = shifted(centre(cell), (x, y), 0.385 + 0.04 * outwards)
                 yield Path(Layer.MARKS, chevron(tip, (x * outwards, y * outwards), 0.08), FAINT, 0.025)
+
+
+def chaos_count(rule: rules.ChaosCount) -> Iterator[Shape | Key]:
+    middle = centre(rule.cell)
+    yield Circle(Layer.LINES, middle, 0.4, _CHAOS_COLOUR, 0.04)
+    for border in outlines(rule.cells or (), 0.08):
+        yield Path(Layer.MARKS, border, _CHAOS_COLOUR, 0.025, closed=True, dashes=(0.01, 0.06))
+    yield from _offset(middle, rule.offset)
+    counted = "in the dotted outline" if rule.cells else "around it, and itself"
+    yield Key(f"circle: counts its region's cells {counted}")
+
+
+def chaos_arrow(rule: rules.ChaosArrow, layout: Layout) -> Iterator[Shape | Key]:
+    middle = centre(rule.cell)
+    for arm in rule.arms or [(rule.cell, other) for other in geometry.neighbours(rule.cell, layout)]:
+        if len(arm) > 1:
+            start, heading = centre(arm[0]), _heading(*map(centre, arm[:2]))
+            yield Path(Layer.MARKS, chevron(shifted(start, heading, 0.44), heading, 0.1), _CHAOS_COLOUR, 0.05)
+    if rule.arms and rule.arms[0][0] != rule.cell:
+        yield Path(Layer.LINES, [middle, centre(rule.arms[0][0])], _CHAOS_COLOUR, 0.025, dashes=(0.01, 0.06))
+    yield from _offset(middle, rule.offset)
+    yield Key("arrowheads: the digit counts its region's cells that way, and its own")
+
+
+def _offset(middle: Point, offset: int) -> Iterator[Shape]:
+    if offset:
+        yield Label(shifted(middle, (0.33, -0.36)), f"{offset:+}", 0.2, _CHAOS_COLOUR, bold=True)

@@ -12,6 +12,7 @@ from functools import lru_cache
 
 from nonet.errors import ParseError
 from nonet.formats.results import quoted
+from nonet.layout import Layout
 
 CHARACTERS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 BLANK_CHARACTERS = ".0_*X-?"
@@ -22,6 +23,19 @@ BLANKS = frozenset([*BLANK_CHARACTERS, "x", "", "-1", "..", "--", "__", "NONE", 
 def own_alphabet(size: int) -> str:
     """The alphabet of `str(board)`."""
     return f"1-{CHARACTERS[size]}" if size < len(CHARACTERS) else f"1-{size}"
+
+
+def alphabet_of(layout: Layout) -> str:
+    """`own_alphabet` for a layout, whose digits may start at 0."""
+    highest = layout.digits[-1]
+    return f"{layout.lowest_digit}-{CHARACTERS[highest] if layout.digit_count < len(CHARACTERS) else highest}"
+
+
+def symbols_on(layout: Layout, alphabet: str | None, *, as_numbers: bool = False) -> tuple[str, ...]:
+    """The symbols for a layout's digits, lowest first: the alphabet's, or else their face values."""
+    if as_numbers and not alphabet:
+        return tuple(map(str, layout.digits))
+    return symbols_for(alphabet or alphabet_of(layout), layout.digit_count)
 
 
 @lru_cache(maxsize=64)

@@ -12,8 +12,9 @@ from nonet.formats.limits import SMALLEST_GRID
 from nonet.formats.results import quoted
 from nonet.layout import default_box
 
-JSON_FORMAT = "nonet-board"
-JSON_VERSION = 1
+JSON_FORMAT, JSON_VERSION = "nonet-board", 1
+_CANVAS_SIDES = (12, 15, 21, 27, 33)
+"""Those of the named overlapping layouts."""
 
 
 def write(
@@ -27,23 +28,50 @@ def write(
 ) -> str:
     """The board in one of `WRITABLE`, without a final line break.
 
-    Only `fpuzzles` and `link` hold variant rules, a title, an author and the rules in prose.
-    The others refuse a puzzle that has rules, but take a complete grid, which needs them no longer.
+    `json` holds any board. `fpuzzles`, `link` and `sudokupad` hold most rules on a square grid. With the
+    rules they keep a title, an author and the rules in prose. The others refuse a puzzle that has rules,
+    but take a complete grid, which needs them no longer.
     """
-    if not board.layout.is_square:
-        raise NonetError(f"{to} holds only ordinary square grids")
-    if to in ("fpuzzles", "link"):
+    if to not in WRITABLE:
+        raise NonetError(f"cannot write {quoted(to)}; choose from {', '.join(WRITABLE)}")
+    if to == "json":
         import json
 
-        from nonet.formats.variants import export, links
+        from nonet.formats.board_json import document
 
-        puzzle = export.write_object(board, title, author, rules_text)
-        return links.write_link(puzzle) if to == "link" else json.dumps(puzzle)
-    if to not in _WRITERS:
-        raise NonetError(f"cannot write {quoted(to)}; choose from {', '.join(WRITABLE)}")
+        texts = {"title": title, "author": author, "rules_text": rules_text}
+        return json.dumps(document(board, alphabet, texts), separators=(",", ":"))
+    if to in _FOR_EDITORS:
+        return _for_editor(board, to, title, author, rules_text)
     if board.rules and 0 in board.cells:
-        raise NonetError(f"{to} cannot hold this puzzle's extra rules; write fpuzzles or link")
-    return _WRITERS[to](board, alphabet or alphabets.own_alphabet(board.size))
+        raise NonetError(f"{to} cannot hold this puzzle's extra rules; write json, fpuzzles or link")
+    alphabet = alphabet or alphabets.alphabet_of(board.layout)
+    if board.layout.is_square:
+        return _WRITERS[to](board, alphabet)
+    from nonet.formats.shapes.writing import write_shape
+
+    return write_shape(board, to, cell_texts(board, alphabet), alphabet, separator(alphabet))
+
+
+def answer_line(solution: Board, alphabet: str | None) -> str:
+    """A solution on one line. A square needs nothing but its cells."""
+    if not solution.layout.is_square:
+        return write(solution, alphabet=alphabet)
+    alphabet = alphabet or alphabets.own_alphabet(solution.size)
+    return separator(alphabet).join(cell_texts(solution, alphabet))
+
+
+def _for_editor(board: Board, to: str, title: str | None, author: str | None, rules_text: str | None) -> str:
+    import json
+
+    from nonet.formats.variants import export, links
+
+    if not board.layout.is_square:
+        raise NonetError(f"{to} holds only ordinary square grids; write json")
+    puzzle = export.write_object(board, title, author, rules_text)
+    if to == "sudokupad":
+        return links.sudokupad_link("fpuzzles", puzzle)
+    return links.write_link(puzzle) if to == "link" else json.dumps(puzzle)
 
 
 def cell_texts(board: Board, alphabet: str, blank: str = ".") -> list[str]:
@@ -68,7 +96,8 @@ def separator(alphabet: str) -> str:
 def _notes(board: Board, alphabet: str, *, separated: bool, box: bool = False) -> list[str]:
     """What a reader could not work out from the cells alone."""
     notes = []
-    if box or board.box != default_box(board.size) or board.size < SMALLEST_GRID:
+    may_pass_for_grids = board.size in _CANVAS_SIDES and max(board.cells) <= 9 and len(set(board.cells)) >= 8
+    if box or may_pass_for_grids or board.box != default_box(board.size) or board.size < SMALLEST_GRID:
         notes.append("box={}x{}".format(*board.box))
     if alphabet != alphabets.own_alphabet(board.size):
         symbols = (".", *alphabets.symbols_for(alphabet, board.size))
@@ -147,26 +176,12 @@ def _csv(board: Board, alphabet: str) -> str:
     return _under_notes(board, alphabet, table.getvalue().splitlines(), separated=True)
 
 
-def _json(board: Board, alphabet: str) -> str:
-    import json
-
-    starts = range(0, len(board.cells), board.size)
-    document: dict[str, object] = {"format": JSON_FORMAT, "version": JSON_VERSION, "box": board.box}
-    document["grid"] = [board.cells[start : start + board.size] for start in starts]
-    if board.candidates:
-        document["candidates"] = [None if digits is None else sorted(digits) for digits in board.candidates]
-    if alphabet != alphabets.own_alphabet(board.size):
-        alphabets.symbols_for(alphabet, board.size)
-        document["alphabet"] = alphabet
-    return json.dumps(document, separators=(",", ":"))
-
-
 _WRITERS = {
     "line": _line,
     "rows": _rows,
     "grid": _grid,
     "csv": _csv,
-    "json": _json,
     "pencilmarks": _pencilmarks,
 }
-WRITABLE = (*_WRITERS, "fpuzzles", "link")
+_FOR_EDITORS = ("fpuzzles", "link", "sudokupad")
+WRITABLE = ("line", "rows", "grid", "csv", "json", "pencilmarks", *_FOR_EDITORS)

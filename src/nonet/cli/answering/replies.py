@@ -78,6 +78,10 @@ def failed(error: BaseException, cause: str | None = None) -> Reply:
 
 def written(board: Board, to: str, alphabet: str | None, **texts: str | None) -> str:
     """A board as a reply's line. One that takes several is set apart from the next by an empty one."""
+    if to == "sudokupad":
+        from nonet.drawing.sudokupad import sudokupad_link
+
+        return sudokupad_link(board, **texts)
     text = formats.write(board, to, alphabet=alphabet, **texts)
     return f"{text}\n" if "\n" in text else text
 

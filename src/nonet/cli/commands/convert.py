@@ -13,8 +13,9 @@ from nonet.native.packed import format_lines
 
 _EPILOG = """\
 What is written reads back as the same puzzle. Formats that take several lines
-end each puzzle with an empty one. Only fpuzzles and link hold variant rules;
-the others refuse a puzzle that has some.
+end each puzzle with an empty one. json holds any puzzle, and fpuzzles and link
+most variant rules. sudokupad is a link for players; it draws what link cannot
+hold, and then does not read back. The others refuse a puzzle that has rules.
 
 examples:
   nonet convert saved.sdk --to grid

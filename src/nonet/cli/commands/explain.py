@@ -62,7 +62,7 @@ def _explain(backend: Backend, timeout: float | None, record: Record) -> Reply:
 
 
 def _unsolvable(record: Record, conflict: Conflict) -> Reply:
-    corrections = conflict.corrections
+    corrections = {cell: record.board.layout.face_value(rank) for cell, rank in conflict.corrections.items()}
     suspects = [
         cell_name(cell) + (f" (then unique, with {corrections[cell]} there)" if cell in corrections else "")
         for cell in conflict.suspects
@@ -92,11 +92,13 @@ def _ambiguous(record: Record, *solutions: Board) -> Reply:
     def picture() -> list[RenderableType]:
         from rich.columns import Columns
 
-        from nonet.cli.output.terminal import grid
+        from nonet.cli.output.terminal import grid, rule_lines
 
-        draw = partial(grid, puzzle=record.board, marked=differing, alphabet=record.alphabet)
+        draw = partial(
+            grid, puzzle=record.board, marked=differing, alphabet=record.alphabet, lists_rules=False
+        )
         caption = f"more than one solution: these two differ in {plural(len(differing), 'cell')}"
-        return [Columns(map(draw, solutions), padding=(0, 2)), caption]
+        return [Columns(map(draw, solutions), padding=(0, 2)), *rule_lines(record.board), caption]
 
     line = f"more than one solution: {lines[0]} and {lines[1]} differ at {', '.join(names)}"
     return Reply("multiple", line, {"solutions": lines, "differences": names}, picture=picture)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,7 @@ from nonet.cli.answering.replies import Reply, written
 from nonet.cli.output.messages import plural
 from nonet.cli.status import UsageError
 from nonet.deadline import Deadline
+from nonet.errors import NonetError
 from nonet.formats import Record
 from nonet.generation.symmetry import SYMMETRIES
 from nonet.layout import Position, cell_name
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
 _EPILOG = """\
 A puzzle must have exactly one solution, and keeps it. Givens are tried in
 reading order, or with --seed in a random one; each order may leave other givens.
-A puzzle with extra rules is written as a link.
+A puzzle with extra rules is written as a link, or as JSON if no link holds it.
 
 examples:
   nonet minimize draft.txt --seed 1 --symmetry rotate180
@@ -63,7 +65,10 @@ def add_symmetry(parser: options.Flags) -> None:
 
 def puzzle_text(board: Board, to: str | None, alphabet: str | None = None) -> str:
     """A puzzle in the format asked for, or else on one line that loses nothing."""
-    return written(board, to or ("link" if board.rules else "line"), alphabet)
+    if to is None:
+        with suppress(NonetError):
+            return written(board, "link" if board.rules else "line", alphabet)
+    return written(board, to or "json", alphabet)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-import operator
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Set
 from typing import Any
 
 from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.formats import alphabets, writing
-from nonet.formats.cells import Options, build, count_error, is_rounded, is_square, plain, rounded_error, tidy
+from nonet.formats.cells import Options, build, count_error, is_rounded, is_square, rounded_error
 from nonet.formats.grids import squares
 from nonet.formats.grids.rows import Row, is_ruling, split_compact, split_row
 from nonet.formats.limits import SMALLEST_GRID
 from nonet.formats.listings.one_line import holds_puzzle
 from nonet.formats.results import Record, quoted
+from nonet.formats.shapes import objects as shapes
+from nonet.formats.structured.elements import as_symbol, as_text, items_of, like
 from nonet.layout import MAX_SIZE, cell_name
 
 
 def read_object(puzzle: Any, options: Options) -> Record:
     """The puzzle in row strings, nested lists, a flat list or an array."""
-    items = _items(puzzle)
+    items = items_of(puzzle)
     if items is None:
         advice = (
             "; nonet.read takes files" if hasattr(puzzle, "read") or hasattr(puzzle, "__fspath__") else ""
@@ -31,9 +32,11 @@ def read_object(puzzle: Any, options: Options) -> Record:
         )
     if not items:
         raise ParseError("the puzzle is empty")
+    if record := shapes.read_items(items, options):
+        return record
     if _are_row_strings(items):
-        return _read_row_strings([_text(item) for item in items], options)
-    rows = [_items(item) for item in items[: MAX_SIZE + 1]]
+        return _read_row_strings([as_text(item) for item in items], options)
+    rows = [items_of(item) for item in items[: MAX_SIZE + 1]]
     if all(row is None for row in rows):
         return _read_cells(items, options)
     if len(items) > MAX_SIZE:
@@ -54,19 +57,21 @@ def read_object(puzzle: Any, options: Options) -> Record:
 
 def in_form_of(puzzle: Any, alphabet: str | None, solution: Board) -> Any:
     """The solution with the puzzle's containers, element type and symbols."""
+    if not solution.layout.is_square:
+        return shapes.in_form_of(puzzle, alphabet, solution)
     alphabet = alphabet or alphabets.own_alphabet(solution.size)
-    items = _items(puzzle) or []
+    items = items_of(puzzle) or []
     symbols = writing.cell_texts(solution, alphabet)
     starts = range(0, len(symbols), solution.size)
     if _are_row_strings(items):
-        spacing = re.fullmatch(r"\s*[\w.*?-]{1,3}(, ?|;|\t| )(?:[\w.*?-]{1,3}\1){2,}.*\s*", _text(items[0]))
+        spacing = re.fullmatch(r"\s*[\w.*?-]{1,3}(, ?|;|\t| )(?:[\w.*?-]{1,3}\1){2,}.*\s*", as_text(items[0]))
         between = spacing[1] if spacing else writing.separator(alphabet)
         rows = [between.join(symbols[start : start + solution.size]) for start in starts]
-        return _like(puzzle, [row.encode() for row in rows] if isinstance(items[0], bytes) else rows)
+        return like(puzzle, [row.encode() for row in rows] if isinstance(items[0], bytes) else rows)
 
-    is_flat = _items(items[0]) is None
-    cells = items if is_flat else [cell for row in items for cell in _items(row) or ()]
-    givens = [cell for cell in cells if not isinstance(cell, Set) and _symbol(cell) not in alphabets.BLANKS]
+    is_flat = items_of(items[0]) is None
+    cells = items if is_flat else [cell for row in items for cell in items_of(row) or ()]
+    givens = [cell for cell in cells if not isinstance(cell, Set) and as_symbol(cell) not in alphabets.BLANKS]
     sample = (givens or cells)[0]
     if isinstance(sample, str | bytes):
         if any(given.islower() for given in givens if isinstance(given, str)) and alphabet.isupper():
@@ -77,44 +82,12 @@ def in_form_of(puzzle: Any, alphabet: str | None, solution: Board) -> Any:
         numbers = map(int, symbols) if all(map(str.isdigit, symbols)) else solution.cells
         filled = list(map(kind, numbers))
     if is_flat:
-        return _like(puzzle, filled)
+        return like(puzzle, filled)
     templates = items if hasattr(puzzle, "shape") else puzzle
-    return _like(
+    return like(
         puzzle,
-        [_like(row, filled[at : at + solution.size]) for row, at in zip(templates, starts, strict=True)],
+        [like(row, filled[at : at + solution.size]) for row, at in zip(templates, starts, strict=True)],
     )
-
-
-def _items(value: Any) -> list[Any] | None:
-    """The items of a sequence or an array; None for anything else."""
-    if isinstance(value, list):
-        return value
-    if isinstance(value, str | bytes | int | float):
-        return None
-    if hasattr(value, "to_numpy"):
-        value = value.to_numpy()
-    count = len(value) if isinstance(value, Sequence) else getattr(value, "size", 0)
-    if isinstance(count, int) and count > MAX_SIZE**2:
-        raise count_error(count, None)
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    return list(value) if isinstance(value, Sequence) and not isinstance(value, str | bytes) else None
-
-
-def _like(template: Any, items: list[Any]) -> Any:
-    """The items in a container of the template's kind."""
-    if isinstance(template, tuple):
-        return tuple(items)
-    if hasattr(template, "to_numpy") and hasattr(template, "columns"):
-        return type(template)(items, index=template.index, columns=template.columns)
-    if not hasattr(template, "__array_interface__"):
-        return items
-    import numpy as np
-
-    exact = np.array(items, dtype=object if template.dtype == object else None)
-    converted = exact.astype(template.dtype)
-    # An int8 cannot hold 144, nor a one-character string "16".
-    return converted if (converted == exact).all() else exact
 
 
 def _are_row_strings(items: list[Any]) -> bool:
@@ -162,32 +135,9 @@ def _read_cells(cells: list[Any], options: Options) -> Record:
     symbols = []
     for index, cell in enumerate(cells):
         try:
-            symbols.append(_symbol(cell))
+            symbols.append(as_symbol(cell))
         except (TypeError, ValueError, ArithmeticError):
             where = cell_name(divmod(index, round(len(cells) ** 0.5)))
             shown = quoted(str(cell)) if isinstance(cell, float) else type(cell).__name__
             raise ParseError(f"{where}: expected a digit or a blank, found {shown}") from None
     return build(symbols, options, separated=True)
-
-
-def _symbol(cell: Any) -> str:
-    """A cell of any type as text. A set is the cell's candidates."""
-    if isinstance(cell, str | bytes):
-        return tidy(_text(cell))
-    if cell is None or type(cell).__name__ in ("NAType", "MaskedConstant"):
-        return ""
-    if isinstance(cell, Set):
-        return f"[{''.join(f'{operator.index(digit)},' for digit in cell)}]"
-    if isinstance(cell, bool) or type(cell).__name__.startswith(("bool", "complex")):
-        raise TypeError
-    if not hasattr(cell, "real") or hasattr(cell, "__len__"):
-        raise TypeError
-    if cell != cell:  # NaN, which is how data frames hold a blank.
-        return ""
-    if cell != int(cell):
-        raise ValueError
-    return str(int(cell))
-
-
-def _text(value: str | bytes) -> str:
-    return plain(value.decode(errors="replace") if isinstance(value, bytes) else value).strip("\r\n")

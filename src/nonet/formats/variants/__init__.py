@@ -14,7 +14,7 @@ __all__ = ["claims", "from_fpuzzles", "is_iss_text", "parse"]
 
 _LINK_STARTS = (
     *("http://", "https://", "www.", "fpuz", "f-puzzles.com/", "sudokupad.app/", "sigh.github.io/"),
-    *("sudokuwiki.org/", "puzz.link/", "pzv.jp/"),
+    *("sudokuwiki.org/", "sudokumaker.app/", "puzz.link/", "pzv.jp/"),
 )
 _PAYLOAD_START = "N4Ig"
 _BARE_ISS_ITEMS = (".Anti", ".DisjointSets", ".NoBoxes", ".Strict", ".Windoku")

@@ -1,0 +1,95 @@
+"""Plain markings for the rules that setters have no customary mark for, a user's own among them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, cycle, pairwise
+
+from nonet import rules
+from nonet.board import Board
+from nonet.drawing.marks import Key
+from nonet.drawing.shapes import PAPER, Circle, Label, Layer, Path, Shape, centre, outlines, shifted
+from nonet.layout import Position
+from nonet.rules import Rule
+from nonet.rules.base import Cells, CellsRule, cell_names, kind_name
+from nonet.rules.logic import Composite
+from nonet.rules.primitives import cells_of
+
+_COLOURS = ("#d9822b", "#2f9e77", "#8b5fd6", "#d6548f", "#2b8fc9", "#94941f", "#a9643e", "#5f7f8f")
+_MOST_CAPTIONS = 24
+"""Further rules share one caption for each kind."""
+
+
+class General:
+    """Rules with one caption get one colour, and a letter once the colours have run out."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._keys: dict[str, tuple[Key, str]] = {}
+        self._colours = cycle(_COLOURS)
+        self._insets = cycle((0.06, 0.11, 0.16))
+
+    def draw(self, rule: Rule) -> Iterator[Shape | Key]:
+        cells = named_cells(rule, self._board)
+        if not cells or (not _is_line(rule) and set(cells) >= set(self._board.layout.positions)):
+            yield Key(caption_of(rule))
+            return
+        key, letter = self._key(rule)
+        colour = key.colour or ""
+        yield key
+        if _is_line(rule):
+            points = [*map(centre, cells)]
+            yield Path(Layer.LINES, points, _paled(colour), 0.13)
+            yield Circle(Layer.LINES, points[0], 0.15, fill=_paled(colour))
+        else:
+            dashes = (0.16, 0.1) if isinstance(rule, rules.Or) else ()
+            for border in outlines(cells, next(self._insets)):
+                yield Path(Layer.MARKS, border, colour, 0.035, closed=True, dashes=dashes)
+        if letter:
+            corner = shifted(centre(cells[0]), (0.3, 0.3))
+            yield Circle(Layer.MARKS, corner, 0.13, fill=PAPER)
+            yield Label(corner, letter, 0.22, colour, bold=True)
+
+    def _key(self, rule: Rule) -> tuple[Key, str]:
+        text = caption_of(rule)
+        if text not in self._keys and len(self._keys) >= _MOST_CAPTIONS:
+            text = f"other rules of the kind {kind_name(rule)!r}"
+        if text not in self._keys:
+            lap, _ = divmod(len(self._keys), len(_COLOURS))
+            letter = chr(ord("a") + (len(self._keys) - len(_COLOURS)) % 26) if lap else ""
+            self._keys[text] = Key(f"{letter}: {text}" if letter else text, next(self._colours)), letter
+        return self._keys[text]
+
+
+def caption_of(rule: Rule) -> str:
+    """The rule in words, without the cells that its marking shows."""
+    text = str(rule)
+    if isinstance(rule, Composite):
+        return text[1:-1] if rule.rules else text
+    return text.replace(f" ({cell_names(rule.cells)})", "") if isinstance(rule, CellsRule) else text
+
+
+def named_cells(rule: Rule, board: Board) -> Sequence[Position]:
+    """The cells that a rule speaks of; none for one that holds everywhere."""
+    if rule.is_global_rule():
+        return ()
+    if isinstance(rule, CellsRule):
+        return rule.cells
+    if isinstance(rule, Composite):
+        parts = (named_cells(part, board) for part in rule.rules)
+    else:
+        parts = (cells_of(primitive) for primitive in rule.primitives(board.expanded))
+    return [*dict.fromkeys(chain.from_iterable(parts))]
+
+
+def _is_line(rule: Rule) -> bool:
+    """Whether the order of the cells may matter, and each touches the next."""
+    cells: Cells = (
+        rule.cells if isinstance(rule, CellsRule) and not isinstance(rule, rules.ConnectedArea) else ()
+    )
+    return len(cells) > 1 and all(max(abs(a[0] - b[0]), abs(a[1] - b[1])) == 1 for a, b in pairwise(cells))
+
+
+def _paled(colour: str) -> str:
+    """Half way to white, so that digits can be read over it."""
+    return "#" + "".join(f"{(int(colour[start : start + 2], 16) + 255) // 2:02x}" for start in (1, 3, 5))

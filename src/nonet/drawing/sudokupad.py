@@ -1,0 +1,119 @@
+"""A link on which a player can solve any board in SudokuPad.
+
+f-puzzles JSON goes into it where that holds the board. Otherwise the link has SudokuPad's own format, `scl`,
+which is digits and houses under a picture: our markings, with the rules in words.
+"""
+
+from __future__ import annotations
+
+import warnings
+from collections import defaultdict
+from typing import Any
+
+from nonet import rules
+from nonet.board import Board
+from nonet.drawing.captions import captions
+from nonet.drawing.grid_lines import grid_lines
+from nonet.drawing.markings import Markings
+from nonet.drawing.marks import Key
+from nonet.drawing.regions import in_force
+from nonet.drawing.shapes import Circle, Label, Layer, Path, Shape, shifted, text_width
+from nonet.drawing.surroundings import surroundings
+from nonet.errors import NonetError, NonetWarning
+from nonet.formats import alphabets, write
+from nonet.formats.variants.links import sudokupad_link as packed_link
+
+_PIXELS_A_CELL = 64
+_CLEAR = "#00000000"
+
+
+def sudokupad_link(
+    board: Board, *, title: str | None = None, author: str | None = None, rules_text: str | None = None
+) -> str:
+    """Without `rules_text`, the player is told the names of the rules. A link that is a picture warns."""
+    rules_text = rules_text or "\n".join(captions(board, with_cages=False)) or None
+    try:
+        return write(board, "sudokupad", title=title, author=author, rules_text=rules_text)
+    except NonetError:
+        warnings.warn(
+            "this link only draws the puzzle, and does not read back; json does", NonetWarning, stacklevel=2
+        )
+    texts = {"title": title, "author": author, "rules": rules_text}
+    puzzle: dict[str, Any] = {
+        "metadata": {"norowcol": True} | {key: text for key, text in texts.items() if text}
+    }
+    puzzle |= {"cells": _cells(board), "regions": board.layout.boxes, "cages": _cages(board)}
+    parts = defaultdict(list)
+    for shape in sorted([*grid_lines(board.layout.base), *_markings(board)], key=lambda shape: shape.layer):
+        key, part = _drawn(shape)
+        parts[key].append(part)
+    # SudokuPad's own grid would run through the holes.
+    return packed_link("scl", puzzle | parts) + "?setting-nogrid=1"
+
+
+def _markings(board: Board) -> list[Shape]:
+    """The shapes of all but the cages, which SudokuPad draws and checks itself."""
+    markings = Markings(board)
+    parts = [
+        part for rule in in_force(board.rules) if type(rule) is not rules.Cage for part in markings.draw(rule)
+    ]
+    parts += surroundings(board, None)
+    return [part for part in parts if not isinstance(part, Key)]
+
+
+def _cells(board: Board) -> list[list[dict[str, Any]]]:
+    layout = board.layout
+    symbols = ("", *alphabets.symbols_on(layout, None))
+    cells: list[list[dict[str, Any]]] = [[{} for _ in range(layout.width)] for _ in range(layout.height)]
+    for index, (row, column) in enumerate(layout.positions):
+        if board.cells[index]:
+            cells[row][column] = {"value": symbols[board.cells[index]]}
+        elif board.candidates and (allowed := board.candidates[index]):
+            cells[row][column] = {"pencilMarks": [symbols[rank] for rank in sorted(allowed)]}
+    return cells
+
+
+def _cages(board: Board) -> list[dict[str, Any]]:
+    """The killer cages, and an unseen one for each house that SudokuPad does not know of."""
+    layout = board.layout
+    cages: list[dict[str, Any]] = [
+        {"cells": rule.cells, "unique": True} | ({} if rule.total is None else {"value": str(rule.total)})
+        for rule in in_force(board.rules)
+        if type(rule) is rules.Cage
+    ]
+    return cages + [
+        {"cells": [layout.positions[index] for index in house.indices], "unique": True, "hidden": True}
+        for house in layout.houses
+        if house.kind != "box"
+    ]
+
+
+def _drawn(shape: Shape) -> tuple[str, dict[str, Any]]:
+    """The list that a shape belongs in, and its entry. There a point is `[row, column]`."""
+    side = "underlay" if shape.layer <= Layer.LINES else "overlay"
+    if isinstance(shape, Label):
+        middle = shape.at if shape.centred else shifted(shape.at, (text_width(shape.text, shape.size) / 2, 0))
+        entry: dict[str, Any] = {"text": shape.text, "fontSize": _pixels(shape.size), "color": shape.fill}
+        return "overlays", entry | {"center": _point(middle), "width": 0, "height": 0}
+    if isinstance(shape, Circle):
+        entry = {"center": _point(shape.centre), "width": 2 * shape.radius, "height": 2 * shape.radius}
+        colours = {"backgroundColor": shape.fill or _CLEAR, "borderColor": shape.stroke or _CLEAR}
+        return f"{side}s", entry | colours | {"rounded": True, "thickness": _pixels(shape.width)}
+    assert isinstance(shape, Path)
+    points = [*shape.points, *shape.points[: bool(shape.closed or shape.fill)]]
+    entry = {
+        "wayPoints": [*map(_point, points)],
+        "color": shape.stroke or _CLEAR,
+        "thickness": _pixels(shape.width),
+    }
+    if shape.dashes:
+        entry["stroke-dasharray"] = ",".join(str(_pixels(length)) for length in shape.dashes)
+    return "lines", entry | {"target": side} | ({"fill": shape.fill} if shape.fill else {})
+
+
+def _point(point: tuple[float, float]) -> list[float]:
+    return [round(point[1], 2), round(point[0], 2)]
+
+
+def _pixels(length: float) -> float:
+    return round(length * _PIXELS_A_CELL, 1)

@@ -1,0 +1,1 @@
+"""Boards that are no ordinary square: overlapping grids, rectangles, and digits from 0."""

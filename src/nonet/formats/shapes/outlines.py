@@ -1,0 +1,75 @@
+"""How the cells of some rows of text lie on a canvas: with its holes written out, or left out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from nonet.formats.shapes.symbols import Canvas
+from nonet.layout import Layout, Position
+from nonet.layout_specs import NAMED, outline
+
+Rows = Sequence[Sequence[str]]
+
+
+class Outline(NamedTuple):
+    """The columns of the cells in each row of a canvas."""
+
+    rows: tuple[tuple[int, ...], ...]
+    width: int
+
+    @property
+    def cell_count(self) -> int:
+        return sum(map(len, self.rows))
+
+    def row_fits(self, row: int, length: int) -> bool:
+        return row < len(self.rows) and self._columns(row, length) is not None
+
+    def positions(self, lengths: Sequence[int]) -> list[Position] | None:
+        """Where each cell of rows of these lengths lies, or None if they do not fit. One row may hold all."""
+        if [*lengths] == [len(self.rows) * self.width]:
+            lengths = [self.width] * len(self.rows)
+        elif [*lengths] == [self.cell_count]:
+            lengths = [*map(len, self.rows)]
+        if len(lengths) != len(self.rows) or not all(map(self.row_fits, range(len(lengths)), lengths)):
+            return None
+        return [
+            (row, column) for row, length in enumerate(lengths) for column in self._columns(row, length) or ()
+        ]
+
+    def canvas(self, rows: Rows) -> Canvas | None:
+        positions = self.positions([*map(len, rows)])
+        return (
+            dict(zip(positions, (cell for row in rows for cell in row), strict=True)) if positions else None
+        )
+
+    def _columns(self, row: int, length: int) -> Sequence[int] | None:
+        columns = self.rows[row]
+        if length == len(columns):
+            return columns
+        # Editors and spreadsheets drop the holes at the end of a row.
+        return range(length) if length == self.width or length - 1 in columns[-1:] else None
+
+
+@lru_cache(maxsize=16)
+def outline_of(layout: Layout) -> Outline:
+    rows: list[list[int]] = [[] for _ in range(layout.height)]
+    for row, column in layout.positions:
+        rows[row].append(column)
+    return Outline(tuple(map(tuple, rows)), layout.width)
+
+
+@lru_cache(maxsize=1)
+def named_outlines() -> dict[str, Outline]:
+    return {name: Outline(outline(name), max(row[-1] for row in outline(name)) + 1) for name in NAMED}
+
+
+@lru_cache(maxsize=256)
+def starting_with(length: int) -> tuple[str, ...]:
+    """The named layouts whose text may start with so many cells on a line."""
+    return tuple(
+        name
+        for name, shape in named_outlines().items()
+        if shape.row_fits(0, length) or length in (shape.cell_count, len(shape.rows) * shape.width)
+    )

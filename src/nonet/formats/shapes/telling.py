@@ -1,0 +1,109 @@
+"""Which named layout some rows are on, when nobody has said."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import isqrt
+
+from nonet.board import HOLE
+from nonet.errors import ParseError
+from nonet.formats.cells import Options
+from nonet.formats.results import Record
+from nonet.formats.shapes.outlines import Rows, named_outlines, starting_with
+from nonet.formats.shapes.symbols import EMPTY, Canvas, build, is_plain
+from nonet.layout import Layout, default_box
+from nonet.layout_specs import NAMED, layout_from
+
+_FEWEST_CLUES = 17
+"""With fewer, it may be chance that a large Sudoku has no high digit."""
+_SAMURAI_SIDE = 21
+"""From here up, even a few clues that clash only as one large grid are reason to ask."""
+
+
+def told(rows: Rows, options: Options) -> Record | None:
+    """The overlapping puzzle in these rows, or None if nothing suggests one. Doubt is a ParseError."""
+    cells = [cell for row in rows for cell in row]
+    canvases = {
+        name: canvas
+        for name in starting_with(len(rows[0]))
+        if options.size in (None, NAMED[name].size)
+        and (canvas := named_outlines()[name].canvas(rows))
+        and is_plain(cells, highest=NAMED[name].size)
+    }
+    if not canvases or _is_candidate_grid(cells):
+        return None
+    side = isqrt(len(cells))
+    may_be_square = (
+        side * side == len(cells) and len(rows) in (1, side) and len(rows[0]) in (side, len(cells))
+    )
+    is_ragged = len(set(map(len, rows))) > 1
+    marked = [
+        name for name, canvas in canvases.items() if is_ragged or _marks_holes(canvas, layout_from(name))
+    ]
+    if HOLE in cells and not marked:
+        raise ParseError(
+            "these holes are those of no named layout; pass the corners, as in --layout r1c1+r7c7"
+        )
+
+    faults = {name: _faults(canvases[name], layout_from(name)) for name in marked or canvases}
+    fitting = marked if len(marked) == 1 else [name for name in faults if not faults[name]]
+    is_telling = bool(marked) or _are_clues_of_grids(cells, NAMED[next(iter(faults))].size)
+    is_a_clean_square = may_be_square and not marked and not _repeats_in_lines(cells, side)
+    if is_a_clean_square and not (is_telling and fitting):
+        return None
+    if not is_telling and not (may_be_square and fitting and side >= _SAMURAI_SIDE):
+        return None
+    if len(fitting) == 1 and is_telling and not is_a_clean_square:
+        return build(canvases[fitting[0]], layout_from(fitting[0]), options.alphabet)
+    if len(rows) == 1 and not (fitting or may_be_square or "samurai" in faults):
+        return None  # More likely a damaged line of some other kind.
+
+    names = fitting or [name for name in faults if faults[name] == min(faults.values())]
+    flags = [f"--layout {name}" for name in names]
+    if may_be_square and not marked:
+        flags.append("--box {}x{} for one {side}x{side} grid".format(*default_box(side), side=side))
+    doubt = (
+        "this canvas has more than one reading"
+        if fitting
+        else "this looks like overlapping grids with a clash"
+    )
+    raise ParseError(f"{doubt}; pass {' or '.join(flags)}")
+
+
+def _are_clues_of_grids(cells: list[str], size: int) -> bool:
+    """Whether these could be the clues of a puzzle on 9x9 grids, which needs eight different digits."""
+    clues = [cell for cell in cells if cell not in EMPTY and cell[0] != "["]
+    return size == 9 and len(clues) >= _FEWEST_CLUES and len(set(clues)) >= size - 1
+
+
+def _marks_holes(canvas: Canvas, layout: Layout) -> bool:
+    """Whether one symbol stands in every hole and nowhere else."""
+    marks = {cell for position, cell in canvas.items() if position not in layout}
+    return len(marks) == 1 and marks <= EMPTY and marks.isdisjoint(map(canvas.get, layout.positions))
+
+
+def _faults(canvas: Canvas, layout: Layout) -> int:
+    """The clues in holes, and the repeats in houses."""
+    texts = [canvas[position] for position in layout.positions]
+    in_holes = sum(cell not in EMPTY for position, cell in canvas.items() if position not in layout)
+    return in_holes + sum(_repeats(map(texts.__getitem__, house)) for house in layout.house_indices)
+
+
+def _repeats(cells: Iterable[str]) -> int:
+    digits = [cell for cell in cells if cell not in EMPTY and cell[0] != "["]
+    return len(digits) - len(set(digits))
+
+
+def _repeats_in_lines(cells: list[str], side: int) -> bool:
+    return any(
+        _repeats(cells[line * side : (line + 1) * side]) or _repeats(cells[line::side])
+        for line in range(side)
+    )
+
+
+def _is_candidate_grid(cells: list[str]) -> bool:
+    """Whether this is a 9x9 with a place for each of its 729 candidates, in a line or in 3x3 blocks."""
+    digits = [(index, cell) for index, cell in enumerate(cells) if cell not in EMPTY]
+    in_a_line = sum(cell == str(index % 9 + 1) for index, cell in digits)
+    in_blocks = sum(cell == str(index // 27 % 3 * 3 + index % 3 + 1) for index, cell in digits)
+    return len(cells) == 729 and 2 * max(in_a_line, in_blocks) > len(digits)
