@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import argparse
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -25,6 +25,7 @@ from nonet.analysis.generation import random_fill, shuffled
 
 SETS = {
     "25x25": "lloyd_amos/inst25x25_45_*.txt",
+    "gecode": "gecode_minizinc/*.dzn",
     "36x36": "alldiff_ls/inst36x36_50_*.txt",
     "49x49": "alldiff_ls/inst49x49_50_*.txt",
     "giants": "giant/sudoku-*.txt",
@@ -61,12 +62,19 @@ def shown(seconds: float | None) -> str:
 def race(programs: list[Program], boards: dict[str, Board], timeout: float) -> None:
     for program in programs:
         program(random_fill(16, 0.4, seed=0), 60)  # Imports and warms up.
-    print("| Board |", *(f"{program.__name__}, s |" for program in programs))
+    rows = (
+        (name, [timed(program, board, timeout) for program in programs]) for name, board in boards.items()
+    )
+    tabulate([program.__name__ for program in programs], rows, timeout)
+
+
+def tabulate(programs: list[str], results: Iterable[tuple[str, list[float | None]]], timeout: float) -> None:
+    print("| Board |", *(f"{program}, s |" for program in programs))
     print("| --- |", *("--- |" for _ in programs))
     rows = []
-    for name, board in boards.items():
-        rows.append([timed(program, board, timeout) for program in programs])
-        print(f"| {name} |", *(f"{shown(seconds)} |" for seconds in rows[-1]), flush=True)
+    for name, row in results:
+        rows.append(row)
+        print(f"| {name} |", *(f"{shown(seconds)} |" for seconds in row), flush=True)
     columns = list(zip(*rows, strict=True))
     print("| Solved |", *(f"{len(rows) - column.count(None)} of {len(rows)} |" for column in columns))
     print("| Total |", *(f"{sum(seconds or timeout for seconds in column):.2f} |" for column in columns))
@@ -89,6 +97,18 @@ def weigh(boards: dict[str, Board], timeout: float) -> None:
         print(f"| {name} | {shown(seconds)} | {megabytes:.0f} |", flush=True)
 
 
+def read_set(corpus: Path, name: str, seed: int, only: str = "*") -> dict[str, Board]:
+    """The boards of side 25 and up, as symmetric copies unless the seed is 0."""
+    boards = {
+        path.stem: next(nonet.read(path)) for path in sorted(corpus.glob(SETS[name])) if path.match(only)
+    }
+    if not boards:
+        raise SystemExit(f"{corpus} has no {SETS[name]} that matches {only}")
+    return {
+        stem: shuffled(board, seed) if seed else board for stem, board in boards.items() if board.size >= 25
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -100,10 +120,7 @@ def main() -> None:
     parser.add_argument("--timeout", type=float, default=60, help="seconds a board (default: 60)")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
-    paths = [path for path in sorted(args.corpus.glob(SETS[args.set])) if path.match(args.only)]
-    if not paths:
-        parser.error(f"{args.corpus} has no {SETS[args.set]} that matches {args.only}")
-    boards = {path.stem: shuffled(next(nonet.read(path)), args.seed) for path in paths}
+    boards = read_set(args.corpus, args.set, args.seed, args.only)
     if args.set == "giants":
         weigh(boards, args.timeout)
     else:

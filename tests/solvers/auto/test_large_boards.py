@@ -143,3 +143,13 @@ def test_public_large_boards(shared):
     for name in ("lloyd_amos/inst25x25_45_0", "alldiff_ls/inst36x36_50_0", "giant/sudoku-144-2"):
         board = next(nonet.read(shared / "corpus" / f"{name}.txt"))
         assert nonet.is_solution(nonet.solve(board, timeout=PATIENCE), board)
+
+
+def test_sat_alone_settles_a_board_of_the_size_that_favours_it(monkeypatch):
+    monkeypatch.setattr(portfolio._Portfolio, "_belief_turn", lambda _: None)
+    board = random_fill(25, 0.47, seed=1)
+    candidates = len(portfolio.open_candidates(portfolio.Model(board)).indices)
+    assert portfolio._FEW_CANDIDATES < candidates <= portfolio._MOST_CANDIDATES_FOR_SAT
+    grids = list(islice(portfolio.solutions(board, [], Deadline(), Stats()), 3))
+    assert len(set(map(tuple, grids))) == 3
+    assert all(nonet.is_solution(Board(grid), board) for grid in grids)
