@@ -1,10 +1,11 @@
+from itertools import product
 from urllib.parse import quote
 
 import pytest
 from support import P, S
 
 import nonet
-from nonet import Board, ParseError, rules
+from nonet import Board, Layout, ParseError, rules
 from nonet.formats import records_in_text
 
 ROW = [(0, column) for column in range(9)]
@@ -12,6 +13,10 @@ COLUMN = [(row, 2) for row in range(9)]
 SQUARE = [(0, 0), (0, 1), (1, 0), (1, 1)]
 LAYOUT = "AAABABBBCCDDCCDD"
 REGIONS = [[divmod(index, 4) for index in range(16) if LAYOUT[index] == name] for name in "ABCD"]
+
+
+def only(cell, *digits):
+    return rules.AllowedDigits([cell], digits)
 
 
 @pytest.mark.parametrize(
@@ -50,11 +55,67 @@ REGIONS = [[divmod(index, 4) for index in range(16) if LAYOUT[index] == name] fo
         (".LittleKiller~5~R1C2", [rules.LittleKiller([(0, 1), (1, 0)], 5)]),
         (".LittleKiller~5~R2C9", [rules.LittleKiller([(1, 8), (0, 7)], 5)]),
         (".LittleKiller~5~R9C8", [rules.LittleKiller([(8, 7), (7, 8)], 5)]),
+        (".GlobalEntropy", [rules.GlobalEntropy()]),
+        (".SumLine~9~R1C1~R1C2~LOOP.SearchPriority~3~R1C1", [rules.SumLine(ROW[:2], 9, loop=True)]),
+        (".EqualSum~R1C1~-~R1C2~R1C3", [rules.EqualSums([ROW[:1], ROW[1:3]])]),
+        (".FullRank~C3~7.FullRankTies~any", [rules.FullRank(COLUMN, 7, ties=True)]),
+        (".FullRankTies~none.LookAndSay~03~R1C1", [rules.NoRankTies(), rules.LookAndSay(ROW[:1], "03")]),
+        (".Regex~WzEyNDU3OF0qMy4q~R1C1~~R1C2", [rules.Regex([cell], "[124578]*3.*") for cell in ROW[:2]]),
+        (
+            ".Pair~EAEBEAAQAAAAE~_a%20label~R1C1~R1C2",
+            [rules.Pairwise.where(ROW[:2], lambda a, b: max(a, b) == 3 * min(a, b), range(1, 10))],
+        ),
+        (".Replicate~G~R1C2.X~R1C2~R1C3.End", [rules.XV(ROW[2:4], 10), rules.XV(ROW[3:5], 10)]),
+        (
+            ".Or.~R1C1_1.~R1C1_2~R1C2_3.End",
+            [rules.Or([only(ROW[0], 1), rules.And([only(ROW[0], 2), only(ROW[1], 3)])])],
+        ),
+        (
+            ".~VB4_1_2.Var~A.Var~B~label~2x2.Thermo~VA~VB2",
+            [
+                rules.ExtraCells([(11, 0)]),
+                rules.ExtraCells([(14, 0), (14, 1), (15, 0), (15, 1)]),
+                only((15, 1), 1, 2),
+                rules.Thermo([(11, 0), (14, 1)]),
+            ],
+        ),
+        (
+            ".ChaosConstruction.ChaosArrow~R1C3~1~CC3~CC2~-~CC3~CC4.AllDifferent~CC1~CC2",
+            [
+                rules.ChaosConstruction(),
+                rules.ChaosArrow(ROW[2], [ROW[2:0:-1], ROW[2:4]], offset=1),
+                rules.ExtraRegion([(0, 11), (0, 12)]),
+            ],
+        ),
         ("# A note\n.Thermo~R1C1\n  ~R1C2\n\n.AntiKing\n", [rules.Thermo(ROW[:2]), rules.AntiKing()]),
     ],
 )
 def test_items_become_rules(text, expected):
     assert Board.parse(text) == Board([0] * 81, rules=expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "layout"),
+    [
+        (".Shape~6x8", Layout.rectangle(6, 8, box=(2, 4))),
+        (".Shape~6x4", Layout.rectangle(6, 4, box=(3, 2))),
+        (".Shape~4x7~0-6", Layout.rectangle(4, 7, digits=range(7))),
+        (".Shape~6x6~9.RegionSize~9", Layout.rectangle(6, 6, box=(3, 3), digits=range(1, 10))),
+        (".Shape~9x9~0-1~Raw", Layout.rectangle(9, 9, digits=range(2), lines=False)),
+    ],
+)
+def test_shapes(text, layout):
+    assert Board.parse(text).layout == layout
+
+
+def test_a_given_0_is_a_digit():
+    assert Board.parse(".Shape~2x2~0-1.~R1C2_0~R2C1_0").rows() == [".0", "0."]
+
+
+def test_an_automaton_reads_each_of_its_lines():
+    board = Board.parse(".Shape~1x4~~Raw.NFA~QO_XqA~_even~R1C1~R1C2~_again~R1C2~R1C3~R1C4")
+    even = {line for line in product(range(1, 5), repeat=4) if sum(line[:2]) % 2 == sum(line[1:]) % 2 == 0}
+    assert {solution.cells for solution in nonet.iter_solutions(board)} == even
 
 
 def test_givens_are_intersected():
@@ -103,15 +164,35 @@ def test_killer_strings():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (".AntiKing.Or.Thermo~R1C1~R1C2.End", r"item 2 \(Or\): nonet does not know this ISS type"),
-        (".Lunchbox~5~R1C1", "Lunchbox"),
+        (".AntiKing.Or.Wobble~R1C1.End", r"item 3 \(Wobble\): nonet does not know this ISS type"),
+        (".Wobble", r"item 1 \(Wobble\): nonet does not know"),
+        (".Wobble.~R1C1_5", r"item 1 \(Wobble\): nonet does not know"),
+        (".Wobble\n.Cage~3~R1C1~R1C2", r"item 1 \(Wobble\): nonet does not know"),
+        (".Replicate~A.Wobble2~R1C1.End", r"item 2 \(Wobble2\): nonet does not know"),
+        (".Or.~R1C1_1", r"item 1 \(Or\): no End closes it"),
+        (".~R1C1_1.End", r"item 2 \(End\): it closes no group"),
+        (".Or.NoBoxes.End", "cannot stand within Or"),
+        (".StrictXV.Or.X~R1C1~R1C2.End", "leaves StrictXV undefined"),
+        (".Or" * 17 + ".End" * 17, "deeper than the limit of 16"),
+        (".Replicate~______" * 6 + ".~R1C1_1" + ".End" * 6, "over the limit of 50,000 items"),
+        (".Replicate~C.~R1C9_1.End", r"item 2 \(Given\): a copy of R1C9 is outside"),
+        (".Var~A.Replicate~B.~VA_1.End", "a copy of VA is outside"),
+        (".Thermo~R1C1~VA", "no item declares the cell VA"),
+        (".Var~A~~99x99", "over the limit of 4,096"),
+        (".ChaosCount~R1C1~0~R1C2", "must be CC cells"),
+        (".PairX~C~R1C1~R1C2", "the same both ways"),
+        (".NFA~QO~R1C1", "ends too early"),
+        (".Regex~!~R1C1", "expected a code in Base64"),
+        (".Shape~4x4.Regex~NQ~R1C1", "5 is not a digit from 1 to 4"),
+        (".Shape~6x6.GlobalEntropy", "needs the digits 1 to 9"),
+        (".Shape~6x6.Shape~4x4", "gives both 6x6 and 4x4"),
         (".Thermo~R1C1~RaC1", r"item 1 \(Thermo\): r10c1 is off a 9x9 board"),
         (".Quad~R9C9~1", "is off a 9x9 board"),
         (".Cage~ten~R1C1", "expected a whole number, found 'ten'"),
         (".~R1C1_0", "0 is not a digit from 1 to 9"),
-        (".Shape~6x8", "expected a square grid"),
-        (".Shape~9x9~0-8", "has the digits 1 to 9"),
-        (".Shape~9x9~~Raw", "'Raw' is not supported"),
+        (".Shape~6x17", "expected a grid of up to 16x16"),
+        (".Shape~9x9~0-7", "needs 9 to 16 digits, not 8"),
+        (".Shape~9x9~~Raw.AntiKing", "which a Raw grid lacks"),
         (".X~R1C1~R2C2", "no two of its cells are neighbours"),
         (".LittleKiller~5~R2C2", "not on the edge"),
         (".Sandwich~5~R10", "expected a row or column"),
