@@ -62,6 +62,14 @@ class Faulty(Backend):
         os.sched_setaffinity(0, cores)
         return honest
 
+    def hiccup(self, honest, deadline):
+        """Slow only the first time in a process, as if by bad luck."""
+        until = time.thread_time() + 0.005 * (not os.environ.get("HICCUPPED"))
+        os.environ["HICCUPPED"] = "yes"
+        while time.thread_time() < until:
+            pass
+        return honest
+
     def import_late(self, honest, deadline):
         self.stats.conflicts += 1000 * ("wave" not in sys.modules)
         importlib.import_module("wave")

@@ -96,6 +96,11 @@ def test_time_that_went_to_another_process_is_taken_off(timing):
     assert 0.05 <= result["seconds"] == pytest.approx(result["cpu_seconds"], rel=0.2)
 
 
+def test_a_quick_backends_bad_luck_is_not_retaken_away(timing):
+    result = timing("hiccup")
+    assert result["seconds"] >= 0.004 and not result["retaken"]
+
+
 def test_a_backends_own_waiting_counts(timing):
     result = timing("nap")
     assert result["seconds"] >= 0.09 > result["cpu_seconds"]

@@ -92,11 +92,15 @@ class Contender:
         reading = first.reading
         if not self._spare or not _is_spoiled(reading) or reading.wall - reading.lost > _QUICK_SECONDS:
             return None
-        if self._status(case, first) != SOLVED:
+        if isinstance(first.answers, Exception):
             return None
         self._warm_caches(case)
         second = self._attempt(self._spare, case)
-        return None if _is_spoiled(second.reading) or isinstance(second.answers, Exception) else second
+        if _is_spoiled(second.reading) or isinstance(second.answers, Exception):
+            return None
+        for name in COUNTERS:  # Only the times were spoiled.
+            setattr(second.stats, name, getattr(first.stats, name))
+        return first._replace(reading=second.reading, stats=second.stats)
 
     def _attempt(self, stopwatch: Stopwatch, case: Case) -> Attempt:
         self._announce(case.number)
