@@ -15,7 +15,7 @@ import numpy as np
 
 from nonet.board import Board
 from nonet.deadline import Deadline
-from nonet.encodings.classic import extended
+from nonet.encodings.classic import extended, triad
 from nonet.encodings.formula import Formula
 from nonet.model import Model
 from nonet.model.arrays import CandidateArrays, open_candidates
@@ -28,7 +28,22 @@ _FEW_CANDIDATES = 1000
 """Up to here SAT seldom needs help and goes first, and an LP takes only a moment."""
 _MANY_CANDIDATES = 10_000
 """From here encoding alone is slow, so SAT never goes first."""
+_MOST_CANDIDATES_FOR_SAT = 3000
+"""Up to here, which takes in the hardest 25x25s, SAT is the better hope once a board has lasted a while."""
 _CONFLICTS_A_TURN = 1000
+_FULL_BELIEF_TURNS = 4
+_LONG_SEARCH_OPTIONS = {
+    # CaDiCaL's mode for satisfiable formulas, which steers back to the longest assignment without a conflict.
+    "stabilizeonly": 1,
+    "target": 2,
+    "rephase": 0,
+    "reluctant": 32,
+    # None of these pays on a Sudoku.
+    "inprocessing": 0,
+    "chrono": 0,
+    "lucky": 0,
+    "walk": 0,
+}
 _CONFLICTS_BEFORE_THE_LP = 3000
 _CANDIDATES_A_STEP = 30
 _MOST_STEPS_A_TURN = 512
@@ -67,7 +82,8 @@ class _Portfolio:
         self._unknown_to_sat: list[Numbers] = []
         self._belief_steps: Iterator[Numbers | None] | None = None
         self._solver: Solver | None = None
-        self._conflicts = 0
+        self._conflicts = self._belief_turns = 0
+        self._favours_sat = _FEW_CANDIDATES < self._size <= _MOST_CANDIDATES_FOR_SAT
         self._is_exhausted = False
 
     def next_solution(self) -> Numbers | None:
@@ -95,6 +111,9 @@ class _Portfolio:
         started = perf_counter()
         try:
             steps = min(1 + self._size // _CANDIDATES_A_STEP, _MOST_STEPS_A_TURN)
+            self._belief_turns += 1
+            if self._favours_sat and self._belief_turns > _FULL_BELIEF_TURNS:
+                steps = 1 + steps * _FULL_BELIEF_TURNS**2 // self._belief_turns**2
             if self._belief_steps is None:
                 self._belief_steps = BeliefSearch(self._candidates, self._deadline.check).steps()
                 if self._size > _MANY_CANDIDATES:
@@ -129,8 +148,8 @@ class _Portfolio:
     def _new_solver(self) -> Solver:
         started = perf_counter()
         formula = Formula(self._candidates, check=self._deadline.check)
-        extended(formula)
+        (triad if self._favours_sat else extended)(formula)
         self._stats.encode_seconds += perf_counter() - started
         self._stats.variables += formula.variable_count
         self._stats.clauses += len(formula.clauses)
-        return Solver(_SOLVER, formula.clauses)
+        return Solver(_SOLVER, formula.clauses, options=_LONG_SEARCH_OPTIONS if self._favours_sat else None)
