@@ -5,6 +5,7 @@ Every puzzle read passes through `claims`, so this module loads nothing until it
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -17,7 +18,13 @@ _LINK_STARTS = (
     *("sudokuwiki.org/", "sudokumaker.app/", "puzz.link/", "pzv.jp/"),
 )
 _PAYLOAD_START = "N4Ig"
-_BARE_ISS_ITEMS = (".Anti", ".DisjointSets", ".NoBoxes", ".Strict", ".Windoku")
+_ISS_TYPE = r"\.[A-Z][a-z]"
+_ISS_LINE = (
+    # An item with arguments, perhaps after some without; or only such items, which no row of a grid is.
+    r"\.[. ]*(?:[A-Za-z]\w*[. ]+)*(?:[A-Za-z]\w*~|~[RrVCD])"
+    r"|\.[. ]*(?:(?:Or|[A-Z][a-z]\w+)(?:[. ]+|$))+$"
+    r"|\.[. ]*(?:Anti|DisjointSets|NoBoxes|Strict|Windoku)"
+)
 _KILLER_POINTERS = "<>^`"
 
 
@@ -29,10 +36,11 @@ def claims(text: str) -> bool:
 
 def is_iss_text(text: str) -> bool:
     """Whether this holds ISS's dotted items. All the lines of such a text are one puzzle."""
-    if "~" not in text and not any(item in text for item in _BARE_ISS_ITEMS):
+    if "~" not in text and (
+        text.isupper() or not text.strip(".0123456789") or not re.search(_ISS_TYPE, text)
+    ):
         return False
-    lines = (line.strip() for line in text.splitlines())
-    return any(line.startswith(".") and _starts_iss_item("." + line.lstrip(". ")) for line in lines)
+    return any(re.match(_ISS_LINE, line.strip()) for line in text.splitlines())
 
 
 def parse(text: str) -> Record:
@@ -72,9 +80,3 @@ def _is_killer(text: str) -> bool:
         return True
     # A few stray arrows are more likely a quoted or mistyped classic grid.
     return len(text) < 200 and sum(map(text.count, _KILLER_POINTERS)) > 9 and text[0] not in "<>"
-
-
-def _starts_iss_item(line: str) -> bool:
-    name, tilde, arguments = line[1:].partition("~")
-    is_given = not name and arguments[:1] in ("R", "r")
-    return line.startswith(_BARE_ISS_ITEMS) or is_given or (bool(tilde) and name.isalpha())
