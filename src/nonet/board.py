@@ -55,12 +55,17 @@ class Board:
 
     @staticmethod
     def parse(
-        puzzle: Any, *, box: Box | None = None, format: str | None = None, alphabet: str | None = None
+        puzzle: Any,
+        *,
+        box: Box | None = None,
+        format: str | None = None,
+        alphabet: str | None = None,
+        layout: Layout | str | Iterable[Position] | None = None,
     ) -> Board:
         """Read one puzzle: a string in any readable format, row strings, nested lists or an array."""
         from nonet.formats import parse
 
-        return parse(puzzle, box=box, format=format, alphabet=alphabet)
+        return parse(puzzle, box=box, format=format, alphabet=alphabet, layout=layout)
 
     @property
     def layout(self) -> Layout:
@@ -147,7 +152,9 @@ class Board:
                 listed = ("," if self._separator else "").join(map(self._symbol, sorted(allowed)))
                 symbols[index] = f"[{given}{listed}]"
         if not self._layout.is_square:
-            return "/".join(self._rows_of(symbols))
+            from nonet.layout_specs import layout_note
+
+            return f"{'/'.join(self._rows_of(symbols))} {layout_note(self._layout.base)}".rstrip()
         shape = "" if self.box == default_box(self.size) else " box={}x{}".format(*self.box)
         return self._separator.join(symbols) + shape
 

@@ -378,7 +378,7 @@ def test_a_players_grid_is_progress(content):
 def test_a_samurai_is_no_21x21(blank, hole):
     canvas = [row.ljust(21, hole) for row in rows(P, blank)] + [hole * 21] * 12
     (message,) = read(text(canvas))
-    assert "Samurai" in message
+    assert "--layout samurai" in message
     assert read(text(canvas), box=(3, 7))[0][0].size == 21
 
 

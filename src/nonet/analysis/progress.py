@@ -11,6 +11,7 @@ from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import ParseError, Unsolvable
 from nonet.formats import Record
+from nonet.formats.shapes.stating import layout_for_answers, mismatch
 from nonet.layout import Position, cell_name, default_box
 from nonet.masks import mask_digits, mask_of
 from nonet.model import Model
@@ -126,7 +127,11 @@ def reading_options(puzzle: Record) -> dict[str, Any]:
     """How to read a player's grid, which by itself may not show the puzzle's symbols and boxes."""
     layout = puzzle.board.layout
     has_own_boxes = layout.is_square and layout.box != default_box(layout.digit_count)
-    return {"alphabet": puzzle.alphabet, "box": layout.box if has_own_boxes else None}
+    return {
+        "alphabet": puzzle.alphabet,
+        "box": layout.box if has_own_boxes else None,
+        "layout": layout_for_answers(puzzle.board),
+    }
 
 
 def with_progress(puzzle: Board, progress: Board) -> Board:
@@ -135,6 +140,8 @@ def with_progress(puzzle: Board, progress: Board) -> Board:
         raise ParseError(
             f"the progress has {len(progress.cells)} cells and the puzzle has {len(puzzle.cells)}"
         )
+    if problem := mismatch(progress, puzzle):
+        raise ParseError(f"the progress: {problem}")
     cells = list(puzzle.cells)
     for index, digit in enumerate(progress.cells):
         if cells[index] and digit not in (0, cells[index]):

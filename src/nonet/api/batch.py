@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nonet import validator
 from nonet.api.stacks import stack_answers, stack_puzzles
 from nonet.deadline import Deadline
 from nonet.errors import ParseError
 from nonet.limits import thread_count
 from nonet.native.missing import warn_if_slow
 from nonet.native.packed import CLASSIC, check_grids
+from nonet.solvers import checked
 from nonet.solvers.batch import first_and_count
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
@@ -88,5 +88,5 @@ def check_many(answers: Any, puzzles: Any) -> NDArray[np.bool_]:
         check_grids(grids, stack.cells) if is_packed else bytearray(len(grids)), np.bool_
     )
     for number in stack.special if is_packed else range(len(grids)):
-        verdicts[number] = validator.fault(grids[number].tolist(), stack.board(number)) is None
+        verdicts[number] = checked.fault(grids[number].tolist(), stack.board(number)) is None
     return verdicts

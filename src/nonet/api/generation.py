@@ -20,6 +20,7 @@ def generate(
     *,
     seed: Seed = None,
     box: Box | None = None,
+    kind: str | None = None,
     rules: Iterable[Rule] = (),
     symmetry: str | None = None,
     clues: int | None = None,
@@ -36,6 +37,7 @@ def generate(
     It is minimal: no given, or with a `symmetry` no symmetric group of them, can go. Above 20x20 that takes
     `minimal=True`. `minimal=False` makes a puzzle that singles solve, quickly at any size.
     `clues` stops at that many givens, or with `minimal=True` is the most that there may be.
+    `kind` is `killer` (cages and no givens), `jigsaw` (fresh regions), or a layout such as `samurai`.
     `hard` climbs towards a classic 9x9 that takes much search.
     `grade`, `rating=(low, high)` and a `technique` that the solve must need say how hard it is for a person.
     If minimal puzzles are too hard for those, it keeps spare givens, unless `minimal=True`.
@@ -46,6 +48,7 @@ def generate(
         size,
         seed=seed,
         box=box,
+        kind=kind,
         rules=rules,
         symmetry=symmetry,
         clues=clues,

@@ -11,6 +11,7 @@ from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import ParseError
 from nonet.formats.cells import plain_line
+from nonet.formats.shapes.stating import layout_for_answers, mismatch
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
@@ -74,7 +75,9 @@ def find_clashes(puzzle: Any) -> list[Clash]:
 
 def is_solution(answer: Any, puzzle: Any) -> bool:
     """Whether the answer is complete, keeps the puzzle's givens and obeys all of its rules."""
-    return checked.fault(Board.parse(answer).cells, Board.parse(puzzle)) is None
+    board = Board.parse(puzzle)
+    grid = answer if isinstance(answer, Board) else Board.parse(answer, layout=layout_for_answers(board))
+    return not mismatch(grid, board) and checked.fault(grid.cells, board) is None
 
 
 def count_solutions(

@@ -14,6 +14,7 @@ from nonet.cli.output.messages import note
 from nonet.errors import ParseError
 from nonet.formats import READABLE, WRITABLE, alphabets
 from nonet.layout import MAX_SIZE, Box
+from nonet.layout_specs import layout_from
 
 _DASHED_PUZZLE = r"(?s)(?!-[a-z].{,78}$|--[a-z][a-z-]{1,30}(=|$))-.{15}"
 _MARK = "\0"
@@ -84,12 +85,18 @@ def add_puzzles(
 
 
 def add_reading(parser: argparse.ArgumentParser, encoding_flag: str = "--encoding") -> None:
-    """--format, --box, --alphabet and --encoding."""
+    """--format, --box, --layout, --alphabet and --encoding."""
     group = parser.add_argument_group("reading (needed only when the input is ambiguous)")
     group.add_argument(
         "--format", choices=READABLE, metavar="NAME", help=f"read only this format: {', '.join(READABLE)}"
     )
     group.add_argument("--box", type=box, metavar="RxC", help="the rows and columns of a box, as in 2x3")
+    group.add_argument(
+        "--layout",
+        type=layout,
+        metavar="SHAPE",
+        help="a name such as samurai, corners as in r1c1+r7c7, or a size as in 6x8:digits=0-7",
+    )
     group.add_argument(
         "--alphabet", type=alphabet, metavar="SYMBOLS", help="the symbols for the digits, as in 0-F or 1-G"
     )
@@ -163,6 +170,15 @@ def box(text: str) -> Box:
             f"expected rows and columns such as 2x3, with at most {MAX_SIZE} cells, not {text!r}"
         )
     return int(shape[1]), int(shape[2])
+
+
+def layout(text: str) -> str:
+    """The type of `--layout`."""
+    try:
+        layout_from(text)
+    except ParseError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return text
 
 
 def alphabet(text: str) -> str:

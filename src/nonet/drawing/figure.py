@@ -26,6 +26,7 @@ from nonet.drawing.shapes import (
     centre,
     text_width,
 )
+from nonet.drawing.surroundings import surroundings
 from nonet.formats.results import printable
 from nonet.layout import Position
 from nonet.rules import Rule
@@ -72,7 +73,8 @@ def laid_out(figure: Figure, check: Callable[[], None] = lambda: None) -> Scene:
             else:
                 shapes.append(_reddened(part) if is_marked else part)
     lettering = Lettering(board, figure.alphabet, markings.has_corner_labels)
-    for part in highlighted(figure.highlights, lettering) if figure.highlights else ():
+    highlights = highlighted(figure.highlights, lettering) if figure.highlights else ()
+    for part in (*surroundings(board, figure.solution), *highlights):
         if isinstance(part, Key):
             keys[part] = False
         else:

@@ -16,8 +16,8 @@ class Lettering:
 
     def __init__(self, board: Board, alphabet: str | None, under_labels: bool) -> None:
         # Sums and differences are hard to read off letters.
-        usual = f"1-{board.size}" if board.rules else alphabets.own_alphabet(board.size)
-        self._symbols = ["", *map(printable, alphabets.symbols_for(alphabet or usual, board.size))]
+        symbols = alphabets.symbols_on(board.layout, alphabet, as_numbers=bool(board.rules))
+        self._symbols = ["", *map(printable, symbols)]
         self._longest = len(self._symbols[board.size])
         self._under_labels = under_labels
         self._across = isqrt(board.size - 1) + 1

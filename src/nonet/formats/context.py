@@ -11,6 +11,7 @@ from nonet.formats.cells import Options
 from nonet.formats.extras.surroundings import Surroundings
 from nonet.formats.files.lines import InputError, Line, Lines
 from nonet.formats.results import Failure, Record
+from nonet.layout_specs import LAYOUT_NOTE
 
 _NOTE = r"""(?<![^\s,;#"])(?:box=([0-9]{1,3})x([0-9]{1,3})|alphabet=([\w-]+))(?![^\s,;"])"""
 
@@ -75,6 +76,8 @@ class Context:
 
     def take_notes(self, text: str) -> str:
         """Apply `box=2x6` and `alphabet=0-F` to the next puzzle, and return the rest of the text."""
+        if "layout=" in text and (spec := re.search(LAYOUT_NOTE, text)):
+            self.notes, text = self.notes._replace(layout=spec[1]), text.replace(spec[0], "").rstrip(" ")
         if "box=" not in text and "alphabet=" not in text:
             return text
         for rows, columns, alphabet in re.findall(_NOTE, text):
@@ -112,8 +115,14 @@ class Context:
 
 def with_answer(record: Record, read: Callable[[Options], Record]) -> Record:
     """The record with its stored answer. An unreadable answer leaves the puzzle usable."""
+    grid = record.board.layout.grid
+    options = (
+        Options(grid.box, None, record.alphabet)
+        if grid.is_square
+        else Options(None, None, record.alphabet, layout=grid)
+    )
     try:
-        return record._replace(answer=read(Options(record.board.box, None, record.alphabet)).board)
+        return record._replace(answer=read(options).board)
     except ParseError as error:
         return record._replace(answer_error=ParseError(f"the answer cannot be read: {error}"))
 

@@ -9,6 +9,7 @@ from typing import IO
 
 from nonet.errors import ParseError
 from nonet.formats.results import Block, Entry, Failure, Gap, Record, located, one_at_a_time, puzzle_count
+from nonet.formats.shapes.stating import mismatch
 
 _KEPT_IN_MEMORY = 2**24
 """Bytes of waiting puzzles or answers, beyond which they wait in a temporary file."""
@@ -122,6 +123,8 @@ def _next_pair(asked: _Queue, answered: _Queue) -> Entry:
         return puzzle
     if isinstance(answer, Failure):
         return puzzle._replace(answer=None, answer_error=answer.error, answer_name=None)
+    if problem := mismatch(answer.answer or answer.board, puzzle.board):
+        return puzzle._replace(answer=None, answer_error=ParseError(problem), answer_name=None)
     return puzzle._replace(
         answer=answer.answer or answer.board, answer_error=answer.answer_error, answer_name=answer.answer_name
     )

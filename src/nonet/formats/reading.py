@@ -17,8 +17,10 @@ from nonet.formats.cells import Options, plain_record
 from nonet.formats.files.chunks import as_utf8, check_encoding, chunks_of, peek, text_only
 from nonet.formats.files.lines import Lines, arrival_test
 from nonet.formats.results import Block, Failure, Place, Record, quoted
-from nonet.formats.writing import cell_texts, separator, write
+from nonet.formats.shapes.stating import LayoutLike, box_or_layout, check_layout, moved_onto
+from nonet.formats.writing import answer_line, write
 from nonet.layout import MAX_SIZE, Box, default_box
+from nonet.layout_specs import resolved, stated
 from nonet.native.packed import split_grids
 
 READABLE = ("line", "rows", "grid", "csv", "json", "pencilmarks")
@@ -28,21 +30,32 @@ Entries = Iterator[Record | Failure | Block]
 
 
 def parse(
-    puzzle: Any, *, box: Box | None = None, format: str | None = None, alphabet: str | None = None
+    puzzle: Any,
+    *,
+    box: Box | None = None,
+    format: str | None = None,
+    alphabet: str | None = None,
+    layout: LayoutLike = None,
 ) -> Board:
     """The one puzzle in a text, row strings, nested lists or an array."""
+    if isinstance(puzzle, Board) and layout is not None:
+        return moved_onto(puzzle, resolved(stated(layout)))
     if isinstance(puzzle, Board):
         return (
             puzzle
             if box is None
             else Board(puzzle.cells, box=box, candidates=puzzle.candidates, rules=puzzle.rules)
         )
-    return _parse(puzzle, _options(box, format, alphabet)).board
+    return _parse(puzzle, _options(box, format, alphabet, layout)).board
 
 
-def parse_record(puzzle: Any, *, box: Box | None = None, alphabet: str | None = None) -> Record:
+def parse_record(
+    puzzle: Any, *, box: Box | None = None, alphabet: str | None = None, layout: LayoutLike = None
+) -> Record:
     """`parse`, with what else the input says: its symbols, and a saved game's entries."""
-    return Record(puzzle) if isinstance(puzzle, Board) else _parse(puzzle, _options(box, None, alphabet))
+    return (
+        Record(puzzle) if isinstance(puzzle, Board) else _parse(puzzle, _options(box, None, alphabet, layout))
+    )
 
 
 def parse_with_form(puzzle: Any) -> tuple[Board, Callable[[Board], Any]]:
@@ -68,11 +81,12 @@ def read(
     box: Box | None = None,
     format: str | None = None,
     alphabet: str | None = None,
+    layout: LayoutLike = None,
     encoding: str | None = None,
 ) -> Iterator[Board]:
     """The Boards in a file, lazily. The first puzzle that cannot be read raises ParseError."""
     for item in records(
-        path_or_file, box=box, format=format, alphabet=alphabet, encoding=encoding, blocks=True
+        path_or_file, box=box, format=format, alphabet=alphabet, layout=layout, encoding=encoding, blocks=True
     ):
         if isinstance(item, Failure):
             raise item.error
@@ -91,6 +105,7 @@ def records(
     box: Box | None = None,
     format: str | None = None,
     alphabet: str | None = None,
+    layout: LayoutLike = None,
     blocks: bool = False,
     titles: bool = False,
     encoding: str | None = None,
@@ -107,7 +122,7 @@ def records(
     """
     if encoding is not None:
         check_encoding(encoding)
-    options = _options(box, format, alphabet, answer_column, as_answers)
+    options = _options(box, format, alphabet, layout, answer_column, as_answers)
     in_lines = partial(_in_lines, options=options, blocks=blocks, titles=titles)
     in_file = partial(_in_file, encoding=encoding, in_lines=in_lines, options=options, blocks=blocks)
     if isinstance(path_or_file, str | os.PathLike):
@@ -128,13 +143,14 @@ def records_in_text(
     box: Box | None = None,
     format: str | None = None,
     alphabet: str | None = None,
+    layout: LayoutLike = None,
     blocks: bool = False,
     titles: bool = False,
     answer_column: str | None = None,
     as_answers: bool = False,
 ) -> Entries:
     """`records` for the text itself."""
-    options = _options(box, format, alphabet, answer_column, as_answers)
+    options = _options(box, format, alphabet, layout, answer_column, as_answers)
     if record := plain_record(text, options):
         return iter([record._replace(place=Place(name))])
     return _in_lines(Lines([text.encode(errors="replace")], name), options, blocks, titles)
@@ -154,6 +170,7 @@ def _parse(puzzle: Any, options: Options) -> Record:
         from nonet.formats.structured.values import read_value
 
         record = read_value(puzzle, options, partial(read_text, depth=1))
+        check_layout(record.board, options)
     else:
         from nonet.formats.structured.objects import read_object
 
@@ -215,6 +232,7 @@ def _in_lines(lines: Lines, options: Options, blocks: bool, titles: bool) -> Ent
 
 def _vetted(record: Record, options: Options) -> Record:
     """The record with any doubt about boxes that nobody has stated."""
+    check_layout(record.board, options)
     if options.box or options.as_answers or record.board.size == 9:
         return record
     from nonet.formats.extras.boxes import with_box_advice
@@ -223,18 +241,18 @@ def _vetted(record: Record, options: Options) -> Record:
 
 
 def _one_line(solution: Board, alphabet: str | None) -> str:
-    if alphabet is None and solution.box == (3, 3):
+    if alphabet is None and solution.box == (3, 3) and solution.layout.is_square:
         return str(solution)
     if solution.box != default_box(solution.size) and not solution.rules:
         return write(solution, alphabet=alphabet)
-    alphabet = alphabet or alphabets.own_alphabet(solution.size)
-    return separator(alphabet).join(cell_texts(solution, alphabet))
+    return answer_line(solution, alphabet)
 
 
 def _options(
     box: Box | None,
     format: str | None,
     alphabet: str | None,
+    layout: LayoutLike,
     answer_column: str | None = None,
     as_answers: bool = False,
 ) -> Options:
@@ -250,5 +268,6 @@ def _options(
         if min(rows, columns) < 1 or rows * columns > MAX_SIZE:
             raise ParseError(f"boxes of {rows}x{columns} tile no grid with a side from 1 to {MAX_SIZE}")
         box = rows, columns
+    box, shape = box_or_layout(box, layout)
     column = answer_column.strip().lower() if answer_column else None
-    return Options(box, format, None if alphabet is None else str(alphabet), column, as_answers)
+    return Options(box, format, None if alphabet is None else str(alphabet), column, as_answers, shape)

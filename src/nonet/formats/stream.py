@@ -21,6 +21,7 @@ from nonet.formats.listings.one_line import ListReader, is_comment
 from nonet.formats.listings.tables import TableReader
 from nonet.formats.programs.reader import read_program
 from nonet.formats.results import Block, Entry, Failure, Gap, Place, Record, quoted
+from nonet.formats.shapes.reader import read_shape
 from nonet.formats.structured import markup
 from nonet.formats.structured.literals import LiteralReader
 
@@ -72,6 +73,7 @@ class Stream:
             self._grids,
         ]
         self._readers = readers[:1] if options.format == "json" else readers
+        blocks = blocks and not options.layout
         self._blocks = (
             BlockReader(lines, options, titles=titles) if blocks and options[:3] in _CLASSIC else None
         )
@@ -164,6 +166,10 @@ class Stream:
             return
         if "=" in text and not text.lstrip().startswith(("{", "<")):
             line = line._replace(text=context.take_notes(text))
+        if shape := read_shape(context, line):
+            self._after_grid = None
+            yield shape
+            return
         if text.startswith("#const") and (facts := read_program(context, line)):
             yield from facts
             return
@@ -340,7 +346,10 @@ def _read_field(text: str, options: Options, depth: int) -> Record:
     if not text.strip():
         raise ParseError("the field is empty")
     options = Options(
-        options.box, "pencilmarks" if options.format == "pencilmarks" else None, options.alphabet
+        options.box,
+        "pencilmarks" if options.format == "pencilmarks" else None,
+        options.alphabet,
+        layout=options.layout,
     )
     try:
         record = plain_record(text, options) or read_text(text, options, depth)

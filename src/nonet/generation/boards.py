@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import ParseError
-from nonet.generation import generator
+from nonet.generation import generator, kinds
 from nonet.generation.grids import random_grid
 from nonet.generation.seeds import Seed, SeededRandom
 from nonet.layout import MAX_SIZE, Box
@@ -60,6 +60,7 @@ def generate_many(
     *,
     seed: Seed = None,
     box: Box | None = None,
+    kind: str | None = None,
     rules: Iterable[Rule] = (),
     symmetry: str | None = None,
     clues: int | None = None,
@@ -79,7 +80,7 @@ def generate_many(
         raise ParseError(f"count must be zero or more, not {count}")
     deadline = Deadline(timeout)
     blank = blank_board(size, box).with_rules(*rules)
-    recipe = generator.recipe(blank, symmetry, clues, minimal, hard)
+    recipe = kinds.recipe(kind, blank, symmetry, clues, minimal, hard)
     return new_puzzles(
         recipe, Difficulty(grade, rating, technique), minimal, count, seed, choose_backend(backend), deadline
     )

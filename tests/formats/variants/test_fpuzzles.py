@@ -241,11 +241,10 @@ def test_forms_of_a_link(link):
 @pytest.mark.parametrize(
     ("link", "message"),
     [
-        ("https://f-puzzles.com/?id=abcd1234", "works offline; export"),
-        ("https://sudokupad.app/abcd1234", "works offline; export"),
-        ("https://tinyurl.com/abcd1234", "works offline; export"),
-        (f"https://sudokupad.app/scl{PAYLOAD}", "a drawing, not the rules; export"),
-        (f"https://sudokumaker.app/?puzzle={PAYLOAD}", "SudokuMaker"),
+        ("https://f-puzzles.com/?id=abcd1234", "works offline; pass the setter's long link"),
+        ("https://sudokupad.app/abcd1234", "works offline; pass the setter's long link"),
+        ("https://tinyurl.com/abcd1234", "works offline; pass the setter's long link"),
+        (f"https://sudokupad.app/scl{PAYLOAD}", "a drawing, not the rules; pass the setter's long link"),
         (f"https://f-puzzles.com/?load={PAYLOAD[:-20]}", "damaged: it ends too soon"),
         (f"https://f-puzzles.com/?load={PAYLOAD[:30]}{PAYLOAD[31:]}", "damaged"),
         (f"https://f-puzzles.com/?load={PAYLOAD[:30]}!", "damaged: it holds the character '!'"),

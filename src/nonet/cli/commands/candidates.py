@@ -60,7 +60,7 @@ def _candidates(backend: Backend, args: argparse.Namespace, record: Record) -> R
     if args.to:
         restricted = board.with_candidates(candidates)
         return Reply("found", written(restricted, args.to, record.alphabet))
-    symbols = alphabets.symbols_for(record.alphabet or alphabets.own_alphabet(board.size), board.size)
+    symbols = alphabets.symbols_on(board.layout, record.alphabet)
     between = "," if len(symbols[-1]) > 1 else ""
     listed = [sorted(digits) for digits in candidates]
     words = [between.join(symbols[digit - 1] for digit in digits) or "-" for digits in listed]
@@ -75,4 +75,5 @@ def _candidates(backend: Backend, args: argparse.Namespace, record: Record) -> R
         )
         return [grid(board, labels=labels, alphabet=record.alphabet), *([] if args.basic else [caption])]
 
-    return Reply("found", " ".join(words), {"candidates": listed}, picture=picture)
+    shown = [[*map(board.layout.face_value, digits)] for digits in listed]
+    return Reply("found", " ".join(words), {"candidates": shown}, picture=picture)

@@ -20,7 +20,7 @@ from nonet.cli.output.overwriting import refuse_to_replace
 from nonet.cli.output.progress import Progress
 from nonet.cli.status import UsageError
 from nonet.deadline import Deadline
-from nonet.generation import generator, random_fill, shuffled
+from nonet.generation import generator, kinds, random_fill, shuffled
 from nonet.generation.boards import Difficulty, blank_board, new_puzzles
 from nonet.solvers.config import choose_backend
 
@@ -35,12 +35,13 @@ examples:
   nonet generate -n 1000000 --seed 1 --dataset train.npz --with-ratings
   nonet generate --grade hard -n 20
   nonet generate --technique x-wing
+  nonet generate --kind killer
   nonet generate --size 16 --clues 120
   nonet generate --rules .AntiKnight.
   nonet generate --size 25 --fill 0.45 -n 20"""
 
 _MOST_DRAWN = 12
-_FOR_PUZZLES = ("symmetry", "clues", "minimal", "hard", "rules", "grade", "rating", "technique")
+_FOR_PUZZLES = ("kind", "symmetry", "clues", "minimal", "hard", "rules", "grade", "rating", "technique")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -72,6 +73,7 @@ def add_recipe(parser: argparse.ArgumentParser) -> None:
     puzzles = parser.add_argument_group("puzzles")
     add_symmetry(puzzles)
     add = puzzles.add_argument
+    add("--kind", choices=kinds.KINDS, metavar="NAME", help="killer, jigsaw, or a layout such as samurai")
     add(
         "--clues",
         type=options.at_least(0),
@@ -154,7 +156,8 @@ def write_book(
     from nonet.generation.to_order import distinct
 
     blank = _blank(args)
-    is_left_open = args.clues is None and args.minimal is not False and not args.hard
+    is_classic = args.kind in (None, "classic")
+    is_left_open = is_classic and args.clues is None and args.minimal is not False and not args.hard
     if (
         is_left_open
         and not _difficulty(args).is_asked
@@ -162,7 +165,7 @@ def write_book(
     ):
         args.grade = usual_grade
     is_ordered = _difficulty(args).is_asked
-    is_quick_to_grade = blank.size <= 9 and not blank.rules
+    is_quick_to_grade = is_classic and blank.size <= 9 and not blank.rules
     boards = _puzzles(args, blank, args.count if is_ordered else sys.maxsize, seed, deadline)
     figures = map(Figure, boards if is_ordered else distinct(boards, args.count, deadline))
     books.write(args, figures, args.count, deadline, graded=is_ordered or is_quick_to_grade)
@@ -196,7 +199,7 @@ def _blank(args: argparse.Namespace) -> Board:
 def _puzzles(
     args: argparse.Namespace, blank: Board, count: int, seed: str, deadline: Deadline
 ) -> Iterator[Board]:
-    recipe = generator.recipe(blank, args.symmetry, args.clues, args.minimal, bool(args.hard))
+    recipe = kinds.recipe(args.kind, blank, args.symmetry, args.clues, args.minimal, bool(args.hard))
     return new_puzzles(
         recipe, _difficulty(args), args.minimal, count, seed, choose_backend(args.backend), deadline
     )

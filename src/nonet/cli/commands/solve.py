@@ -13,7 +13,7 @@ from nonet.cli.answering.replies import Bulk, Reply, failed, offsets_of, picture
 from nonet.cli.plugins import add_plugins
 from nonet.deadline import Deadline
 from nonet.errors import BackendError, MultipleSolutions
-from nonet.formats import Block, Record, alphabets, writing
+from nonet.formats import Block, Record, writing
 from nonet.native.packed import CLASSIC, format_lines
 from nonet.solvers import batch, checked
 from nonet.solvers.config import default_spec
@@ -105,8 +105,7 @@ class _Solver(NamedTuple):
             raise deadline.error() if unique is None else MultipleSolutions()
         if self.to:
             return Reply("solved", written(solution, self.to, record.alphabet), notice=notice)
-        alphabet = record.alphabet or alphabets.own_alphabet(record.board.size)
-        line = writing.separator(alphabet).join(writing.cell_texts(solution, alphabet))
+        line = writing.answer_line(solution, record.alphabet)
         fields = {"solution": line, "unique": unique}
         return Reply("solved", line, fields, picture=partial(_picture, record, solution), notice=notice)
 

@@ -37,7 +37,8 @@ class Inputs:
         self, args: argparse.Namespace, arguments: Sequence[str] | None = None, **options: Any
     ) -> None:
         self._arguments = _with_patterns_expanded(_with_rows_joined(list(arguments or args.puzzles or ["-"])))
-        self._options = {"box": args.box, "format": args.format, "alphabet": args.alphabet, **options}
+        self._options = {"box": args.box, "format": args.format, "alphabet": args.alphabet}
+        self._options |= {"layout": getattr(args, "layout", None), **options}
         self._encoding = args.encoding
         self._files = dict.fromkeys(filter(self._is_file, self._arguments))
         self.uses_standard_input = "-" in self._arguments

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from nonet.cli.input.arguments import Inputs
 from nonet.cli.status import UsageError
 from nonet.formats.pairing import paired
-from nonet.formats.results import Entry
+from nonet.formats.results import Entry, Record
+from nonet.formats.shapes.stating import layout_for_answers
 
 
 class PairedInputs(Inputs):
@@ -21,7 +23,11 @@ class PairedInputs(Inputs):
             raise UsageError("the puzzles and the answers cannot both come from standard input")
 
     def read(self, *, titles: bool) -> Iterator[Entry]:
-        return paired(super().read(titles=titles), self._answers.read(titles=False))
+        puzzles = super().read(titles=titles)
+        first = [*islice(puzzles, 1)]
+        if first and isinstance(first[0], Record) and (layout := layout_for_answers(first[0].board)):
+            self._answers._options |= {"layout": layout, "box": None}
+        yield from paired(chain(first, puzzles), self._answers.read(titles=False))
 
     def include(self, file: str | int) -> bool:
         return super().include(file) or self._answers.include(file)

@@ -89,7 +89,7 @@ class _TextCopy:
                 yield from read_arrays(file, head, chunks, name, _options(args), blocks=True)
                 return
             options: dict[str, Any] = {"box": args.box, "format": args.format, "alphabet": args.alphabet}
-            read = partial(formats.records, name=name, blocks=True, **options)
+            read = partial(formats.records, name=name, blocks=True, layout=args.layout, **options)
             copier = LineCopier(chunks, read, args.encoding, may_copy=not args.to)
             self._copier, has_begun = None, False
             for entry in copier.entries():
@@ -135,7 +135,7 @@ class _TextCopy:
 
 
 def _options(args: argparse.Namespace) -> Options:
-    return Options(args.box, alphabet=args.alphabet)
+    return Options(args.box, alphabet=args.alphabet, layout=args.layout)
 
 
 @contextmanager

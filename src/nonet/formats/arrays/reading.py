@@ -43,7 +43,7 @@ def read_arrays(
 
 def read_table(table: Table, name: str, options: Options, *, blocks: bool) -> Iterator[Entry]:
     puzzle, answer, answer_name = _choose_columns(table, name, options)
-    options = Options(options.box or table.box, alphabet=options.alphabet)
+    options = Options(options.box or table.box, alphabet=options.alphabet, layout=options.layout)
     done = 0
     for puzzles, *answers in table.parts([puzzle] if answer is None else [puzzle, answer]):
         entries = _entries(puzzles, answers[0] if answers else None, Place(name, done + 1), options)
@@ -89,7 +89,7 @@ def _entries(puzzles: Rows, answers: Rows | None, first: Place, options: Options
     if answers is not None:
         answer_cells, answer_is_plain = _classic_cells(answers)
         is_plain &= answer_is_plain
-    is_plain &= options.box in (None, (3, 3)) and not options.alphabet
+    is_plain &= options.box in (None, (3, 3)) and not options.alphabet and not options.layout
     start = 0
     for stop in (*np.flatnonzero(~is_plain).tolist(), len(puzzles)):
         if start < stop:

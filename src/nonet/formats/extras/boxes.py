@@ -72,7 +72,7 @@ def _refuse_overlapping(record: Record) -> None:
         raise ParseError(
             f"this {size}x{size} has only the digits 1 to 9, as overlapping grids such as a "
             f"{_OVERLAPPING[size]} do, and is not read as one large grid; "
-            "if it is one, pass --box {}x{}".format(*board.box)
+            "pass --layout, or if it is one, pass --box {}x{}".format(*board.box)
         )
 
 

@@ -69,7 +69,7 @@ def _output(board: Board) -> Iterator[str]:
     gap = " " * (board.size >= len(SYMBOLS))
     symbols = [str(digit) if gap or not digit else SYMBOLS[digit] for digit in board.layout.digits]
     between_rows = gap if board.layout.is_square else "/"
-    ending = str(board).partition(" box=")
+    ending = str(board).partition(" box=" if board.layout.is_square else " layout=")
     yield f"array[int] of string: symbol = {json.dumps(['#', *symbols])};"
     row = f'join("{gap}", [symbol[fix(x[r,c]) + 1] | c in Column])'
     yield f'output [join("{between_rows}", [{row} | r in Row]), "{"".join(ending[1:])}\\n"];'

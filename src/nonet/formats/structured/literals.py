@@ -196,11 +196,12 @@ def _lead(text: str) -> str:
 
 def _strict_json(text: str) -> Any:
     """The value of a line of plain JSON, which the standard library reads far faster; otherwise None."""
-    if text.count("[") + text.count("{") > MAX_NESTING:
+    is_own = text.startswith('{"format":"nonet-board"')  # Its rules may nest deeper than the parser goes.
+    if not is_own and text.count("[") + text.count("{") > MAX_NESTING:
         return None
     import json
 
     try:
         return json.loads(text)
-    except ValueError:
+    except (ValueError, RecursionError):
         return None

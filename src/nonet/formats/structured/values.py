@@ -8,7 +8,7 @@ from typing import Any
 
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.formats import alphabets, variants
+from nonet.formats import alphabets, documents, variants
 from nonet.formats.cells import Options, count_error, is_square
 from nonet.formats.context import ANSWER_NAMES, PUZZLE_NAMES, TITLE_NAMES, answer_names, with_answer
 from nonet.formats.extras.fields import killer_in, notable, with_fields
@@ -21,7 +21,6 @@ from nonet.formats.programs import gnome
 from nonet.formats.results import Record
 from nonet.formats.structured import objects
 from nonet.formats.structured.brackets import COLLECTION_NAMES
-from nonet.formats.writing import JSON_FORMAT, JSON_VERSION
 
 _PUZZLE_KEYS = (*PUZZLE_NAMES, "givens", "clues", "cells", "rows", "value", "data")
 _AREA_ROLES = (Role.CAGES, Role.REGIONS, Role.EXTRA_REGIONS, Role.CLUES, Role.RULES)
@@ -69,7 +68,9 @@ def is_mere_code(value: Any, statement: str) -> bool:
 def puzzles_in(value: Any, options: Options, depth: int = 0) -> Iterator[Any]:
     """The value itself, or the puzzles that it wraps."""
     inner = None
-    if isinstance(value, list) and is_collection(value):
+    if documents.is_whole(value, options):
+        pass
+    elif isinstance(value, list) and is_collection(value):
         inner = value
     elif (
         isinstance(value, dict) and not _is_fpuzzles(value) and not gnome.claims(value) and not is_cage(value)
@@ -118,16 +119,14 @@ def read_value(value: Any, options: Options, read_field: Callable[[str, Options]
         raise count_error(len(value), None)  # A stray row, far more likely than a 3x3.
     if not isinstance(value, Mapping):
         return objects.read_object(value, options)
+    if documents.claims(value):
+        return documents.read(value)
     if _is_fpuzzles(value):
         return variants.from_fpuzzles(value)
     if gnome.claims(value):
         return gnome.read(value)
 
     named = _lower_keys(value)
-    if named.get("format") == JSON_FORMAT and named.get("version") != JSON_VERSION:
-        raise ParseError(
-            f"this nonet reads {JSON_FORMAT} version {JSON_VERSION} only; a newer file needs a newer nonet"
-        )
     puzzle, answer_key = _puzzle_part(named), _answer_key(named, options)
     if options.as_answers and answer_key:
         if named[answer_key] is None:
@@ -139,7 +138,7 @@ def read_value(value: Any, options: Options, read_field: Callable[[str, Options]
         record = killer_in(dict(others), options)
         if not record:
             raise ParseError("no puzzle under a key such as 'puzzle', 'grid' or 'board'")
-    elif named.get("format") == JSON_FORMAT:
+    elif named.get("format") == documents.OWN_FORMAT:
         record = _with_own_parts(read_value(puzzle, options.noting(_notes(named)), read_field), named)
         record = with_fields(
             record, [field for field in others if field[0] not in ("box", "candidates")], options
@@ -185,7 +184,7 @@ def _answer_key(named: dict[str, Any], options: Options) -> str | None:
 
 def _notes(named: dict[str, Any]) -> Options:
     box = named.get("box")
-    if box is None or (not isinstance(box, list | tuple) and named.get("format") != JSON_FORMAT):
+    if box is None or (not isinstance(box, list | tuple) and named.get("format") != documents.OWN_FORMAT):
         return Options()
     if not isinstance(box, list | tuple) or [type(side) for side in box] != [int, int]:
         raise ParseError("'box' must be two whole numbers: rows, then columns")

@@ -5,49 +5,64 @@ from __future__ import annotations
 import json
 import re
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from nonet.errors import ParseError
+from nonet.formats import documents
 from nonet.formats.results import Record
 from nonet.formats.variants import lzstring
-from nonet.formats.variants.fpuzzles import read_json
+from nonet.formats.variants.fpuzzles import read_object
 from nonet.formats.variants.iss import read_iss
 
 # A query parser would not do: `+` and `/` belong to the payload.
 _PAYLOAD = re.compile(r"(?:[?&]load=|(?:^|[/=])fpuz(?:zles)?|^(?=N4Ig))([^?&#]*)")
+_SUDOKUMAKER_PAYLOAD = re.compile(r"[?&]puzzle=(N4[^&#]*)")
 _ISS_QUERY = re.compile(r"[?&]q=([^&#]*)")
 _DRAWING_ONLY = re.compile(r"(?:sudokupad|crackingthecryptic)[^?]*?(?:/|\?puzzleid=)(?:scl|ctc|scf)[^?]{20}")
 
-_WHAT_TO_EXPORT = (
-    "export the puzzle from its editor as f-puzzles JSON, "
-    "or as a long link with f-puzzles.com/?load= or sudokupad.app/fpuzzles"
+_WHAT_TO_PASS = (
+    "pass the setter's long link from the editor, with sudokumaker.app/?puzzle=, "
+    "f-puzzles.com/?load= or sudokupad.app/fpuzzles"
 )
 
 
 def read_link(link: str) -> Record:
     """The puzzle in a link or a bare payload."""
     if _DRAWING_ONLY.search(link):
-        raise ParseError(f"this SudokuPad link holds a drawing, not the rules; {_WHAT_TO_EXPORT}")
-    if "sudokumaker.app" in link[:40]:
-        raise ParseError(f"nonet does not read SudokuMaker's own links; {_WHAT_TO_EXPORT}")
-    if payload := _PAYLOAD.search(link):
-        return read_json(_unpacked(payload[1]))
+        raise ParseError(f"this SudokuPad link holds a drawing, not the rules; {_WHAT_TO_PASS}")
+    if payload := _SUDOKUMAKER_PAYLOAD.search(link) or _PAYLOAD.search(link):
+        # Both editors' payloads start alike, so the keys tell them apart.
+        puzzle = _unpacked(payload[1])
+        return (
+            documents.read(puzzle)
+            if isinstance(puzzle, dict) and documents.claims(puzzle)
+            else read_object(puzzle)
+        )
     if query := _ISS_QUERY.search(link):
         return read_iss(unquote(query[1].replace("+", " ")))
     raise ParseError(
-        f"this link only points to a puzzle on a server, and nonet works offline; {_WHAT_TO_EXPORT}"
+        f"this link only points to a puzzle on a server, and nonet works offline; {_WHAT_TO_PASS}"
     )
 
 
 def write_link(puzzle: dict[str, Any]) -> str:
-    return "https://www.f-puzzles.com/?load=" + lzstring.compress(json.dumps(puzzle, separators=(",", ":")))
+    return "https://www.f-puzzles.com/?load=" + _packed(puzzle)
 
 
-def _unpacked(payload: str) -> str:
+def sudokupad_link(prefix: str, puzzle: dict[str, Any]) -> str:
+    """The payload is part of the path, where a proxy or a chat program may merge two slashes."""
+    return f"https://sudokupad.app/{prefix}{quote(_packed(puzzle), safe='')}"
+
+
+def _packed(puzzle: dict[str, Any]) -> str:
+    return lzstring.compress(json.dumps(puzzle, separators=(",", ":")))
+
+
+def _unpacked(payload: str) -> Any:
     unwrapped = "".join(line.strip("\t") for line in unquote(payload).splitlines())
     try:
-        text = lzstring.decompress(unwrapped.replace(" ", "+").rstrip("="))
-        json.loads(text)
+        # SudokuMaker uses the alphabet that lz-string has for addresses.
+        return json.loads(lzstring.decompress(unwrapped.replace(" ", "+").replace("-", "/").rstrip("=$")))
     except ParseError:
         raise
     except (ValueError, RecursionError) as error:
@@ -55,4 +70,3 @@ def _unpacked(payload: str) -> str:
         raise ParseError(
             f"the link is damaged: {cause}. Copy it again in full; some sites shorten links or turn // into /"
         ) from None
-    return text
