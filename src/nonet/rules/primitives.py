@@ -71,10 +71,14 @@ class Table(NamedTuple):
     rows: Collection[tuple[int, ...]]
 
 
+class Branches(tuple[Any, ...]):
+    """What a step of a nondeterministic automaton gives: states of which any one may come next."""
+
+
 class Automaton(NamedTuple):
     """Reading the cells in order from the state `start` ends in a state that `accepts` likes.
 
-    `step(state, digit)` gives the next state, which is any hashable value, or None to reject.
+    `step(state, digit)` gives the next state, which is any hashable value, or None to reject, or `Branches`.
     Automata with the same functions are unrolled only once.
     """
 
