@@ -8,7 +8,7 @@ from typing import Any
 
 from nonet.masks import mask_digits
 from nonet.model.constraints import Layer, Layers
-from nonet.rules.primitives import Automaton, Table
+from nonet.rules.primitives import Automaton, Branches, Table
 
 _MOST_STEPS_SHARED = 30_000
 
@@ -42,6 +42,9 @@ def unrolled(automaton: Automaton, masks: Sequence[int], check: Callable[[], Non
             check()
             moves[state] = [(step(state, digit), 1 << (digit - 1)) for digit in digits]
         reached = {after: None for exits in moves.values() for after, _ in exits}
+        if Branches in map(type, reached):
+            moves |= {state: _branched(exits) for state, exits in moves.items()}
+            reached = {after: None for exits in moves.values() for after, _ in exits}
         states = [state for state in reached if state is not None]
 
     # Backwards, so that dead ends drop out and states with the same future become one node.
@@ -64,6 +67,20 @@ def unrolled(automaton: Automaton, masks: Sequence[int], check: Callable[[], Non
                 node_of[state] = nodes[future]
         layers.append(tuple(edges))
     return Layers(reversed(layers) if node_of else ())
+
+
+def _branched(exits: list[tuple[Any, int]]) -> list[tuple[Any, int]]:
+    """An exit for each branch, so that a digit may be on several edges from one node."""
+    return [(one, bit) for after, bit in exits for one in (after if type(after) is Branches else [after])]
+
+
+def is_deterministic(layers: Sequence[Layer]) -> bool:
+    """Whether no digit is on two edges from one node."""
+    nodes = (exits for layer in layers for exits in exits_by_node(layer).values())
+    return all(
+        sum(mask for _, mask in exits).bit_count() == sum(mask.bit_count() for _, mask in exits)
+        for exits in nodes
+    )
 
 
 def unrolled_if_small(automaton: Automaton, digit_count: int) -> Sequence[Layer] | None:

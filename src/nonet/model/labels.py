@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from nonet.model.constraints import Choice, Constraint, Diagram, Layer, Pair, Regions, RunLengths
-from nonet.model.diagrams import exits_by_node
+from nonet.model.diagrams import exits_by_node, is_deterministic
 from nonet.model.model import Model
 
 
@@ -36,7 +36,7 @@ def _ignores_names(constraint: Constraint, labels: frozenset[int], count: int) -
         case Pair(cells, partners) if labels.issuperset(cells):
             names = range(count)
             return len({(a == b, partners[a] >> b & 1) for a in names for b in names}) <= 2 - (count == 1)
-        case Diagram(cells, layers):
+        case Diagram(cells, layers) if is_deterministic(layers):
             # A swap and a rotation generate every renaming.
             renamings = ([1, 0, *range(2, count)], [*range(1, count), 0]) if count > 1 else ()
             is_label = [cell in labels for cell in cells]

@@ -21,6 +21,7 @@ from nonet.model.constraints import (
     Presence,
     Restriction,
 )
+from nonet.model.diagrams import is_deterministic
 from nonet.model.zero_one import rule_with_extra_cells
 
 _PRIMITIVES = {"AllDifferent", "Allowed", "AtLeast", "Automaton", "DigitSet", "If", "Linear", "Table"}
@@ -102,6 +103,8 @@ class _Writer:
             case Equation(cells, weights, total):
                 return f"{_sum(map(self._term, cells, weights))} = {total}"
             case Diagram(cells, layers):
+                if not is_deterministic(layers):
+                    raise BackendError(f"{_REFUSAL}: it has a nondeterministic automaton")
                 return f"regular({self.array(cells)}, {self._automaton(layers)})"
             case Conditional(conditions, then):
                 return f"({_all(map(self.expression, conditions))}) -> ({self.expression(then)})"
