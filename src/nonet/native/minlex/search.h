@@ -102,12 +102,13 @@ class Search {
         if (kMoving != kNone) free_.note(row);
         if (depth == 8) return;
 
+        const bool adds_labels = bytes_where(Bytes(unlabelled_row == kNew));
         Candidate* next = room_for(count_, pools_[(depth + 1) % 2]);
         for (const Extension* extension = best; extension < best + kept; ++extension) {
             const Candidate parent = *extension->candidate;
             const int line = extension->line;
             const auto add = [&](Bytes columns) {
-                const Bytes labels = relabelled(parent.labels, pick(lines.at[line], columns), row);
+                const Bytes labels = adds_labels ? relabelled(parent.labels, pick(lines.at[line], columns), row) : parent.labels;
                 *next++ = {columns, labels, parent.unused & lines_beside(line), band_of(line)};
             };
             if (kMoving == kNone) {
