@@ -8,7 +8,8 @@ from xml.etree import ElementTree
 import pytest
 from support import P, S, changed
 
-from nonet import hint, steps
+from nonet import Board, Layout, hint, minimize, solve, steps
+from nonet.formats import write
 
 TWO_WAYS = ".....1..1.43.31."
 NEEDS_ELIMINATIONS = "6.....8.3.4.7.................5.4.7.3..2.....1.6.......2.....5.....8.6......1...."
@@ -123,3 +124,10 @@ def test_the_outputs_name_picks_a_picture(nonet, command):
     assert nonet(command, P, P, "-o", "a.svg").is_one_complaint(2, "a second puzzle")
     assert nonet(command, SLIP, "-o", "a.svg").is_one_complaint(1, "no solution")
     ElementTree.parse("a.svg")
+
+
+def test_progress_on_overlapping_grids(nonet, file):
+    puzzle = minimize(solve(Board([0] * 28, layout=Layout.overlapping([(0, 0), (2, 2)], 4))), seed=1)
+    saved = file(write(puzzle, "json"), name="twin.json")
+    step = hint(puzzle)
+    assert nonet("hint", saved, "--progress", file(*step.after.rows())).out.endswith(f"{hint(step.after)}\n")

@@ -24,6 +24,7 @@ def test_several_grades(nonet):
         (["generate", "--fill", 0.5], "a.pdf", b"%PDF"),
         (["generate", "--size", 4, "--rules", "....1..........."], "A.PDF", b"%PDF"),
         (["generate", "-n", 2], "a.svg", b"<svg"),
+        (["book", "-n", 2, "--kind", "killer", "--size", 4], "a.pdf", b"%PDF"),
         (["book", P], "a.pdf", b"%PDF"),
     ],
 )

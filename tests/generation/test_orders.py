@@ -116,3 +116,9 @@ def test_a_search_gives_up(monkeypatch):
 def test_a_malformed_order_is_named(order, words):
     with pytest.raises(ParseError, match=words):
         generate(**order)
+
+
+@pytest.mark.parametrize(("kind", "grade"), [("killer", "easy"), ("killer", "hard"), ("jigsaw", "medium")])
+def test_a_kind_is_graded_with_its_own_rules(kind, grade):
+    puzzle = generate(6, seed=1, kind=kind, grade=grade)
+    assert puzzle.rules and rate(puzzle).grade == grade

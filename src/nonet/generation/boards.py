@@ -103,5 +103,6 @@ def new_puzzles(
     from nonet.generation.to_order import ordered_puzzles
 
     orders = orders_for(recipe, *difficulty)
-    may_add_givens = not minimal and recipe.clues is None and not recipe.hard
+    is_killer = recipe.maker is not None and recipe.clues == 0  # Hardly any is easy without a few givens.
+    may_add_givens = is_killer or (not minimal and recipe.clues is None and not recipe.hard)
     return ordered_puzzles(recipe, orders, count, seed, backend, deadline, may_add_givens=may_add_givens)

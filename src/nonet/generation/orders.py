@@ -146,19 +146,23 @@ def _span(name: str) -> tuple[float, float]:
     return own[0], own[-1] if own[-1] <= _FIXED_UP_TO else max(round(own[-1] + 1.2, 1), GRADES["expert"][1])
 
 
+def makes_classics(recipe: Recipe) -> bool:
+    return is_classic(recipe.blank) and not recipe.maker
+
+
 def _why_impossible(order: Order, recipe: Recipe) -> str | None:
-    blank = recipe.blank
+    has_rules = bool(recipe.blank.rules or recipe.maker)
     if order.low > order.high:
         return "no rating fits"
-    if order.technique in wording.NAMES and not blank.rules:
+    if order.technique in wording.NAMES and not has_rules:
         return "that takes variant rules"
     if order.low > _HARDEST_SINGLE and not recipe.search:
         return "one that is not minimal is made to be solved by singles"
-    if is_classic(blank) and order.low > _HARDEST_KNOWN:
+    if makes_classics(recipe) and order.low > _HARDEST_KNOWN:
         return f"the hardest that is known is rated {_HARDEST_KNOWN}"
-    if is_classic(blank) and order.technique in _ALWAYS_FORESTALLED:
+    if makes_classics(recipe) and order.technique in _ALWAYS_FORESTALLED:
         return f"{_ALWAYS_FORESTALLED[order.technique]} is easier, and always does the same"
-    if order.high <= _FIXED_UP_TO and order.low > 0 and not blank.rules:
+    if order.high <= _FIXED_UP_TO and order.low > 0 and not has_rules:
         fitting = (order.low <= technique.rating <= order.high for technique in TECHNIQUES)
         return None if any(fitting) else "no technique has such a rating"
     return None

@@ -23,11 +23,11 @@ from nonet.errors import TimeLimit, Unreachable
 from nonet.generation import generator
 from nonet.generation.clue_removal import remove_clues, variation
 from nonet.generation.generator import PATIENCE, Recipe
-from nonet.generation.orders import Order
+from nonet.generation.orders import Order, makes_classics
 from nonet.generation.seeds import Seed, SeededRandom
 from nonet.solvers import checked
 from nonet.solvers.protocol import Backend
-from nonet.techniques.rating import Rating, is_classic, rate_grids
+from nonet.techniques.rating import Rating, rate_grids
 
 _MOST_REPEATS_IN_A_ROW = 500
 _LARGEST_COMPARED_BY_CLASS = 9
@@ -125,7 +125,7 @@ class _Search:
     ) -> None:
         self._recipe, self._order, self._rng = recipe, order, rng
         self._backend, self._deadline, self._may_add_givens = backend, deadline, may_add_givens
-        self._pace = _CLASSIC if is_classic(recipe.blank) and not recipe.hard else _OTHERS
+        self._pace = _CLASSIC if makes_classics(recipe) and not recipe.hard else _OTHERS
         self._tried = 0
 
     def puzzle(self) -> Board:
@@ -149,7 +149,8 @@ class _Search:
             for board in too_hard[: self._pace.children] if self._may_add_givens else ():
                 drafts.append(self._eased(board))
                 yield drafts[-1]
-            yield from self._climb(max(drafts, key=self._promise))
+            if self._recipe.clues != 0:  # A killer has no givens to vary.
+                yield from self._climb(max(drafts, key=self._promise))
 
     def _rated(self, boards: Iterable[Board]) -> Iterator[_Rated]:
         ceiling, deadline = self._order.ceiling, self._deadline

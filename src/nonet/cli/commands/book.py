@@ -16,7 +16,7 @@ from nonet.drawing import Figure
 _EPILOG = """\
 The book has a title page, numbered puzzles in a section for each grade, and
 their answers. With -n the puzzles are new, and no two are essentially the same;
-from 9x9 up they are shared among all five grades, unless you say otherwise.
+classic ones from 9x9 up are shared among all five grades, unless you say how hard.
 
 examples:
   nonet book -n 200 --symmetry rotate180 --paper 6x9 -o book.pdf
