@@ -19,6 +19,7 @@ from statistics import geometric_mean, median
 from subprocess import PIPE, Popen
 from time import perf_counter
 
+import numpy as np
 from large_boards import SETS, read_set, tabulate
 
 import nonet
@@ -42,9 +43,17 @@ def serve() -> None:
             cells = None
         return perf_counter() - start, cells
 
+    def in_bulk(boards: list[Board]) -> list[tuple[float, list[int]]]:
+        puzzles = np.array([board.cells for board in boards], np.uint8)
+        start = perf_counter()
+        solutions = nonet.solve_many(puzzles, threads=1, backend="auto").solutions
+        seconds = (perf_counter() - start) / len(boards)
+        return [(seconds, cells) for cells in solutions.tolist()]
+
     for boards, options in map(json.loads, sys.stdin):
         parsed = [Board(cells, box=tuple(box)) for cells, box in boards]
-        print(json.dumps([timed(board, options) for board in parsed]), flush=True)
+        results = in_bulk(parsed) if options.get("bulk") else [timed(board, options) for board in parsed]
+        print(json.dumps(results), flush=True)
 
 
 def times(side: Popen[str], boards: list[Board], **options: object) -> list[float | None]:
@@ -58,8 +67,8 @@ def times(side: Popen[str], boards: list[Board], **options: object) -> list[floa
 
 
 def race_small(ours: Popen[str], theirs: Popen[str], count: int, seed: int) -> None:
-    print("| Side | Puzzles | Median, ms | Release, ms | Speed-up, geometric mean | In total | Target |")
-    print("| --- | --- | --- | --- | --- | --- | --- |")
+    print("| Side | Puzzles | Median, ms | Release, ms | Geometric mean | Target | In total | solve_many |")
+    print("| --- " * 8 + "|")
     for size in SIDES:
         for kind, minimal in (("easy", False), ("minimal", True)):
             originals = [nonet.generate(size, seed=f"{seed} {n}", minimal=minimal) for n in range(count)]
@@ -69,10 +78,12 @@ def race_small(ours: Popen[str], theirs: Popen[str], count: int, seed: int) -> N
                 new += times(ours, boards[start : start + TURN], backend="auto", unique=True)
                 old += times(theirs, boards[start : start + TURN], backend="auto", unique=True)
             del new[:TURN], old[:TURN]  # The first turn only warms up.
+            in_bulk = [sum(times(side, boards, bulk=True)) for side in (ours, theirs) * 2][2:]
             ratio = geometric_mean(old) / geometric_mean(new)
             print(
                 f"| {size} | {kind} | {median(new) * 1e3:.3f} | {median(old) * 1e3:.2f} | {ratio:.1f}x "
-                f"| {sum(old) / sum(new):.1f}x | {TARGET}x, {'met' if ratio >= TARGET else 'missed'} |",
+                f"| {TARGET}x, {'met' if ratio >= TARGET else 'missed'} | {sum(old) / sum(new):.1f}x "
+                f"| {in_bulk[1] / in_bulk[0]:.1f}x |",
                 flush=True,
             )
 
@@ -95,7 +106,7 @@ def main() -> None:
     parser.add_argument("set", choices=["small", *SETS])
     parser.add_argument("corpus", type=Path, nargs="?", default=Path(), help="the folder of public sets")
     parser.add_argument(
-        "--puzzles", type=int, default=5, help=f"of each small kind, each in {TURN} disguises"
+        "--puzzles", type=int, default=10, help=f"of each small kind, each in {TURN} disguises"
     )
     parser.add_argument("--timeout", type=float, default=3, help="seconds a large board (default: 3)")
     parser.add_argument("--sat", action="store_true", help="time today's sat on the large boards too")

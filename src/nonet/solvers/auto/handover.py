@@ -16,7 +16,7 @@ __all__ = ["HandingProber", "ModelRefused", "patience_for", "solutions"]
 
 _SLICES_WITH_RULES = 40
 """About what SAT needs for a variant that is hard for the engine. See docs/engine.md."""
-_SLICES_WITHOUT_RULES = 3
+_SLICES_WITHOUT_RULES = 20
 _LARGEST_FOR_THE_ENGINE = 16
 """Above this side a classic board either falls at once, or not at all."""
 
