@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from itertools import pairwise, product
+from math import inf
 from typing import NamedTuple
 
 from nonet.techniques.grid import Finding, Mark, SolvingGrid, Unit, bit, cell_set, members
@@ -108,11 +109,16 @@ def chain(grid: SolvingGrid) -> Iterator[Finding]:
                 options.append((_Outcome.PLACEMENT, kind.chain_surcharge, count + 2 * (count == 4)))
             for outcome, base, complexity in options:
                 plan.append((base + length_surcharge(complexity), complexity, number, outcome, count))
+    too_long = [inf] * len(kinds)
     for surcharge, _, number, outcome, count in sorted(plan):
+        if count >= too_long[number]:
+            continue
         for start, wave in waves[number].items():
             grid.check()
             for finding in _findings(grid, links[number], start, wave, outcome, count):
                 yield finding._replace(surcharge=surcharge)
+        if not any(wave.level(count - 1) for wave in waves[number].values()):
+            too_long[number] = count
 
 
 def _findings(

@@ -179,4 +179,9 @@ def cell_set(cells: Iterable[int]) -> int:
 
 def members(cells: int) -> list[int]:
     """The indices in a set of cells, rising."""
-    return [number - 1 for number in mask_digits(cells)]
+    indices = []
+    while cells:
+        lowest = cells & -cells
+        indices.append(lowest.bit_length() - 1)
+        cells ^= lowest
+    return indices

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import reduce
-from itertools import combinations, product
+from itertools import chain, combinations
 from operator import or_
 
-from nonet.techniques.grid import Finding, Mark, SolvingGrid, cell_set, members
+from nonet.masks import mask_digits
+from nonet.techniques.grid import Finding, SolvingGrid, bit, cell_set, members
 
 
 def wing(grid: SolvingGrid, *, pivot_size: int) -> Iterator[Finding]:
@@ -46,14 +47,11 @@ def aligned_exclusion(grid: SolvingGrid, *, size: int) -> Iterator[Finding]:
         excluders = cell_set(cell for cell in members(around) if not masks[cell] & ~offered)
         if not (needs := [masks[cell] for cell in members(excluders)]):
             continue
-        possible: set[Mark] = set()
-        for filling in product(*(grid.marks(1 << cell) for cell in cells)):
-            used = cell_set(digit - 1 for _, digit in filling)
-            repeats = (x == y and grid.peers[a] >> b & 1 for (a, x), (b, y) in combinations(filling, 2))
-            if all(need & ~used for need in needs) and not any(repeats):
-                possible.update(filling)
+        possible = [0] * size
+        _fill(grid, cells, needs, [masks[cell] for cell in cells], 0, possible)
         base = cell_set(cells)
-        if cleared := [mark for mark in grid.marks(base) if mark not in possible]:
+        lost = (grid.marks(1 << cell, ~mask) for cell, mask in zip(cells, possible, strict=True))
+        if cleared := [*chain.from_iterable(lost)]:
             choices = " or ".join(
                 f"{grid.shown(digit)} in {grid.layout.name_of(cell)}" for cell, digit in cleared
             )
@@ -62,6 +60,25 @@ def aligned_exclusion(grid: SolvingGrid, *, size: int) -> Iterator[Finding]:
                 f"repeats a digit or leaves none for {grid.named(excluders, 'or')}"
             )
             yield Finding(reason, grid.marks(base | excluders), cleared)
+
+
+def _fill(
+    grid: SolvingGrid, cells: list[int], needs: list[int], options: list[int], used: int, possible: list[int]
+) -> bool:
+    """Whether the last cells, which have these options, can be filled. Adds what each takes to `possible`."""
+    place, fitting = len(cells) - len(options), 0
+    if len(options) == 1:
+        fitting = options[0]
+        for need in needs:
+            if (spare := need & ~used).bit_count() < 2:
+                fitting &= ~spare if spare else 0
+    else:
+        peers, later = grid.peers[cells[place]], [*zip(cells[place + 1 :], options[1:], strict=True)]
+        for taken in map(bit, mask_digits(options[0])):
+            left = [mask & ~taken if peers >> cell & 1 else mask for cell, mask in later]
+            fitting |= taken * _fill(grid, cells, needs, left, used | taken, possible)
+    possible[place] |= fitting
+    return bool(fitting)
 
 
 def _aligned(

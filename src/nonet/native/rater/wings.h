@@ -61,14 +61,12 @@ struct Alignment {
     }
 
     Found exclusion(const Grid& grid, const Cells& around) {
-        Mask options[kSize], possible[kSize]{}, all = 0, needed = 0;
+        Mask options[kSize], possible[kSize]{}, all = 0;
         for (int member = 0; member < kSize; ++member) all |= options[member] = grid.masks[cells[member]];
         excluders = 0;
         for (const int cell : around) {
-            const bool can_be_emptied = !(grid.masks[cell] & ~all);
             needs[excluders] = grid.masks[cell];
-            needed |= can_be_emptied ? grid.masks[cell] : 0;
-            excluders += can_be_emptied;
+            excluders += !(grid.masks[cell] & ~all);  // Otherwise it cannot be emptied.
         }
         // Without an excluder, only a naked set could rule a candidate out, and those are gone.
         if (!excluders) return {};
