@@ -11,7 +11,17 @@ from written_forms import FORMS, HOLLOW, Q, drawn, nested, rows, text
 from nonet import Board
 from nonet.formats import Block, Failure, records, write
 
-GRIDS = ["rows", "dash rows", "spaced rows", "open", "framed", "compact bars", "sheet of zeros"]
+GRIDS = [
+    "rows",
+    "dash rows",
+    "spaced rows",
+    "open",
+    "framed",
+    "compact bars",
+    "sheet of zeros",
+    "sheet",
+    "tabs",
+]
 UNITS = {
     **{name: lambda grid, number, name=name: FORMS[name](grid) + "\n" for name in GRIDS},
     "touching": lambda grid, number: text(rows(grid)),

@@ -56,6 +56,8 @@ class Options(NamedTuple):
 
     def noting(self, notes: Options) -> Options:
         """These options, with the gaps filled from notes in the input."""
+        if not any(notes):
+            return self
         return self._replace(
             box=self.box or notes.box,
             alphabet=self.alphabet or notes.alphabet,

@@ -201,7 +201,7 @@ def _in_file(
 
     from nonet.formats.files.formulas import Unvalued
     from nonet.formats.files.workbooks import sheets
-    from nonet.formats.stream import NoPuzzle
+    from nonet.formats.other_lines import NoPuzzle
 
     found = False
     unvalued = Unvalued()

@@ -11,38 +11,22 @@ from nonet.formats import variants
 from nonet.formats.cells import Options, count_error, plain_record
 from nonet.formats.context import Context, Items, Reader
 from nonet.formats.extras import reader as extras
-from nonet.formats.extras.names import AREA_ROLES, role_of
 from nonet.formats.files.lines import InputError, Line, Lines
 from nonet.formats.grids.reader import GridReader
-from nonet.formats.grids.rows import cell_share, is_ruling
 from nonet.formats.limits import MAX_RECORD, SMALLEST_GRID
 from nonet.formats.listings.blocks import BlockReader
 from nonet.formats.listings.one_line import ListReader, is_comment
 from nonet.formats.listings.tables import TableReader
+from nonet.formats.other_lines import NoPuzzle, OtherLines
 from nonet.formats.programs.reader import read_program
 from nonet.formats.results import Block, Entry, Failure, Gap, Place, Record, quoted
 from nonet.formats.shapes.reader import read_shape
 from nonet.formats.structured import markup
 from nonet.formats.structured.literals import LiteralReader
 
-_SECTION = r"\s*\[(/?[A-Za-z]{3,20})\]\s*"
-_TAGS = ("puzzle", "code", "pre", "quote")
-_PROGRESS_SECTIONS = ("state", "pencilmarks", "colours", "colors")
-# Between the lines of a list: `Puzzle 2`, `Hard:`, `Number of Guesses: 0`, and MiniZinc's `n = 9;`.
-_CAPTION = (
-    r"(?i)\W*(?:puzzle|grid|sudoku|problem|board|game|no\.)\s*#?\d+\W*"
-    r"|(?!error)[a-z][a-z /-]*:(?:\s*[\w.%/-]+(?: \w*seconds)?)?\s*"
-    r"|\w+ *= *\d+;\s*"
-)
-_NUMBERS = r"[0-9]{1,3}(?:[\s,;x]+[0-9]{1,3}){0,3}"
 _HEAD = 2**12
-_OWN_FAILURE = r"error: |no solution"
 _FIELDS_WITHIN_FIELDS = 2
 _CLASSIC = {(box, form, None) for box in (None, (3, 3)) for form in (None, "line", "csv")}
-
-
-class NoPuzzle(InputError):
-    """The input has ended without anything that was meant as a puzzle."""
 
 
 class Stream:
@@ -54,11 +38,9 @@ class Stream:
         self._lines = lines
         self._context = context = Context(lines, options, partial(_read_field, depth=depth + 1))
         self._tables = TableReader(context)
-        self._literals, self._lists, self._grids = (
-            LiteralReader(context),
-            ListReader(context),
-            GridReader(context),
-        )
+        self._literals = LiteralReader(context)
+        self._lists = ListReader(context)
+        self._grids = GridReader(context)
         self._after_grid: int | None = None
         """The number of the line after the last puzzle, if that was a grid."""
         beside = () if options.as_answers else (extras.read_map, extras.read_cell_lines)
@@ -78,8 +60,9 @@ class Stream:
             BlockReader(lines, options, titles=titles) if blocks and options[:3] in _CLASSIC else None
         )
         self._titles = titles
-        self._has_sections = self._has_gaps = self._holds_lines = False
-        self._first_title: Line | None = None
+        self._other = OtherLines(context)
+        self._holds_lines = False
+        """Whether something may stand under each one-line puzzle."""
 
     def __iter__(self) -> Iterator[Entry]:
         context, surroundings = self._context, self._context.surroundings
@@ -97,14 +80,15 @@ class Stream:
             yield from self._finished()
             raise
         surroundings.close()
-        if not (context.found or self._has_gaps or surroundings.finished):
-            raise self._no_puzzle()
+        if not (context.found or self._other.has_gaps or surroundings.finished):
+            raise self._other.no_puzzle()
         yield from self._finished()
 
     def _finished(self) -> list[Record | Failure]:
         surroundings = self._context.surroundings
         finished, surroundings.finished = surroundings.finished, []
-        self._context.found |= any(not isinstance(item, Gap) for item in finished)
+        if finished and not self._context.found:
+            self._context.found = not all(isinstance(item, Gap) for item in finished)
         return finished
 
     def _entries(self) -> Iterator[Entry | None]:
@@ -157,9 +141,9 @@ class Stream:
         return self._blocks.take() if self._blocks and not is_owed else None
 
     def _read(self, line: Line) -> Items:
-        context, text = self._context, line.text
+        context, text, as_written = self._context, line.text, line
         if not text.strip(" \f\v") or (not text.strip() and text.count("\t") < SMALLEST_GRID - 1):
-            yield from self._gaps(line)
+            yield from self._other.gaps(line)
             return
         if markup.is_xml(text):
             yield from markup.read_xml(context, line)
@@ -173,11 +157,11 @@ class Stream:
         if text.startswith("#const") and (facts := read_program(context, line)):
             yield from facts
             return
-        if not context.given.as_answers and not self._tables.header and extras.read_field(context, line):
+        if not context.given.as_answers and not self._tables.columns() and extras.read_field(context, line):
             return
-        if self._is_remark(line) and not self._tables.expects(text):
+        if self._other.is_remark(line) and not self._tables.expects(text):
             if not is_comment(text):
-                yield from self._gaps(line)
+                yield from self._other.gaps(line)
             return
         header = self._tables.header
         for reader in self._readers:
@@ -185,16 +169,16 @@ class Stream:
                 if self._blocks and self._tables.header is not header:
                     self._blocks.forget()
                 for item in items:
-                    self._learn(reader, line._replace(text=text), item)
+                    self._learn(reader, as_written, item)
                     yield item
                 context.ruling = ""
                 return
             if self._lines.is_cut(line):
                 raise self._lines.too_long()
-        if failure := self._unclaimed(line):
+        if failure := self._other.failure(line):
             yield failure
         else:
-            yield from self._gaps(line)
+            yield from self._other.gaps(line)
 
     def _learn(self, reader: Reader, line: Line, item: Record | Failure) -> None:
         """Show the fast path a puzzle, so that it can take others like it."""
@@ -216,75 +200,6 @@ class Stream:
             blocks.learn(text, item, self._tables.columns())
         elif reader is self._lists and not _is_keyed(text):
             blocks.learn(text, item)
-
-    def _gaps(self, line: Line) -> Iterator[Gap]:
-        """Report a line that is passed over, or a run of empty ones, if it may stand for an answer."""
-        context, text = self._context, line.text.strip()
-        is_between_grids = context.found and not context.in_list and not any(map(str.isalpha, text))
-        if not context.given.as_answers or is_between_grids:
-            return
-        self._has_gaps = True
-        for number in range(line.number, self._lines.next_number):
-            place = Place(self._lines.name, number)
-            yield Gap(
-                ParseError(f"{place}: {f'{quoted(text)} is no grid' if text else 'the line is empty'}"), place
-            )
-
-    def _is_remark(self, line: Line) -> bool:
-        """Deal with comments, notes, the sections of a SadMan file, and forum tags."""
-        text = line.text
-        if section := re.fullmatch(_SECTION, text):
-            name = section[1].lower()
-            if self._context.in_list and not self._has_sections and name.strip("/") not in _TAGS:
-                return False
-            if role_of(name) in AREA_ROLES:
-                self._context.title = name
-                return True
-            self._has_sections |= name == "puzzle"
-            self._context.in_state = name == "state" and self._context.surroundings.held is not None
-            if self._context.in_state:
-                return True
-            if name in _PROGRESS_SECTIONS or (self._has_sections and name != "puzzle"):
-                starts = (later for later in self._lines if later.text.strip().lower() == "[puzzle]")
-                next(starts, None)
-            return True
-        if is_comment(text) and self._lines.is_cut(line):
-            raise self._lines.too_long()
-        return is_comment(text) or re.fullmatch(r"(?i)sep=.|```\w*", text) is not None
-
-    def _unclaimed(self, line: Line) -> Failure | None:
-        """Drawing is passed over, and words are a title. In a list, words stand where a puzzle should."""
-        context, text = self._context, line.text.strip(' \t,;"')
-        if not text or is_ruling(text):
-            context.ruling = text
-            return None
-        if context.given.format == "json":
-            return context.failure(line, f"{quoted(text)} opens no list or object")
-        if self._may_be_title(text):
-            if re.fullmatch(_NUMBERS, text):
-                context.surroundings.add_header(line.number, [*map(int, re.findall("[0-9]+", text))])
-            context.title = text if any(map(str.isalpha, text)) else context.title
-            self._first_title = self._first_title or line
-            return None
-        if re.fullmatch(r"[\d.]+", text):
-            return context.failure(line, count_error(len(text), context.options.size or context.list_size))
-        return context.failure(line, f"{quoted(text)} is not a puzzle")
-
-    def _may_be_title(self, text: str) -> bool:
-        bare = re.sub(r'[\s,;|"]', "", text)
-        is_mostly_cells = len(bare) > 30 and cell_share(bare, 9) > 0.8
-        if is_mostly_cells or re.match(_OWN_FAILURE, text) or self._context.given.format == "line":
-            return False
-        context = self._context
-        is_first_answer = context.given.as_answers and not context.found
-        return not context.in_list or is_first_answer or re.fullmatch(_CAPTION, text) is not None
-
-    def _no_puzzle(self) -> NoPuzzle:
-        if not (first := self._first_title):
-            return NoPuzzle.of(self._lines.name, "is empty" if self._lines.number == 1 else "holds no puzzle")
-        return NoPuzzle(
-            f"{self._lines.place(first)}: {quoted(first.text.strip())} is not a puzzle, and none follows"
-        )
 
     def _variant(self, line: Line) -> Items | None:
         if not variants.claims(line.text):

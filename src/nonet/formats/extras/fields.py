@@ -10,32 +10,27 @@ from typing import Any
 from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.formats.cells import Options
-from nonet.formats.extras import boxes, maps, names
+from nonet.formats.extras import boxes, maps
+from nonet.formats.extras.contents import NOT_WHOLE, decoded, is_nothing, is_structured, unread
+from nonet.formats.extras.named_variants import CLASSIC, has_rule, rule_named, with_variant
 from nonet.formats.extras.names import Role, role_of, squeezed
-from nonet.formats.extras.prose import is_ordinary, with_prose
+from nonet.formats.extras.prose import with_prose
 from nonet.formats.limits import MAX_NESTING, SMALLEST_GRID
 from nonet.formats.results import Record, quoted
 
 Fields = dict[str, Any]
 
-_NOTHING = ("", "0", "false", "no", "off", "none", "null", "nan", "n/a", "na", "-", "[]", "{}")
 _YES = ("1", "true", "yes", "on", "both")
-_CLASSIC = (
-    r"(?:classic(?:al)?|standard|normal|regular|plain|vanilla|basic|default|traditional|none|mini|hex|"
-    r"\d++x\d++|\d++)*+"
-)
 _SHAPE = r"\W*([0-9]{1,3})(?:\W*[x\W]\W*([0-9]{1,3}))?\W*"
-_CELL_LIST = r"(?i)\d\.\d+\.\d|\d[\s,;:|/]+\d|r\d+c\d"
-_NOT_WHOLE = "this is not the whole puzzle"
 
 
 def notable(fields: Iterable[tuple[str, Any]], size: int, depth: int = 0) -> Fields:
     """The fields that may bear on a puzzle of this side, by their name or by their content."""
     found = {}
     for name, value in fields:
-        if role_of(name) or (type(value) not in (int, float, str) or len(str(value)) >= size * size):
-            value = _decoded(value)
-            if _is_nothing(value):
+        if role_of(name) or type(value) not in (int, float, str) or len(str(value)) >= size * size:
+            value = decoded(value)
+            if is_nothing(value):
                 continue
             if role_of(name) or _role_by_content(value, size):
                 found[name] = value
@@ -63,22 +58,22 @@ def with_fields(record: Record, fields: Iterable[tuple[str, Any]], options: Opti
         for name, value in those(Role.BOX):
             record = _with_shape(record, name, value)
         record = _with_sides(record, those(Role.BOX_HEIGHT), those(Role.BOX_WIDTH))
-    totals = next((value for _, value in those(Role.TOTALS) if _is_structured(value)), None)
+    totals = next((value for _, value in those(Role.TOTALS) if is_structured(value)), None)
     for name, value in those(Role.REGIONS, Role.GROUPS, Role.CAGES, Role.EXTRA_REGIONS):
         record = _with_areas(record, name, roles[name], value, totals)
     for name, value in those(Role.TOTALS):
-        if _is_structured(value) and not _has(record, "Cage"):
+        if is_structured(value) and not has_rule(record, "Cage"):
             record = _with_areas(record, name, Role.CAGES, value, None)
     for name, value in those(Role.SWITCH, Role.VARIANT, Role.KIND, Role.RULES):
         record = _with_variants(record, name, roles[name], value)
     for name, value in those(Role.CLUES):
-        if _is_structured(value) or str(value).lower() == "true":
+        if is_structured(value) or str(value).lower() == "true":
             raise unread(name)
     for name, value in those(Role.DRAWINGS, Role.MARKS):
-        if _is_structured(value):
+        if is_structured(value):
             kind = "drawings" if roles[name] is Role.DRAWINGS else "marks"
             record = record.warning(
-                f"ignored the {kind} under {quoted(name)}; if they are clues, {_NOT_WHOLE}"
+                f"ignored the {kind} under {quoted(name)}; if they are clues, {NOT_WHOLE}"
             )
     return record
 
@@ -111,16 +106,12 @@ def killer_in(fields: Fields, options: Options) -> Record | None:
         ):
             return with_fields(Record(Board(bytes(count), box=options.box)), fields.items(), options)
     for name, value in fields.items():
-        if (role := role_of(name)) in (Role.CAGES, Role.TOTALS, Role.REGIONS) and _is_structured(value):
+        if (role := role_of(name)) in (Role.CAGES, Role.TOTALS, Role.REGIONS) and is_structured(value):
             kind = "regions" if role is Role.REGIONS else "cages"
             raise ParseError(
                 f"{quoted(name)} has no grid beside it, and these {kind} alone make no whole puzzle"
             )
     return None
-
-
-def unread(name: str, kind: str = "extra rules") -> ParseError:
-    return ParseError(f"the {kind} under {quoted(name)} are in no form that nonet reads; use f-puzzles JSON")
 
 
 def _role_by_content(value: Any, size: int) -> Role | None:
@@ -160,16 +151,16 @@ def _with_areas(record: Record, name: str, role: Role | None, value: Any, totals
             else record
         )
     kind = "cages" if role is Role.CAGES else "regions"
-    if labels or _is_structured(value):
+    if labels or is_structured(value):
         raise unread(name, "extra rules" if kind in name else kind)
     is_a_claim = role is Role.CAGES or squeezed(name) in ("regions", "zones", "jigsaw", "irregular")
     if (
         is_a_claim
-        and not (re.fullmatch(_CLASSIC, squeezed(str(value))) and not squeezed(str(value)).isdigit())
+        and not (re.fullmatch(CLASSIC, squeezed(str(value))) and not squeezed(str(value)).isdigit())
         and value not in (size, str(size))
     ):
         return record.warning(
-            f"ignored {quoted(name)}, which is {quoted(str(value))}; if there are {kind}, {_NOT_WHOLE}"
+            f"ignored {quoted(name)}, which is {quoted(str(value))}; if there are {kind}, {NOT_WHOLE}"
         )
     return record
 
@@ -181,64 +172,21 @@ def _with_variants(record: Record, name: str, role: Role | None, value: Any) -> 
             raise unread(name)
         value = re.sub("^(?:is|has|use|with)|(?:rule|constraints?)$", "", squeezed(name))
     if isinstance(value, Mapping):
-        parts = [(str(key), part) for key, part in value.items() if not _is_nothing(part)]
+        parts = [(str(key), part) for key, part in value.items() if not is_nothing(part)]
         if role is not Role.KIND and not all(role_of(key) for key, _ in parts):
             raise unread(name)
         return with_fields(record, parts, Options())
     texts = list(maps.scalars(value))
     if not all(isinstance(text, str) for text in texts):
-        if role is Role.KIND or not _is_structured(value):
+        if role is Role.KIND or not is_structured(value):
             return record
         raise unread(name)
     phrases = [phrase for text in texts for phrase in re.split(r"[,;+/&|]| and ", text)]
-    if role is Role.RULES and isinstance(value, str) and not all(map(_rule_named, phrases)):
+    if role is Role.RULES and isinstance(value, str) and not all(map(rule_named, phrases)):
         return with_prose(record, value)
     for phrase in phrases:
-        record = _with_variant(record, name, role, phrase.strip())
+        record = with_variant(record, name, role, phrase.strip())
     return record
-
-
-def _with_variant(record: Record, name: str, role: Role | None, phrase: str) -> Record:
-    from nonet import rules
-
-    if kind := _rule_named(phrase):
-        added = (
-            [rules.Diagonal(), rules.Diagonal(rising=True)]
-            if kind == "Diagonal"
-            else [getattr(rules, kind)()]
-        )
-        return record.with_board(
-            record.board.with_rules(*(rule for rule in added if rule not in record.board.rules))
-        )
-    word = squeezed(phrase).replace("sudoku", "")
-    if re.fullmatch(_CLASSIC, word) or (role is Role.RULES and is_ordinary(phrase)):
-        return record
-    lacking = "clues"
-    for pattern, rule, parts in ((names.JIGSAW, "Jigsaw", "regions"), (names.KILLER, "Cage", "cages")):
-        if re.fullmatch(pattern, word):
-            if _has(record, rule):
-                return record
-            lacking = parts
-    is_variant = re.search(names.ANY_VARIANT, squeezed(phrase))
-    if role is Role.RULES and lacking == "clues":
-        raise unread(name)
-    if is_variant and role is not Role.KIND:
-        raise ParseError(
-            f"{quoted(name)} names the variant {quoted(phrase)}, "
-            f"but its {lacking} are in no form that nonet reads; use f-puzzles JSON"
-        )
-    if is_variant or role is not Role.KIND:
-        return record.warning(
-            f"ignored {quoted(name)}, which is {quoted(phrase)}; if that adds a rule, {_NOT_WHOLE}"
-        )
-    return record
-
-
-def _rule_named(phrase: str) -> str | None:
-    word = squeezed(phrase).replace("sudoku", "")
-    return next(
-        (rule for pattern, rule in names.RULE_BY_VARIANT.items() if re.fullmatch(pattern, word)), None
-    )
 
 
 def _with_shape(record: Record, name: str, value: Any) -> Record:
@@ -284,28 +232,3 @@ def _digits(value: Any, size: int) -> list[int] | None:
     labels = maps.labels_in([0 if cell is None else cell for cell in maps.scalars(value)], size) or []
     digits = {".": 0, **{str(digit): digit for digit in range(size + 1)}}
     return [digits[label] for label in labels] if digits.keys() >= set(labels) else None
-
-
-def _has(record: Record, rule: str) -> bool:
-    return any(type(other).__name__ == rule for other in record.board.rules)
-
-
-def _decoded(value: Any) -> Any:
-    """A list or object that a table holds as text, or that a program holds as an array."""
-    if isinstance(value, str) and value.lstrip()[:1] in ("[", "{", "("):
-        from nonet.formats.structured.brackets import value_in
-
-        return value_in(value)
-    return value.tolist() if hasattr(value, "tolist") else value
-
-
-def _is_nothing(value: Any) -> bool:
-    return not value or (isinstance(value, str | float) and str(value).strip().lower() in _NOTHING)
-
-
-def _is_structured(value: Any) -> bool:
-    """Whether a value could state cells, unlike a word or a count."""
-    return (
-        isinstance(value, list | tuple | Mapping)
-        or re.search(rf"{_CELL_LIST}|\w{{16}}", str(value)) is not None
-    )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 from math import isqrt
 from typing import Any
 
@@ -65,10 +66,12 @@ def read_map(context: Context, first: Line) -> Items | None:
         and maps.is_map(whole)
     ):
         return _add_map(context, first, whole)
+    if context.in_list and not held:
+        return None
     heading = context.title if role_of(context.title or "") in AREA_ROLES else None
     row = _labels(first.text, with_blanks=bool(held or heading))
     width = len(row)
-    if not SMALLEST_GRID <= width <= MAX_SIZE or (context.in_list and not held):
+    if not SMALLEST_GRID <= width <= MAX_SIZE:
         return None
     taken: list[Line] = []
     labels = row
@@ -78,6 +81,8 @@ def read_map(context: Context, first: Line) -> Items | None:
             if len(row := _labels(line.text)) != width:
                 break
             labels = labels + row
+            if len(labels) == 2 * width and not heading and _has_lone_labels(labels[:width], row):
+                break
     # Under a heading such as `Regions`, the areas need not be connected. A puzzle may have such a title too.
     if len(labels) < width * width or not (maps.is_map(labels) or (heading and _repeats_in_a_row(labels))):
         lines.put_back(taken)
@@ -115,6 +120,14 @@ def _speaks_of_cells(text: str) -> bool:
         ("c" in text or "C" in text)
         and re.match(rf"[\d\s:=,]*{_CELL}", text)
         and re.search(r"[^\s,;|]", re.sub(_CELL, "", text))
+    )
+
+
+def _has_lone_labels(first: list[str], second: list[str]) -> bool:
+    """Whether a first row has labels, but none like its neighbour, as in a puzzle and in no map."""
+    pairs = [*pairwise(first), *zip(first, second, strict=True)]
+    return not BLANKS.issuperset(first) and not any(
+        one == other and one not in BLANKS for one, other in pairs
     )
 
 

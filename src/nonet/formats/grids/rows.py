@@ -58,6 +58,8 @@ def split_row(text: str, options: Options, expected: int = 0) -> Row | None:
     """
     if len(text) == 9 and not text.strip(".0123456789"):
         return Row(list(text))
+    if len(text) == 17 and text[1::2] == " " * 8 and not text[::2].strip(".0123456789"):
+        return Row(list(text[::2]), True)
     if len(text) > 16 * MAX_SIZE**2 and "[" not in text:  # Only pencilmarks could take so much room.
         return None
     text = text.translate(_BARS)

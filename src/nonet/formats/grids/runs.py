@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import re
+from itertools import chain
+from operator import itemgetter
+from typing import NamedTuple
 
 from nonet.formats.files.lines import Lines
 from nonet.formats.grids.rows import is_ruling
@@ -11,33 +14,38 @@ from nonet.formats.results import Block, Place, Record
 
 _LEFT_TO_THE_READER = 4
 """What follows a grid can make it wrong or add to it, as far ahead as the ordinary reader looks."""
+_BLANKS = (b".", b"0", b"_", b"-", b"*", b"x", b"")
 _LONGEST_UNIT = 2**11
 
 
-class GridRun:
-    """A unit is a grid with the titles, rulings and empty lines between it and the last."""
+class _Unit(NamedTuple):
+    """A grid with the titles, rulings and empty lines between it and the last."""
 
-    def __init__(
-        self, lines: Lines, pattern: bytes, blank: bytes, gap: int, height: int, *, stops_at_solved: bool
-    ) -> None:
-        self._lines, self._pattern = lines, re.compile(pattern)
-        self._digits = bytes.maketrans(blank + b"123456789", bytes(range(10)))
-        self._drawing = bytes(set(range(256)) - set(blank + b"123456789"))
-        self._gap, self._height, self._stops_at_solved = gap, height, stops_at_solved
+    pattern: bytes
+    blank: bytes
+    """Empty in a sheet whose blanks are empty fields."""
+    gap: int
+    """The lines above the first row."""
+    height: int
+
+
+class GridRun:
+    def __init__(self, lines: Lines, unit: _Unit, *, stops_at_solved: bool) -> None:
+        self._lines, self._unit, self._stops_at_solved = lines, unit, stops_at_solved
+        self._pattern = re.compile(unit.pattern)
 
     def take(self, stride: int) -> Block | None:
         """The units within `stride` bytes, but for the last few."""
-        lines = self._lines
+        lines, unit = self._lines, self._unit
         end = lines.buffer.rfind(b"\n", lines.offset, lines.offset + stride) + 1
         found = self._pattern.findall(lines.buffer, lines.offset, end)
-        units = [(gap, rows) for gap, rows, _ in found if rows]
-        cells = b"".join([rows for _, rows in units]).translate(self._digits, self._drawing)
+        cells = _digits(b"".join(map(itemgetter(1), found)), unit.blank)
         count = self._ordinary(cells) - _LEFT_TO_THE_READER
         if count <= 0:
             return None
-        place = Place(lines.name, lines.number + self._gap)
-        lines.advance(count * self._height, lines.offset + count * sum(map(len, units[0])))
-        return Block(cells[: 81 * count], place, lines_each=self._height)
+        place = Place(lines.name, lines.number + unit.gap)
+        lines.advance(count * unit.height, lines.offset + sum(map(len, chain(*found[:count]))))
+        return Block(cells[: 81 * count], place, lines_each=unit.height)
 
     def _ordinary(self, cells: bytes) -> int:
         """How many grids come before one that may be a map of regions, or the solution of the last."""
@@ -60,24 +68,36 @@ def run_like(lines: Lines, start: int, record: Record, *, stops_at_solved: bool)
         _says_nothing(text.decode(errors="replace").strip(), record) for text in texts[:gap]
     ):
         return None
-    for blank in (b".", b"0", b"_", b"-", b"*", b"x"):
-        symbols = blank + b"123456789"
-        cell = b"[" + re.escape(blank) + b"1-9]"
-        if bytes(map(symbols.index, re.findall(cell, rows))) == bytes(record.board.cells):
-            break
-    else:
+    cells = bytes(record.board.cells)
+    blank = next((mark for mark in _BLANKS if _digits(rows, mark) == cells), None)
+    if blank is None or re.search(rb"[#%A-Za-wyz]|//", rows):  # Labels and remarks.
         return None
-    if re.search(rb"[#%A-Za-wyz]|//", rows):
-        return None  # Labels and remarks.
-    # A row of nothing but dashes or stars may be a ruling, which the ordinary reader has to judge.
-    guard = b"" if blank in b".0" else rb"(?=[^\n1-9]*[1-9])"
-    shapes = [
-        (guard if re.search(cell, row) else b"") + cell.join(map(re.escape, re.split(cell, row)))
-        for row in texts[gap:]
-    ]
     heading = b"[0-9]".join(map(re.escape, re.split(b"[0-9]", above)))
-    pattern = b"(%s)(%s)|((?s:.)+)" % (heading, b"".join(shapes))
-    return GridRun(lines, pattern, blank, gap, len(texts), stops_at_solved=stops_at_solved)
+    pattern = b"(%s)(%s)|((?s:.)+)" % (heading, b"".join(_shape(row, blank) for row in texts[gap:]))
+    return GridRun(lines, _Unit(pattern, blank, gap, len(texts)), stops_at_solved=stops_at_solved)
+
+
+def _shape(line: bytes, blank: bytes) -> bytes:
+    """A pattern for this line with any cells."""
+    # A row of nothing but dashes or delimiters may be a ruling, which the ordinary reader has to judge.
+    guard = b"" if blank in (b".", b"0") else rb"(?=[^\n1-9]*[1-9])"
+    if not blank:
+        return guard + re.sub(rb"[1-9]?([,;\t]|\r?\n)", rb"[1-9]?+\1", line)
+    cell = b"[" + re.escape(blank) + b"1-9]"
+    between = re.split(cell, line)
+    return guard * (len(between) > 1) + cell.join(map(re.escape, between))
+
+
+def _digits(rows: bytes, blank: bytes) -> bytes:
+    if not blank:
+        if rows.translate(None, b"123456789,;\t\r\n"):
+            return b""
+        fields = b"," + rows.translate(bytes.maketrans(b";\t\n", b",,,"), b"\r")
+        rows, blank = fields.replace(b",,", b",0,").replace(b",,", b",0,"), b"0"
+    symbols = blank + b"123456789"
+    return rows.translate(
+        bytes.maketrans(symbols, bytes(range(10))), bytes(range(256)).translate(None, symbols)
+    )
 
 
 def _says_nothing(text: str, record: Record) -> bool:

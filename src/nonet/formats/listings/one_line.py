@@ -16,6 +16,7 @@ from nonet.formats.cells import (
     count_error,
     is_rounded,
     is_square,
+    plain_record,
     rounded_error,
     sheet_error,
 )
@@ -147,6 +148,8 @@ class ListReader:
 
 def read_run(run: str, options: Options, expected_size: int | None = None) -> Record:
     """The puzzle in a run of one-character cells, or of one character for each candidate."""
+    if record := plain_record(run, options):
+        return record
     side = round(len(run) ** (1 / 3))
     if side**3 == len(run) and 1 < side <= 9 and _are_pencilmarks(run, side, options):
         return _read_pencilmarks(run, side, options)
