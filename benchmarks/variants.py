@@ -5,7 +5,8 @@
 
 Both solvers work on one thread, from a parsed puzzle, and remember nothing of it between turns.
 ISS has its default settings and times itself inside node. Both are warmed up first, and take turns puzzle by
-puzzle. Their answers must agree, with each other and with any that is recorded.
+puzzle. Their answers must agree, with each other and with any that is recorded. A solver that runs out of time
+counts as taking the limit. For iss_more, nonet forgets every automaton and table of a rule before each turn.
 """
 
 from __future__ import annotations
@@ -13,10 +14,13 @@ from __future__ import annotations
 import argparse
 import json
 import subprocess
+import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean, median
+from threading import Timer
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -28,7 +32,7 @@ from nonet.formats import variants
 from nonet.solvers import Deadline, checked, get_backend
 
 COLLECTIONS = {"tarek": "TAREK_ALL", "mathemagic": "MATHEMAGIC_KILLERS", "iss": None}
-SETS = ("fpuzzles", "killers", "tarek", "counting", "candidates", "mathemagic", "iss")
+SETS = ("fpuzzles", "killers", "tarek", "counting", "candidates", "mathemagic", "iss", "iss_more")
 COUNT_LIMIT = 2000
 QUICK = 0.3
 """A solver that needs fewer seconds than this for a puzzle runs it several times."""
@@ -41,12 +45,15 @@ class Puzzle(NamedTuple):
     task: str = "unique"
     solution: tuple[int, ...] | None = None
     """The recorded one, if it is known to be the only one."""
+    is_cold: bool = False
+    """Whether nonet's caches are emptied first."""
 
 
 class Run(NamedTuple):
     seconds: float
     answer: int | None
-    """The number of solutions or of true candidates; None if time ran out."""
+    """The number of solutions or of true candidates; None if it failed."""
+    failure: str = "out of time"
 
 
 def read_set(corpus: Path, name: str) -> Iterator[Puzzle]:
@@ -54,6 +61,11 @@ def read_set(corpus: Path, name: str) -> Iterator[Puzzle]:
         make, task = (everyday_killer, "unique") if name == "killers" else (half_set, name)
         for seed, board in enumerate(map(make, range(40 if name == "killers" else 20))):
             yield Puzzle(f"seed {seed}", board, as_iss(board), task)
+        return
+    if name == "iss_more":
+        for row in map(json.loads, (corpus / "iss_more.jsonl").read_text("utf-8").splitlines()):
+            board = variants.parse(row["canonical"]).board
+            yield recorded(row, board, row["canonical"], True)._replace(is_cold=True)
         return
     file = corpus / ("fpuzzles.jsonl" if name == "fpuzzles" else "iss.jsonl")
     for row in map(json.loads, file.read_text("utf-8").splitlines()):
@@ -67,11 +79,23 @@ def read_set(corpus: Path, name: str) -> Iterator[Puzzle]:
 
 def recorded(row: dict[str, Any], board: Board, iss_text: str, is_unique: bool) -> Puzzle:
     symbols = row["solution"] if is_unique and row["solution"] else ""
-    digits = tuple(int(symbol) if board.size <= 9 else ord(symbol) - ord("A") + 1 for symbol in symbols)
+    faces = (int(symbol) if symbol.isdigit() else ord(symbol) - ord("A") + 1 for symbol in symbols)
+    digits = tuple(map(board.layout.rank_of, faces))
     return Puzzle(row["name"], board, iss_text, solution=digits or None)
 
 
+def forget_rules() -> None:
+    """Drop all that nonet remembers of rules and their compiled forms. Layouts and the sets of sums stay."""
+    prefixes = ("nonet.rules.", "nonet.model.diagrams", "nonet.model.compiler")
+    for module in [module for name, module in sys.modules.items() if name.startswith(prefixes)]:
+        for value in vars(module).values():
+            if hasattr(value, "cache_clear"):
+                value.cache_clear()
+
+
 def run_nonet(spec: str, timeout: float, puzzle: Puzzle) -> Run:
+    if puzzle.is_cold:
+        forget_rules()
     board, start = puzzle.board, perf_counter()
     try:
         if puzzle.task == "counting":
@@ -84,17 +108,44 @@ def run_nonet(spec: str, timeout: float, puzzle: Puzzle) -> Run:
         return Run(timeout, None)
     seconds = perf_counter() - start
     if puzzle.solution and [solution.cells for solution in found] != [puzzle.solution]:
+        if len(found) == 2 and nonet.is_solution(board.with_cells(puzzle.solution), board):
+            return Run(seconds, None, "more solutions than the recorded one")
         raise SystemExit(f"{puzzle.name}: {spec} disagrees with the record")
     return Run(seconds, answer)
 
 
-def run_iss(node: subprocess.Popen[str], puzzle: Puzzle) -> Run:
-    assert node.stdin and node.stdout
-    limit = {"unique": 2, "counting": COUNT_LIMIT}.get(puzzle.task)
-    print(json.dumps([puzzle.iss_text, limit]), file=node.stdin, flush=True)
-    if not (line := node.stdout.readline()):
-        raise SystemExit(f"{puzzle.name}: ISS stopped")
-    return Run(**json.loads(line))
+class Iss:
+    """A node process that runs ISS. ISS has no time limit of its own, so a late one is replaced."""
+
+    def __init__(self, folder: Path, timeout: float, warm_up: list[Puzzle]) -> None:
+        self._command = ["node", str(Path(__file__).with_name("variants_iss.mjs")), str(folder)]
+        self._timeout, self._warm_up = timeout, warm_up
+        self._start()
+
+    def _start(self) -> None:
+        self._node = subprocess.Popen(self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        for puzzle in self._warm_up * 3:
+            self._ask(puzzle)
+
+    def _ask(self, puzzle: Puzzle) -> str:
+        assert self._node.stdin and self._node.stdout
+        limit = {"unique": 2, "counting": COUNT_LIMIT}.get(puzzle.task)
+        print(json.dumps([puzzle.iss_text, limit]), file=self._node.stdin, flush=True)
+        return self._node.stdout.readline()
+
+    def __call__(self, puzzle: Puzzle) -> Run:
+        alarm, start = Timer(self._timeout, self._node.kill), perf_counter()
+        alarm.start()
+        line = self._ask(puzzle)
+        alarm.cancel()
+        if perf_counter() - start >= self._timeout:
+            self._node.kill()
+            self._node.wait()
+            self._start()
+            return Run(self._timeout, None)
+        if not line:
+            raise SystemExit(f"{puzzle.name}: ISS stopped")
+        return Run(**json.loads(line))
 
 
 def measure(
@@ -120,8 +171,13 @@ def report(puzzles: list[Puzzle], results: dict[str, list[Run]]) -> None:
         figures = (
             f"total {sum(seconds):.2f} s, median {median(seconds) * 1e3:.2f} ms, slowest {max(seconds):.3f} s"
         )
-        late = [puzzle.name for run, puzzle in zip(runs, puzzles, strict=True) if run.answer is None]
-        print(f"  {name}: {figures}" + (f"; out of time on {late!a}" if late else ""))
+        print(f"  {name}: {figures}")
+        failed = defaultdict(list)
+        for run, puzzle in zip(runs, puzzles, strict=True):
+            if run.answer is None:
+                failed[run.failure].append(puzzle.name)
+        for failure, names in failed.items():
+            print(f"    {failure}: {names!a}")
     ours, *others = results.values()
     for theirs in others:
         ratios = []
@@ -140,18 +196,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("corpus", type=Path, help="a folder with fpuzzles.jsonl and iss.jsonl")
     parser.add_argument(
-        "--iss", type=Path, help="a checkout of ISS; it has no time limit (default: nonet alone)"
+        "corpus", type=Path, help="a folder with fpuzzles.jsonl, iss.jsonl and iss_more.jsonl"
     )
-    parser.add_argument("--set", action="append", choices=SETS, help="default: all but iss")
+    parser.add_argument("--iss", type=Path, help="a checkout of ISS (default: nonet alone)")
+    parser.add_argument("--set", action="append", choices=SETS, help="default: all but iss and iss_more")
     parser.add_argument("--backend", default="auto", metavar="SPEC")
     parser.add_argument("--turns", type=int, default=5, help="runs of each quick puzzle (default: 5)")
-    parser.add_argument("--timeout", type=float, default=60, help="nonet's seconds a puzzle (default: 60)")
+    parser.add_argument("--timeout", type=float, default=60, help="seconds a puzzle (default: 60)")
     args = parser.parse_args()
     if args.turns < 1:
         parser.error("--turns must be 1 or more")
     for file in (
+        *([args.corpus / "iss_more.jsonl"] if "iss_more" in (args.set or ()) else []),
         args.corpus / "fpuzzles.jsonl",
         args.corpus / "iss.jsonl",
         *([args.iss / "js"] if args.iss else []),
@@ -159,17 +216,18 @@ def main() -> None:
         if not file.exists():
             parser.error(f"{file} is missing")
 
-    solvers = {f"nonet {args.backend}": partial(run_nonet, args.backend, args.timeout)}
+    solvers: dict[str, Callable[[Puzzle], Run]] = {
+        f"nonet {args.backend}": partial(run_nonet, args.backend, args.timeout)
+    }
+    # The first of the f-puzzles are easy, and between them use nearly every rule.
+    warm_up = list(read_set(args.corpus, "fpuzzles"))[:60]
+    measure(warm_up, solvers, 3 if args.iss else 1)
     if args.iss:
-        command = ["node", str(Path(__file__).with_name("variants_iss.mjs")), str(args.iss)]
         try:
-            node = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+            solvers["ISS"] = Iss(args.iss, args.timeout, warm_up)
         except FileNotFoundError:
             parser.error("--iss needs node on the PATH")
-        solvers["ISS"] = partial(run_iss, node)
-    # The first of the f-puzzles are easy, and between them use nearly every rule.
-    measure(list(read_set(args.corpus, "fpuzzles"))[:60], solvers, 3 if args.iss else 1)
-    for name in args.set or SETS[:-1]:
+    for name in args.set or SETS[:-2]:
         puzzles = list(read_set(args.corpus, name))
         print(f"{name}: {len(puzzles)} puzzles", flush=True)
         report(puzzles, measure(puzzles, solvers, args.turns))

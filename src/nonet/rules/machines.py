@@ -6,7 +6,7 @@ import operator
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, reduce
 from itertools import islice, product
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -26,16 +26,16 @@ from nonet.rules.base import (
     integers,
     settle,
 )
-from nonet.rules.primitives import Automaton
+from nonet.rules.primitives import Automaton, Branches
 
 if TYPE_CHECKING:
     from nonet.board import Board
 
 MAX_STATES = 20_000
-"""Of an automaton, both as it is given and once it is made deterministic."""
 MAX_MOVES = 500_000
-MAX_STATES_TIMES_CELLS = 2_000_000
+MAX_MOVES_TIMES_CELLS = 5_000_000
 MAX_LINES_TRIED = 1_000_000
+_FEW_STATES = 300
 
 Move = tuple[int, int, int]
 
@@ -58,6 +58,14 @@ class Moves(tuple[Move, ...]):
         return Moves(sorted(moves))
 
     @cached_property
+    def state_count(self) -> int:
+        return len({state for state, _, _ in self})
+
+    @cached_property
+    def is_deterministic(self) -> bool:
+        return len({move[:2] for move in self}) == len(self)
+
+    @cached_property
     def _hash(self) -> int:
         return super().__hash__()
 
@@ -69,29 +77,48 @@ class Moves(tuple[Move, ...]):
 
 
 class _Exits(dict[Any, Mapping[int, Any]]):
-    """A deterministic automaton, found as it is needed: for each state, the next one after each digit."""
+    """For each state, what comes after each digit, found as it is needed.
 
-    def __init__(self, find: Callable[[Any], Mapping[int, Any]]) -> None:
-        self._find = find
+    A state is a set, or a mask, of the states of a nondeterministic automaton, whose targets `find` lists.
+    `join` makes the next state of those: their union, or else `Branches`.
+    """
+
+    def __init__(
+        self, find: Callable[[Any], Mapping[int, Sequence[Any]]], join: Callable[[Any], Any]
+    ) -> None:
+        self.find = find
+        self._join = join
 
     def __missing__(self, state: Any) -> Mapping[int, Any]:
-        exits = self[state] = self._find(state)
+        exits = self[state] = {
+            digit: to[0] if len(to) == 1 else self._join(to) for digit, to in self.find(state).items()
+        }
         return exits
 
-    def check_size(self, rule: CellsRule, start: Any, length: int) -> None:
-        """Refuse a rule that reaches too many states, before a backend unrolls it."""
-        most = min(MAX_STATES, MAX_STATES_TIMES_CELLS // length)
-        reached, newest = {start}, [start]
-        for _ in range(length):
-            newest, last = [], newest
-            for state in last:
-                newest += (new := {*self[state].values()} - reached)
-                reached |= new
-                if len(reached) > most:
-                    self.clear()
-                    raise ParseError(
-                        f"{rule}: on this line its automaton is over the limit of {most:,} states"
-                    )
+    def reaches_at_most(self, start: Any, most: int) -> bool:
+        states, reached = [start], {start}
+        for state in states:
+            states += (new := {*self[state].values()} - reached)
+            reached |= new
+            if len(states) > most:
+                return False
+        return True
+
+
+def _union(states: Sequence[Any]) -> Any:
+    return reduce(operator.or_, states)
+
+
+def _cheaper_exits(united: _Exits, start: Any, state_count: int) -> _Exits:
+    """Deterministic unless that multiplies the states, as it may do exponentially."""
+    if united.reaches_at_most(start, max(_FEW_STATES, state_count)):
+        return united
+    return _Exits(united.find, lambda states: Branches(dict.fromkeys(states)))
+
+
+def _check_size(rule: CellsRule, move_count: int) -> None:
+    if move_count * len(rule.cells) > MAX_MOVES_TIMES_CELLS:
+        raise ParseError(f"{rule}: its moves times its cells are over the limit of {MAX_MOVES_TIMES_CELLS:,}")
 
 
 @dataclass(frozen=True)
@@ -115,22 +142,26 @@ class Regex(CellsRule):
     def check_fits(self, board: Board) -> None:
         super().check_fits(board)
         check_digits(self, patterns.digits_named(patterns.parsed(self.pattern)), board)
-        exits, reader = _pattern_reader(self.pattern, board.layout.digits)
-        exits.check_size(self, reader.start, len(self.cells))
+        _check_size(self, _pattern_automaton(self.pattern, board.layout.digits).move_count)
 
     def violations(self, board: Board) -> Violations:
         if not patterns.may_match(patterns.parsed(self.pattern), faces_in(board, self.cells)):
             yield filled(board, self.cells)
 
     def primitives(self, board: Board) -> Primitives:
-        yield _pattern_reader(self.pattern, board.layout.digits)[1]._replace(cells=self.cells)
+        yield _pattern_reader(self.pattern, board.layout.digits)._replace(cells=self.cells)
 
 
 @lru_cache(maxsize=64)
-def _pattern_reader(pattern: str, digits: range) -> tuple[_Exits, Automaton]:
-    automaton = patterns.PatternAutomaton(patterns.parsed(pattern), digits)
-    exits, shift = _Exits(automaton.exits), digits.start - 1
-    return exits, Automaton(
+def _pattern_automaton(pattern: str, digits: range) -> patterns.PatternAutomaton:
+    return patterns.PatternAutomaton(patterns.parsed(pattern), digits)
+
+
+@lru_cache(maxsize=64)
+def _pattern_reader(pattern: str, digits: range) -> Automaton:
+    automaton, shift = _pattern_automaton(pattern, digits), digits.start - 1
+    exits = _cheaper_exits(_Exits(automaton.targets, _union), automaton.start, automaton.state_count)
+    return Automaton(
         (), automaton.start, lambda state, rank: exits[state].get(rank + shift), lambda state: state & 1
     )
 
@@ -209,7 +240,7 @@ class StateMachine(CellsRule):
 
     def check_fits(self, board: Board) -> None:
         super().check_fits(board)
-        _subset_exits(self.moves).check_size(self, frozenset(self.starts), len(self.cells) + len(self.breaks))
+        _check_size(self, len(self.moves))
 
     def violations(self, board: Board) -> Violations:
         symbols = faces_in(board, self.cells)
@@ -233,25 +264,28 @@ class StateMachine(CellsRule):
 
 
 @lru_cache(maxsize=64)
-def _subset_exits(moves: Moves) -> _Exits:
-    """A state here is a set of the machine's own."""
+def _machine_exits(moves: Moves, starts: tuple[int, ...]) -> tuple[_Exits, _Exits]:
+    """The deterministic exits, and the cheaper ones."""
 
-    def find(states: frozenset[int]) -> dict[int, frozenset[int]]:
-        targets: dict[int, list[int]] = {}
-        for state in states:
+    def find(states: frozenset[int]) -> dict[int, list[frozenset[int]]]:
+        targets: dict[int, list[frozenset[int]]] = {}
+        for state in sorted(states):
             for _, digit, after in moves[bisect_left(moves, (state,)) : bisect_left(moves, (state + 1,))]:
-                targets.setdefault(digit, []).append(after)
-        return {digit: known.setdefault(found := frozenset(to), found) for digit, to in targets.items()}
+                targets.setdefault(digit, []).append(alone(after))
+        return targets
 
-    known: dict[frozenset[int], frozenset[int]] = {}  # Equal states that are one object compare faster.
-    return _Exits(find)
+    alone = cache(lambda state: frozenset([state]))  # Equal states that are one object compare faster.
+    united = _Exits(find, _union)
+    if moves.is_deterministic and len(starts) < 2:
+        return united, united
+    return united, _cheaper_exits(united, frozenset(starts), moves.state_count)
 
 
 @lru_cache(maxsize=128)
 def _machine_reader(
     moves: Moves, starts: tuple[int, ...], accepting: tuple[int, ...], breaks: tuple[int, ...], shift: int
 ) -> Automaton:
-    exits, final = _subset_exits(moves), frozenset(accepting)
+    (united, exits), final = _machine_exits(moves, starts), frozenset(accepting)
     if not breaks:
         return Automaton(
             (),
@@ -262,12 +296,14 @@ def _machine_reader(
 
     def past_breaks(read: int, states: frozenset[int]) -> tuple[int, frozenset[int]]:
         for _ in range(breaks.count(read)):
-            states = exits[states].get(StateMachine.BREAK, frozenset())
+            states = united[states].get(StateMachine.BREAK, frozenset())
         return read, states
 
-    def step(state: tuple[int, frozenset[int]], rank: int) -> tuple[int, frozenset[int]] | None:
-        after = exits[state[1]].get(rank + shift)
-        return past_breaks(state[0] + 1, after) if after else None
+    def step(state: tuple[int, frozenset[int]], rank: int) -> Hashable:
+        read, after = state[0] + 1, exits[state[1]].get(rank + shift)
+        if type(after) is Branches:
+            return Branches(past_breaks(read, branch) for branch in after)
+        return after and (past_breaks(read, after) if read in breaks else (read, after))
 
     return Automaton(
         (), past_breaks(0, frozenset(starts)), step, lambda state: not final.isdisjoint(state[1])

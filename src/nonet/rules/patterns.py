@@ -201,14 +201,23 @@ class PatternAutomaton:
         self._following = [0]
         self.start = self._before(tree, 1)
 
-    def exits(self, state: int) -> dict[int, int]:
-        """For each digit that may come next, the state after it."""
-        exits: dict[int, int] = {}
+    @property
+    def state_count(self) -> int:
+        return len(self._following)
+
+    @property
+    def move_count(self) -> int:
+        """At most. A pattern with many optional parts has a move from each to all the later ones."""
+        return sum(state.bit_count() for state in {self.start, *self._following}) * len(self._digits)
+
+    def targets(self, state: int) -> dict[int, list[int]]:
+        """For each digit, the state after each symbol that may match it next."""
+        targets: dict[int, list[int]] = {}
         while state:
             state ^= 1 << (number := state.bit_length() - 1)
             for digit in self._matched[number]:
-                exits[digit] = exits.get(digit, 0) | self._following[number]
-        return exits
+                targets.setdefault(digit, []).append(self._following[number])
+        return targets
 
     def _before(self, node: Node, after: int) -> int:
         """The state before this part of the pattern, given the state after it."""
