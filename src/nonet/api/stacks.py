@@ -15,7 +15,9 @@ from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import ParseError
 from nonet.formats.cells import plain_line
+from nonet.formats.shapes.outlines import named_outlines
 from nonet.layout import MAX_SIZE, Layout
+from nonet.layout_specs import described
 from nonet.native.packed import CLASSIC, scan_lines
 
 Grids = NDArray[np.unsignedinteger[Any]]
@@ -38,7 +40,7 @@ class Stack(NamedTuple):
 def stack_puzzles(puzzles: Any, deadline: Deadline | None = None) -> Stack:
     """Puzzles from an array or any iterable. One that cannot be read is a ParseError that names it."""
     deadline = deadline or Deadline()
-    numbers = _numeric_rows(puzzles, "puzzle")
+    numbers = None if _may_overlap(puzzles) else _numeric_rows(puzzles, "puzzle")
     if numbers is None:
         return _stack_items(_items(puzzles), deadline)
     size = isqrt(numbers.shape[1])
@@ -56,11 +58,15 @@ def stack_puzzles(puzzles: Any, deadline: Deadline | None = None) -> Stack:
 
 def stack_answers(answers: Any, layout: Layout) -> Grids:
     """Answers from an array or any iterable. What is no digit, or no grid for this layout, is left empty."""
-    numbers = _numeric_rows(answers, "answer")
+    shape = getattr(answers, "shape", ())
+    if not layout.is_square and shape[1:] == (len(layout.positions),):  # As `solve_many` gives them.
+        is_digit = np.isin(answers, np.arange(layout.digit_count + 1))
+        return np.where(is_digit, answers, 0).astype(_cell_type(layout.digit_count))
+    numbers = _numeric_rows(answers, "answer") if layout.is_square or len(shape) < 2 else None
     if numbers is not None:
         digits = _as_digits(numbers)
         return _narrowed(numbers)[0] if digits is None else digits
-    items = list(_items(answers))
+    items, stated = list(_items(answers)), None if layout.is_square else layout
     cells = np.zeros((len(items), len(layout.positions)), _cell_type(layout.digit_count))
     for start in range(0, len(items), _GRIDS_AT_ONCE):
         some = items[start : start + _GRIDS_AT_ONCE]
@@ -69,9 +75,27 @@ def stack_answers(answers: Any, layout: Layout) -> Grids:
             continue
         for number, item in enumerate(some, start):
             with suppress(ParseError):
-                if len(grid := Board.parse(item).cells) == cells.shape[1]:
-                    cells[number] = grid
+                grid = item if isinstance(item, Board) else Board.parse(item, layout=stated)
+                if (grid.layout.positions, grid.layout.lowest_digit) == (
+                    layout.positions,
+                    layout.lowest_digit,
+                ):
+                    cells[number] = grid.cells
     return cells
+
+
+def _may_overlap(grids: Any) -> bool:
+    """Whether an array of numbers has the shape and the low digits of overlapping grids."""
+    shape = tuple(getattr(grids, "shape", ()))[1:]
+    if (
+        shape in ((81,), (9, 9))
+        or not hasattr(grids, "__array__")
+        or np.asarray(grids).dtype.kind not in "iuf"
+    ):
+        return False
+    canvases = [(len(one.rows), one.width, one.cell_count) for one in named_outlines().values()]
+    fits = any(shape in ((height, width), (height * width,), (cells,)) for height, width, cells in canvases)
+    return fits and len(grids) > 0 and not (np.asarray(grids) > 9).any()
 
 
 def _numeric_rows(grids: Any, noun: str) -> NDArray[Any] | None:
@@ -138,8 +162,11 @@ def _stack_items(items: Iterable[Any], deadline: Deadline) -> Stack:
             deadline.check()
             board = _parsed(item, number)
             layout = layout or board.layout.base
-            if (len(board.cells), board.size) != (len(layout.positions), layout.digit_count):
-                shapes = (f"{one.height}x{one.width}" for one in (board.layout, layout))
+            if (board.layout.positions, board.layout.digits) != (layout.positions, layout.digits):
+                shapes = (
+                    f"{one.height}x{one.width}" if one.is_square else described(one)
+                    for one in (board.layout, layout)
+                )
                 raise ParseError("puzzle {} is {}, but the first is {}".format(number + 1, *shapes))
             if board.candidates or board.rules or board.layout != layout:
                 special[number] = board

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, cycle, pairwise
+from string import ascii_letters
 
 from nonet import rules
 from nonet.board import Board
@@ -25,13 +26,13 @@ class General:
 
     def __init__(self, board: Board) -> None:
         self._board = board
-        self._keys: dict[str, tuple[Key, str]] = {}
+        self._keys: dict[object, tuple[Key, str]] = {}
         self._colours = cycle(_COLOURS)
         self._insets = cycle((0.06, 0.11, 0.16))
 
     def draw(self, rule: Rule) -> Iterator[Shape | Key]:
         cells = named_cells(rule, self._board)
-        if not cells or (not _is_line(rule) and set(cells) >= set(self._board.layout.positions)):
+        if not cells or (not _is_line(rule) and self._is_whole_grid(cells)):
             yield Key(caption_of(rule))
             return
         key, letter = self._key(rule)
@@ -42,6 +43,8 @@ class General:
             yield Path(Layer.LINES, points, _paled(colour), 0.13)
             yield Circle(Layer.LINES, points[0], 0.15, fill=_paled(colour))
         else:
+            if isinstance(rule, rules.CountDistinct | rules.ValueIndexer):
+                yield Circle(Layer.LINES, centre(cells[0]), 0.33, colour, 0.035)
             dashes = (0.16, 0.1) if isinstance(rule, rules.Or) else ()
             for border in outlines(cells, next(self._insets)):
                 yield Path(Layer.MARKS, border, colour, 0.035, closed=True, dashes=dashes)
@@ -50,23 +53,33 @@ class General:
             yield Circle(Layer.MARKS, corner, 0.13, fill=PAPER)
             yield Label(corner, letter, 0.22, colour, bold=True)
 
+    def _is_whole_grid(self, cells: Cells) -> bool:
+        return len(cells) >= len(self._board.cells) and set(cells) >= set(self._board.layout.positions)
+
     def _key(self, rule: Rule) -> tuple[Key, str]:
+        # Two machines may have one caption and still differ.
         text = caption_of(rule)
-        if text not in self._keys and len(self._keys) >= _MOST_CAPTIONS:
-            text = f"other rules of the kind {kind_name(rule)!r}"
-        if text not in self._keys:
-            lap, _ = divmod(len(self._keys), len(_COLOURS))
-            letter = chr(ord("a") + (len(self._keys) - len(_COLOURS)) % 26) if lap else ""
-            self._keys[text] = Key(f"{letter}: {text}" if letter else text, next(self._colours)), letter
-        return self._keys[text]
+        sort: object = (text, rule.moves) if isinstance(rule, rules.StateMachine) else text
+        if sort not in self._keys and len(self._keys) >= _MOST_CAPTIONS:
+            sort = text = f"more of the kind {kind_name(rule)!r}"
+        if sort not in self._keys:
+            lettered = len(self._keys) - len(_COLOURS)
+            letter = ascii_letters[lettered % len(ascii_letters)] if lettered >= 0 else ""
+            self._keys[sort] = Key(f"{letter}: {text}" if letter else text, next(self._colours)), letter
+        return self._keys[sort]
 
 
 def caption_of(rule: Rule) -> str:
     """The rule in words, without the cells that its marking shows."""
     text = str(rule)
     if isinstance(rule, Composite):
-        return text[1:-1] if rule.rules else text
-    return text.replace(f" ({cell_names(rule.cells)})", "") if isinstance(rule, CellsRule) else text
+        return text[1:-1] if text.startswith("(") else text
+    if isinstance(rule, CellsRule):
+        text = text.replace(f" ({cell_names(rule.cells)})", "")
+    if isinstance(rule, rules.Pairwise):
+        pairs = " ".join(f"{first}-{second}" for first, second in rule.pairs)
+        return f"{'any two in order' if rule.all_pairs else 'each step'}: {pairs or 'no pair'}"
+    return f"{text}, a loop" if isinstance(rule, rules.SumLine) and rule.loop else text
 
 
 def named_cells(rule: Rule, board: Board) -> Sequence[Position]:
@@ -85,7 +98,9 @@ def named_cells(rule: Rule, board: Board) -> Sequence[Position]:
 def _is_line(rule: Rule) -> bool:
     """Whether the order of the cells may matter, and each touches the next."""
     cells: Cells = (
-        rule.cells if isinstance(rule, CellsRule) and not isinstance(rule, rules.ConnectedArea) else ()
+        rule.cells
+        if isinstance(rule, CellsRule) and not isinstance(rule, rules.ConnectedArea | rules.AllowedDigits)
+        else ()
     )
     return len(cells) > 1 and all(max(abs(a[0] - b[0]), abs(a[1] - b[1])) == 1 for a, b in pairwise(cells))
 

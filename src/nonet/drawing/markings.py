@@ -17,9 +17,12 @@ from nonet.drawing.marks import (
     arrow,
     chaos_arrow,
     chaos_count,
+    clue_of,
+    counting_circles,
     edge_mark,
     extremes,
     line,
+    outside_clue,
     quadruple,
 )
 from nonet.drawing.shapes import (
@@ -32,7 +35,6 @@ from nonet.drawing.shapes import (
     Path,
     Shape,
     centre,
-    chevron,
     outlines,
     rectangle,
     shifted,
@@ -41,13 +43,20 @@ from nonet.drawing.shapes import (
 from nonet.layout import Position
 from nonet.rules import geometry
 from nonet.rules.base import Cells, CellsRule, kind_name
-from nonet.rules.outside import SLANTED, STRAIGHT
+from nonet.rules.outside import SLANTED, STRAIGHT, OutsideClue
 
 THICK = 0.07
 """The width of a box's border."""
 
 _DASHED, _DOTTED = (0.09, 0.075), (0.01, 0.055)
 _TINTS = ("#dcebfa", "#dff2dc", "#fbf0cf", "#ebe0f7", "#d7f1ef", "#fde6d2", "#e9edcd", "#e2e3f9", "#ececec")
+_CAGE_PREFIXES: dict[type, str] = {
+    rules.Lunchbox: "LB ",
+    rules.RellikCage: "not ",
+    rules.EqualityCage: "EQ",
+    rules.LookAndSay: "LS ",
+    rules.ContainsExactly: "just ",
+}
 _INDEXERS: dict[type, str] = {
     rules.ColumnIndexer: _TINTS[5],
     rules.RowIndexer: _TINTS[0],
@@ -77,6 +86,12 @@ class Markings:
         match rule:
             case rules.And(parts) if parts:
                 return (shape for part in parts for shape in self.draw(part))
+            case rules.Repeated(shifts=shifts) if shifts is not None:
+                return self.draw(rule.expanded(self._board.expanded))
+            case rules.Repeated():
+                return [Key(f"{rule}, wherever it fits")]
+            case rules.Doppelganger():
+                return [Key(str(rule))]
             case rules.ExtraCells():
                 return [Key("outside the grid: extra cells")]
             case rules.ChaosConstruction(size=size):
@@ -87,6 +102,12 @@ class Markings:
                 return chaos_arrow(rule, layout)
             case rules.Cage(cells, total):
                 return self._cage(cells, "" if total is None else str(total))
+            case CellsRule(cells) if type(rule) in _CAGE_PREFIXES:
+                prefix = _CAGE_PREFIXES[type(rule)]
+                return [
+                    *self._cage(cells, f"{prefix}{clue_of(rule)}"),
+                    Key(f"{prefix.strip()}: {kind_name(rule)}"),
+                ]
             case rules.Sum():
                 return self._sum(rule)
             case rules.Quadruple(cells, digits):
@@ -111,7 +132,11 @@ class Markings:
                 return self._paired([cells, copy], kind_name(rule))
             case rules.SameDigits(groups):
                 return self._paired(groups, kind_name(rule))
-            case rules.LittleKiller() | rules.Sandwich() | rules.XSum() | rules.Skyscraper():
+            case rules.EqualSums(groups):
+                return self._paired(groups, kind_name(rule))
+            case rules.CountingCircles(cells):
+                return counting_circles(cells)
+            case OutsideClue():
                 return self._outside(rule)
             case CellsRule(cells) if type(rule) in _INDEXERS:
                 return [
@@ -134,7 +159,13 @@ class Markings:
             case rules.Windoku():
                 windows = map(rules.primitives.cells_of, rule.primitives(self._board))
                 return (shape for window in windows for shape in self._tinted(window, SHADE))
-            case rules.NonConsecutive() | rules.AntiRatio() | rules.AntiXV() if rule.exempt:
+            case (
+                rules.NonConsecutive()
+                | rules.AntiRatio()
+                | rules.AntiXV()
+                | rules.AntiDifference()
+                | rules.AntiSum()
+            ) if rule.exempt:
                 return [Key(f"{rule}, unless marked")]
         return self._general.draw(rule)
 
@@ -192,27 +223,11 @@ class Markings:
             yield from (Path(Layer.LINES, edge, GREY, 0.03, closed=True) for edge in outlines(group, 0.06))
         yield Key(name, tint)
 
-    def _outside(
-        self, rule: rules.LittleKiller | rules.Sandwich | rules.XSum | rules.Skyscraper
-    ) -> Iterator[Shape | Key]:
-        steps = SLANTED if isinstance(rule, rules.LittleKiller) else STRAIGHT
+    def _outside(self, rule: OutsideClue) -> Iterator[Shape | Key]:
+        steps = SLANTED if isinstance(rule, rules.LittleKiller) else STRAIGHT + SLANTED
         down, right = next(s for s in steps if geometry.crosses_board(rule.cells, [s], self._board.layout))
         place = rule.cells[0][0] - down, rule.cells[0][1] - right
         while place in self._taken_outside:
             place = place[0] - down, place[1] - right
         self._taken_outside.add(place)
-        middle = centre(place)
-        if isinstance(rule, rules.LittleKiller):
-            shaft = [shifted(middle, (right, down), distance) for distance in (0.22, 0.42)]
-            yield Path(Layer.MARKS, shaft, INK, 0.025)
-            yield Path(Layer.MARKS, chevron(shaft[1], (right * 0.7, down * 0.7), 0.09), INK, 0.025)
-        elif isinstance(rule, rules.XSum):
-            yield Circle(Layer.MARKS, middle, 0.35, FAINT, 0.02)
-            yield Key("circled outside: X-sum")
-        elif isinstance(rule, rules.Skyscraper):
-            yield Path(Layer.MARKS, rectangle(middle, 0.62, 0.62), FAINT, 0.02, closed=True)
-            yield Key("boxed outside: skyscraper")
-        else:
-            yield Key("outside: sandwich")
-        text = str(rule.visible if isinstance(rule, rules.Skyscraper) else rule.total)
-        yield Label(middle, text, min(0.42, 0.95 / len(text)))
+        return outside_clue(rule, centre(place), (right, down))

@@ -39,13 +39,14 @@ LINES: dict[type, tuple[str, float]] = {
     rules.Zipper: ("#c3b8f5", 0.19),
     rules.RegionSumLine: ("#94cdf7", 0.18),
     rules.Whisper: ("#8fe08f", 0.16),
+    rules.SequenceLine: ("#f5b5b5", 0.17),
     rules.Palindrome: ("#b8bcc4", 0.14),
     rules.Lockout: ("#7f9fe8", 0.08),
     rules.Between: (_ARROW_GREY, 0.07),
     rules.DoubleArrow: ("#c99a66", 0.06),
 }
 """Each kind has its own width, so that one line shows on top of another."""
-_CHAOS_COLOUR = "#7a5cc4"
+_CHAOS_COLOUR, _CIRCLE_COLOUR = "#7a5cc4", "#3d8f8a"
 _DUTCH_WHISPER = "#ffb65c", 0.15
 
 
@@ -85,8 +86,7 @@ def line(rule: CellsRule, size: int) -> Iterator[Shape | Key]:
         if isinstance(rule, rules.Between | rules.DoubleArrow):
             yield Circle(Layer.ENDS, end, 0.39, colour, 0.045, PAPER)
         elif isinstance(rule, rules.Lockout):
-            diamond = [shifted(end, way, 0.45) for way in ((0, -1), (1, 0), (0, 1), (-1, 0))]
-            yield Path(Layer.ENDS, diamond, colour, 0.045, PAPER, closed=True)
+            yield Path(Layer.ENDS, _diamond(end), colour, 0.045, PAPER, closed=True)
 
 
 def arrow(bulb: Cells, shaft: Cells) -> Iterator[Shape]:
@@ -144,13 +144,55 @@ def extremes(cells: Cells, layout: Layout, outwards: int) -> Iterator[Shape]:
                 yield Path(Layer.MARKS, chevron(tip, (x * outwards, y * outwards), 0.08), FAINT, 0.025)
 
 
+def clue_of(rule: CellsRule) -> str:
+    """The number or the like that messages give after the rule's name."""
+    return str(rule).removeprefix(kind_name(rule)).rpartition("(")[0].strip()
+
+
+def outside_clue(rule: CellsRule, middle: Point, heading: Point) -> Iterator[Shape | Key]:
+    """The kinds differ in the frame around the number. One that looks along a diagonal has an arrow."""
+    text = clue_of(rule)
+    if all(heading):
+        start = 0.22 if isinstance(rule, rules.LittleKiller) else 0.3
+        shaft = [shifted(middle, heading, distance) for distance in (start, 0.42)]
+        yield Path(Layer.MARKS, shaft, INK, 0.025)
+        yield Path(Layer.MARKS, chevron(shaft[1], (heading[0] * 0.7, heading[1] * 0.7), 0.09), INK, 0.025)
+    if isinstance(rule, rules.XSum):
+        yield Circle(Layer.MARKS, middle, 0.35, FAINT, 0.02)
+        yield Key("circled outside: X-sum")
+    elif isinstance(rule, rules.Skyscraper):
+        yield Path(Layer.MARKS, rectangle(middle, 0.62, 0.62), FAINT, 0.02, closed=True)
+        yield Key("boxed outside: skyscraper")
+    elif isinstance(rule, rules.HiddenSkyscraper):
+        yield Path(Layer.MARKS, rectangle(middle, 0.62, 0.62), FAINT, 0.02, closed=True, dashes=(0.06, 0.07))
+        yield Key("dashed box: hidden skyscraper")
+    elif isinstance(rule, rules.NumberedRoom):
+        yield Path(Layer.MARKS, _diamond(middle), FAINT, 0.02, closed=True)
+        yield Key("diamond outside: numbered room")
+    elif isinstance(rule, rules.FullRank):
+        text = f"#{text}{'=' * rule.ties}"
+        yield Key("#=: full rank, ties allowed" if rule.ties else "#: full rank")
+    elif not isinstance(rule, rules.LittleKiller):
+        yield Key(f"outside: {kind_name(rule)}")
+    yield Label(middle, text, min(0.42, 0.95 / max(1, len(text))))
+
+
+def counting_circles(cells: Cells) -> Iterator[Shape | Key]:
+    yield from (Circle(Layer.LINES, centre(cell), 0.42, _CIRCLE_COLOUR, 0.04) for cell in cells)
+    yield Key("counting circles", _CIRCLE_COLOUR)
+
+
+def _diamond(middle: Point) -> list[Point]:
+    return [shifted(middle, way, 0.45) for way in ((0, -1), (1, 0), (0, 1), (-1, 0))]
+
+
 def chaos_count(rule: rules.ChaosCount) -> Iterator[Shape | Key]:
     middle = centre(rule.cell)
     yield Circle(Layer.LINES, middle, 0.4, _CHAOS_COLOUR, 0.04)
     for border in outlines(rule.cells or (), 0.08):
         yield Path(Layer.MARKS, border, _CHAOS_COLOUR, 0.025, closed=True, dashes=(0.01, 0.06))
     yield from _offset(middle, rule.offset)
-    counted = "in the dotted outline" if rule.cells else "around it, and itself"
+    counted = "in the outline" if rule.cells else "in its 3x3"
     yield Key(f"circle: counts its region's cells {counted}")
 
 
@@ -163,7 +205,7 @@ def chaos_arrow(rule: rules.ChaosArrow, layout: Layout) -> Iterator[Shape | Key]
     if rule.arms and rule.arms[0][0] != rule.cell:
         yield Path(Layer.LINES, [middle, centre(rule.arms[0][0])], _CHAOS_COLOUR, 0.025, dashes=(0.01, 0.06))
     yield from _offset(middle, rule.offset)
-    yield Key("arrowheads: the digit counts its region's cells that way, and its own")
+    yield Key("arrowheads: counts its region's cells that way")
 
 
 def _offset(middle: Point, offset: int) -> Iterator[Shape]:

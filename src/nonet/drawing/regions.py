@@ -44,4 +44,4 @@ def found_regions(board: Board) -> list[Cells]:
 def in_force(listed: Iterable[rules.Rule]) -> Iterator[rules.Rule]:
     """The rules, with each `And` taken apart."""
     for rule in listed:
-        yield from in_force(rule.rules) if isinstance(rule, rules.And) else [rule]
+        yield from in_force(rule.rules) if isinstance(rule, rules.And) and rule.rules else [rule]

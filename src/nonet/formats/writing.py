@@ -12,7 +12,6 @@ from nonet.formats.limits import SMALLEST_GRID
 from nonet.formats.results import quoted
 from nonet.layout import default_box
 
-JSON_FORMAT, JSON_VERSION = "nonet-board", 1
 _CANVAS_SIDES = (12, 15, 21, 27, 33)
 """Those of the named overlapping layouts."""
 

@@ -35,6 +35,17 @@ def jigsaw(layout: Layout, grid: Sequence[int], rng: SeededRandom, deadline: Dea
             ]
         return len(reached) == layout.digit_count
 
+    def is_cut_straight() -> bool:
+        """Whether a wall still runs right across the grid, as it did between the boxes."""
+        places = layout.positions
+        crossed = {
+            (axis, places[index][axis])
+            for index, other in joints
+            for axis in (0, 1)
+            if owner[index] == owner[other] and places[index][axis] < places[other][axis]
+        }
+        return len(crossed) < 2 * (layout.digit_count - 1)
+
     plain = set(layout.house_indices)
     # A prime side starts from rows, and a long row seldom has a cell to spare.
     most_plain = 0 if layout.boxes else layout.digit_count // 3 - 1
@@ -48,6 +59,10 @@ def jigsaw(layout: Layout, grid: Sequence[int], rng: SeededRandom, deadline: Dea
             if not (is_connected(owner[first]) and is_connected(owner[second])):
                 trade(first, second)
         pieces = sorted(tuple(sorted(region.values())) for region in regions)
-        if sweep >= _FEWEST_SWEEPS and len(plain.intersection(pieces)) <= most_plain:
+        if (
+            sweep >= _FEWEST_SWEEPS
+            and len(plain.intersection(pieces)) <= most_plain
+            and not (layout.digit_count > 4 and layout.boxes and is_cut_straight())
+        ):
             return Jigsaw([[layout.positions[index] for index in piece] for piece in pieces])
     return None

@@ -17,6 +17,7 @@ from nonet.formats.extras.names import Role, role_of, squeezed
 from nonet.formats.extras.prose import with_prose
 from nonet.formats.limits import MAX_NESTING, SMALLEST_GRID
 from nonet.formats.results import Record, quoted
+from nonet.formats.shapes.fields import beyond_layout
 
 Fields = dict[str, Any]
 
@@ -42,7 +43,10 @@ def notable(fields: Iterable[tuple[str, Any]], size: int, depth: int = 0) -> Fie
 def with_fields(record: Record, fields: Iterable[tuple[str, Any]], options: Options) -> Record:
     """The record with what these fields add to its puzzle. Boxes in `options` override theirs."""
     size = record.board.size
-    if not (found := notable(fields, size)):
+    found = notable(fields, size)
+    if not record.board.layout.is_square:
+        found = beyond_layout(found, record.board.layout)
+    if not found:
         return record
     roles = {name: role_of(name) or _role_by_content(value, size) for name, value in found.items()}
 

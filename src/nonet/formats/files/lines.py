@@ -171,4 +171,7 @@ def _with_line_ends(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _decoded(line: bytes) -> str:
-    return plain(line.decode(errors="replace")).rstrip("\r\x1a")  # DOS ends a file with Ctrl-Z.
+    text = line.decode(errors="replace")
+    if not text.isascii() and re.search(r'":\s*"', text):  # In a JSON string, a curly quote must stay one.
+        text = re.sub("[“”„＂]", lambda quote: f"\\u{ord(quote[0]):04x}", text)
+    return plain(text).rstrip("\r\x1a")  # DOS ends a file with Ctrl-Z.

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from nonet.board import HOLE
 from nonet.formats.shapes.symbols import Canvas
 from nonet.layout import Layout, Position
 from nonet.layout_specs import NAMED, outline
@@ -25,6 +26,14 @@ class Outline(NamedTuple):
 
     def row_fits(self, row: int, length: int) -> bool:
         return row < len(self.rows) and self._columns(row, length) is not None
+
+    def may_be_row(self, row: int, cells: Sequence[str]) -> bool:
+        """Whether so many cells fit this row, with no mark of a hole where it has a cell."""
+        if not self.row_fits(row, len(cells)):
+            return False
+        if HOLE not in cells:
+            return True
+        return len(cells) > len(self.rows[row]) and all(cells[column] != HOLE for column in self.rows[row])
 
     def positions(self, lengths: Sequence[int]) -> list[Position] | None:
         """Where each cell of rows of these lengths lies, or None if they do not fit. One row may hold all."""

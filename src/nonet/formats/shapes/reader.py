@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import takewhile
 
 from nonet.board import HOLE
 from nonet.errors import ParseError
@@ -119,17 +120,18 @@ def _unstated(context: Context, ahead: _Lookahead) -> Item | None:
         cells = split_row(text)
         if not is_plain(cells) or set(cells) <= {HOLE}:
             break
-        if not rows and not (names := [*starting_with(len(cells))]):
-            break
-        names = [name for name in names if outlines[name].row_fits(len(rows), len(cells))]
+        if not rows:
+            names = [*starting_with(len(cells))]
+            if names and not any(outlines[name].row_fits(0, len(cells)) for name in names):
+                return _told(context, ahead, [cells])  # The whole canvas on one line.
+        names = [name for name in names if outlines[name].may_be_row(len(rows), cells)]
         rows.append(cells)
-        if len(rows) == 1 and not names:
-            return _told(context, ahead, rows)
-        if any(len(outlines[name].rows) == len(rows) for name in names):
-            following = split_row(ahead.next_text())
-            if len(following) != len(cells) or all(len(outlines[name].rows) == len(rows) for name in names):
+        taller = [outlines[name] for name in names if len(outlines[name].rows) > len(rows)]
+        if len(taller) < len(names):
+            following = split_row(ahead.next_text()) if taller else []
+            if not any(outline.may_be_row(len(rows), following) for outline in taller):
                 complete.append((len(rows), len(ahead.taken)))
-        if not any(len(outlines[name].rows) > len(rows) for name in names):
+        if not taller:
             break
     if not complete:
         return _damaged(context, ahead, rows)
@@ -164,17 +166,24 @@ def _told(context: Context, ahead: _Lookahead, rows: list[list[str]]) -> Item | 
     return record and context.item(ahead.first, lambda: record)
 
 
+def _has_holes(cells: list[str]) -> bool:
+    return (
+        HOLE in cells
+        and len(cells) > SMALLEST_GRID
+        and any(cell == "." or cell.isdigit() for cell in cells[1:])
+        and cells.count(HOLE) > 1
+    )
+
+
 def _damaged(context: Context, ahead: _Lookahead, rows: list[list[str]]) -> Item | None:
     """Rows with marked holes are no other kind of puzzle, and those that start with one are no comments."""
-    if len(rows) < 3 or not any(HOLE in row and len(set(row)) > 1 for row in rows):
+    if not any(map(_has_holes, rows)):
         return None
     ahead.keep(1)
-    count = 0
-    for text in ahead:
-        if not is_plain(split_row(text)) or not text.strip():
-            break
-        count += 1
-    ahead.keep(count or 1)
+    run = [*takewhile(lambda cells: cells and is_plain(cells), map(split_row, ahead))]
+    if len(run) < SMALLEST_GRID or sum(map(_has_holes, run)) < 2:
+        return None
+    ahead.keep(len(run))
     return context.failure(
         ahead.first,
         "these rows and holes are those of no named layout; check their lengths, or pass --layout",

@@ -19,6 +19,7 @@ from nonet.formats.limits import MAX_NESTING, SMALLEST_GRID
 from nonet.formats.listings.one_line import holds_puzzle
 from nonet.formats.programs import gnome
 from nonet.formats.results import Record
+from nonet.formats.shapes.fields import layout_among
 from nonet.formats.structured import objects
 from nonet.formats.structured.brackets import COLLECTION_NAMES
 
@@ -183,6 +184,8 @@ def _answer_key(named: dict[str, Any], options: Options) -> str | None:
 
 
 def _notes(named: dict[str, Any]) -> Options:
+    if layout := layout_among(named):
+        return Options(layout=layout)
     box = named.get("box")
     if box is None or (not isinstance(box, list | tuple) and named.get("format") != documents.OWN_FORMAT):
         return Options()
