@@ -105,7 +105,7 @@ class Draw {
             }
             case Kind::kPresence:
                 drawn.cells = any_cells(count);
-                for (int place : Places(mask())) drawn.numbers.insert(drawn.numbers.end(), {place + 1, 1 + below(2)});
+                for (int place : Places(mask())) drawn.numbers.insert(drawn.numbers.end(), {place + 1, 1 + below(3)});
                 break;
             case Kind::kEquation:
                 drawn.cells = run_of_cells(count);

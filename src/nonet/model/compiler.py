@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import chain, combinations
 
 from nonet.board import Board
@@ -20,6 +20,7 @@ from nonet.model.constraints import (
     Diagram,
     DigitSets,
     Equation,
+    Layer,
     Pair,
     Presence,
     Regions,
@@ -67,10 +68,11 @@ class Compiler:
         self._indices = board.layout.base.indices
         self._add = constraints.append
         self._demands: defaultdict[tuple[int, ...], dict[int, int]] = defaultdict(dict)
+        self._large_automata: list[tuple[Sequence[int], Automaton]] = []
 
     def add(self, rules: Iterable[Rule], compact: bool) -> None:
         self.add_primitives(chain.from_iterable(self._stated(rule, compact) for rule in rules))
-        self.add_demands()
+        self.finish()
 
     def _stated(self, rule: Rule, compact: bool) -> Iterable[object]:
         """The rule's primitives, or none once a compiled form of it has been added."""
@@ -82,8 +84,11 @@ class Compiler:
         self._constraints += shared.constraints
         return ()
 
-    def add_demands(self) -> None:
-        """One constraint for all that is asked of the same cells, since the digits compete for them."""
+    def finish(self) -> None:
+        """Add what had to wait for all the primitives."""
+        if self._large_automata:
+            self._add_large_automata()
+        # One constraint for all that is asked of the same cells, since the digits compete for them.
         for cells, times in self._demands.items():
             self._add(Presence(cells, sorted(times.items())))
 
@@ -149,7 +154,7 @@ class Compiler:
         """An option's groups are no houses, so they become pairs that differ."""
         inner = Compiler(self._board, self._check, [], [])
         inner.add_primitives(primitives)
-        inner.add_demands()
+        inner.finish()
         peers, every_digit = self._board.layout.base.peers, (1 << self._size) - 1
         unequal = tuple(every_digit ^ 1 << place for place in range(self._size))
         pairs = (pair for group in inner._groups for pair in combinations(group, 2))
@@ -178,16 +183,26 @@ class Compiler:
             if not automaton.accepts(automaton.start):
                 self._add(IMPOSSIBLE)
             return
-        layers = diagrams.unrolled_if_small(automaton, self._size)
-        if layers is None:
-            layers = diagrams.unrolled(automaton, [self._open_masks[cell] for cell in cells], self._check)
-        self._add(Diagram(cells, layers) if layers else IMPOSSIBLE)
+        if (layers := diagrams.unrolled_if_small(automaton, self._size)) is None:
+            self._large_automata.append((cells, automaton))
+        else:
+            self._add(Diagram(cells, layers) if layers else IMPOSSIBLE)
 
-    @cached_property
-    def _open_masks(self) -> Sequence[int]:
-        """What the givens leave open, which keeps a large automaton within bounds."""
+    def _add_large_automata(self) -> None:
+        """They are unrolled on just what the givens and the restrictions leave open."""
         classic = Model(self._board, self._check, rules=())
-        return reduced_masks(classic) or [0] * len(classic.masks)
+        for constraint in self._constraints:
+            if isinstance(constraint, Restriction):
+                classic.masks[constraint.cell] &= constraint.mask
+        masks = reduced_masks(classic) or [0] * len(classic.masks)
+        unrollers: dict[object, diagrams.Unroller] = {}
+        made: dict[object, Sequence[Layer]] = {}
+        for cells, automaton in self._large_automata:
+            kind = automaton.start, id(automaton.step), id(automaton.accepts)
+            if (key := (kind, open_digits := tuple(masks[cell] for cell in cells))) not in made:
+                unroller = unrollers.setdefault(kind, diagrams.Unroller(automaton))
+                made[key] = unroller.unrolled(open_digits, lambda _: self._check())
+            self._add(Diagram(cells, made[key]) if made[key] else IMPOSSIBLE)
 
 
 @lru_cache(maxsize=32)
@@ -196,7 +211,7 @@ def _model_of_global_rule(rule: Rule, layout: Layout) -> Model:
     model = Model(blank)
     compiler = Compiler(blank, model.check, model.groups, model.constraints)
     compiler.add_primitives(rule.primitives(blank))
-    compiler.add_demands()
+    compiler.finish()
     return model
 
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from nonet.masks import mask_digits
@@ -11,6 +13,7 @@ from nonet.model.constraints import Layer, Layers
 from nonet.rules.primitives import Automaton, Branches, Table
 
 _MOST_STEPS_SHARED = 30_000
+_STATES_A_CHECK = 64
 
 
 class _TooLarge(Exception):
@@ -27,51 +30,61 @@ def as_automaton(table: Table) -> Automaton:
     return Automaton(table.cells, (), step, beginnings.__contains__)
 
 
-def unrolled(automaton: Automaton, masks: Sequence[int], check: Callable[[], None]) -> Sequence[Layer]:
-    """The smallest diagram of the accepted runs within these masks. It has no layers if there is no run.
+class Unroller:
+    """Makes diagrams of one automaton. A state's moves are found once, however many layers it is in."""
 
-    `check` is called for each state, and may raise to stop the work.
-    """
-    _, start, step, accepts = automaton
-    moves_by_cell: list[dict[Any, list[tuple[Any, int]]]] = []
-    states = [start]
-    for mask in masks:
-        digits = mask_digits(mask)
-        moves_by_cell.append(moves := {})
+    def __init__(self, automaton: Automaton) -> None:
+        _, start, self._step, self._accepts = automaton
+        self._states = [start]
+        self._numbers = {start: 0}
+        self._exits: defaultdict[int, dict[int, dict[int, int]]] = defaultdict(dict)
+        """For each mask and state, the digits that lead to each next state."""
+
+    def unrolled(self, masks: Sequence[int], check: Callable[[int], None]) -> Sequence[Layer]:
+        """The smallest diagram of the accepted runs within these masks. It has no layers if there is no run.
+
+        `check` is told of each few states that are visited, and may raise to stop the work.
+        """
+        reached: list[dict[int, dict[int, int]]] = []
+        states = [0]
+        for mask in masks:
+            exits = self._exits[mask]
+            for start in range(0, len(states), _STATES_A_CHECK):
+                check(len(some := states[start : start + _STATES_A_CHECK]))
+                exits.update(self._found_exits([state for state in some if state not in exits], mask))
+            reached.append(layer := {state: exits[state] for state in states})
+            states = [*dict.fromkeys(chain.from_iterable(layer.values()))]
+
+        # Backwards, so that dead ends drop out and states with the same future become one node.
+        node_of = {state: 0 for state in states if self._accepts(self._states[state])}
+        layers: list[Layer] = []
+        for layer in reversed(reached):
+            check(0)
+            nodes: dict[tuple[tuple[int, int], ...], int] = {}
+            following, node_of = node_of, {}
+            for state, moves in layer.items():
+                onward: dict[int, int] = {}
+                for after, digits in moves.items():
+                    if (node := following.get(after)) is not None:
+                        onward[node] = onward.get(node, 0) | digits
+                if onward:
+                    node_of[state] = nodes.setdefault(tuple(onward.items()), len(nodes))
+            layers.append(tuple([(node, *edge) for future, node in nodes.items() for edge in future]))
+        return Layers(reversed(layers) if node_of else ())
+
+    def _found_exits(self, states: Sequence[int], mask: int) -> Iterator[tuple[int, dict[int, int]]]:
+        step, numbers, known = self._step, self._numbers, self._states
+        digits = [(digit, 1 << digit >> 1) for digit in mask_digits(mask)] if states else []
         for state in states:
-            check()
-            moves[state] = [(step(state, digit), 1 << (digit - 1)) for digit in digits]
-        reached = {after: None for exits in moves.values() for after, _ in exits}
-        if Branches in map(type, reached):
-            moves |= {state: _branched(exits) for state, exits in moves.items()}
-            reached = {after: None for exits in moves.values() for after, _ in exits}
-        states = [state for state in reached if state is not None]
-
-    # Backwards, so that dead ends drop out and states with the same future become one node.
-    node_of = {state: 0 for state in states if accepts(state)}
-    layers: list[Layer] = []
-    for moves in reversed(moves_by_cell):
-        nodes: dict[Hashable, int] = {}
-        edges: list[tuple[int, int, int]] = []
-        following, node_of = node_of, {}
-        for state, exits in moves.items():
-            check()
-            onward: dict[int, int] = {}
-            for after, bit in exits:
-                if (target := following.get(after)) is not None:
-                    onward[target] = onward.get(target, 0) | bit
-            if (future := tuple(onward.items())) and future not in nodes:
-                edges += [(len(nodes), target, mask) for target, mask in future]
-                nodes[future] = len(nodes)
-            if future:
-                node_of[state] = nodes[future]
-        layers.append(tuple(edges))
-    return Layers(reversed(layers) if node_of else ())
-
-
-def _branched(exits: list[tuple[Any, int]]) -> list[tuple[Any, int]]:
-    """An exit for each branch, so that a digit may be on several edges from one node."""
-    return [(one, bit) for after, bit in exits for one in (after if type(after) is Branches else [after])]
+            moves: dict[int, int] = {}
+            for digit, bit in digits:
+                if (outcome := step(known[state], digit)) is None:
+                    continue
+                for after in outcome if type(outcome) is Branches else (outcome,):
+                    if (number := numbers.setdefault(after, len(known))) == len(known):
+                        known.append(after)
+                    moves[number] = moves.get(number, 0) | bit
+            yield state, moves
 
 
 def is_deterministic(layers: Sequence[Layer]) -> bool:
@@ -84,7 +97,7 @@ def is_deterministic(layers: Sequence[Layer]) -> bool:
 
 
 def unrolled_if_small(automaton: Automaton, digit_count: int) -> Sequence[Layer] | None:
-    """`unrolled` on every digit, so that all clues of one shape share it. None if that is too large."""
+    """The diagram on every digit, so that all clues of one shape share it. None if that is too large."""
     cells, start, step, accepts = automaton
     try:
         hash((step, accepts))
@@ -95,14 +108,15 @@ def unrolled_if_small(automaton: Automaton, digit_count: int) -> Sequence[Layer]
 
 @lru_cache(maxsize=256, typed=True)
 def _on_every_digit(start: Any, step: Any, accepts: Any, length: int, size: int) -> Sequence[Layer] | None:
-    allowance = iter(range(_MOST_STEPS_SHARED // size))
+    allowance = _MOST_STEPS_SHARED // size
 
-    def check() -> None:
-        if next(allowance, None) is None:
+    def spend(states: int) -> None:
+        nonlocal allowance
+        if (allowance := allowance - states) < 0:
             raise _TooLarge
 
     try:
-        return unrolled(Automaton((), start, step, accepts), [(1 << size) - 1] * length, check)
+        return Unroller(Automaton((), start, step, accepts)).unrolled([(1 << size) - 1] * length, spend)
     except _TooLarge:
         return None
 

@@ -1,6 +1,8 @@
 // Digits that must be present, constraints that hold only under conditions, and choices among constraints.
 #pragma once
 
+#include <set>
+
 #include "model.h"
 #include "store.h"
 
@@ -9,13 +11,14 @@ namespace nonet::engine {
 template <class Mask>
 class Presence final : public Propagator<Mask> {
   public:
-    explicit Presence(const Constraint& presence) : Propagator<Mask>(presence.cells) {
+    Presence(const Constraint& presence, const std::vector<Cells>& houses) : Propagator<Mask>(presence.cells) {
         for (std::size_t at = 0; at < presence.numbers.size(); at += 2) {
             const Mask bit = Mask(Word(1) << (presence.numbers[at] - 1));
             const int times = int(std::min<std::int64_t>(presence.numbers[at + 1], presence.cells.size() + 1));
             demands_.push_back({bit, times});
         }
-        this->cost *= 4 * int(demands_.size()) + 1;
+        if (std::any_of(demands_.begin(), demands_.end(), [](Demand demand) { return demand.times > 2; })) split_by(houses);
+        this->cost *= (4 + int(splits_.size())) * int(demands_.size()) + 1;
     }
 
     bool propagate(Store<Mask>& store) const override {
@@ -33,6 +36,11 @@ class Presence final : public Propagator<Mask> {
         int helpers = 0;
         for (int cell : cells) helpers += store[cell] & unmet && !is_single(store[cell]);
         if (helpers <= missing && !(helpers == missing && keep_where_possible(store, unmet))) return false;
+        for (const auto& split : splits_) {
+            for (const Demand demand : demands_) {
+                if (demand.bit & unmet && !fits(store, split, demand.bit, demand.times)) return false;
+            }
+        }
         for (int place : Places(absent)) {
             if (!store.lock(cells.data(), int(cells.size()), Mask(Word(1) << place))) return false;
         }
@@ -45,12 +53,50 @@ class Presence final : public Propagator<Mask> {
         int times;
     };
 
+    // Splits the cells among houses that share none of them: by rows, by columns and by boxes, on most boards.
+    void split_by(const std::vector<Cells>& houses) {
+        constexpr std::size_t kMostSplits = 4;
+        const std::set<int> cells(this->cells.begin(), this->cells.end());
+        if (cells.size() < this->cells.size()) return;
+        std::set<int> left;
+        const auto close = [&] {
+            for (int cell : left) splits_.back().push_back({cell});
+        };
+        for (const Cells& house : houses) {
+            Cells part;
+            std::copy_if(house.begin(), house.end(), std::back_inserter(part), [&](int cell) { return cells.count(cell); });
+            if (!std::all_of(part.begin(), part.end(), [&](int cell) { return left.count(cell); })) {
+                if (splits_.size() == kMostSplits) break;
+                close(), splits_.emplace_back(), left = cells;
+            }
+            for (int cell : part) left.erase(cell);
+            if (!part.empty()) splits_.back().push_back(part);
+        }
+        close();
+    }
+
+    // Each part holds the digit at most once. If just enough of them can, each of those does.
+    static bool fits(Store<Mask>& store, const std::vector<Cells>& split, Mask bit, int times) {
+        const auto places = [&](const Cells& part) { return std::count_if(part.begin(), part.end(), [&](int cell) { return store[cell] & bit; }); };
+        const auto possible = std::count_if(split.begin(), split.end(), places);
+        if (possible != times) return possible > times;
+        for (const Cells& part : split) {
+            const auto count = places(part);
+            if (count > 1 && !store.lock(part.data(), int(part.size()), bit)) return false;
+            for (int cell : part) {
+                if (count == 1 && store[cell] & bit) store.keep(cell, bit);
+            }
+        }
+        return true;
+    }
+
     bool keep_where_possible(Store<Mask>& store, Mask digits) const {
         const auto keep = [&](int cell) { return !(store[cell] & digits) || store.keep(cell, digits); };
         return std::all_of(this->cells.begin(), this->cells.end(), keep);
     }
 
     std::vector<Demand> demands_;
+    std::vector<std::vector<Cells>> splits_;
 };
 
 template <class Mask>

@@ -19,6 +19,8 @@ class Network {
     explicit Network(const Model& model)
         : links(model), wiring(links.cell_count), digit_count(model.digit_count), cell_count(model.cell_count), grid_count(model.grid_count) {
         full_houses.reserve(model.houses.size()), propagators.reserve(model.constraints.size() + 2);
+        const auto is_full = [&](const Cells& house) { return int(house.size()) == digit_count; };
+        std::copy_if(model.houses.begin(), model.houses.end(), std::back_inserter(full_houses), is_full);
         connect_peers(model);
         for (const auto& [pair, link] : links.of_pair) {
             propagators.push_back(std::make_unique<Link<Mask>>(pair.first, pair.second, link, wiring.sees.has(pair.first, pair.second)));
@@ -62,7 +64,6 @@ class Network {
     }
 
     void add_houses(const Model& model) {
-        std::copy_if(model.houses.begin(), model.houses.end(), std::back_inserter(full_houses), [&](const Cells& house) { return int(house.size()) == digit_count; });
         propagators.push_back(std::make_unique<LockedCandidates<Mask>>(full_houses, model.cell_count));
         propagators.push_back(std::make_unique<HiddenSingles<Mask>>(full_houses, digit_count, wiring));
     }
@@ -99,7 +100,7 @@ class Network {
             case Kind::kDigitSets:
                 return std::make_unique<DigitSets<Mask>>(cells, constraint.masks->data(), constraint.masks->data() + constraint.masks->size());
             case Kind::kPresence:
-                return std::make_unique<Presence<Mask>>(constraint);
+                return std::make_unique<Presence<Mask>>(constraint, full_houses);
             case Kind::kEquation:
                 return sum_for(constraint);
             case Kind::kDiagram:
