@@ -3,10 +3,10 @@
     python benchmarks/variants.py CORPUS --iss ISS
     python benchmarks/variants.py CORPUS --set iss --backend cpsat
 
-Both solvers work on one thread, from a parsed puzzle, and remember nothing of it between turns.
-ISS has its default settings and times itself inside node. Both are warmed up first, and take turns puzzle by
-puzzle. Their answers must agree, with each other and with any that is recorded. A solver that runs out of time
-counts as taking the limit. For iss_more, nonet forgets every automaton and table of a rule before each turn.
+Both solvers work on one thread, from a parsed puzzle, and remember nothing of it between turns: for iss_more,
+nonet forgets every automaton and table of a rule. ISS has its default settings and times itself inside node.
+Both are warmed up first, and take turns puzzle by puzzle. Their answers must agree, with each other and with
+any that is recorded. A solver that runs out of time counts as taking the limit.
 """
 
 from __future__ import annotations

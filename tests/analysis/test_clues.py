@@ -15,13 +15,17 @@ def givens(board):
     return [divmod(index, board.size) for index, digit in enumerate(board.cells) if digit]
 
 
+def within_reach(backend, boards):
+    return [board for board in boards if get_backend(backend).capabilities.refusal(board) is None]
+
+
 def blanked(board, cell):
     return board.with_cells(d * (divmod(i, board.size) != cell) for i, d in enumerate(board.cells))
 
 
 @pytest.mark.parametrize(("backend", "count"), SMALL_BOARD_BACKENDS)
 def test_true_candidates_match_brute_force(backend, count, random_4x4s, brute_force):
-    for board in random_4x4s(count, variants=backend != "backtrack"):
+    for board in within_reach(backend, random_4x4s(count, variants=backend != "backtrack")):
         grids = brute_force(board)
         assert true_candidates(board, backend=backend) == [{grid[i] for grid in grids} for i in range(16)]
 
@@ -57,7 +61,7 @@ def test_the_redundant_clues_of_a_known_puzzle(backend):
 
 @pytest.mark.parametrize(("backend", "count"), SMALL_BOARD_BACKENDS)
 def test_redundancy_and_minimality_match_brute_force(backend, count, random_4x4s, brute_force):
-    boards = random_4x4s(4 * count, variants=backend != "backtrack")
+    boards = within_reach(backend, random_4x4s(4 * count, variants=backend != "backtrack"))
     unique = [board for board in boards if len(brute_force(board)) == 1]
     assert unique
     for seed, board in enumerate(unique):

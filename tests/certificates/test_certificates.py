@@ -190,8 +190,8 @@ def test_a_different_puzzle_is_rejected():
 @pytest.mark.parametrize(
     ("changes", "complaint"),
     [
-        ({"version": 2}, "version 2"),
-        ({"encoding": 2}, "encoding 2"),
+        ({"version": 3}, "version 3"),
+        ({"encoding": 3}, "encoding 3"),
         ({"format": "other"}, "not a nonet certificate"),
         ({"claim": "unsolvable"}, "claim"),
         ({"cells": None}, "'cells'"),

@@ -95,7 +95,7 @@ def test_a_bad_model_gives_no_grid(decode, model, status, message):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("nonet-map 1", "nonet-map 2", "line 2: a variable map of version '2', but this nonet reads only"),
+        ("nonet-map 1", "nonet-map 3", "line 2: a variable map of version '3', but this nonet reads only"),
         ("nonet-map 1", "", "no variable map here"),
         ("c puzzle", "c", "names no puzzle"),
         ("c puzzle .", "c puzzle ", "line 3: "),

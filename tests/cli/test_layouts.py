@@ -5,7 +5,7 @@ from nonet import Board, Layout, generate, rules, solve
 from nonet.cli.output import terminal
 
 ZERO = "4x4:digits=0-3"
-PUZZLE, ANSWER = "012./2.../1.3./.2..", "0123230110323210"
+PUZZLE, ANSWER = "012./2.0./1.3./.2..", "0123230110323210"
 
 
 def drawn(board):

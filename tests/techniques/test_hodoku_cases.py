@@ -71,7 +71,7 @@ def test_each_case_is_found(shared, name):
         if code.endswith("-x"):
             assert not any(effects), cells
         elif name == "continuous loop":  # What HoDoKu also clears in the loop's own cells takes a chain each.
-            assert any(not (removed := removed - gone) for _, gone in effects), cells
+            assert not removed.difference(*(gone for _, gone in effects)), cells
         else:
             is_found = any(placed <= filled and removed <= gone for filled, gone in effects)
             assert is_found != ((code, eliminations) == OUTSIDE_THE_SCALE), cells

@@ -10,13 +10,15 @@ from typing import Any
 
 from nonet import validator
 from nonet.board import Board
-from nonet.certificates import plain1
+from nonet.certificates import plain1, plain2
 from nonet.errors import InvalidCertificate, ParseError
+from nonet.formats import board_json
 from nonet.rules import Rule, stored
 
 FORMAT = "nonet-certificate"
-VERSION = 1
-ENCODINGS = {1: plain1.Cnf}
+VERSIONS = (1, 2)
+"""The second has any layout and extra cells, and is written only where those need it."""
+ENCODINGS = {1: plain1.Cnf, 2: plain2.Cnf}
 """Every encoding that was ever written into a certificate. None may be changed or removed."""
 
 
@@ -44,28 +46,36 @@ class Certificate:
         puzzle = self.puzzle
         fields = {
             "format": FORMAT,
-            "version": VERSION,
+            "version": 1 if puzzle.expanded.layout.is_square else 2,
             "encoding": self.encoding,
             "claim": "unsolvable" if self.solution is None else "unique",
-            "box": puzzle.box,
-            "cells": puzzle.cells,
-            "candidates": puzzle.candidates
-            and [None if marks is None else sorted(marks) for marks in puzzle.candidates],
+            **_board_fields(puzzle),
             "rules": [_rule_data(rule) for rule in puzzle.rules],
-            "solution": self.solution and self.solution.cells,
+            "solution": self.solution and self.solution.expanded.cells,
             "cnf_sha256": self.cnf_sha256,
         }
         lines = [f'"{key}": {json.dumps(value, separators=(",", ":"))},' for key, value in fields.items()]
         return "\n".join(["{", *lines, f'"proof": {json.dumps(self.proof.splitlines(), indent=0)}', "}\n"])
 
 
+def _board_fields(puzzle: Board) -> dict[str, Any]:
+    """The puzzle, apart from its rules."""
+    if puzzle.expanded.layout.is_square:
+        marks = puzzle.candidates and [None if kept is None else sorted(kept) for kept in puzzle.candidates]
+        return {"box": puzzle.box, "cells": puzzle.cells, "candidates": marks}
+    bare = Board(puzzle.cells, layout=puzzle.layout.base, candidates=puzzle.candidates)
+    return {"board": board_json.document(bare, None, {})}
+
+
 def rebuilt(certificate: Certificate, check: Callable[[], None]) -> plain1.Cnf:
     """The formula for a certificate's claim. Raises InvalidCertificate if the claim is plainly false."""
     solution = certificate.solution
-    if solution is not None and (problem := validator.fault(solution.cells, certificate.puzzle)):
+    if solution is not None and (problem := validator.fault(solution.expanded.cells, certificate.puzzle)):
         raise InvalidCertificate(f"the grid is not a solution: {problem}")
     if certificate.encoding not in ENCODINGS:
         raise ParseError(f"the certificate has encoding {certificate.encoding}; a newer nonet may read it")
+    if certificate.encoding == 1 and not certificate.puzzle.expanded.layout.is_square:
+        raise ParseError("the certificate has encoding 1, which states only ordinary square grids")
     return ENCODINGS[certificate.encoding](certificate.puzzle, solution, check)
 
 
@@ -88,26 +98,26 @@ def from_json(text: str | bytes, own_rules: tuple[Rule, ...] = ()) -> Certificat
         data = None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ParseError("not a nonet certificate")
-    if (version := _field(data, "version", int)) != VERSION:
-        raise ParseError(f"the certificate has version {version}, and this nonet reads version {VERSION}")
+    if (version := _field(data, "version", int)) not in VERSIONS:
+        raise ParseError(f"the certificate has version {version}, and this nonet reads versions 1 and 2")
     unused = list(own_rules)
-    puzzle = Board(
-        _field(data, "cells", list),
-        box=_field(data, "box", list),
-        candidates=_field(data, "candidates", list, optional=True),
-        rules=[_rule(entry, unused) for entry in _field(data, "rules", list)],
-    )
+    if version == 1:
+        marks = _field(data, "candidates", list, optional=True)
+        bare = Board(_field(data, "cells", list), box=_field(data, "box", list), candidates=marks)
+    else:
+        bare = Board.parse(_field(data, "board", dict))
+    puzzle = bare.with_rules(*(_rule(entry, unused) for entry in _field(data, "rules", list)))
     cells = _field(data, "solution", list, optional=True)
     if data.get("claim") != ("unsolvable" if cells is None else "unique"):
         raise ParseError("the certificate's claim must be 'unique' with a solution, or 'unsolvable' without")
-    if cells is not None and (len(cells) != len(puzzle.cells)):
-        raise ParseError(f"the solution has {len(cells)} cells and the puzzle has {len(puzzle.cells)}")
+    if cells is not None and len(cells) != (count := len(puzzle.expanded.cells)):
+        raise ParseError(f"the solution has {len(cells)} cells and the puzzle has {count}")
     lines = _field(data, "proof", list)
     if not all(isinstance(line, str) for line in lines):
         raise ParseError("the certificate's 'proof' must be a list of lines")
     return Certificate(
         puzzle=puzzle,
-        solution=None if cells is None else puzzle.with_cells(cells),
+        solution=None if cells is None else puzzle.with_expanded_cells(cells),
         proof="".join(f"{line}\n" for line in lines),
         encoding=_field(data, "encoding", int),
         cnf_sha256=_field(data, "cnf_sha256", str),

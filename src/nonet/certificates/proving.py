@@ -11,6 +11,7 @@ from nonet.certificates.checking import check_refutation
 from nonet.certificates.plain1 import Cnf
 from nonet.deadline import Deadline
 from nonet.errors import BackendError, InvalidCertificate, MultipleSolutions
+from nonet.rules.primitives import AnyOf, Connected, Partition, Runs
 from nonet.solvers import checked
 from nonet.solvers.protocol import Backend
 from nonet.solvers.sat import Solver
@@ -21,17 +22,27 @@ _EMPTY_CLAUSE = "0\n"
 
 def certify(backend: Backend, puzzle: Board, deadline: Deadline) -> Certificate:
     """Raises MultipleSolutions if there is nothing to prove."""
-    if not puzzle.layout.is_square:
-        raise BackendError("certificates cover only ordinary square grids")
+    if puzzle.layout.has_extra_cells:
+        raise BackendError("prove the board itself, not its expanded form")
     found = list(checked.solutions(backend, puzzle, 2, deadline))
     if len(found) > 1:
         raise MultipleSolutions(solutions=found)
     solution = found[0] if found else None
-    encoding = max(ENCODINGS)
+    encoding = _oldest_encoding_for(puzzle)
     cnf = ENCODINGS[encoding](puzzle, solution, deadline.check)
     proof = _refutation(cnf, backend.solver_for_proofs() or _SOLVER, deadline)
     return Certificate(
         puzzle=puzzle, solution=solution, proof=proof, encoding=encoding, cnf_sha256=digest(cnf)
+    )
+
+
+def _oldest_encoding_for(puzzle: Board) -> int:
+    """So that as many releases as possible can verify the certificate."""
+    if not puzzle.expanded.layout.is_square:
+        return 2
+    stated = (primitive for rule in puzzle.rules for primitive in rule.primitives(puzzle))
+    return (
+        2 if any(isinstance(primitive, AnyOf | Connected | Partition | Runs) for primitive in stated) else 1
     )
 
 

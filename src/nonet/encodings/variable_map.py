@@ -17,13 +17,15 @@ from typing import NamedTuple
 from nonet.board import Board
 from nonet.encodings.formula import Formula
 from nonet.errors import ParseError, WrongAnswer
-from nonet.layout import cell_name
+from nonet.layout import Layout, cell_name
+from nonet.rules import Rule
 from nonet.rules.stored import from_data, to_data
 from nonet.validator import fault
 
-VERSION = 1
+VERSIONS = ("1", "2")
+"""The second has any layout and extra cells, and is written only where those need it."""
 
-_MEANING = re.compile(r"(?:cell|var (\d{1,9})) r(\d{1,3})c(\d{1,3}) (\d{1,3})")
+_MEANING = re.compile(r"(?:cell|var (\d{1,9})) r(\d{1,4})c(\d{1,4}) (\d{1,3})")
 
 
 class VariableMap(NamedTuple):
@@ -35,30 +37,40 @@ class VariableMap(NamedTuple):
 
     def solution(self, model: Iterable[int]) -> Board:
         """The grid that a model stands for. Raises WrongAnswer unless it solves the puzzle."""
-        digits = dict(self.decided)
+        digits, layout = dict(self.decided), self.puzzle.expanded.layout
         for index, digit in (self.meanings[literal] for literal in model if literal in self.meanings):
             if digits.setdefault(index, digit) != digit:
-                place = self.puzzle.layout.name_of(index)
-                raise WrongAnswer(f"the model is no solution: {place} is both {digits[index]} and {digit}")
-        cells = [digits.get(index, 0) for index in range(len(self.puzzle.cells))]
+                both = f"{layout.face_value(digits[index])} and {layout.face_value(digit)}"
+                raise WrongAnswer(f"the model is no solution: {layout.name_of(index)} is both {both}")
+        cells = [digits.get(index, 0) for index in range(len(layout.positions))]
         if problem := fault(cells, self.puzzle):
             raise WrongAnswer(f"the model is no solution: {problem}")
-        return self.puzzle.with_cells(cells)
+        return self.puzzle.with_expanded_cells(cells)
 
 
 def map_lines(board: Board, formula: Formula) -> Iterator[str]:
     """The map of a board's formula."""
-    yield f"c nonet-map {VERSION}\n"
+    layout = board.expanded.layout
+    if not board.layout.is_square and not _reads_back(board):
+        raise ParseError("a variable map cannot state this layout")
+    yield f"c nonet-map {1 if layout.is_square else 2}\n"
     yield f"c puzzle {board}\n"
     for rule in board.rules:
         yield f"c rule {json.dumps(to_data(rule))}\n"
-    names = [*map(cell_name, board.layout.positions)]
-    _, decided, indices, digits = formula.candidates
-    for name, digit in zip(names, decided.tolist(), strict=True):
-        if digit:
-            yield f"c cell {name} {digit}\n"
-    for variable, (index, digit) in enumerate(zip(indices.tolist(), digits.tolist(), strict=True), 1):
-        yield f"c var {variable} {names[index]} {digit + 1}\n"
+    names = [*map(cell_name, layout.positions)]
+    _, decided, indices, places = formula.candidates
+    for name, rank in zip(names, decided.tolist(), strict=True):
+        if rank:
+            yield f"c cell {name} {layout.face_value(rank)}\n"
+    for variable, (index, place) in enumerate(zip(indices.tolist(), places.tolist(), strict=True), 1):
+        yield f"c var {variable} {names[index]} {place + layout.lowest_digit}\n"
+
+
+def _reads_back(board: Board) -> bool:
+    try:
+        return Board.parse(str(board)).layout == board.layout.base
+    except ParseError:
+        return False
 
 
 def read_map(lines: Iterable[str]) -> VariableMap:
@@ -67,7 +79,7 @@ def read_map(lines: Iterable[str]) -> VariableMap:
     number, text = next(comments, (0, ""))
     if not text.startswith("puzzle "):
         raise ParseError("the variable map names no puzzle")
-    rules = []
+    rules: list[Rule] = []
     decided: dict[int, int] = {}
     meanings: dict[int, tuple[int, int]] = {}
     try:
@@ -75,9 +87,10 @@ def read_map(lines: Iterable[str]) -> VariableMap:
         for number, text in comments:  # noqa: B007
             if text.startswith("rule "):
                 rules.append(from_data(json.loads(text.removeprefix("rule "))))
-                rules[-1].check_fits(puzzle)
             elif text.startswith(("cell ", "var ")):
-                variable, index, digit = _meaning(text, puzzle.size)
+                if rules:
+                    puzzle, rules = puzzle.with_rules(*rules), []
+                variable, index, digit = _meaning(text, puzzle.expanded.layout)
                 if variable:
                     meanings[variable] = index, digit
                 else:
@@ -98,20 +111,20 @@ def _comments_of_map(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
             yield number, text
         elif text.startswith("nonet-map "):
             version = text.removeprefix("nonet-map ")
-            if version != str(VERSION):
+            if version not in VERSIONS:
                 raise ParseError(
                     f"line {number}: a variable map of version {version[:20]!r}, "
-                    f"but this nonet reads only version {VERSION}"
+                    f"but this nonet reads only versions {' and '.join(VERSIONS)}"
                 )
     if version is None:
         raise ParseError("no variable map here; expected a file written by nonet encode")
 
 
-def _meaning(text: str, size: int) -> tuple[int, int, int]:
-    """The variable (0 for a decided cell), index and digit on one line."""
-    match = _MEANING.fullmatch(text)
-    if match:
+def _meaning(text: str, layout: Layout) -> tuple[int, int, int]:
+    """The variable (0 for a decided cell), index and rank on one line."""
+    if match := _MEANING.fullmatch(text):
         variable, row, column, digit = map(int, match.groups("0"))
-        if all(1 <= number <= size for number in (row, column, digit)):
-            return variable, (row - 1) * size + column - 1, digit
-    raise ParseError(f"expected a cell and a digit of a {size}x{size} board, found {text[:40]!r}")
+        if (row - 1, column - 1) in layout and digit in layout.digits:
+            return variable, layout.index_of[row - 1, column - 1], layout.rank_of(digit)
+    shape = f"{layout.grid.height}x{layout.grid.width}"
+    raise ParseError(f"expected a cell and a digit of a {shape} board, found {text[:40]!r}")

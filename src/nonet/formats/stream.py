@@ -19,7 +19,7 @@ from nonet.formats.listings.one_line import ListReader, is_comment
 from nonet.formats.listings.tables import TableReader
 from nonet.formats.other_lines import NoPuzzle, OtherLines
 from nonet.formats.programs.reader import read_program
-from nonet.formats.results import Block, Entry, Failure, Gap, Place, Record, quoted
+from nonet.formats.results import Block, Entry, Failure, Gap, Record, quoted
 from nonet.formats.shapes.reader import read_shape
 from nonet.formats.structured import markup
 from nonet.formats.structured.literals import LiteralReader

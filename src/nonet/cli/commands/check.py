@@ -20,6 +20,7 @@ from nonet.formats import Block, Record
 from nonet.formats.outcomes import clash_fields
 from nonet.formats.results import quoted
 from nonet.native.packed import check_grids, free_of_clashes
+from nonet.solvers import checked
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -118,7 +119,7 @@ def _check(record: Record) -> Reply:
         return _wrong(f"unreadable answer: {record.answer_error}")
     if record.answer is None:
         return _check_grid(record)
-    if fault := validator.fault(record.answer.cells, record.board):
+    if fault := checked.fault(record.answer.cells, record.board):
         drawable = record.answer.size == record.board.size
         return _wrong(fault)._replace(
             picture=partial(_picture, record, record.answer, fault) if drawable else None
