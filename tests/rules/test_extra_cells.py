@@ -2,10 +2,10 @@
 
 import pickle
 import random
-from functools import cache
-from itertools import combinations, permutations, product, takewhile
+from itertools import takewhile
 
 import pytest
+from rule_examples import BOXLESS, CELLS, constructions, random_construction, tilings
 from support import all_4x4_grids, is_connected, rule_backends
 
 import nonet
@@ -16,18 +16,13 @@ from nonet.rules import (
     ChaosArrow,
     ChaosConstruction,
     ChaosCount,
-    Clone,
+    Doppelganger,
     Even,
     ExtraCells,
-    ExtraRegion,
-    GreaterThan,
     Or,
-    SameDigits,
     stored,
 )
 
-CELLS = list(product(range(4), repeat=2))
-BOXLESS = Layout.square(4, (1, 4))
 A, B = (6, 0), (6, 1)
 every_backend = pytest.mark.parametrize("backend", [*rule_backends(), "sat:reduce=false"])
 
@@ -104,87 +99,6 @@ def test_nesting_has_a_limit():
         Or([rule])
 
 
-@cache
-def tilings(cells=frozenset(CELLS)):
-    """Every way to cut the cells into connected fours."""
-    if not cells:
-        return [()]
-    first, *others = sorted(cells)
-    pieces = ((first, *rest) for rest in combinations(others, 3) if is_connected([first, *rest]))
-    return [(piece, *rest) for piece in pieces for rest in tilings(cells - {*piece})]
-
-
-@cache
-def constructions():
-    """Each Latin square, with each of its divisions as a map from cells to the numbers of their regions."""
-    squares = [()]
-    for _ in range(4):
-        rows = [*permutations((1, 2, 3, 4))]
-        squares = [s + row for s in squares for row in rows if all(row[k] not in s[k::4] for k in range(4))]
-    return [
-        (square, {cell: number for number, piece in enumerate(tiling) for cell in piece})
-        for square in squares
-        for tiling in tilings()
-        if all(len({square[4 * row + column] for row, column in piece}) == 4 for piece in tiling)
-    ]
-
-
-def random_clue(draw):
-    """A rule on regions, and a test of a grid and its division."""
-    cell, other = draw.sample(CELLS, 2)
-    row, column = cell
-    labels = [ChaosConstruction.label_of(place, BOXLESS) for place in (cell, other)]
-    offset = draw.choice([0, 0, 1])
-
-    def counts(arms):
-        def holds(grid, region):
-            runs = (takewhile(lambda place: region[place] == region[cell], arm) for arm in arms)
-            return grid[4 * row + column] + offset == 1 + sum(len([*run]) for run in runs)
-
-        return holds
-
-    steps = [(0, 1), (1, 0), (0, -1), (-1, 0)]
-    rays = [[p for k in (1, 2, 3) if (p := (row + k * a, column + k * b)) in CELLS] for a, b in steps]
-    around = [[(r, c)] for r, c in CELLS if max(abs(r - row), abs(c - column)) == 1]
-    listed = draw.sample(CELLS, 6)
-    pair = [ChaosConstruction.label_of(place, BOXLESS) for place in listed[:2]]
-    return draw.choice(
-        [
-            (ChaosArrow(cell, offset=offset), counts(rays)),
-            (ChaosArrow(cell, [[cell, *ray] for ray in rays[:2]], offset=offset), counts(rays[:2])),
-            (ChaosCount(cell, offset=offset), counts(around)),
-            (ChaosCount(cell, [cell, *listed], offset=offset), counts([[place] for place in listed])),
-            (ExtraRegion(labels), lambda _, region: region[cell] != region[other]),
-            (Clone(labels[:1], labels[1:]), lambda _, region: region[cell] == region[other]),
-            (
-                SameDigits([labels, pair]),
-                lambda _, region: (
-                    sorted(map(region.get, [cell, other])) == sorted(map(region.get, listed[:2]))
-                ),
-            ),
-            # A label is only a name, so some naming puts any two regions in this order.
-            (GreaterThan(labels), lambda _, region: region[cell] != region[other]),
-        ]
-    )
-
-
-def random_construction(seed):
-    draw = random.Random(seed)
-    clues = dict(random_clue(draw) for _ in range(draw.randint(2, 4)))
-    while sum(isinstance(rule, GreaterThan) for rule in clues) > 1:
-        clues.popitem()
-    givens = [0] * 16
-    for index in draw.sample(range(16), 3):
-        givens[index] = constructions()[seed][0][index]
-    expected = {
-        grid
-        for grid, region in constructions()
-        if all(given in (0, digit) for given, digit in zip(givens, grid, strict=True))
-        and all(holds(grid, region) for holds in clues.values())
-    }
-    return Board(givens, layout=BOXLESS, rules=[ChaosConstruction(), *clues]), sorted(expected)
-
-
 @every_backend
 def test_chaos_constructions_have_the_grids_that_brute_force_finds(backend):
     assert len(tilings()) == 117
@@ -219,3 +133,28 @@ def test_the_validator_judges_labels_with_the_grid():
         )
         broken = {clash.rule for clash in nonet.find_clashes(board.with_expanded_cells(cells))}
         assert (ChaosConstruction() not in broken) == is_fine
+
+
+def is_doppelganger(grid):
+    """For a 4x4 of the ranks 1 to 5, of which 1 shows as 0."""
+    groups = [
+        [[4 * a + b for b in range(4)] for a in range(4)],
+        [[a + 4 * b for b in range(4)] for a in range(4)],
+        [[corner + step for step in (0, 1, 4, 5)] for corner in (0, 2, 8, 10)],
+    ]
+    lacking = [[15 - sum(grid[index] for index in house) for house in kind] for kind in groups]
+    around = [
+        {lacks[k] for kind, lacks in zip(groups, lacking, strict=True) for k in range(4) if index in kind[k]}
+        for index in range(16)
+        if grid[index] == 1
+    ]
+    return all(sorted(lacks) == [2, 3, 4, 5] for lacks in lacking) and all(len(seen) == 3 for seen in around)
+
+
+@every_backend
+def test_a_doppelganger_has_the_grids_that_brute_force_finds(backend):
+    layout = Layout.rectangle(4, 4, box=(2, 2), digits=range(5))
+    plain = Board([1, 2, 3, 4, 3] + [0] * 11, layout=layout)
+    expected = [grid for grid in solutions(plain, "auto") if is_doppelganger(grid)]
+    assert expected
+    assert solutions(plain.with_rules(Doppelganger()), backend) == expected

@@ -2,68 +2,18 @@
 
 import pickle
 import random
-from functools import cache
-from itertools import islice, product
+from itertools import product
 
 import pytest
 from rule_cases import CASES, Draw
-from support import all_4x4_grids, rule_backends
+from rule_examples import completions, examples
+from support import rule_backends
 
 import nonet
 from nonet import Board, ParseError, rules
 from nonet.formats import write
 from nonet.rules import stored
 
-
-def completions(cells, draw):
-    """The grids that keep these ranks and repeat none in a house, by brute force."""
-    if 0 not in cells:
-        yield cells
-        return
-    index = cells.index(0)
-    seen = {cells[row * draw.width + column] for row, column in draw.peers[draw.all[index]]}
-    for rank in range(1, draw.n + 1):
-        if rank not in seen:
-            yield from completions((*cells[:index], rank, *cells[index + 1 :]), draw)
-
-
-def by_position(grid, draw):
-    return {cell: draw.digits[rank - 1] for cell, rank in zip(draw.all, grid, strict=True)}
-
-
-def partly_erased(grid, draw):
-    """The grid less as many digits as leave it a few dozen completions."""
-    for index in draw.sample(range(len(grid)), len(grid)):
-        fewer = (*grid[:index], 0, *grid[index + 1 :])
-        if len(list(islice(completions(fewer, draw), 65))) > 64:
-            break
-        grid = fewer
-    return grid
-
-
-@cache
-def examples(name, shape):
-    """Boards with their classic completions, and those that obey the rule: some, but not all."""
-    found = []
-    for seed in range(300):
-        draw = Draw(f"{name} {shape} {seed}", shape)
-        rule, holds = CASES[name](draw)
-        board, grids = Board([0] * len(draw.all), layout=draw.layout, rules=[rule]), all_4x4_grids()
-        if shape not in (4, "zero"):
-            planted = next(nonet.iter_solutions(board), None)
-            if planted is None:
-                continue
-            board = board.with_cells(partly_erased(planted.cells, draw))
-            grids = list(completions(board.cells, draw))
-        obeying = {grid for grid in grids if holds(by_position(grid, draw))}
-        if 0 < len(obeying) < len(grids) or (name, shape) in NEVER_OBEYED:
-            found.append((board, grids, obeying))
-        if len(found) == 2:
-            return found
-    raise AssertionError(f"too few telling examples of {name}")
-
-
-NEVER_OBEYED = set(product(["AntiKing", "AntiTaxicab"], [4, "zero"]))
 REFUSED = {
     *product(["Diagonal", "FullRank", "NoRankTies"], ["wide", "free"]),
     *product(["BoxIndexer", "DisjointGroups", "RegionSumLine", "Sandwich", "Windoku"], ["free"]),
