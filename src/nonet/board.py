@@ -182,8 +182,13 @@ class Board:
         return _restore, (self.expanded.cells, shape, self._candidates, self._rules)
 
     def _with(self, cells: Iterable[int], candidates: Iterable[Iterable[int] | None] | None) -> Board:
-        board = Board(cells, layout=self._layout.base, candidates=candidates)
-        board._rules, board._layout = self._rules, self._layout  # They fit this shape already.
+        # The rules fit this shape already, and a solver makes a Board for every solution.
+        board, layout, digits = Board.__new__(Board), self._layout, _whole_numbers(cells, "cells")
+        if len(digits) != len(self._cells):
+            raise ParseError(f"{len(digits)} cells found, {len(self._cells)} expected")
+        board._layout, board._rules, board._expanded = layout, self._rules, None
+        board._cells = _fitted(digits, layout)
+        board._candidates = None if candidates is None else _restrictions(candidates, digits, layout)
         if self._expanded:
             board._expanded = self._expanded._with(*board._padded(self._expanded._layout))
         return board

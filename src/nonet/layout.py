@@ -197,7 +197,7 @@ class Layout:
         return self is other or self._identity == other._identity
 
     def __hash__(self) -> int:
-        return hash((self.box, len(self.positions), len(self.houses)))
+        return len(self.positions) + len(self.houses)
 
     def __repr__(self) -> str:
         parts = f"{len(self.positions)} cells, {len(self.houses)} houses"

@@ -10,15 +10,12 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, compress
 from operator import getitem
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from nonet.board import Board, cell_values
 from nonet.layout import Layout, Position, cell_name
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
     from nonet.rules.base import Rule
 
 _MOST_CANDIDATES_FOR_SHORTCUT = 16**3
@@ -93,22 +90,6 @@ def fault_in_grid(answer: Sequence[int], puzzle: Board) -> str | None:
         return f"the answer has {len(answer)} cells and the puzzle has {len(puzzle.cells)}"
     problem = next(_wrong_cells(answer, puzzle), None) or next(clashes(puzzle.with_cells(answer)), None)
     return None if problem is None else str(problem)
-
-
-def are_solutions(answers: NDArray[Any], puzzles: NDArray[Any], layout: Layout) -> NDArray[np.bool_]:
-    """`fault` is None, for `(n, cells)` arrays of boards with nothing but givens and at most 64 digits."""
-    import numpy as np
-
-    size = layout.digit_count
-    verdicts: NDArray[np.bool_] = (
-        (answers >= 1) & (answers <= size) & ((puzzles == 0) | (puzzles == answers))
-    ).all(axis=1)
-    word = np.uint16 if size <= 16 else np.uint64
-    bits = np.left_shift(word(1), np.ascontiguousarray(answers.T - 1, word))
-    for length in set(map(len, layout.house_indices)):
-        by_house = bits[np.array([house for house in layout.house_indices if len(house) == length])]
-        verdicts &= (by_house.sum(axis=1, dtype=word) == np.bitwise_or.reduce(by_house, axis=1)).all(axis=0)
-    return verdicts
 
 
 def _wrong_cells(answer: Sequence[int], puzzle: Board) -> Iterator[str]:

@@ -137,3 +137,35 @@ def test_redundant_rules_are_those_that_can_go_alone():
     spare = Cage(ROW[:6], 21)
     assert nonet.redundant_rules(puzzle.with_rules(spare)) == [spare]
     assert nonet.redundant_rules(solution) == [Diagonal()]
+
+
+@pytest.mark.parametrize("size", [4, 6, 12])
+def test_a_board_that_falls_at_once_gets_the_same_verdicts_as_from_a_search(size):
+    puzzle = nonet.generate(size, seed=1)
+    given = next(index for index, digit in enumerate(puzzle.cells) if digit)
+    several = puzzle.with_cells(digit * (index != given) for index, digit in enumerate(puzzle.cells))
+    for board in (puzzle, several):
+        assert nonet.solve(board) == next(nonet.iter_solutions(board))
+    with pytest.raises(nonet.MultipleSolutions):
+        nonet.solve(several, unique=True)
+    with pytest.raises(nonet.Unsolvable, match="clash"):
+        nonet.solve(puzzle.with_cells([1, 1, *puzzle.cells[2:]]))
+    with pytest.raises(TimeLimit):
+        nonet.solve(puzzle, timeout=0)
+
+
+@pytest.mark.parametrize(
+    "layout", [Layout.square(6), Layout.overlapping([(0, 0), (2, 2)], 4)], ids=["6", "twins"]
+)
+def test_the_quick_check_agrees_with_the_validator(layout):
+    full = nonet.solve(Board([0] * len(layout.positions), layout=layout))
+    puzzle = nonet.minimize(full, seed=1)
+    answers = [
+        full.with_cells([*full.cells[:index], digit, *full.cells[index + 1 :]])
+        for index in range(len(full.cells))
+        for digit in range(full.size + 1)
+    ]
+    answers.append(full.with_cells(digit % full.size + 1 for digit in full.cells))
+    expected = [nonet.is_solution(answer, puzzle) for answer in answers]
+    assert nonet.check_many(answers, [puzzle] * len(answers)).tolist() == expected
+    assert sum(expected) == len(full.cells)

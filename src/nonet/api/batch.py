@@ -13,8 +13,8 @@ from nonet.api.stacks import stack_answers, stack_puzzles
 from nonet.deadline import Deadline
 from nonet.errors import ParseError
 from nonet.limits import thread_count
+from nonet.native.checking import checker_for
 from nonet.native.missing import warn_if_slow
-from nonet.native.packed import CLASSIC, check_grids
 from nonet.solvers import checked
 from nonet.solvers.batch import first_and_count
 from nonet.solvers.config import choose_backend
@@ -76,17 +76,15 @@ def check_many(answers: Any, puzzles: Any) -> NDArray[np.bool_]:
     """`is_solution` for each pair, in the forms that `solve_many` takes. An unreadable answer is False."""
     stack = stack_puzzles(puzzles)
     warn_if_slow(len(stack.cells))
-    grids = stack_answers(answers, stack.layout)
+    grids = np.ascontiguousarray(stack_answers(answers, stack.layout))
     if grids.shape != stack.cells.shape:
         raise ParseError(
             "{} answers of {} cells do not pair with {} puzzles of {} cells".format(
                 *grids.shape, *stack.cells.shape
             )
         )
-    is_packed = stack.layout == CLASSIC
-    verdicts = np.frombuffer(
-        check_grids(grids, stack.cells) if is_packed else bytearray(len(grids)), np.bool_
-    )
-    for number in stack.special if is_packed else range(len(grids)):
+    check = checker_for(stack.layout)
+    verdicts = np.frombuffer(check(grids, stack.cells) if check else bytearray(len(grids)), np.bool_)
+    for number in stack.special if check else range(len(grids)):
         verdicts[number] = checked.fault(grids[number].tolist(), stack.board(number)) is None
     return verdicts

@@ -35,6 +35,8 @@ def solve(
     """
     deadline = None if timeout is None else Deadline(timeout)
     solver = choose_backend(backend)
+    if isinstance(puzzle, Board):
+        return checked.solution(solver, puzzle, deadline or Deadline(), unique=unique)  # type: ignore[return-value]
     answer: Puzzle | None = _solved_as_text(puzzle, solver, unique, deadline)
     if answer is None:
         board, in_same_form = formats.parse_with_form(puzzle)

@@ -32,7 +32,16 @@ def prefer(search: object, masks: Sequence[int], /) -> None:
 def advance(search: object, wanted: int, work: int, keep: bool, /) -> tuple[int, bytes, bool, int, int]:
     """Search on. Gives the solutions, their grids if `keep`, whether that is all, guesses and conflicts."""
 
+def solve_one(search: object, puzzle: bytes, limit: int, work: int, /) -> bytes | None:
+    """The solution, if a search for `limit` of them ends within `work` and finds one. It keeps the GIL."""
+
 def solve_run(
     search: object, puzzles: _Buffer, answers: _Buffer, counts: _Buffer, limit: int, work: int, /
 ) -> int:
     """Solve puzzles until `work` is spent, and say how many. One that alone needs more gets the count -1."""
+
+def checker(digit_count: int, cell_count: int, houses: _Buffer, /) -> object:
+    """A judge of grids. `houses` has 16-bit numbers: for each house its length, then its cells."""
+
+def check(checker: object, answers: _Buffer, puzzles: _Buffer, /) -> bytearray:
+    """One byte a pair: 1 if the answer is full, keeps the givens and repeats no digit in a house."""

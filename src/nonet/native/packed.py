@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from nonet import validator
@@ -58,18 +58,6 @@ def check_grids(answers: Any, puzzles: Any) -> bytearray:
     verdicts = bytearray(memoryview(puzzles).nbytes // 81)
     kernel.extension.check(0, answers, puzzles, verdicts)
     return verdicts
-
-
-def passes_check(answer: Sequence[int], puzzle: Board) -> bool:
-    """Whether the kernel's quick checker finds a 9x9's givens kept and its rows, columns and boxes right.
-
-    False leaves the verdict to the validator.
-    """
-    if kernel.WHY_MISSING or type(answer) is not bytes or len(answer) != 81:
-        return False
-    if puzzle.expanded.layout.base != CLASSIC:
-        return False
-    return check_grids(answer, bytes(puzzle.cells)) == b"\1"
 
 
 def free_of_clashes(cells: bytes) -> bytes:

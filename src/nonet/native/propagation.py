@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import lru_cache
+from array import array
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from nonet.errors import BackendError
@@ -35,6 +36,9 @@ MOST_DIGITS = 64
 MOST_CELLS = 8192
 WORK_A_SLICE = 4_000_000
 """A few milliseconds, after which Python can look at the clock and at Ctrl-C."""
+_MOST_DIGITS_AT_ONCE = 16
+_WORK_AT_ONCE = 100_000
+"""Enough for an easy 16x16, and little to lose on a hard one."""
 
 _KINDS = (
     Restriction,
@@ -68,6 +72,23 @@ class Slice(NamedTuple):
 def check_available() -> None:
     if WHY_MISSING:
         raise BackendError(f"backend 'propagate' is not available: {WHY_MISSING}")
+
+
+def takes(layout: Layout) -> bool:
+    return layout.digit_count <= MOST_DIGITS and len(layout.positions) <= MOST_CELLS
+
+
+def solve_at_once(layout: Layout, givens: Sequence[int], unique: bool) -> bytes | None:
+    """A solution of a board without rules, if a moment's search finds it and, with `unique`, no other."""
+    if layout.digit_count > _MOST_DIGITS_AT_ONCE or len(givens) > MOST_CELLS:
+        return None
+    # Threads can share the one search, as it keeps the GIL.
+    return extension.solve_one(_without_rules(layout), bytes(givens), 1 + unique, _WORK_AT_ONCE)
+
+
+def checker(layout: Layout) -> Callable[[Any, Any], bytearray]:
+    houses = array("H", [number for house in layout.house_indices for number in (len(house), *house)])
+    return partial(extension.check, extension.checker(layout.digit_count, len(layout.positions), houses))
 
 
 class Engine:

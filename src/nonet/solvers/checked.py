@@ -8,7 +8,7 @@ from nonet import validator
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import BackendError, MultipleSolutions, TimeLimit, Unsolvable, WrongAnswer
-from nonet.native.packed import passes_check
+from nonet.native.checking import passes_check
 from nonet.solvers.protocol import Backend, Stats, counted
 
 _CLASHES_NAMED = 3
@@ -55,9 +55,9 @@ def verified(
 
 
 def _judged(cells: Sequence[int], board: Board) -> Board | str:
-    if passes_check(cells, board):
+    if board.expanded is board and passes_check(cells, board):
         solved = board.with_cells(cells)
-        if next(validator.clashes_with_rules(solved), None) is None:
+        if not (board.rules or board.candidates) or not any(validator.clashes_with_rules(solved)):
             return solved
     return validator.judged(cells, board)
 
@@ -74,6 +74,11 @@ def count(backend: Backend, board: Board, limit: int, deadline: Deadline, stats:
 
 def solution(backend: Backend, board: Board, deadline: Deadline, *, unique: bool = False) -> Board:
     """One solution, or the error that says why not."""
+    if (cells := backend.search_at_once(board, unique)) and isinstance(
+        solved := _judged(cells, board), Board
+    ):
+        deadline.check()
+        return solved
     found = list(solutions(backend, board, 2 if unique else 1, deadline))
     if not found:
         raise unsolvable(board)

@@ -151,6 +151,13 @@ class Backend(ABC):
         solver = self.batch_solver(CLASSIC)
         return solver.solve_line(line, unique, deadline) if solver else None
 
+    def search_at_once(self, board: Board, unique: bool) -> Sequence[int] | None:
+        """A solution that takes microseconds to find, and with `unique` to prove the only one.
+
+        None leaves the board to `search`, whose setting up costs more than such a search.
+        """
+        return None
+
     def open_prober(self, board: Board, deadline: Deadline, *, keep_givens: bool) -> Prober:
         """What answers many related questions about one board. The caller closes it.
 

@@ -1,22 +1,31 @@
 // The Python face of the engine, documented in _engine.pyi. Searches run without the GIL.
-#include "reader.h"
+#include "reader.h"  // First, as Python.h must be.
+
+#include "check.h"
 #include "search.h"
 
 namespace nonet::engine {
 namespace {
 
+template <class Held>
 constexpr char kCapsule[] = "nonet.engine.Search";
+template <>
+constexpr char kCapsule<Checker>[] = "nonet.engine.Checker";
 
-AnySearch& search_in(PyObject* capsule) {
-    void* search = PyCapsule_GetPointer(capsule, kCapsule);
-    return search ? *static_cast<AnySearch*>(search) : throw PythonError();
+template <class Held>
+Held& held_in(PyObject* capsule) {
+    void* held = PyCapsule_GetPointer(capsule, kCapsule<Held>);
+    return held ? *static_cast<Held*>(held) : throw PythonError();
 }
 
-PyObject* capsule_of(std::unique_ptr<AnySearch> search) {
-    PyObject* capsule = PyCapsule_New(search.get(), kCapsule, [](PyObject* owner) { delete &search_in(owner); });
-    if (capsule) search.release();
+template <class Held>
+PyObject* capsule_of(std::unique_ptr<Held> held) {
+    PyObject* capsule = PyCapsule_New(held.get(), kCapsule<Held>, [](PyObject* owner) { delete &held_in<Held>(owner); });
+    if (capsule) held.release();
     return capsule;
 }
+
+AnySearch& search_in(PyObject* capsule) { return held_in<AnySearch>(capsule); }
 
 PyObject* build(PyObject* args) {
     Model model;
@@ -80,6 +89,32 @@ PyObject* advance(PyObject* args) {
     return Py_BuildValue("Ly#OLL", found, bytes, Py_ssize_t(grids.size()), pause == Pause::kExhausted ? Py_True : Py_False, guesses, conflicts);
 }
 
+// Writes the first solution, and counts up to `limit` of them. -1 if that takes more than `work`.
+std::int64_t solve(AnySearch& search, const std::uint8_t* puzzle, std::uint8_t* answer, std::int64_t limit, int work) {
+    search.start(puzzle);
+    const std::int64_t work_limit = search.counters.work + work;
+    std::int64_t count = 0;
+    Pause pause = Pause::kExhausted;
+    while (count < limit && (pause = search.run(work_limit)) == Pause::kSolution) {
+        if (!count++) search.write_solution(answer);
+    }
+    return pause == Pause::kOutOfWork ? -1 : count;
+}
+
+// Too short a search to give up the GIL for.
+PyObject* solve_one(PyObject* args) {
+    PyObject* capsule;
+    Buffer puzzle;
+    int limit, work;
+    if (!PyArg_ParseTuple(args, "Oy*ii", &capsule, &puzzle, &limit, &work)) return nullptr;
+    AnySearch& search = search_in(capsule);
+    require(puzzle.size() == std::size_t(search.cell_count()), "expected a given or 0 for each cell");
+    std::uint8_t answer[kMostCells];
+    search.forget();
+    if (solve(search, puzzle.bytes(), answer, limit, work) != 1) Py_RETURN_NONE;
+    return PyBytes_FromStringAndSize(reinterpret_cast<const char*>(answer), search.cell_count());
+}
+
 PyObject* solve_run(PyObject* args) {
     PyObject* capsule;
     Buffer puzzles, answers, counts;
@@ -94,18 +129,32 @@ PyObject* solve_run(PyObject* args) {
         WithoutGil gil;
         for (const std::int64_t stop = search.counters.work + work; done < size && search.counters.work < stop; ++done) {
             search.forget();
-            search.start(puzzles.bytes() + done * cells);
-            const std::int64_t work_limit = search.counters.work + work;
-            std::int64_t count = 0;
-            Pause pause = Pause::kExhausted;
-            while (count < limit && (pause = search.run(work_limit)) == Pause::kSolution) {
-                if (!count++) search.write_solution(answers.bytes() + done * cells);
-            }
-            if (pause == Pause::kOutOfWork) count = -1;
+            const std::int64_t count = solve(search, puzzles.bytes() + done * cells, answers.bytes() + done * cells, limit, work);
             std::memcpy(counts.bytes() + done * sizeof count, &count, sizeof count);
         }
     }
     return PyLong_FromSize_t(done);
+}
+
+PyObject* checker(PyObject* args) {
+    int digit_count, cell_count;
+    Buffer houses;
+    if (!PyArg_ParseTuple(args, "iiy*", &digit_count, &cell_count, &houses)) return nullptr;
+    return capsule_of(std::make_unique<Checker>(digit_count, std::max(cell_count, 0), houses.bytes(), houses.size()));
+}
+
+PyObject* check_answers(PyObject* args) {
+    PyObject* capsule;
+    Buffer answers, puzzles;
+    if (!PyArg_ParseTuple(args, "Oy*y*", &capsule, &answers, &puzzles)) return nullptr;
+    const Checker& judge = held_in<Checker>(capsule);
+    const std::size_t cells = judge.cell_count(), size = answers.size() / cells;
+    require(answers.size() == size * cells && puzzles.size() == size * cells, "sizes differ");
+    PyObject* verdicts = PyByteArray_FromStringAndSize(nullptr, Py_ssize_t(size));
+    if (!verdicts) return nullptr;
+    char* const verdict = PyByteArray_AsString(verdicts);
+    for (std::size_t at = 0; at < size; ++at) verdict[at] = judge.accepts(answers.bytes() + at * cells, puzzles.bytes() + at * cells);
+    return verdicts;
 }
 
 PyMethodDef methods[] = {
@@ -114,7 +163,10 @@ PyMethodDef methods[] = {
     method<start>("start"),
     method<prefer>("prefer"),
     method<advance>("advance"),
+    method<solve_one>("solve_one"),
     method<solve_run>("solve_run"),
+    method<checker>("checker"),
+    method<check_answers>("check"),
     {},
 };
 

@@ -69,7 +69,7 @@ class Search final : public AnySearch {
         must_backtrack_ = false;
     }
 
-    void forget() override { std::fill(activity_.begin(), activity_.end(), 1), increment_ = 1; }
+    void forget() override { std::fill(activity_.begin(), activity_.end(), 1), increment_ = 1, last_cell_ = -1; }
 
     void keep(int cell, Word digits) override {
         require(cell >= 0 && cell < cell_count() && guesses_.empty(), "expected a cell of a search that has not begun");

@@ -106,6 +106,10 @@ class AutoBackend(Backend):
 
         return _first(limit, handover.solutions(engine, successor, board, limit, deadline, stats))
 
+    def search_at_once(self, board: Board, unique: bool) -> Sequence[int] | None:
+        engine = None if self._native_for(board) else self._engine
+        return engine.search_at_once(board, unique) if engine else None
+
     def count(self, board: Board, limit: int, deadline: Deadline, stats: Stats) -> int | None:
         if native := self._native_for(board):
             return _native_count(native, board, limit, deadline, stats)
@@ -121,7 +125,7 @@ class AutoBackend(Backend):
             return None
 
     def _native_for(self, board: Board) -> NativeBackend | None:
-        return self._native if not board.rules and board.box == (3, 3) and board.layout.is_square else None
+        return self._native if board.box == (3, 3) and not board.rules and board.layout.is_square else None
 
     def _engine_for(self, board: Board) -> PropagateBackend | None:
         return self._engine if self._engine and not self._engine.capabilities.refusal(board) else None

@@ -9,7 +9,7 @@ from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.layout import Layout
 from nonet.model import Model
-from nonet.native.propagation import MOST_CELLS, MOST_DIGITS, Engine, check_available
+from nonet.native.propagation import MOST_CELLS, MOST_DIGITS, Engine, check_available, solve_at_once, takes
 from nonet.solvers.probing import Prober
 from nonet.solvers.propagate.slices import slices
 from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, BatchSolver, Capabilities, Stats, counted
@@ -40,6 +40,9 @@ class PropagateBackend(Backend):
             for start in range(0, len(grids), cells):
                 yield grids[start : start + cells]
 
+    def search_at_once(self, board: Board, unique: bool) -> bytes | None:
+        return None if board.rules or board.candidates else solve_at_once(board.layout, board.cells, unique)
+
     def count(
         self, board: Board, limit: int, deadline: Deadline, stats: Stats, patience: int | None = None
     ) -> int:
@@ -48,7 +51,7 @@ class PropagateBackend(Backend):
 
     def batch_solver(self, layout: Layout, finisher: Backend | None = None) -> BatchSolver | None:
         """`finisher` gets the puzzles that take long."""
-        if layout.digit_count > MOST_DIGITS or len(layout.positions) > MOST_CELLS:
+        if not takes(layout):
             return None
         from nonet.solvers.propagate.batches import EngineBatches
 

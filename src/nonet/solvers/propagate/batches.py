@@ -10,11 +10,11 @@ from nonet.deadline import Deadline
 from nonet.errors import WrongAnswer
 from nonet.layout import Layout
 from nonet.limits import thread_count
+from nonet.native.checking import checker_for
 from nonet.native.propagation import Engine
 from nonet.solvers.batch import first_and_count
 from nonet.solvers.protocol import Backend
 from nonet.solvers.threads import for_each
-from nonet.validator import are_solutions
 
 _CELLS_A_TASK = 1 << 15
 _TASKS_A_THREAD = 8
@@ -37,7 +37,8 @@ class EngineBatches:
             return
         given, found = (np.frombuffer(grids, np.uint8).reshape(-1, cells) for grids in (puzzles, answers))
         totals = np.frombuffer(counts, np.int64)
-        length = max(1, min(_CELLS_A_TASK // cells, len(totals) // (threads * _TASKS_A_THREAD)))
+        tasks = 1 if threads == 1 else threads * _TASKS_A_THREAD
+        length, check = max(1, min(_CELLS_A_TASK // cells, len(totals) // tasks)), checker_for(layout)
 
         def solve(first: int, deadline: Deadline) -> None:
             engine, start, stop = Engine(layout), first, min(first + length, len(totals))
@@ -46,7 +47,7 @@ class EngineBatches:
                 rest = slice(start, stop)
                 start += engine.solve_run(given[rest], found[rest], totals[rest], min(limit, 2**63 - 1))
             solved = first + np.flatnonzero(totals[first:stop] > 0)
-            if not are_solutions(found[solved], given[solved], layout).all():
+            if not check or not all(check(found[solved], given[solved])):
                 raise WrongAnswer("backend 'propagate' gave a wrong answer, which the check caught")
             for number in first + np.flatnonzero(totals[first:stop] < 0):
                 board = Board(given[number].tobytes(), layout=layout)
