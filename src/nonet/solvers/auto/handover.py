@@ -16,6 +16,8 @@ __all__ = ["HandingProber", "ModelRefused", "patience_for", "solutions"]
 
 _SLICES_WITH_RULES = 40
 """About what SAT needs for a variant that is hard for the engine. See docs/engine.md."""
+_SLICES_WITH_UNKNOWN_REGIONS = 2500
+"""Connectedness makes a weak formula, and the engine is usually several times quicker than SAT."""
 _SLICES_WITHOUT_RULES = 20
 _LARGEST_FOR_THE_ENGINE = 16
 """Above this side a classic board either falls at once, or not at all."""
@@ -23,9 +25,20 @@ _LARGEST_FOR_THE_ENGINE = 16
 
 def patience_for(board: Board) -> int:
     """How many slices the engine may search in vain."""
+    if board.expanded is not board and _has_unknown_regions(board.expanded):
+        return _SLICES_WITH_UNKNOWN_REGIONS
     if board.rules or not board.layout.is_square:
         return _SLICES_WITH_RULES
     return _SLICES_WITHOUT_RULES if board.size <= _LARGEST_FOR_THE_ENGINE else 1
+
+
+def _has_unknown_regions(board: Board) -> bool:
+    from nonet.rules.primitives import Partition
+
+    with_labels = (rule for rule in board.rules if any(rule.extra_cells(board.layout.grid)))
+    return any(
+        isinstance(primitive, Partition) for rule in with_labels for primitive in rule.primitives(board)
+    )
 
 
 def solutions(
