@@ -96,6 +96,32 @@ def test_answers_are_found_by_name(nonet):
     assert nonet("check", "xy.npz", "--answer-column", "z").is_one_complaint(2, "'z'", "'y', 'x'")
 
 
+BANDS = np.repeat(np.arange(9), 9)
+
+
+@pytest.mark.parametrize("save", [np.savez, write_parquet])
+def test_other_columns_count_as_in_any_data_set(save):
+    def found(**columns):
+        save("a.npz", puzzle=LINES, **columns)
+        return list(formats.records("a.npz", blocks=True))
+
+    before, variant, after = found(type=["classic", "", "windoku", "", "classic"])
+    assert (len(before.cells), len(variant.board.rules), len(after.cells)) == (162, 1, 162)
+    assert [record.board.box for record in found(anything=[BANDS.tolist()] * 5)] == [(1, 9)] * 5
+    assert "'jigsaw'" in found(source=["a", "a", "a", "a", "jigsaw"])[1].warnings[0]
+    assert "its cages" in str(found(variant=["killer"] * 5)[0].error)
+    (block,) = found(source=["forum"] * 5, mask=(CELLS > 0).tolist(), clues=range(5), other=SOLVED.tolist())
+    assert block.cells == CELLS.tobytes()
+
+
+@pytest.mark.parametrize("count", [1, 2, 9])
+def test_one_array_may_speak_for_all_rows(count):
+    np.savez("a.npz", puzzle=np.tile(CELLS[0], (count, 1)), regions=BANDS.reshape(9, 9), variant="x")
+    assert [(board.box, len(board.rules)) for board in read("a.npz")] == [((1, 9), 3)] * count
+    np.savez("a.npz", puzzle=np.zeros((count, 36)), box=[3, 2])
+    assert [board.box for board in read("a.npz")] == [(3, 2)] * count
+
+
 class Trap:
     def __reduce__(self):
         return open, ("unpickled", "w")
@@ -107,6 +133,8 @@ def test_nothing_is_unpickled(nonet):
     assert nonet("solve", "a.npy").is_one_complaint(2, "pickled")
     assert nonet("dedupe", "a.npz", "-o", "b.npz").is_one_complaint(2, "'notes'", "pickled")
     assert nonet("convert", "a.npz").lines == LINES
+    np.savez("a.npz", puzzle=CELLS, cages=np.array([Trap()] * 5))
+    assert nonet("solve", "a.npz").is_one_complaint(2, "'cages'", "pickled")
     assert not Path("unpickled").exists()
     pickle.loads(pickle.dumps(Trap())).close()
     assert Path("unpickled").exists()

@@ -79,9 +79,51 @@ def test_a_header_with_its_columns_first_is_told_by_the_givens():
     assert board.box == (2, 3) and "2 rows of 3" in warning
 
 
-def test_boxes_in_a_title_are_reported():
-    ((_, warning),) = read(text(["Sudoku with 3x2 boxes", *rows(SIX, side=6)]))
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(
+            text([line, *rows(SIX, side=6)])
+            for line in ("With 3x2 boxes", "# 3x2", "Boxes: 3 rows, 2 columns")
+        ),
+        f"3,2,{SIX}",
+        as_lines({"puzzle": SIX, "m": 3, "n": 2}),
+        as_table({"puzzle": SIX, "dimensions": [3, 2]}),
+    ],
+)
+def test_other_words_about_boxes_are_reported(content):
+    ((_, warning),) = read(content)
     assert "names 3x2" in warning
+    assert read(content, box=(2, 3)) == [(Board.parse(SIX),)]
+
+
+def test_other_numbers_are_no_boxes():
+    assert read(text(["Book 3, puzzle 2", *rows(SIX, side=6)])) == [(Board.parse(SIX),)]
+
+
+@pytest.mark.parametrize(
+    "unit",
+    [
+        lambda words: text([words, *rows(), ""]),
+        lambda words: text([f"# {words}", "by someone", *rows(), ""]),
+        lambda words: text([f"# {words}", P]),
+        lambda words: f"{P} # {words}\n",
+        lambda words: f"{words},{P},{S}\n",
+        lambda words: as_lines({"puzzle": P, "source": words}),
+    ],
+)
+def test_a_mention_of_a_variant_is_reported_for_its_own_puzzle(unit):
+    found = read("".join(map(unit, ["Sudoku-A"] * 12 + ["Sudoku-X", "Sudoku-A"])))
+    assert [len(warnings) for _, *warnings in found] == [0] * 12 + [1, 0]
+    assert "mention of 'sudoku-x'" in found[12][1]
+
+
+def test_a_mention_of_a_variant_that_was_read_is_harmless():
+    assert read(text(["Jigsaw Sudoku", *rows(JIGSAW, side=4), *rows(MAP, side=4)])) == [(WITH_REGIONS,)]
+
+
+def test_a_table_is_not_taken_for_its_first_column():
+    assert read(as_table({"url": "https://example.org/7", "puzzle": P})) == [(Board.parse(P),)]
 
 
 @both_kinds
@@ -91,7 +133,9 @@ def test_boxes_in_a_title_are_reported():
         {"box": "3x2"},
         {"boxSize": [3, 2]},
         {"block_rows": 3, "block_cols": 2},
-        {"box_width": 2},
+        {"box_width": 2.0},
+        {"rows_per_box": 3},
+        {"subgrid": "3x2"},
         {"regions": "112233" * 3 + "445566" * 3},
     ],
 )
@@ -107,6 +151,9 @@ def test_fields_give_the_boxes(write, fields):
         {"Type": "X-Sudoku"},
         {"variants": ["classic", "Sudoku X"]},
         {"is_diagonal": True},
+        {"isDiagonalSudoku": "yes"},
+        {"options": ["diagonal"]},
+        {"variant": {"name": "x"}},
         {"rules": "diagonal"},
         {"constraints": {"diagonal": True, "antiKnight": False}},
         {
@@ -139,6 +186,8 @@ def test_a_variant_among_many_classics_is_not_missed(write):
         [int(label) - 1 for label in MAP],
         [list(map(int, row)) for row in rows(MAP, side=4)],
         rows(MAP, side=4),
+        [float(label) for label in MAP],
+        {f"r{at // 4 + 1}c{at % 4 + 1}": MAP[at] for at in reversed(range(16))},
         REGIONS,
         [[f"r{row + 1}c{column + 1}" for row, column in cells] for cells in REGIONS],
     ],
@@ -183,6 +232,7 @@ def test_cages(write, fields):
         ({"cages": [{"cells": [0, 1], "target": 8, "op": "*"}]}, "'cages'"),
         ({"thermometers": [[0, 1, 2]]}, "'thermometers'"),
         ({"diagonal": "main"}, "'diagonal'"),
+        ({"no_boxes": True}, "'no_boxes'"),
         ({"box": "2x3"}, "do not tile"),
     ],
     ids=str,
@@ -199,6 +249,15 @@ def test_what_cannot_be_applied_is_refused_by_name(write, fields, words):
         {"variant": "moon"},
         {"type": "arrow sudoku"},
         {"num_cages": 27},
+        {"task": "killer_sudoku"},
+        {"name": "Windoku 12"},
+        {"prompt": "Solve this. Both diagonals hold each digit once. " * 3},
+        {"jaulas": [[8, [0, 1]]]},
+        {"kaefige": [{"zellen": [[0, 0], [0, 1]], "summe": 8}]},
+        {"extras": [{"type": "thermo", "cells": [2, 3]}]},
+        {"lines": [[[0, 2], [0, 3]]]},
+        {"groups": [[2, 3], [5, 6]]},
+        {"excluded": [[0, 2, 4]]},
         {"regions": True},
         {"rules": "Digits on a line increase."},
         {"eliminations": ["r1c3-4"]},
@@ -221,7 +280,10 @@ def test_ordinary_data_sets_stay_quiet(write):
         "givens": 30,
         "difficulty": "killer",
         "type": "easy",
-        "tags": ["x-wing"],
+        "tags": ["x-wing", "diagonal symmetry"],
+        "note": "a complex sudoku, or a sudoku x-wing drill",
+        "steps": [{"cells": [[0, 2], [0, 3]], "value": 4}],
+        "category": "king",
         "symmetry": "diagonal",
         "region": "Europe",
         "timezone": "UTC",
@@ -283,6 +345,12 @@ def test_a_region_map_beside_a_grid(content):
     assert read(f"{content}\n{content}") == [(WITH_REGIONS,)] * 2
 
 
+def test_a_map_under_a_puzzle_and_its_solution():
+    solved = "1" + "3" * 11 + "2333"
+    found = read(text([*rows(JIGSAW, side=4), "", *rows(solved, side=4), "", *rows(MAP, side=4)]))
+    assert [board.rules for (board,) in found] == [WITH_REGIONS.rules] * 2
+
+
 def test_a_map_under_one_of_many_grids():
     bands = "".join(str(row) * 9 for row in range(1, 10))
     found = read(text(row for grid in [*[P, Q] * 10, bands, P] for row in [*rows(grid), ""]))
@@ -321,7 +389,15 @@ def test_a_map_of_extra_regions_is_no_second_puzzle():
 
 @pytest.mark.parametrize(
     "content",
-    [f"{P} variant=x", f"{P} # Variant: diagonal", text(["puzzle sudoku", "options diagonals", *rows()])],
+    [
+        f"{P} variant=x",
+        f"{P} # Variant: diagonal",
+        text(["puzzle sudoku", "options diagonals", *rows()]),
+        f"{P} diagonal=1",
+        text(["# diagonal: true", P]),
+        f"solve({nested()}, variant='x')",
+        text([f"puzzle: {P}", "variants:", "  - diagonal"]),
+    ],
 )
 def test_a_variant_named_in_plain_text(content):
     assert read(content) == [(DIAGONAL,)]
@@ -366,6 +442,9 @@ PLAYED = changed(P, 1, 3, "4")
         as_lines({"puzzle": P, "current": PLAYED}),
         as_lines({"board": nested(PLAYED), "initial": nested()}),
         as_lines({"grid": PLAYED, "fixed": [cell != "." for cell in P]}),
+        as_lines({"grid": PLAYED, "locked": [int(cell != ".") for cell in P]}),
+        as_lines({"grid": PLAYED, "editable": [cell == "." for cell in P]}),
+        as_lines({"board": PLAYED, "clues": P}),
         text([*rows(), "Progress:", *rows(PLAYED)]),
     ],
 )
@@ -382,7 +461,7 @@ def test_a_samurai_is_no_21x21(blank, hole):
     assert read(text(canvas), box=(3, 7))[0][0].size == 21
 
 
-@pytest.mark.parametrize("mark", ["#N/A", "#REF!", "#DIV/0!"])
+@pytest.mark.parametrize("mark", ["#N/A", "#REF!", "#DIV/0!", "#WERT!", "#¡VALOR!"])
 def test_a_spreadsheets_error_is_named(mark):
     for between in (",", "\t", " ", ";"):
         for at in (0, 40, 80):
@@ -399,13 +478,22 @@ def test_a_spreadsheets_error_is_named(mark):
         assert len(found) == 2 and any(mark in item for item in found if isinstance(item, str))
 
 
-def workbook(table):
+def workbook(table, **more_sheets):
     openpyxl = pytest.importorskip("openpyxl")
     book = openpyxl.Workbook()
-    for row in table:
-        book.active.append(row)
+    for sheet, content in [
+        (book.active, table),
+        *((book.create_sheet(name), more_sheets[name]) for name in more_sheets),
+    ]:
+        for row in content:
+            sheet.append(row)
     book.save(file := io.BytesIO())
     return io.BytesIO(file.getvalue())
+
+
+def test_a_sheet_of_regions_belongs_to_the_sheet_before_it():
+    (record,) = records(workbook([*map(list, rows(JIGSAW, side=4))], Regions=[*map(list, rows(MAP, side=4))]))
+    assert record.board == WITH_REGIONS
 
 
 def test_formulas_without_values_are_named():

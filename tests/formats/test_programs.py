@@ -38,6 +38,15 @@ SOURCES = {
     "perl": f"my @grid = (\n{listed('  [{}]')}\n);",
     "ruby": f"@board = [{listed('[{}]', blank='nil')}].freeze",
     "fortran": f"grid = reshape((/ {listed('{}', ', &' + chr(10))} /), (/ 9, 9 /))",
+    "dart": f"final grid = <List<int>>[\n{listed('  <int>[{}]')}];",
+    "zig": "const grid = [9][9]u8{\n" + listed("  .{{ {} }}") + ",\n};",
+    "racket": f"(define grid (list {listed('(list {})', chr(10), comma=' ')}))",
+    "basic": listed("100 DATA {}", "\n", comma=","),
+    "latex": text([r"\begin{sudoku}", listed("|{}|.", "\n", " ", "|"), r"\end{sudoku}"]),
+    "javascript": f"const grid = {nested()};\nmodule.exports = {{grid}};",
+    "toml": f'[[puzzles]]\ngrid = "{P}"\n',
+    "yaml anchor": text(["grid: &easy", *(f"  - {row}" for row in rows())]),
+    "yaml with a list": text([f"puzzle: {P}", "tags:", "  - easy"]),
     "essence": f"letting clues be [\n{listed('[{}]')}\n]",
     "call": f"print(solve({nested()}))",
     "numpy": f"grid = np.array([{listed('{}')}]).reshape(9, 9)",
@@ -84,6 +93,7 @@ LINES = {
     "puzz.link": f"https://puzz.link/p?sudoku/9/9/{runs(P, 'g')}",
     "pzv": f"pzv.jp/p.html?sudoku_edit/9/9/{runs(P, 'g')}",
     "sudokuwiki": f"https://www.sudokuwiki.org/sudoku.htm?bd={P.replace('.', '0')}",
+    "escaped link": f"https://sudokuexchange.com/play/?s={P.replace('.', '%2E')}",
     "sudoku exchange": f"https://sudokuexchange.com/play/?s={P.replace('.', '0')}&d=2",
     "sudoku-bench": json.dumps(
         {

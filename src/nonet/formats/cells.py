@@ -14,8 +14,11 @@ from nonet.formats.results import Record, quoted
 from nonet.layout import MAX_SIZE, Box, Layout, cell_name
 from nonet.native.packed import DIGITS
 
-SHEET_ERROR = r"#(?:N/A|NV\b|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|ERROR|FORMULA)!|NAME\?)"
-"""What a spreadsheet shows for a formula without a value. It starts as a comment does."""
+SHEET_ERROR = (
+    r"#(?:N/A|N/?[VDB]\b|¿?(?:NAME|NOME?|NOMBRE|NAAM)\?|¡?(?:REF|RIF|BEZUG|VERW|VALUE|VALEUR|VALORE?|WERT|WAARDE"
+    r"|DIV/0|NUM|NOMBRE|ZAHL|NULL|SPILL|CALC|ERROR|FORMULA)!)"
+)
+"""What a spreadsheet shows for a formula without a value, in several languages. It starts like a comment."""
 NO_STORED_VALUE = "#FORMULA!"
 """Stands in for a formula that a workbook holds without its result."""
 

@@ -15,6 +15,7 @@ from nonet.formats.listings.one_line import is_comment
 from nonet.formats.results import Failure, Gap, Place, quoted
 
 _SECTION = r"\s*\[(/?[A-Za-z]{3,20})\]\s*"
+_MARKUP = r"(?i)sep=.|```\w*|\[\[[a-z]{3,20}\]\]"  # Excel's delimiter, Markdown's fence, TOML's table.
 _TAGS = ("puzzle", "code", "pre", "quote")
 _PROGRESS_SECTIONS = ("state", "pencilmarks", "colours", "colors")
 # Between the lines of a list: `Puzzle 2`, `Hard:`, `Number of Guesses: 0`, and MiniZinc's `n = 9;`.
@@ -69,7 +70,9 @@ class OtherLines:
             return True
         if is_comment(text) and self._lines.is_cut(line):
             raise self._lines.too_long()
-        return is_comment(text) or re.fullmatch(r"(?i)sep=.|```\w*", text) is not None
+        if is_comment(text):
+            self._context.surroundings.add_remark(text)
+        return is_comment(text) or re.fullmatch(_MARKUP, text) is not None
 
     def failure(self, line: Line) -> Failure | None:
         """Drawing is passed over, and words are a title. In a list, words stand where a puzzle should."""
@@ -82,6 +85,7 @@ class OtherLines:
         if self._may_be_title(text):
             if re.fullmatch(_NUMBERS, text):
                 context.surroundings.add_header(line.number, [*map(int, re.findall("[0-9]+", text))])
+            context.surroundings.add_remark(text)
             context.title = text if any(map(str.isalpha, text)) else context.title
             self._first_title = self._first_title or line
             return None

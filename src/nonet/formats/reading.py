@@ -231,13 +231,13 @@ def _in_lines(lines: Lines, options: Options, blocks: bool, titles: bool) -> Ent
 
 
 def _vetted(record: Record, options: Options) -> Record:
-    """The record with any doubt about boxes that nobody has stated."""
+    """The record, checked against the layout asked for, and with a warning if other boxes fit better."""
     check_layout(record.board, options)
-    if options.box or options.as_answers or record.board.size == 9:
+    if record.board.size == 9:
         return record
     from nonet.formats.extras.boxes import with_box_advice
 
-    return with_box_advice(record)
+    return with_box_advice(record, options)
 
 
 def _one_line(solution: Board, alphabet: str | None) -> str:

@@ -46,9 +46,9 @@ class Stream:
         beside = () if options.as_answers else (extras.read_map, extras.read_cell_lines)
         readers: list[Reader] = [
             self._literals,
+            self._tables,
             partial(read_program, context),
             self._variant,
-            self._tables,
             *(partial(read, context) for read in beside),
             self._lists,
             self._literals.in_source,

@@ -14,6 +14,8 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from nonet.formats.arrays.table import ROWS_AT_ONCE, Rows, blaming_damage
+from nonet.formats.extras.maps import is_map, labels_in
+from nonet.formats.extras.names import Role, role_of
 from nonet.formats.files.lines import InputError
 from nonet.formats.limits import MAX_RECORD
 from nonet.formats.results import quoted
@@ -32,22 +34,32 @@ class NumpyTable:
             )
             streams = [(member[:-4], stream) for member, stream in members if member.endswith(".npy")]
             self._arrays = {key: _Array(stream, key, name) for key, stream in streams or [("", file)]}
-            box = self._arrays.get("box")
-            self.box = (
-                tuple(box.whole().tolist()) if box and box.shape == (2,) and box.dtype.kind in "iu" else None
-            )
         self.names = list(self._arrays)
 
     def may_hold_grids(self, name: str) -> bool:
         array = self._arrays[name]
         return array.dtype.kind in "OSU" or prod(array.shape[1:]) >= 16 or array.shape == (9, 9)
 
-    def parts(self, names: Sequence[str]) -> Iterator[Sequence[Rows]]:
-        arrays = [self._arrays[name] for name in names]
+    def beside(self, puzzle: str, names: Sequence[str]) -> tuple[list[str], dict[str, Any]]:
+        first = self._arrays[puzzle]
+        rows = None if first.is_one_grid() else first.shape[:1]
+        columns, constants = [], {}
+        for name in names:
+            array = self._arrays[name]
+            if array.dtype.hasobject and not role_of(name):
+                continue
+            if array.shape[:1] == rows and not self._is_box(name) and not array.is_one_map():
+                columns.append(name)
+            elif role_of(name) or prod(array.shape) <= MAX_SIZE**2:
+                constants[name] = array.whole().tolist()
+        return columns, constants
+
+    def parts(self, grids: Sequence[str], others: Sequence[str]) -> Iterator[Sequence[Rows]]:
+        arrays = [self._arrays[name] for name in (*grids, *others)]
         if arrays[0].is_one_grid():
             yield [[array.whole().tolist()] for array in arrays]
             return
-        for array in arrays:
+        for array in arrays[: len(grids)]:
             array.check_grids(arrays[0])
         step = min(array.rows_at_once for array in arrays)
         for parts in zip(*(array.parts(step) for array in arrays), strict=True):
@@ -62,9 +74,13 @@ class NumpyTable:
         with new_archive(target, is_packed=is_packed) as archive:
             for key, array in self._arrays.items():
                 with archive.open(f"{key}.npy", "w", force_zip64=True) as member:
-                    # Two rows are not to be confused with the two sides of a box.
-                    array.copy(None if key == "box" and self.box else keep, member)
+                    array.copy(None if self._is_box(key) or array.is_one_map() else keep, member)
         return None
+
+    def _is_box(self, name: str) -> bool:
+        """Whether two numbers are the sides of a box, even in a file of two puzzles."""
+        array = self._arrays[name]
+        return role_of(name) is Role.BOX and array.shape == (2,) and array.dtype.kind in "iu"
 
 
 def new_archive(target: IO[bytes], *, is_packed: bool) -> ZipFile:
@@ -106,6 +122,11 @@ class _Array:
         if self.shape != (length, length) or not 0 < length <= MAX_SIZE:
             return False
         return length < 16 or isqrt(length) ** 2 != length or bool((self.whole() > isqrt(length)).any())
+
+    def is_one_map(self) -> bool:
+        """Whether this is one map of regions, even if it has as many rows as there are puzzles."""
+        labels = labels_in(self.whole()) if self.is_one_grid() else None
+        return labels is not None and len(labels) == prod(self.shape) and is_map(labels)
 
     def check_grids(self, first: _Array) -> None:
         """Raise unless there is a grid for each row of `first`."""

@@ -16,8 +16,6 @@ ROWS_A_GROUP = 2**16
 
 
 class ParquetTable:
-    box: tuple[int, int] | None = None
-
     def __init__(self, file: IO[bytes], name: str) -> None:
         try:
             from pyarrow.parquet import ParquetFile
@@ -34,10 +32,13 @@ class ParquetTable:
 
         return not types.is_primitive(self._schema.types[self.names.index(name)])
 
-    def parts(self, names: Sequence[str]) -> Iterator[Sequence[Rows]]:
+    def beside(self, puzzle: str, names: Sequence[str]) -> tuple[list[str], dict[str, Any]]:
+        return list(names), {}
+
+    def parts(self, grids: Sequence[str], others: Sequence[str]) -> Iterator[Sequence[Rows]]:
         with blaming_damage(self._name, "Parquet"):
-            for batch in self._batches(ROWS_AT_ONCE, list(names)):
-                yield [_rows(batch.column(name)) for name in names]
+            for batch in self._batches(ROWS_AT_ONCE, [*grids, *others]):
+                yield [_rows(batch.column(name)) for name in (*grids, *others)]
 
     def copy(self, keep: NDArray[np.bool_], target: IO[bytes]) -> None:
         from pyarrow.parquet import ParquetWriter
@@ -57,6 +58,8 @@ def _rows(column: Any) -> Rows:
     """Lists of 81 numbers, or of nine lists of nine, become an array. All else becomes Python values."""
     from pyarrow import types
 
+    if types.is_string(column.type):
+        return list(column.to_numpy(zero_copy_only=False).tolist())  # Several times faster than `to_pylist`.
     cells, shape = column, [len(column)]
     is_list = types.is_list, types.is_large_list, types.is_fixed_size_list
     while any(test(cells.type) for test in is_list) and not cells.null_count:

@@ -10,9 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nonet.errors import ParseError
+from nonet.formats.arrays.fields import leave_classics_alone, python_value
 from nonet.formats.arrays.table import Rows, Table, open_table
 from nonet.formats.cells import Options
 from nonet.formats.context import ANSWER_NAMES, PUZZLE_NAMES, with_answer
+from nonet.formats.extras.boxes import with_box_advice
+from nonet.formats.extras.fields import with_fields
+from nonet.formats.extras.names import role_of
 from nonet.formats.files.lines import InputError
 from nonet.formats.results import Block, Entry, Failure, Place, Record, one_at_a_time, quoted
 from nonet.formats.stream import read_text
@@ -33,6 +37,24 @@ class _Columns(NamedTuple):
     """The answers' column, where it was asked for or there were others to choose from."""
 
 
+class _Part(NamedTuple):
+    """Some rows of a table."""
+
+    puzzles: Rows
+    answers: Rows | None
+    fields: dict[str, Rows]
+    constants: dict[str, Any]
+    """Fields that hold for every row."""
+
+    def record(self, row: int, options: Options) -> Record:
+        own = {name: column[row] for name, column in self.fields.items()}
+        fields = [(name, python_value(value)) for name, value in (self.constants | own).items()]
+        record = with_fields(_read_value(self.puzzles[row], options), fields, options)
+        return (
+            record if self.answers is None else with_answer(record, partial(_read_value, self.answers[row]))
+        )
+
+
 def read_arrays(
     file: Any, head: bytes, chunks: Iterator[bytes], name: str, options: Options, *, blocks: bool
 ) -> Iterator[Entry]:
@@ -43,15 +65,19 @@ def read_arrays(
 
 def read_table(table: Table, name: str, options: Options, *, blocks: bool) -> Iterator[Entry]:
     puzzle, answer, answer_name = _choose_columns(table, name, options)
-    options = Options(options.box or table.box, alphabet=options.alphabet, layout=options.layout)
+    grids = [puzzle] if answer is None else [puzzle, answer]
+    others, constants = table.beside(puzzle, [] if options.as_answers else _other_columns(table, grids))
+    options = Options(options.box, alphabet=options.alphabet, layout=options.layout)
     done = 0
-    for puzzles, *answers in table.parts([puzzle] if answer is None else [puzzle, answer]):
-        entries = _entries(puzzles, answers[0] if answers else None, Place(name, done + 1), options)
+    for columns in table.parts(grids, others):
+        fields = dict(zip(others, columns[len(grids) :], strict=True))
+        part = _Part(columns[0], None if answer is None else columns[1], fields, constants)
+        entries = _entries(part, Place(name, done + 1), options)
         named = (
             one if isinstance(one, Failure) else one._replace(answer_name=answer_name) for one in entries
         )
         yield from named if blocks else one_at_a_time(named)
-        done += len(puzzles)
+        done += len(part.puzzles)
     if not done:
         raise InputError.of(name, "holds no puzzle")
 
@@ -82,27 +108,40 @@ def _choose_columns(table: Table, name: str, options: Options) -> _Columns:
     return _Columns(puzzle, answer, answer_name)
 
 
-def _entries(puzzles: Rows, answers: Rows | None, first: Place, options: Options) -> Iterator[Entry]:
+def _other_columns(table: Table, grids: list[str]) -> list[str]:
+    """The columns that may bear on the puzzle: not other answers, nor plain numbers such as ratings."""
+    return [
+        name
+        for name in table.names
+        if name not in grids
+        and name.lower() not in _ANSWER_NAMES
+        and (role_of(name) or table.may_hold_grids(name))
+    ]
+
+
+def _entries(part: _Part, first: Place, options: Options) -> Iterator[Entry]:
     """Runs of classic rows as Blocks, and each other row by itself."""
-    cells, is_plain = _classic_cells(puzzles)
+    count = len(part.puzzles)
+    cells, is_plain = _classic_cells(part.puzzles)
     answer_cells = None
-    if answers is not None:
-        answer_cells, answer_is_plain = _classic_cells(answers)
+    if part.answers is not None:
+        answer_cells, answer_is_plain = _classic_cells(part.answers)
         is_plain &= answer_is_plain
     is_plain &= options.box in (None, (3, 3)) and not options.alphabet and not options.layout
+    is_plain &= leave_classics_alone(part.fields, count)
+    is_plain &= leave_classics_alone({name: [value] for name, value in part.constants.items()}, 1)
     start = 0
-    for stop in (*np.flatnonzero(~is_plain).tolist(), len(puzzles)):
+    for stop in (*np.flatnonzero(~is_plain).tolist(), count):
         if start < stop:
             answered = None if answer_cells is None else answer_cells[start:stop].tobytes()
             yield Block(cells[start:stop].tobytes(), first._replace(line=first.line + start), answered)
-        if stop < len(puzzles):
+        if stop < count:
             place = first._replace(line=first.line + stop)
             try:
-                record = _read_value(puzzles[stop], options)._replace(place=place)
+                entry: Entry = with_box_advice(part.record(stop, options), options)._replace(place=place)
             except ParseError as error:
-                yield Failure.at(place, error)
-            else:
-                yield record if answers is None else with_answer(record, partial(_read_value, answers[stop]))
+                entry = Failure.at(place, error)
+            yield entry
         start = stop + 1
 
 

@@ -23,12 +23,13 @@ ROWS_AT_ONCE = 8192
 
 class Table(Protocol):
     names: list[str]
-    box: tuple[int, int] | None
-    """The shape of a box, if the file states it."""
 
     def may_hold_grids(self, name: str) -> bool: ...
 
-    def parts(self, names: Sequence[str]) -> Iterator[Sequence[Rows]]:
+    def beside(self, puzzle: str, names: Sequence[str]) -> tuple[list[str], dict[str, Any]]:
+        """Of these columns, those with a value for each puzzle; and the one value of each of the others."""
+
+    def parts(self, grids: Sequence[str], others: Sequence[str]) -> Iterator[Sequence[Rows]]:
         """The same rows of each of these columns, from the first row to the last."""
 
     def copy(self, keep: NDArray[np.bool_], target: IO[bytes]) -> None:

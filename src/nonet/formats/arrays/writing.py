@@ -1,4 +1,4 @@
-"""Writing a data set as CSV, `.npz` or Parquet, some rows at a time. docs/datasets.md has the columns."""
+"""Writing a data set as CSV, `.npz` or Parquet, some rows at a time."""
 
 from __future__ import annotations
 

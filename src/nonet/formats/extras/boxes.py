@@ -2,16 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 
 from nonet.board import Board
 from nonet.errors import ParseError
+from nonet.formats.cells import Options
 from nonet.formats.results import Record
 from nonet.layout import Box, Layout, default_box
 
 _OVERLAPPING = {12: "Butterfly", 15: "Twodoku or Flower", 21: "Samurai", 27: "Clueless", 33: "Sumo"}
 _SAMURAI_CORNERS = ((0, 0), (0, 12), (6, 6), (12, 0), (12, 12))
+_SIDE_NAMES = (
+    ("m", "n"),
+    ("r", "c"),
+    ("br", "bc"),
+    ("h", "w"),
+    ("bh", "bw"),
+    ("rows", "cols"),
+    ("height", "width"),
+)
+_ABOUT_BOXES = r"(?i)box|block|subgrid|width|\brows\b|\br *=|^p sudoku|^[\W\d]*$"
 
 
 def box_among(numbers: Sequence[int], size: int) -> Box | None:
@@ -32,12 +45,44 @@ def with_box(record: Record, box: Box) -> Record:
     return record.with_board(Board(board.cells, box=box, candidates=board.candidates, rules=board.rules))
 
 
-def with_box_advice(record: Record) -> Record:
+def pairs_in_text(text: str) -> Iterator[Box]:
+    """The pairs of numbers in a title or a comment that may be the sides of a box."""
+    between = r"\D{1,20}" if re.search(_ABOUT_BOXES, text) else " ?[x×] ?"
+    for first, second in re.findall(rf"(?<![\w.])([0-9]{{1,2}})(?={between}([0-9]{{1,2}})\b)", text):
+        yield int(first), int(second)
+
+
+def pairs_in_fields(fields: Iterable[tuple[str, Any]]) -> Iterator[Box]:
+    """The same for fields whose names do not say that they are about boxes."""
+    texts = {name.lower(): str(value) for name, value in fields}
+    for first, second in _SIDE_NAMES:
+        if first in texts and second in texts:
+            yield from pairs_in_text(f"{texts[first]}x{texts[second]}")
+    for name, text in texts.items():
+        if len(text) < 30 and re.fullmatch("blocks?|boxes|size|shape|type|dim(?:ension)?s?", name):
+            yield from pairs_in_text(f"box {text}")
+
+
+def with_box_hint(record: Record, pairs: Iterable[Box]) -> Record:
+    """The record with a warning, if these pairs of numbers suggest other boxes than its own."""
+    board = record.board
+    if board.rules or not board.layout.is_square or board.box != default_box(board.size):
+        return record
+    hints = [pair for pair in pairs if box_among(pair, board.size)]
+    if not hints or board.box in hints:
+        return record
+    advice = "the input names {}x{}, but the boxes were read as {} rows of {}; --box sets them"
+    return record.warning(advice.format(*hints[0], *board.box))
+
+
+def with_box_advice(record: Record, options: Options) -> Record:
     """Boxes are never guessed from the givens, since that would hide a clash, but a better fit is named."""
     board = record.board
     size = board.size
     if (
-        size in (4, 9)
+        options.box
+        or options.as_answers
+        or size in (4, 9)
         or size > 36
         or board.rules
         or not board.layout.is_square

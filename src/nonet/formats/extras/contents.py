@@ -1,4 +1,4 @@
-"""What the value of a field amounts to, whether it came from JSON or as the text of a table."""
+"""The value of a field, whether it came from JSON, from an array or as the text of a table."""
 
 from __future__ import annotations
 

@@ -10,10 +10,11 @@ from typing import Any
 from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.formats.cells import Options
-from nonet.formats.extras import boxes, maps
+from nonet.formats.extras import boxes, entries, maps
 from nonet.formats.extras.contents import NOT_WHOLE, decoded, is_nothing, is_structured, unread
+from nonet.formats.extras.mentions import mentioned_variant, with_mention
 from nonet.formats.extras.named_variants import CLASSIC, has_rule, rule_named, with_variant
-from nonet.formats.extras.names import Role, role_of, squeezed
+from nonet.formats.extras.names import ANY_VARIANT, AREA_ROLES, Role, is_about_solving, role_of, squeezed
 from nonet.formats.extras.prose import with_prose
 from nonet.formats.limits import MAX_NESTING, SMALLEST_GRID
 from nonet.formats.results import Record, quoted
@@ -21,7 +22,9 @@ from nonet.formats.shapes.fields import beyond_layout
 
 Fields = dict[str, Any]
 
+_IGNORED: dict[Role | None, str] = {Role.DRAWINGS: "drawings", Role.MARKS: "marks", Role.CELL_LISTS: "cells"}
 _YES = ("1", "true", "yes", "on", "both")
+_LISTS_OF_NUMBERS = r"\[\[[\d\[\], ]+|\d+(?:,\d+)+(?:[;|/]\d+(?:,\d+)+)+"
 _SHAPE = r"\W*([0-9]{1,3})(?:\W*[x\W]\W*([0-9]{1,3}))?\W*"
 
 
@@ -29,35 +32,39 @@ def notable(fields: Iterable[tuple[str, Any]], size: int, depth: int = 0) -> Fie
     """The fields that may bear on a puzzle of this side, by their name or by their content."""
     found = {}
     for name, value in fields:
-        if role_of(name) or type(value) not in (int, float, str) or len(str(value)) >= size * size:
-            value = decoded(value)
-            if is_nothing(value):
-                continue
-            if role_of(name) or _role_by_content(value, size):
-                found[name] = value
-            elif isinstance(value, Mapping) and depth < MAX_NESTING:
-                found |= notable(((str(key), part) for key, part in value.items()), size, depth + 1)
+        if type(value) in (int, float, bool) and not role_of(name) and abs(value) < 10**15:
+            continue
+        if is_nothing(value := decoded(value)):
+            continue
+        if _role(name, value, size):
+            found[name] = value
+        elif isinstance(value, Mapping) and depth < MAX_NESTING and not is_about_solving(name):
+            found |= notable(((str(key), part) for key, part in value.items()), size, depth + 1)
     return found
 
 
 def with_fields(record: Record, fields: Iterable[tuple[str, Any]], options: Options) -> Record:
     """The record with what these fields add to its puzzle. Boxes in `options` override theirs."""
     size = record.board.size
+    fields = list(fields)
     found = notable(fields, size)
     if not record.board.layout.is_square:
         found = beyond_layout(found, record.board.layout)
-    if not found:
-        return record
-    roles = {name: role_of(name) or _role_by_content(value, size) for name, value in found.items()}
+    if found:
+        record = _with_notable(record, found, options)
+    return record if options.box or size == 9 else boxes.with_box_hint(record, boxes.pairs_in_fields(fields))
 
-    def those(*wanted: Role) -> list[tuple[str, Any]]:
+
+def _with_notable(record: Record, found: Fields, options: Options) -> Record:
+    roles = {name: _role(name, value, record.board.size) for name, value in found.items()}
+
+    def those(*wanted: Role | None) -> list[tuple[str, Any]]:
         return [(name, found[name]) for name, role in roles.items() if role in wanted]
 
-    for _, value in those(Role.GIVENS):
-        record = _with_givens(record, value)
+    for name, value in those(Role.GIVENS, Role.EDITABLE):
+        record = entries.with_givens(record, value, is_inverted=roles[name] is Role.EDITABLE)
     for _, value in those(Role.PROGRESS):
-        if digits := _digits(value, size):
-            record = record.with_entries(digits)
+        record = entries.with_progress(record, value)
     if not options.box:
         for name, value in those(Role.BOX):
             record = _with_shape(record, name, value)
@@ -73,17 +80,19 @@ def with_fields(record: Record, fields: Iterable[tuple[str, Any]], options: Opti
     for name, value in those(Role.CLUES):
         if is_structured(value) or str(value).lower() == "true":
             raise unread(name)
-    for name, value in those(Role.DRAWINGS, Role.MARKS):
+    for name, value in those(*_IGNORED):
         if is_structured(value):
-            kind = "drawings" if roles[name] is Role.DRAWINGS else "marks"
+            kind = _IGNORED[roles[name]]
             record = record.warning(
                 f"ignored the {kind} under {quoted(name)}; if they are clues, {NOT_WHOLE}"
             )
+    for _, value in those(Role.REMARK, Role.GROUPS):
+        record = with_mention(record, _text_in(value))
     return record
 
 
 def changing(fields: Fields) -> str | None:
-    """The first of these fields that a plain 9x9 would not be left alone by."""
+    """The name of the first field that would change a classic 9x9, or earn it a warning."""
     plain = Record(Board(bytes(81)))
     for name, value in notable(fields.items(), 9).items():
         try:
@@ -118,13 +127,37 @@ def killer_in(fields: Fields, options: Options) -> Record | None:
     return None
 
 
-def _role_by_content(value: Any, size: int) -> Role | None:
-    if isinstance(value, list) and maps.is_cage(value[0]):
+def _role(name: str, value: Any, size: int) -> Role | None:
+    """What a field is, by its name or else by its content."""
+    if role := role_of(name):
+        return role
+    is_container = isinstance(value, list | tuple | Mapping)
+    if is_container or len(str(value)) >= size * size:
+        if (labels := maps.labels_in(value, size)) and maps.is_map(labels):
+            return Role.GROUPS
+        if labels and name == "clues":  # More often it is their number.
+            return Role.GIVENS
+    if is_about_solving(name):
+        return None
+    if is_container and (role := _role_of_items(value, size)):
+        return role
+    return Role.REMARK if mentioned_variant(_text_in(value)) else None
+
+
+def _role_of_items(value: Any, size: int) -> Role | None:
+    first = value[0] if isinstance(value, list | tuple) else None
+    if maps.is_cage(first):
         return Role.CAGES
-    if (labels := maps.labels_in(value, size)) and maps.is_map(labels):
+    if len(value) == size and (areas := maps.listed_areas(value, size)) and maps.are_regions(areas, size):
         return Role.GROUPS
-    areas = maps.listed_areas(value, size) if isinstance(value, list | dict) and len(value) == size else None
-    return Role.GROUPS if areas and maps.are_regions(areas, size) else None
+    if isinstance(value, Mapping) and any(role_of(str(key)) for key in value):
+        return None  # Its fields are judged one by one.
+    has_areas = isinstance(first, Mapping) and any(role_of(str(key)) in AREA_ROLES for key in first)
+    return Role.CELL_LISTS if maps.lists_cells(value) or (has_areas and len(value) == size * size) else None
+
+
+def _text_in(value: Any) -> str:
+    return "\n".join(part for part in maps.scalars(value) if isinstance(part, str))
 
 
 def _with_areas(record: Record, name: str, role: Role | None, value: Any, totals: Any) -> Record:
@@ -149,11 +182,11 @@ def _with_areas(record: Record, name: str, role: Role | None, value: Any, totals
             )
         return maps.with_cages(record, maps.mapped_cages(labels, totals))
     if role is Role.GROUPS and not labels and len(str(value)) < size * size:
-        return (
-            _with_shape(record, name, value)
-            if squeezed(name) in ("boxes", "blocks") and "x" in str(value)
-            else record
-        )
+        if squeezed(name) in ("boxes", "blocks") and "x" in str(value):
+            return _with_shape(record, name, value)
+        if maps.lists_cells(value) or re.fullmatch(_LISTS_OF_NUMBERS, str(value)):
+            return record.warning(f"ignored the cells under {quoted(name)}; if they are clues, {NOT_WHOLE}")
+        return record
     kind = "cages" if role is Role.CAGES else "regions"
     if labels or is_structured(value):
         raise unread(name, "extra rules" if kind in name else kind)
@@ -175,8 +208,12 @@ def _with_variants(record: Record, name: str, role: Role | None, value: Any) -> 
         if str(value).lower() not in _YES:
             raise unread(name)
         value = re.sub("^(?:is|has|use|with)|(?:rule|constraints?)$", "", squeezed(name))
+        if not re.search(f"{ANY_VARIANT}|^x$", value) and not rule_named(value):
+            raise unread(name)
     if isinstance(value, Mapping):
         parts = [(str(key), part) for key, part in value.items() if not is_nothing(part)]
+        if role is not Role.RULES and [key for key, _ in parts] == ["name"]:
+            return _with_variants(record, name, role, parts[0][1])
         if role is not Role.KIND and not all(role_of(key) for key, _ in parts):
             raise unread(name)
         return with_fields(record, parts, Options())
@@ -209,30 +246,10 @@ def _with_shape(record: Record, name: str, value: Any) -> Record:
 
 def _with_sides(record: Record, heights: list[tuple[str, Any]], widths: list[tuple[str, Any]]) -> Record:
     for name, value in heights + widths:
-        if not re.fullmatch("[1-9][0-9]{0,2}", str(value).strip()):
+        if not re.fullmatch(r"[1-9][0-9]{0,2}(?:\.0)?", str(value).strip()):
             raise ParseError(f"{quoted(name)} must be a whole number")
     if not heights and not widths:
         return record
     size = record.board.size
-    height = int(heights[0][1]) if heights else size // int(widths[0][1])
-    return boxes.with_box(record, (height, int(widths[0][1]) if widths else size // height))
-
-
-def _with_givens(record: Record, value: Any) -> Record:
-    """A saved game may keep the player's grid under the puzzle's name, and the givens or their mask here."""
-    board, flags = record.board, list(maps.scalars(value))
-    if len(flags) == len(board.cells) and all(type(flag) is bool for flag in flags):
-        givens = [digit * flag for digit, flag in zip(board.cells, flags, strict=True)]
-    else:
-        givens = _digits(value, board.size) or []
-    if not any(givens) or any(
-        given not in (0, digit) for given, digit in zip(givens, board.cells, strict=True)
-    ):
-        return record
-    return record._replace(board=board.with_cells(givens)).with_entries(board.cells)
-
-
-def _digits(value: Any, size: int) -> list[int] | None:
-    labels = maps.labels_in([0 if cell is None else cell for cell in maps.scalars(value)], size) or []
-    digits = {".": 0, **{str(digit): digit for digit in range(size + 1)}}
-    return [digits[label] for label in labels] if digits.keys() >= set(labels) else None
+    height, width = (int(float(sides[0][1])) if sides else 0 for sides in (heights, widths))
+    return boxes.with_box(record, (height or size // width, width or size // height))

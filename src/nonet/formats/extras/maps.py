@@ -38,7 +38,11 @@ def scalars(value: Any, depth: int = 0) -> Iterator[Any]:
 
 def labels_in(value: Any, size: int | None = None) -> list[str] | None:
     """One label for each cell of a square, if a text or list has just that."""
+    if isinstance(value, Mapping) and all(map(_coordinates, value)):  # By the names of the cells.
+        value = [value[cell] for cell in sorted(value, key=_coordinates)]
     parts = list(scalars(value.tolist() if hasattr(value, "tolist") else value))
+    if parts and type(parts[0]) is float:
+        parts = [int(part) if type(part) is float and part.is_integer() else part for part in parts]
     if not all(isinstance(part, str | int) for part in parts):
         return None
     words = re.findall(r"[^\s,;|/]+", " ".join(map(str, parts)))
@@ -127,6 +131,25 @@ def listed_cages(items: Any, size: int) -> list[tuple[list[Position], int | None
     pairs = _cells_and_totals(items)
     areas = listed_areas([cells for cells, _ in pairs], size)
     return [(cells, _whole(total)) for cells, (_, total) in zip(areas, pairs, strict=True)] if areas else None
+
+
+def lists_cells(value: Any) -> bool:
+    """Whether the first item of this list or object is shaped like a cage or a line, under any keys."""
+    items = [*value.values()] if isinstance(value, Mapping) else value
+    if not isinstance(items, list | tuple) or not items:
+        return False
+    parts = [*items[0].values()] if isinstance(items[0], Mapping) else items[0]
+    if not isinstance(parts, list | tuple):
+        return False
+    lists = [part for part in parts if isinstance(part, list | tuple) and 1 < len(part) <= _LARGEST_CAGE]
+    if isinstance(items[0], Mapping):
+        may_be_indices = _first(items[0], _CELL_KEYS) is not None
+    else:
+        may_be_indices = len(parts) == 2 and any(type(part) is int for part in parts)
+    lengths = {1, 2} if may_be_indices else {2}
+    return (len(parts) > 1 and all(len(_coordinates(cell)) == 2 for cell in parts)) or any(
+        all(len(_coordinates(cell)) in lengths for cell in cells) for cells in lists
+    )
 
 
 def cell_count(cages: Any) -> int:

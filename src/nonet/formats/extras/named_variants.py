@@ -18,7 +18,7 @@ CLASSIC = (
 
 
 def with_variant(record: Record, name: str, role: Role | None, phrase: str) -> Record:
-    """The record with the rules of a variant that is whole in its name. Any other must have its parts."""
+    """The record with a variant that needs no clues. One that does is refused or warned of without them."""
     from nonet import rules
 
     if kind := rule_named(phrase):
@@ -31,7 +31,7 @@ def with_variant(record: Record, name: str, role: Role | None, phrase: str) -> R
             record.board.with_rules(*(rule for rule in added if rule not in record.board.rules))
         )
     word = squeezed(phrase).replace("sudoku", "")
-    if re.fullmatch(CLASSIC, word) or (role is Role.RULES and is_ordinary(phrase)):
+    if re.fullmatch(CLASSIC, word) or "symmetr" in word or (role is Role.RULES and is_ordinary(phrase)):
         return record
     lacking = "clues"
     for pattern, rule, parts in ((names.JIGSAW, "Jigsaw", "regions"), (names.KILLER, "Cage", "cages")):

@@ -25,7 +25,8 @@ _FIELD = (
 _JANKO_VARIANT = "^(?:puzzle sudoku, *|options +)"
 _CELL = "[rR][0-9]{1,3}[cC][0-9]{1,3}"
 _CAGE_LINE = rf"\s*(?:([0-9]{{1,5}})[\s:=,]+)?((?:{_CELL}[\s,+]*)+?)(?:[\s:=]+([0-9]{{1,5}}))?\s*"
-_IN_COMMENTS = (Role.VARIANT, Role.KIND, Role.BOX, Role.BOX_HEIGHT, Role.BOX_WIDTH, Role.REGIONS)
+_IN_COMMENTS = (Role.VARIANT, Role.KIND, Role.SWITCH, Role.BOX, Role.BOX_HEIGHT, Role.BOX_WIDTH, Role.REGIONS)
+_LABELS_OF_GRIDS = (Role.GIVENS, Role.EDITABLE, Role.PROGRESS, Role.MARKS)
 _TOTAL = r"(\w+)\s*[=:]\s*([0-9]+)[\s,;]*"
 
 
@@ -41,14 +42,16 @@ def read_field(context: Context, line: Line) -> bool:
     if not (field := re.fullmatch(_FIELD, text)) or not (role := role_of(field[1])):
         return False
     name, value = field[1].lower(), field[2]
-    if role in (Role.GIVENS, Role.PROGRESS, Role.MARKS) or (is_comment(text) and role not in _IN_COMMENTS):
+    if role in _LABELS_OF_GRIDS or (is_comment(text) and role not in _IN_COMMENTS):
+        return False
+    if role is Role.SWITCH and is_comment(text) and value.lower() not in ("1", "true", "yes", "on"):
         return False
     labels = maps.labels_in(value)
     if not (labels and maps.is_map(labels)) and (labels or holds_puzzle(value)) and role is not Role.RULES:
         return False  # The label of a puzzle.
     if role is Role.KIND and not re.search(rf"^x$|{ANY_VARIANT}|classic|standard|normal", squeezed(value)):
         return False
-    if role in (Role.GROUPS, Role.TOTALS, Role.CLUES) and not re.search(
+    if role in (Role.GROUPS, Role.TOTALS, Role.CLUES, Role.DRAWINGS) and not re.search(
         r"\d\W+\d|\dx\d|\w{16}|(?i:true)", value
     ):
         return False

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from math import isqrt
 from typing import Any
 
@@ -11,6 +10,7 @@ from nonet.errors import ParseError
 from nonet.formats.cells import Options, build
 from nonet.formats.extras import boxes, maps
 from nonet.formats.extras.fields import Fields, changing, killer_in, with_fields
+from nonet.formats.extras.mentions import mentioned_variant, with_mention
 from nonet.formats.extras.names import AREA_ROLES, role_of
 from nonet.formats.results import Failure, Place, Record, quoted
 
@@ -28,17 +28,33 @@ class Surroundings:
         self.held: Record | None = None
         self.last_line = 0
         """The last line of the held puzzle, or of what was added to it."""
-        self.leaves_classics_alone = True
-        """Whether a plain 9x9 that comes next is the whole of its puzzle."""
+        self._held_solution: Record | None = None
+        """A solved grid under the held puzzle, to which a map under both applies as well."""
         self._of_held: Fields = {}
         self._waiting: Fields = {}
+        """Fields for the next puzzle."""
         self._waiting_place = Place()
         self._earlier: Fields = {}
-        """What stood above earlier puzzles. At the head of a list, it speaks for all."""
+        """Fields that stood above earlier puzzles. At the head of a list, they hold for all."""
         self._inherited: Fields = {}
+        self._changes_classics = False
         self._header: list[int] = []
         self._held_header: list[int] = []
         self._header_line = 0
+        self._mention = self._box_remark = ""
+        self._held_remarks: list[str] = []
+
+    @property
+    def leaves_classics_alone(self) -> bool:
+        """Whether a plain 9x9 that comes next is the whole of its puzzle."""
+        return not self._changes_classics and not self._mention
+
+    def add_remark(self, text: str) -> None:
+        """Note a title or a comment, which may mention a variant or the boxes of the next puzzle."""
+        if mentioned_variant(text):
+            self._mention = text
+        elif any(boxes.pairs_in_text(text)):
+            self._box_remark = text
 
     def add_header(self, line: int, numbers: list[int]) -> None:
         """Note a line of numbers above a grid. Such lines in a row are one header."""
@@ -63,8 +79,12 @@ class Surroundings:
         if isinstance(item, Record) and (labels := self._as_map(item.board)):
             self._of_held[REGION_MAP], self.last_line = labels, last_line
             return
+        if isinstance(item, Record) and self._solves_held(item.board):
+            self._held_solution, self.last_line = item, last_line
+            return
         self.release()
         fields = self._take_waiting() if self._waiting or self._earlier else ({}, {})
+        self._held_remarks, self._mention, self._box_remark = [self._mention, self._box_remark], "", ""
         if isinstance(item, Failure):
             self.finished.append(item)
         else:
@@ -73,9 +93,9 @@ class Surroundings:
 
     def release(self) -> None:
         """Finish the held puzzle, if there is one, with all that belongs to it."""
-        record, fields, inherited = self.held, self._of_held, self._inherited
-        self.held, self._of_held, self._inherited = None, {}, {}
-        if record:
+        records, fields, inherited = (self.held, self._held_solution), self._of_held, self._inherited
+        self.held, self._held_solution, self._of_held, self._inherited = None, None, {}, {}
+        for record in filter(None, records):
             try:
                 self.finished.append(self._completed(record, fields, inherited))
             except ParseError as error:
@@ -85,8 +105,21 @@ class Surroundings:
         """Finish all that is left at the end of the input."""
         if self.held and not self._waiting.keys() & self._of_held.keys():
             self._of_held, self._waiting = self._of_held | self._waiting, {}
+        self._held_remarks.append(self._mention)
         self.release()
         self._without_grid()
+
+    def _solves_held(self, board: Board) -> bool:
+        """Whether this is the held puzzle filled in, with nothing yet said of either."""
+        if not self.held or self._held_solution or self._of_held or self._waiting or self._mention:
+            return False
+        givens = self.held.board.cells
+        return (
+            0 in givens
+            and 0 not in board.cells
+            and len(givens) == len(board.cells)
+            and all(given in (0, digit) for given, digit in zip(givens, board.cells, strict=True))
+        )
 
     def _as_map(self, board: Board) -> list[str] | None:
         """The labels, if what was read as a grid is the held puzzle's map of regions."""
@@ -106,23 +139,23 @@ class Surroundings:
         return own, inherited
 
     def _review(self) -> None:
-        self.leaves_classics_alone = not changing(self._earlier | self._waiting)
+        self._changes_classics = changing(self._earlier | self._waiting) is not None
 
     def _completed(self, record: Record, fields: Fields, inherited: Fields) -> Record:
-        board = record.board
-        if not self._options.box and not board.rules and board.size not in (4, 9):
-            titled = [
-                int(side)
-                for pair in re.findall(r"\b(\d\d?) ?x ?(\d\d?)\b", record.title or "")
-                for side in (*pair, 0)
-            ]
-            if box := boxes.box_among(self._held_header, board.size):
-                record = boxes.with_box(record, box)
-            elif (box := boxes.box_among(titled, board.size)) and box != board.box:
-                advice = "the title names {}x{}, but the boxes were read as {} rows of {}; --box sets them"
-                record = record.warning(advice.format(*box, *board.box))
-        if not fields and not inherited:
+        size, may_set_box = record.board.size, not self._options.box and not record.board.rules
+        if may_set_box and size not in (4, 9) and (box := boxes.box_among(self._held_header, size)):
+            record, may_set_box = boxes.with_box(record, box), False
+        if fields or inherited:
+            record = self._with_fields(record, fields, inherited)
+        if self._options.as_answers or not (remarks := [*filter(None, [record.title, *self._held_remarks])]):
             return record
+        if may_set_box and size != 9:
+            record = boxes.with_box_hint(
+                record, (pair for text in remarks for pair in boxes.pairs_in_text(text))
+            )
+        return with_mention(record, "\n".join(remarks))
+
+    def _with_fields(self, record: Record, fields: Fields, inherited: Fields) -> Record:
         whole = with_fields(record, (inherited | fields).items(), self._options)
         if (
             inherited
@@ -135,7 +168,7 @@ class Surroundings:
         return whole
 
     def _without_grid(self) -> None:
-        """Fields that no grid has come for. A killer needs none."""
+        """Finish fields that no grid has followed. They may be a killer, which needs none."""
         if not self._waiting:
             return
         fields, self._waiting = self._waiting, {}

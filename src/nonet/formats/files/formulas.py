@@ -27,7 +27,6 @@ class Unvalued:
 
     def rows(self, sheet: Any, formulas: Any | None) -> Iterator[Iterable[Any]]:
         """The sheet's values, with a mark in each such cell. `formulas` is the sheet with its formulas."""
-        self.cells = []
         sheet.reset_dimensions()  # Some programs state them wrongly.
         if formulas is None:
             yield from sheet.iter_rows(values_only=True)

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
+from nonet.formats.extras.names import Role, role_of
 from nonet.formats.files.formulas import Unvalued, has_formulas
 from nonet.formats.files.lines import InputError
 from nonet.formats.grids.squares import USUAL_SIDES
@@ -20,9 +21,7 @@ from nonet.layout import MAX_SIZE
 _MAX_ROWS = 2**20  # Excel's own limit.
 
 
-def sheets(
-    chunks: Iterable[bytes], name: str, unvalued: Unvalued | None = None
-) -> Iterator[tuple[str, Iterator[bytes]]]:
+def sheets(chunks: Iterable[bytes], name: str, unvalued: Unvalued) -> Iterator[tuple[str, Iterator[bytes]]]:
     """The name and the lines of each visible sheet."""
     packed = io.BytesIO()
     too_large = InputError.of(name, f"is a workbook over the limit of {MAX_WORKBOOK >> 20} MiB")
@@ -50,10 +49,29 @@ def sheets(
         raise
     except Exception as error:  # zipfile and openpyxl raise errors of every kind on a damaged file.
         raise _damaged(name, error) from None
-    for sheet in workbook.worksheets:
-        if sheet.sheet_state == "visible":
-            rows = (unvalued or Unvalued()).rows(sheet, formulas and formulas[sheet.title])
-            yield f"{name}[{sheet.title}]" if len(workbook.worksheets) > 1 else name, _csv(rows, name)
+
+    def lines_of(group: list[Any]) -> Iterator[bytes]:
+        unvalued.cells.clear()
+        for sheet in group:
+            if sheet is not group[0]:
+                yield f"\n{sheet.title}\n".encode(errors="replace")
+            yield from _csv(unvalued.rows(sheet, formulas and formulas[sheet.title]), name)
+
+    for group in _with_their_maps(workbook.worksheets):
+        yield f"{name}[{group[0].title}]" if len(workbook.worksheets) > 1 else name, lines_of(group)
+
+
+def _with_their_maps(worksheets: Iterable[Any]) -> list[list[Any]]:
+    """Each visible sheet, with those after it that are called `Regions`, `Cages` or the like."""
+    groups: list[list[Any]] = []
+    for sheet in worksheets:
+        if sheet.sheet_state != "visible":
+            continue
+        if groups and role_of(sheet.title) in (Role.REGIONS, Role.CAGES, Role.EXTRA_REGIONS, Role.TOTALS):
+            groups[-1].append(sheet)
+        else:
+            groups.append([sheet])
+    return groups
 
 
 def _load(packed: io.BytesIO, name: str, *, values: bool) -> Any:

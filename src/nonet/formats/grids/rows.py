@@ -67,6 +67,10 @@ def split_row(text: str, options: Options, expected: int = 0) -> Row | None:
         text = re.split(rf"\s(?!{SHEET_ERROR})(?:#|//|%)", text, maxsplit=1)[0]
     if '"' in text and (string := re.fullmatch(_ROW_IN_SOURCE, text)):
         text = string[1]
+    if "DATA" in text:  # BASIC.
+        text = re.sub(r"^\s*\d*\s*DATA\s+", "", text)
+    if text.endswith("|.") and text.count("|") > SMALLEST_GRID:  # LaTeX's sudoku environment.
+        text = text[:-1]
     if re.fullmatch(_DATE, text):
         return None
     if listed := re.fullmatch(FLAT_LIST, text):

@@ -7,6 +7,7 @@ from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple
 
+from nonet.formats.extras.mentions import mentioned_variant
 from nonet.formats.files.lines import Lines
 from nonet.formats.grids.rows import is_ruling
 from nonet.formats.listings.one_line import is_comment
@@ -105,5 +106,9 @@ def _says_nothing(text: str, record: Record) -> bool:
     return (
         not text
         or is_ruling(text)
-        or (is_caption and not re.search(r"=|:\s*\S|(?i:solution|answer|solved|state)", text))
+        or (
+            is_caption
+            and not re.search(r"=|:\s*\S|(?i:solution|answer|solved|state)", text)
+            and not mentioned_variant(text)
+        )
     )

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from nonet.formats.alphabets import BLANK_CHARACTERS
 from nonet.formats.cells import Options
+from nonet.formats.extras.mentions import before_mention
 from nonet.formats.files.lines import CHUNK, Lines
 from nonet.formats.listings.tables import Columns
 from nonet.formats.results import Block, Place, Record
@@ -177,8 +178,7 @@ class BlockReader:
         """Take the matching lines within `stride` bytes. The cells of each of their grid columns."""
         lines = self._lines
         end = lines.buffer.rfind(b"\n", lines.offset, lines.offset + stride) + 1
-        if (named := lines.buffer.find(b"ariant", lines.offset, end)) >= 0:  # A remark may name the variant.
-            end = lines.buffer.rfind(b"\n", lines.offset, named) + 1
+        end = before_mention(lines.buffer, lines.offset, end)
         found = pattern.findall(lines.buffer, lines.offset, end)
         if found and found[-1][-1]:
             end -= len(found.pop()[-1])

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from nonet.formats.cells import Options, plain
 from nonet.formats.context import ANSWER_NAMES, TITLE_NAMES
 from nonet.formats.extras.fields import notable
+from nonet.formats.extras.mentions import before_mention
 from nonet.formats.extras.names import role_of
 from nonet.formats.files.lines import Lines
 from nonet.formats.limits import MAX_NESTING
@@ -78,6 +79,7 @@ class JsonRun:
         """The matching lines within `stride` bytes."""
         lines = self._lines
         end = lines.buffer.rfind(b"\n", lines.offset, lines.offset + stride) + 1
+        end = before_mention(lines.buffer, lines.offset, end)
         found = self._pattern.findall(lines.buffer, lines.offset, end) if self._pattern else []
         count = len(found) - bool(found and found[-1][-1])
         for at, name in enumerate(self._captured):

@@ -23,6 +23,7 @@ from nonet.formats.cells import (
 from nonet.formats.context import Context, Items, with_answer
 from nonet.formats.extras.fields import with_fields
 from nonet.formats.extras.maps import is_map
+from nonet.formats.extras.mentions import settings_in, with_mention
 from nonet.formats.files.lines import Line
 from nonet.formats.grids.rows import cell_share, is_ruling, split_compact
 from nonet.formats.limits import SMALLEST_GRID
@@ -37,7 +38,6 @@ _AS_A_NUMBER = r"""(?x) (?<![\w.])
       | ([0-9]\.[0-9]{80}) [Ee]\+80
       | (?<![0-9]{3}[ ,]) ([0-9]{3} (?P<mark>[., ]) (?:[0-9]{3}(?P=mark)){25} [0-9]{3}) (?![ ,][0-9]{3})
     ) (?![\w.])"""
-_VARIANT = r"\b[Vv]ariant *[=:] *([\w+-]+)"
 _LONGER_THAN_A_ROW = len(CHARACTERS)
 
 
@@ -116,9 +116,10 @@ class ListReader:
         before, _, after = text.partition(puzzle)
         label = after.strip(" \t#,;:|\"'") or before.strip(" \t,;:|\"'")
         record = context.listed(read_run(puzzle, context.options, context.list_size))
-        if "ariant" in text and (named := re.findall(_VARIANT, text)):
-            record = with_fields(record, [("variant", named)], context.options)
+        if ("=" in text or ":" in text) and (settings := settings_in(text)):
+            record = with_fields(record, settings, context.options)
         if answer:
+            record = with_mention(record, text.replace(puzzle, " ").replace(answer, " "))
             if _has_blanks(answer) and _has_blanks(puzzle):
                 record = record.warning("the second grid on this line is taken for an answer, not a puzzle")
             return with_answer(record, lambda options: read_run(answer, options))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from urllib.parse import parse_qsl, unquote
 
 from nonet.board import Board
 from nonet.errors import ParseError
@@ -20,13 +21,12 @@ _ISS = "sigh.github.io"
 
 
 def claims(link: str) -> bool:
-    return _ISS not in link and re.search(_GRID, link) is not None
+    return _ISS not in link and re.search(_GRID, unquote(link)) is not None
 
 
 def read(link: str, options: Options) -> Record:
     """The grid, with the variant that the rest of the address names."""
-    from urllib.parse import parse_qsl
-
+    link = unquote(link)
     grid = re.findall(_GRID, link)[0]
     address, _, query = link.replace(grid, "", 1).partition("?")
     fields = parse_qsl(query)

@@ -218,7 +218,7 @@ def _scalar(token: str) -> Any:
     if token[0] in "\"'":
         if len(token) == 1:
             raise ParseError("a closing quote is missing")
-        return _unescaped(token[1:-1]) if "\\" in token else token[1:-1]
+        return unescaped(token[1:-1]) if "\\" in token else token[1:-1]
     if not (token[0].isalnum() or token[0] in "_.+*?-"):
         raise ParseError(f"{quoted(token)} is out of place")
     if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", token):
@@ -228,9 +228,9 @@ def _scalar(token: str) -> Any:
     return _WORDS.get(token, token)
 
 
-def _unescaped(text: str) -> str:
+def unescaped(text: str) -> str:
     text = re.sub(
-        r"\\(?:u([0-9a-fA-F]{4})|(.))",
+        r"\\(?:[ux]((?<=u)[0-9a-fA-F]{4}|(?<=x)[0-9a-fA-F]{2})|(.))",
         lambda match: chr(int(match[1], 16)) if match[1] else _ESCAPES.get(match[2], match[2]),
         text,
     )

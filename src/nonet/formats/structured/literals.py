@@ -9,6 +9,7 @@ from typing import Any
 from nonet.errors import ParseError
 from nonet.formats.context import Context, Items
 from nonet.formats.extras.maps import is_cage
+from nonet.formats.extras.mentions import settings_in
 from nonet.formats.files.lines import InputError, Line
 from nonet.formats.grids.rows import FLAT_LIST
 from nonet.formats.limits import MAX_NESTING, MAX_RECORD
@@ -67,6 +68,8 @@ class LiteralReader:
             statement: tuple[Line, int, str | None] | None = first, start, name
             while statement:
                 yield from self._puzzles(*statement)
+                for setting in settings_in(self._rest().partition("[")[0]) if in_source else ():
+                    context.add_field(self._line, *setting)
                 statement = self._next_statement()
         except InputError:
             raise

@@ -12,9 +12,9 @@ from nonet.formats.context import PUZZLE_NAMES, Context, Items
 from nonet.formats.files.lines import Line
 from nonet.formats.limits import MAX_NESTING, MAX_RECORD
 from nonet.formats.structured import values
-from nonet.formats.structured.brackets import value_in
+from nonet.formats.structured.brackets import unescaped, value_in
 
-_KEY = r"""["']?([A-Za-z_][\w -]*?)["']?:(?: +(.*))?"""
+_KEY = r"""["']?(\w[\w +\\-]*?)["']?:(?: +(?:&\w+ *)?+(.*))?"""
 _ANY_LINE = rf"(?:[\s#%].*|```\w*|- .*|-|---|\.\.\.|{_KEY})?\s*"
 _ITEM = rf"""(?imx)^[ ]*-[ ]+(?:
     \[ [\s\["']* [\w.]+ ["']? ,                              # - [5, 3, ...
@@ -25,6 +25,8 @@ _ITEM = rf"""(?imx)^[ ]*-[ ]+(?:
   | (?:[0-9.][ ]){{8}}[0-9.] \n [ ]*-[ ](?:[0-9.][ ]){{8}}      # - 5 3 0 ...
   | (?:\w+:.*\n[ ]+)*? (?:{"|".join(PUZZLE_NAMES)}):\s   # - puzzle: ...
 )"""
+_PUZZLE = rf"""(?im)^ *(?:{"|".join(PUZZLE_NAMES)}): +["']?[0-9.]{{16}}"""
+_LIST = r"(?m)^ *\w+: *\n *- "
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 
 
@@ -32,7 +34,8 @@ def is_yaml(head: str) -> bool:
     """Whether a file that starts so is YAML with a list in it. Rows of cells may start with a dash too."""
     lines = head.expandtabs(2).splitlines()
     is_shaped = all(re.fullmatch(_ANY_LINE, line) for line in lines[:-1])
-    return is_shaped and re.search(_ITEM, "\n".join([*lines, ""])) is not None
+    text = "\n".join([*lines, ""])
+    return is_shaped and bool(re.search(_ITEM, text) or (re.search(_PUZZLE, text) and re.search(_LIST, text)))
 
 
 def read_yaml(context: Context) -> Items:
@@ -109,7 +112,7 @@ def _scalar(start: str, lines: deque[Line], indent: int) -> Any:
         texts.append(lines.popleft().text.strip())
     text = "\n".join(texts).strip()
     if text[:1] in ("[", "{", '"', "'"):
-        return value_in(text) if text[0] in "[{" else text[1:-1].replace("\\n", "\n")
+        return value_in(text) if text[0] in "[{" else unescaped(re.sub(r"\\\n", "", text[1:-1]))
     return int(text) if re.fullmatch("0|[1-9][0-9]{0,2}", text) else _WORDS.get(text.lower(), text)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
@@ -29,6 +30,8 @@ _AREA_ROLES = (Role.CAGES, Role.REGIONS, Role.EXTRA_REGIONS, Role.CLUES, Role.RU
 
 def is_collection(items: Sequence[Any]) -> bool:
     """Whether a list holds puzzles, rather than the rows or the cells of one."""
+    if _are_cell_objects(items):
+        return False
     if not items or not all(isinstance(item, list | str | dict) for item in items):
         return any(isinstance(item, dict) or (isinstance(item, str) and holds_puzzle(item)) for item in items)
     rows = []
@@ -53,17 +56,28 @@ def is_collection(items: Sequence[Any]) -> bool:
     return verdict
 
 
+def _are_cell_objects(items: Sequence[Any]) -> bool:
+    """Whether each item is one cell, such as `{"value": 5}`."""
+    return len(items) >= SMALLEST_GRID**2 and all(
+        isinstance(item, dict) and item.get("value", "no cell") in (None, "", *range(10)) for item in items
+    )
+
+
 def is_mere_code(value: Any, statement: str) -> bool:
     """Whether a program's literal is too small for a grid and not named like one, as `digits = [...]` is."""
     if not isinstance(value, list) or any(name in statement.lower() for name in PUZZLE_NAMES):
         return False
     parts = list(islice(scalars(value), SMALLEST_GRID**2))
     is_matrix = bool(value) and all(isinstance(row, list) and len(row) == len(value) for row in value)
-    return (
-        len(parts) < SMALLEST_GRID**2
-        and not is_matrix
-        and all(type(part) is int and part < 10**3 for part in parts)
-    )
+    return len(parts) < SMALLEST_GRID**2 and not is_matrix and all(map(_is_no_row, parts))
+
+
+def _is_no_row(part: Any) -> bool:
+    if isinstance(part, str):
+        return re.fullmatch(r"[A-Za-z_]{2}[\w.]{0,12}", part) is not None and bool(
+            part.strip("x_0123456789.")
+        )
+    return type(part) is int and part < 10**3
 
 
 def puzzles_in(value: Any, options: Options, depth: int = 0) -> Iterator[Any]:
