@@ -10,6 +10,7 @@ from __future__ import annotations
 import argparse
 import sys
 from collections import Counter
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -31,9 +32,10 @@ def random_board(seed: int) -> Board:
     digit_at = dict(zip(draw.all, planted, strict=True))
     rules, wanted = [], draw.randint(1, size + 2)
     while len(rules) < wanted:
-        rule, holds = CASES[draw.choice(sorted(CASES))](draw)
-        if holds(digit_at) or draw.random() < 0.01:
-            rules.append(rule)
+        with suppress(nonet.ParseError):  # A path that is walled in repeats a cell, which some rules refuse.
+            rule, holds = CASES[draw.choice(sorted(CASES))](draw)
+            if holds(digit_at) or draw.random() < 0.01:
+                rules.append(rule)
     share = draw.random() / 2
     return Board([digit * (draw.random() < share) for digit in planted], rules=rules)
 

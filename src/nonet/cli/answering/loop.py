@@ -52,7 +52,7 @@ def answer_each(
         Progress(label, enabled=not inputs.are_being_typed) as progress,
     ):
         printer = Printer(output, as_json=worker.as_json)
-        keeps_titles = getattr(args, "to", None) in ("fpuzzles", "link", "sudokupad")
+        keeps_titles = getattr(args, "to", None) in ("fpuzzles", "link", "sudokupad", "iss", "iss-link")
         entries = inputs.read(titles=worker.as_json or printer.drawing or keeps_titles)
         address = getattr(args, "scheduler", None)
         results = _on_cluster(address, entries, worker) if address else _here(entries, worker, printer)

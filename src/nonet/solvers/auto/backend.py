@@ -94,10 +94,10 @@ class AutoBackend(Backend):
         self, board: Board, limit: int | None, deadline: Deadline, stats: Stats
     ) -> Iterator[Sequence[int]]:
         if native := self._native_for(board):
+            if board.candidates is None:  # The kernel meets clashing givens at once.
+                return native.search(board, limit, deadline, stats)
             if any(validator.clashes(board)):
                 return iter(())
-            if board.candidates is None:
-                return native.search(board, limit, deadline, stats)
             return _first(limit, _native_until_it_stalls(native, board, limit, deadline, stats))
         successor = partial(_without_cpp, board, limit, deadline, stats)
         if not (engine := self._engine_for(board)) or _has_large_pattern(board):
@@ -166,9 +166,9 @@ def _first(limit: int | None, grids: Generator[Sequence[int]]) -> Iterator[Seque
 def _native_count(
     native: NativeBackend, board: Board, limit: int, deadline: Deadline, stats: Stats
 ) -> int | None:
-    if any(validator.clashes(board)):
-        return 0
     if board.candidates is not None:
+        if any(validator.clashes(board)):
+            return 0
         try:
             few = min(limit, _MANY_SOLUTIONS)
             counted = native.count_within(board, few, deadline, stats, _GUESSES_BEFORE_THE_LP)
