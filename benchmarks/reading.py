@@ -23,6 +23,8 @@ from nonet.formats import Block, records, write
 CHUNK = 82 * 12_000
 """Whole lines, and about as many as the reader takes at once."""
 
+SOURCES = ("kaggle", "forum_hardest", "generated")
+
 SLOW_SHARE = 100
 """Grids and JSON are timed on this fraction of the lines."""
 
@@ -77,6 +79,9 @@ def files(count: int) -> dict[str, Callable[[], tuple[bytes, int]]]:
         "with ratings": lambda: listing(lambda n, p, s: f"{p} ED=7.1/1.2/1.2\n"),
         "puzzle,solution": lambda: listing(lambda n, p, s: f"{p},{s}\n", "puzzle,solution\n"),
         "five columns": lambda: listing(lambda n, p, s: f"{n},{p},{s},24,2.5\n", "id,puzzle,solution,a,b\n"),
+        "with a column of words": lambda: listing(
+            lambda n, p, s: f"{SOURCES[n % 3]},{p},{s},{n % 50}\n", "source,question,answer,rating\n"
+        ),
         "JSON Lines": lambda: listing(lambda n, p, s: json.dumps({"puzzle": p}) + "\n", lines=few),
         "JSON Lines, four keys": lambda: listing(record, lines=few),
         "JSON Lines, nested": lambda: listing(lambda n, p, s: f"{written['json'][p]}\n", lines=few),

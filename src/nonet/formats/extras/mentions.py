@@ -16,8 +16,10 @@ _MENTION = (
 )
 _IN_A_LONGER_WORD = "[a-z]|[ _-]?(?:wing|chain|cycle)"
 _SETTING = r"""\b([A-Za-z_]{1,30}) *[=:] *["']?([\w+-]+)"""
-_SETTING_NAMES = "variant|variation|diag|hyper|knight|king|consecutive|disjoint|toroidal|latin|boxes|is_|has_"
+_SETTING_NAMES = "variant|variation|diag|knight|king|consecutive|disjoint|killer"
 _DOUBTFUL = rf"""(?:{_MENTION})(?![\w-]*" *:)|(?:{_SETTING_NAMES})\w* *[=:]""".encode()
+_TELLTALE_LETTERS = b"gjkvGJKV"
+"""Every mention and every setting has one of these, unlike numbers and hashes."""
 _LOWER_CASE = bytes(range(256)).lower()
 
 
@@ -53,6 +55,8 @@ def settings_in(text: str) -> list[tuple[str, str]]:
 
 def before_mention(buffer: bytes, start: int, end: int) -> int:
     """Where the first line starts that may have a mention or a setting, or else `end`. For the fast paths."""
+    if all(buffer.find(letter, start, end) < 0 for letter in _TELLTALE_LETTERS):
+        return end
     # Without their digits most lines are alike, which leaves little to search.
     lines = buffer[start:end].translate(_LOWER_CASE, b"0123456789.").split(b"\n")
     distinct = [*dict.fromkeys(lines)]
