@@ -1,4 +1,4 @@
-"""Boards as text. Whatever is written here reads back as the same Board."""
+"""Boards as text. Whatever is written here reads back as the same puzzle."""
 
 from __future__ import annotations
 
@@ -27,23 +27,28 @@ def write(
 ) -> str:
     """The board in one of `WRITABLE`, without a final line break.
 
-    `json` holds any board. `fpuzzles`, `link` and `sudokupad` hold most rules on a square grid. With the
-    rules they keep a title, an author and the rules in prose. The others refuse a puzzle that has rules,
-    but take a complete grid, which needs them no longer.
+    `json` holds any board, `iss` and `iss-link` nearly any up to 16x16, and `fpuzzles`, `link` and
+    `sudokupad` most rules on a square grid. These keep a title, an author and the rules in prose. The others
+    refuse a puzzle that has rules, but take a complete grid, which needs them no longer.
     """
     if to not in WRITABLE:
         raise NonetError(f"cannot write {quoted(to)}; choose from {', '.join(WRITABLE)}")
+    texts = {"title": title, "author": author, "rules_text": rules_text}
     if to == "json":
         import json
 
         from nonet.formats.board_json import document
 
-        texts = {"title": title, "author": author, "rules_text": rules_text}
         return json.dumps(document(board, alphabet, texts), separators=(",", ":"))
-    if to in _FOR_EDITORS:
-        return _for_editor(board, to, title, author, rules_text)
+    if to in _FOR_ISS:
+        from nonet.formats.variants.iss.writer import write_iss
+        from nonet.formats.variants.links import iss_link
+
+        return write_iss(board, texts) if to == "iss" else iss_link(write_iss(board, texts))
+    if to in _FOR_FPUZZLES:
+        return _for_fpuzzles(board, to, title, author, rules_text)
     if board.rules and 0 in board.cells:
-        raise NonetError(f"{to} cannot hold this puzzle's extra rules; write json, fpuzzles or link")
+        raise NonetError(f"{to} cannot hold this puzzle's extra rules; write json, iss, fpuzzles or link")
     alphabet = alphabet or alphabets.alphabet_of(board.layout)
     if board.layout.is_square:
         return _WRITERS[to](board, alphabet)
@@ -60,7 +65,9 @@ def answer_line(solution: Board, alphabet: str | None) -> str:
     return separator(alphabet).join(cell_texts(solution, alphabet))
 
 
-def _for_editor(board: Board, to: str, title: str | None, author: str | None, rules_text: str | None) -> str:
+def _for_fpuzzles(
+    board: Board, to: str, title: str | None, author: str | None, rules_text: str | None
+) -> str:
     import json
 
     from nonet.formats.variants import export, links
@@ -182,5 +189,6 @@ _WRITERS = {
     "csv": _csv,
     "pencilmarks": _pencilmarks,
 }
-_FOR_EDITORS = ("fpuzzles", "link", "sudokupad")
-WRITABLE = ("line", "rows", "grid", "csv", "json", "pencilmarks", *_FOR_EDITORS)
+_FOR_FPUZZLES = ("fpuzzles", "link", "sudokupad")
+_FOR_ISS = ("iss", "iss-link")
+WRITABLE = ("line", "rows", "grid", "csv", "json", "pencilmarks", *_FOR_FPUZZLES, *_FOR_ISS)

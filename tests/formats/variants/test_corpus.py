@@ -43,3 +43,10 @@ def test_iss_texts_accept_their_recorded_solutions(shared):
         if any(mark in row["input"] for mark in "~<`:"):
             original = Board.parse(row["input"])
             assert (str(original), len(original.rules)) == (str(board), len(board.rules)), row["name"]
+
+
+def test_iss_texts_are_written_with_their_own_rules(shared):
+    rows = rows_of(shared, "iss.jsonl")
+    boards = [Board.parse(row["canonical"]) for row in rows]
+    restated = [board for board in boards if Board.parse(write(board, "iss")) != board]
+    assert len(restated) == 1  # It lists a cell twice in a sum.

@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 import argparse
+from collections import Counter
 from functools import partial
 
 from nonet.cli import options
 from nonet.cli.answering.loop import answer_each
 from nonet.cli.answering.replies import Bulk, Reply, written_from
+from nonet.cli.output.messages import note
 from nonet.formats import Block, Record
 from nonet.native.packed import format_lines
 
 _EPILOG = """\
 What is written reads back as the same puzzle. Formats that take several lines
-end each puzzle with an empty one. json holds any puzzle, and fpuzzles and link
-most variant rules. sudokupad is a link for players; it draws what link cannot
-hold, and then does not read back. The others refuse a puzzle that has rules.
+end each puzzle with an empty one. json holds any puzzle, iss and iss-link nearly
+any up to 16x16, and fpuzzles and link most variant rules. The others refuse a
+puzzle that has rules, but for sudokupad. That is a link for players: it draws
+what link cannot hold, and then does not read back.
 
 examples:
   nonet convert saved.sdk --to grid
   nonet convert kaggle.csv.gz -o puzzles.txt
-  nonet convert killer.json --to link"""
+  nonet convert killer.json --to link
+  nonet convert killer.json --to iss-link"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +36,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     answer_block = _convert_block if args.to == "line" else None
-    return answer_each(args, "converting", partial(_convert, args.to), answer_block=answer_block)
+    return answer_each(
+        args,
+        "converting",
+        partial(_convert, args.to),
+        answer_block=answer_block,
+        sum_up=_warn_of_several if args.to == "iss" else None,
+    )
+
+
+def _warn_of_several(outcomes: Counter[str]) -> None:
+    if outcomes["converted"] > 1:
+        note("ISS text is read as one puzzle, so use these one at a time; iss-link reads back as a list")
 
 
 def _convert(to: str, record: Record) -> Reply:

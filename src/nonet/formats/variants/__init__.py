@@ -54,7 +54,7 @@ def parse(text: str) -> Record:
         from nonet.formats.variants.fpuzzles import read_json
 
         return read_json(text)
-    from nonet.formats.variants.iss import read_iss
+    from nonet.formats.variants.iss.reader import read_iss
 
     return read_iss(text)
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from nonet.errors import ParseError
 from nonet.layout import Layout, Position
 from nonet.rules import geometry
+from nonet.rules.base import Cells, Edge
 
 _CELL = re.compile(r"R(\d{1,4})C(\d{1,4})", re.ASCII | re.IGNORECASE)
 _NUMBER = re.compile(r"\s*[-+]?\d{1,9}(?:\.0*)?\s*", re.ASCII)
@@ -58,6 +59,12 @@ def as_position(name: Any) -> Position:
 
 def name_of(cell: Position) -> str:
     return f"R{cell[0] + 1}C{cell[1] + 1}"
+
+
+def edges(marks: Iterable[Cells]) -> list[Edge]:
+    """Those marks that lie between two neighbours, each once and in reading order."""
+    pairs = {(min(cells), max(cells)) for cells in marks if len(cells) == 2}
+    return sorted(pair for pair in pairs if geometry.are_neighbours(*pair))
 
 
 class Entry:

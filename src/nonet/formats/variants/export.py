@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from nonet import rules
 from nonet.board import Board
 from nonet.errors import NonetWarning, ParseError
-from nonet.formats.variants.entries import DIRECTIONS, as_position, name_of
+from nonet.formats.variants.entries import DIRECTIONS, as_position, edges, name_of
 from nonet.formats.variants.fpuzzles_rules import (
     CELL_LISTS,
     LINES,
@@ -19,7 +19,6 @@ from nonet.formats.variants.fpuzzles_rules import (
     OUTSIDE_CLUES,
     SWITCHES,
     XV_TOTALS,
-    edges,
 )
 from nonet.layout import Position, cell_name, default_box
 from nonet.rules import Rule, geometry

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from nonet import rules
 from nonet.errors import ParseError
-from nonet.formats.variants.entries import Entry, as_list, as_number, is_absent, located
+from nonet.formats.variants.entries import Entry, as_list, as_number, edges, is_absent, located
 from nonet.layout import Box, Layout, Position, cell_name, default_box
-from nonet.rules import Rule, geometry
-from nonet.rules.base import Cells, CellsRule, Edge
+from nonet.rules import Rule
+from nonet.rules.base import Cells, CellsRule
 
 LINES: dict[str, type[CellsRule]] = {
     "thermometer": rules.Thermo,
@@ -198,12 +198,6 @@ class RuleReader:
                 yield rules.AntiRatio(ratio, exempt=edges(self._dots))
         if "xv" in negative:
             yield rules.AntiXV(exempt=edges(self._xv_marks))
-
-
-def edges(marks: Iterable[Cells]) -> list[Edge]:
-    """Those marks that lie between two neighbours, each once and in reading order."""
-    pairs = {(min(cells), max(cells)) for cells in marks if len(cells) == 2}
-    return sorted(pair for pair in pairs if geometry.are_neighbours(*pair))
 
 
 def _once_each(cells: Cells) -> list[Position]:

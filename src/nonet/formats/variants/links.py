@@ -12,7 +12,7 @@ from nonet.formats import documents
 from nonet.formats.results import Record
 from nonet.formats.variants import lzstring
 from nonet.formats.variants.fpuzzles import read_object
-from nonet.formats.variants.iss import read_iss
+from nonet.formats.variants.iss.reader import read_iss
 
 # A query parser would not do: `+` and `/` belong to the payload.
 _PAYLOAD = re.compile(r"(?:[?&]load=|(?:^|[/=])fpuz(?:zles)?|^(?=N4Ig))([^?&#]*)")
@@ -47,6 +47,10 @@ def read_link(link: str) -> Record:
 
 def write_link(puzzle: dict[str, Any]) -> str:
     return "https://www.f-puzzles.com/?load=" + _packed(puzzle)
+
+
+def iss_link(text: str) -> str:
+    return "https://sigh.github.io/Interactive-Sudoku-Solver/?q=" + quote(text, safe="", errors="replace")
 
 
 def sudokupad_link(prefix: str, puzzle: dict[str, Any]) -> str:

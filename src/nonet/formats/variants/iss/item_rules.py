@@ -10,10 +10,10 @@ from itertools import accumulate, chain, combinations, groupby
 from nonet import rules
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.formats.variants import iss_codes
 from nonet.formats.variants.entries import as_number
-from nonet.formats.variants.iss_items import Arguments, padded, refuse_arguments
-from nonet.formats.variants.iss_shape import GRID, LABELS, Shape
+from nonet.formats.variants.iss import codes
+from nonet.formats.variants.iss.items import Arguments, padded, refuse_arguments
+from nonet.formats.variants.iss.shape import GRID, LABELS, Shape
 from nonet.layout import Layout, Position, cell_name
 from nonet.rules import Rule, geometry
 from nonet.rules.base import Cells
@@ -59,9 +59,16 @@ OUTERMOST_ONLY = _ON_ROWS_AND_COLUMNS | {
     "GlobalEntropy", "GlobalMod", "Shape", "StrictKropki", "StrictXV", "Var",
 }  # fmt: skip
 """ISS allows these in no group."""
+MARKS = {"StrictKropki": ("WhiteDot", "BlackDot"), "StrictXV": ("X", "V")}
+"""The marks that exempt a pair of neighbours from each strict rule."""
+ONE_TO_A_PLACE = (
+    rules.FullRank, rules.HiddenSkyscraper, rules.LittleKiller, rules.NumberedRoom, rules.Quadruple,
+    rules.Sandwich, rules.Skyscraper, rules.XSum,
+)  # fmt: skip
+"""In ISS, one of these replaces an earlier one of its kind at the same place."""
 
 _LINE = re.compile(r"([rc])(\d{1,3})", re.IGNORECASE | re.ASCII)
-_SEPARATOR = "-"
+SEPARATOR = "-"
 
 
 class ItemReader:
@@ -250,10 +257,7 @@ class ItemReader:
 
     def _pair(self, arguments: Arguments, all_pairs: bool = False, is_old: bool = False) -> Iterator[Rule]:
         key = arguments[0].translate(str.maketrans("-_", "_-")) if is_old else arguments[0]
-        digits, count = self._layout.digits, self._layout.digit_count
-        pairs = {
-            (digits[bit // count], digits[bit % count]) for bit in iss_codes.read_bits(key) if bit < count**2
-        }
+        pairs = codes.read_pairs(key, self._layout.digits)
         if all_pairs and pairs != {(second, first) for first, second in pairs}:
             raise ParseError("its relation must be the same both ways")
         return (
@@ -261,11 +265,11 @@ class ItemReader:
         )
 
     def _regex(self, arguments: Arguments) -> Iterator[Rule]:
-        pattern = iss_codes.read_pattern(arguments[0])
+        pattern = codes.read_pattern(arguments[0])
         return (rules.Regex(self._cells(line), pattern) for line in _lines(arguments[1:]))
 
     def _nfa(self, arguments: Arguments) -> Iterator[Rule]:
-        moves, accepting, starts = iss_codes.read_machine(arguments[0], self._layout.digits)
+        moves, accepting, starts = codes.read_machine(arguments[0], self._layout.digits)
         for parts in map(self._parts, _lines(arguments[1:])):
             breaks = [*accumulate(map(len, parts[:-1]))]
             yield rules.StateMachine([*chain(*parts)], moves, accepting, starts=starts, breaks=breaks)
@@ -312,7 +316,7 @@ class ItemReader:
     def _parts(self, names: Arguments) -> list[list[Position]]:
         parts: list[Arguments] = [[]]
         for name in names:
-            if name == _SEPARATOR:
+            if name == SEPARATOR:
                 parts.append([])
             else:
                 parts[-1].append(name)

@@ -34,9 +34,20 @@ def read_bits(code: str) -> list[int]:
     return [6 * place + bit for place, value in values for bit in range(6) if value >> bit & 1]
 
 
-def write_bits(numbers: Iterable[int]) -> str:
+def _write_bits(numbers: Iterable[int]) -> str:
     bits = sum(1 << number for number in set(numbers))
     return "".join(_SEXTETS[bits >> start & 63] for start in range(0, bits.bit_length() or 1, 6))
+
+
+def read_pairs(code: str, digits: range) -> set[tuple[int, int]]:
+    """The pairs of digits that the key of a `Pair` allows."""
+    count = len(digits)
+    return {(digits[bit // count], digits[bit % count]) for bit in read_bits(code) if bit < count**2}
+
+
+def write_pairs(pairs: Iterable[Sequence[int]], digits: range) -> str:
+    known = (pair for pair in pairs if pair[0] in digits and pair[1] in digits)
+    return _write_bits(digits.index(first) * len(digits) + digits.index(second) for first, second in known)
 
 
 def read_pattern(code: str) -> str:
@@ -80,12 +91,12 @@ def read_machine(code: str, digits: range) -> Machine:
     return Machine(Moves.of(moves), accepting, range(start_count))
 
 
-def write_machine(machine: Machine, digits: range) -> str:
+@lru_cache(maxsize=16)
+def write_machine(machine: Machine, digits: range, *, with_breaks: bool = False) -> str:
     """In the form that lists each state's moves. The code numbers starts first, then accepting states."""
-    symbol_of = {symbol: number for number, symbol in enumerate([*digits, StateMachine.BREAK][:MOST_SYMBOLS])}
+    symbols = [*digits, StateMachine.BREAK] if with_breaks else digits
+    symbol_of = {symbol: number for number, symbol in enumerate(symbols)}
     moves = [move for move in machine.moves if move[1] in symbol_of]
-    if not machine.starts:
-        return ""
     # ISS reads the flags of the starts into 32 bits, so one new start stands for them all.
     starts, start = set(machine.starts), min(machine.starts)
     accepting = set(machine.accepting)
@@ -99,7 +110,7 @@ def write_machine(machine: Machine, digits: range) -> str:
     for before, symbol, after in sorted(moves):
         exits[number_of[before]].append((symbol_of[symbol], number_of[after]))
 
-    symbol_count = max((symbol for listed in exits.values() for symbol, _ in listed), default=0) + 1
+    symbol_count = len(symbols)
     width, count_width = len(number_of).bit_length(), max(map(len, exits.values()), default=0).bit_length()
     if width > 16 or count_width > 15:
         raise ParseError("the automaton is too large for ISS's code")

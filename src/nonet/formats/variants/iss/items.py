@@ -8,8 +8,9 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from nonet.errors import ParseError
-from nonet.formats.variants import compact, is_iss_text
+from nonet.formats.variants import is_iss_text
 from nonet.formats.variants.entries import located
+from nonet.formats.variants.iss import compact
 from nonet.rules.logic import MAX_NESTING
 
 Arguments = list[str]
@@ -61,6 +62,15 @@ def every_item(items: Iterable[Item]) -> Iterator[Item]:
     for item in items:
         yield item
         yield from every_item(item.members)
+
+
+def written_item(name: str, *arguments: object) -> str:
+    """`.Cage~3~R1C1~R1C2`."""
+    return "." + "~".join([name, *map(str, arguments)])
+
+
+def written_group(name: str, members: Iterable[str]) -> str:
+    return f".{name}{''.join(members)}.End"
 
 
 def refuse_arguments(arguments: Arguments) -> None:

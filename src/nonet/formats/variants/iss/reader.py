@@ -1,4 +1,4 @@
-"""Reads the text format of the Interactive Sudoku Solver (ISS): `.Cage~10~R1C1~R1C2.AntiKnight`."""
+"""Reads ISS text."""
 
 from __future__ import annotations
 
@@ -10,28 +10,26 @@ from nonet import rules
 from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.formats.results import Record
-from nonet.formats.variants.fpuzzles_rules import edges
-from nonet.formats.variants.iss_codes import read_bits
-from nonet.formats.variants.iss_items import GROUPS, Item, every_item, items_in, padded, refuse_arguments
-from nonet.formats.variants.iss_rules import (
+from nonet.formats.variants.entries import edges
+from nonet.formats.variants.iss import comments
+from nonet.formats.variants.iss.codes import read_bits
+from nonet.formats.variants.iss.item_rules import (
+    MARKS,
     NOT_ON_RAW_GRIDS,
+    ONE_TO_A_PLACE,
     OUTERMOST_ONLY,
     OUTSIDE_CLUES,
     RULE_TYPES,
     ItemReader,
 )
-from nonet.formats.variants.iss_shape import Shape
+from nonet.formats.variants.iss.items import GROUPS, Item, every_item, items_in, padded, refuse_arguments
+from nonet.formats.variants.iss.shape import Shape
 from nonet.layout import Position
 from nonet.rules import Rule
 from nonet.rules.logic import MAX_COPIES
 
-_MARKS = {"StrictKropki": ("WhiteDot", "BlackDot"), "StrictXV": ("X", "V")}
-_BARE_SETTINGS = ("NoBoxes", *_MARKS)
+_BARE_SETTINGS = ("NoBoxes", *MARKS)
 _SETTINGS = (*_BARE_SETTINGS, "FullRankTies", "RegionSize", "SearchPriority", "Shape", "Var")
-_ONE_TO_A_PLACE = (
-    *(rules.Sandwich, rules.XSum, rules.Skyscraper, rules.LittleKiller, rules.Quadruple),
-    *(rules.HiddenSkyscraper, rules.NumberedRoom, rules.FullRank),
-)
 _MOST_ARGUMENTS_COPIED = 10 * MAX_COPIES
 
 
@@ -39,7 +37,12 @@ def read_iss(text: str) -> Record:
     """The puzzle that all the sections of a text make together."""
     uncommented = "\n".join(line for line in text.splitlines() if not line.lstrip().startswith("#"))
     record = _Reader(items_in(uncommented)).record()
-    if "\n" in uncommented.strip() and _seems_merged(record.board):
+    texts = comments.texts_in(text)
+    record = record._replace(title=texts["title"], author=texts["author"], rules_text=texts["rules_text"])
+    lines = uncommented.strip().splitlines()
+    if len(lines) > 1 and (
+        sum(line.startswith(".Shape~") for line in lines) > 1 or _seems_merged(record.board)
+    ):
         return record.warning("all the lines of ISS text are one puzzle, but these look like several")
     return record
 
@@ -107,7 +110,7 @@ class _Reader:
             return f"it cannot stand within {within[-1]}"
         if "Replicate" in within and name in OUTSIDE_CLUES:
             return "it cannot stand within Replicate"
-        for strict, marks in _MARKS.items():
+        for strict, marks in MARKS.items():
             if "Or" in within and name in marks and strict in self._names:
                 return f"within an Or, it leaves {strict} undefined"
         return None
@@ -123,11 +126,10 @@ class _Reader:
         return mode
 
     def _all_of(self, items: Iterable[Item], reader: ItemReader) -> list[Rule]:
-        """In ISS, an outside clue or a quadruple replaces an earlier one of its kind at the same place."""
         kept: dict[object, Rule] = {}
         for item in items:
             for rule in self._rules_in(item, reader):
-                may_replace = isinstance(rule, _ONE_TO_A_PLACE) and item.name not in GROUPS
+                may_replace = isinstance(rule, ONE_TO_A_PLACE) and item.name not in GROUPS
                 place = (type(rule), getattr(rule, "cells", None)) if may_replace else len(kept)
                 if kept.get(place, rule) is not rule and kept[place] != rule:
                     self._warnings.append(
