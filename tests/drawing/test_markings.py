@@ -80,6 +80,17 @@ def test_a_sudokupad_link_reads_back_and_tells_the_rules():
     assert (record.board, record.title, record.rules_text) == (board, "T", "anti knight")
 
 
+def test_a_sudokupad_link_has_drawings_for_the_keys_that_sudokupad_does_not_show():
+    added = [rules.Lockout(ROW), rules.DoubleArrow(ROW), rules.RowIndexer(ROW[:1])]
+    board = Board([0] * 16, candidates=[[1, 2]] + [None] * 15, rules=added)
+    link = sudokupad_link(board)
+    puzzle = json.loads(lzstring.decompress(unquote(link.partition("/fpuzzles")[2])))
+    assert [len(puzzle[key]) for key in ("line", "circle", "rectangle")] == [2, 2, 3]
+    assert puzzle["grid"][0][0]["centerPencilMarks"] == [1, 2]
+    [record] = records_in_text(link)
+    assert record.board == board and not any("ignored" in warning for warning in record.warnings)
+
+
 def test_a_sudokupad_link_draws_what_f_puzzles_cannot_hold():
     board = nonet.generate(kind="small-samurai", seed=1).with_rules(rules.Cage(ROW[:2], 3))
     with pytest.warns(NonetWarning, match="does not read back"):

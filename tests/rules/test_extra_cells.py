@@ -62,6 +62,11 @@ def test_a_conflict_names_what_reaches_through_extra_cells():
     assert nonet.count_solutions(conflict.board) == 0
 
 
+def test_a_plain_clash_blames_no_rule_that_adds_cells():
+    board = Board([1, 1] + [0] * 14, rules=[ExtraCells([A, B]), ChaosConstruction()])
+    assert str(nonet.explain(board)) == "r1c1=1, r1c2=1"
+
+
 def test_a_puzzle_with_extra_cells_can_be_minimized():
     puzzle = nonet.minimize(nonet.solve(hidden_sum()), seed=1)
     assert nonet.count_solutions(puzzle) == 1

@@ -51,9 +51,17 @@ class Conflict:
             [
                 *(f"{cell_name(cell)}={face_value(self.board[cell])}" for cell in self.cells),
                 *(f"the candidates of {cell_name(cell)}" for cell in self.pencilmarks),
-                *map(str, self.rules or self.board.rules),
+                *map(str, self.rules or self._needed_rules_with_cells()),
             ]
         )
+
+    def _needed_rules_with_cells(self) -> list[Rule]:
+        """A rule such as a chaos construction is never left out, but takes no part in a plain clash."""
+        if not self.board.rules or _plain_clash(self.board):
+            return []
+        from nonet.rules import ExtraCells
+
+        return [rule for rule in self.board.rules if type(rule) is not ExtraCells]
 
 
 class _Part(NamedTuple):

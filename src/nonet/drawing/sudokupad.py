@@ -24,6 +24,8 @@ from nonet.formats import alphabets, write
 from nonet.formats.variants.links import sudokupad_link as packed_link
 
 _PIXELS_A_CELL = 64
+_ADDED_TO_FONTS = 4
+"""SudokuPad enlarges the text of an overlay by so many pixels."""
 _CLEAR = "#00000000"
 
 
@@ -69,7 +71,7 @@ def _cells(board: Board) -> list[list[dict[str, Any]]]:
         if board.cells[index]:
             cells[row][column] = {"value": symbols[board.cells[index]]}
         elif board.candidates and (allowed := board.candidates[index]):
-            cells[row][column] = {"pencilMarks": [symbols[rank] for rank in sorted(allowed)]}
+            cells[row][column] = {"centremarks": [symbols[rank] for rank in sorted(allowed)]}
     return cells
 
 
@@ -93,12 +95,13 @@ def _drawn(shape: Shape) -> tuple[str, dict[str, Any]]:
     side = "underlay" if shape.layer <= Layer.LINES else "overlay"
     if isinstance(shape, Label):
         middle = shape.at if shape.centred else shifted(shape.at, (text_width(shape.text, shape.size) / 2, 0))
-        entry: dict[str, Any] = {"text": shape.text, "fontSize": _pixels(shape.size), "color": shape.fill}
+        size = round(_pixels(shape.size) - _ADDED_TO_FONTS, 1)
+        entry: dict[str, Any] = {"text": shape.text, "fontSize": size, "color": shape.fill}
         return "overlays", entry | {"center": _point(middle), "width": 0, "height": 0}
     if isinstance(shape, Circle):
         entry = {"center": _point(shape.centre), "width": 2 * shape.radius, "height": 2 * shape.radius}
         colours = {"backgroundColor": shape.fill or _CLEAR, "borderColor": shape.stroke or _CLEAR}
-        return f"{side}s", entry | colours | {"rounded": True, "thickness": _pixels(shape.width)}
+        return f"{side}s", entry | colours | {"rounded": True, "borderSize": _pixels(shape.width)}
     assert isinstance(shape, Path)
     points = [*shape.points, *shape.points[: bool(shape.closed or shape.fill)]]
     entry = {

@@ -30,7 +30,7 @@ from nonet.rules.stored import is_built_in
 _KEYS: dict[Any, str] = {
     kind: key for table in (LINES, MARKED_CELLS, CELL_LISTS, OUTSIDE_CLUES) for key, kind in table.items()
 }
-# The editor shows a key that only an extension knows by a drawing saved beside it.
+# The editor and SudokuPad do not draw the keys of extensions, so a drawing is saved beside each.
 _LINE_COLOURS = {
     "renban": "#F067F0",
     "whispers": "#67F067",
@@ -43,6 +43,13 @@ _LINE_COLOURS = {
     "slowthermometer": "#B8B8B8",
     "lockout": "#AABEEF",
 }
+_LINE_ENDS = {
+    "doublearrow": ("circle", (0, -1), {"baseC": "#FFFFFF", "width": 0.8, "height": 0.8}),
+    "lockout": ("rectangle", (0, -1), {"baseC": "#FFFFFF", "width": 0.55, "height": 0.55, "angle": 45}),
+    "slowthermometer": ("circle", (0,), {"baseC": "#B8B8B8", "width": 0.7, "height": 0.7}),
+}
+"""The kind of drawing, which ends have it, and its look."""
+_INDEXER_TINTS = {"columnindexer": "#E0605040", "rowindexer": "#4080E040", "boxindexer": "#40B06040"}
 
 
 def write_object(board: Board, title: str | None, author: str | None, ruleset: str | None) -> dict[str, Any]:
@@ -79,7 +86,7 @@ class _Writer:
             if board.candidates and (allowed := board.candidates[index]) is not None:
                 if not allowed:
                     raise ParseError(f"f-puzzles cannot say that {cell_name(cell)} has no candidate")
-                fields["givenPencilMarks"] = sorted(allowed)
+                fields["givenPencilMarks"] = fields["centerPencilMarks"] = sorted(allowed)
             rows[cell[0]].append(fields)
         return rows
 
@@ -199,11 +206,21 @@ class _Writer:
 
     def _put(self, key: str, value: object = None, **fields: Any) -> None:
         self.lists[key].append(fields if value is None else {**fields, "value": str(value)})
+        if tint := _INDEXER_TINTS.get(key):
+            for cell in fields["cells"]:
+                self._draw("rectangle", cells=[cell], baseC=tint, outlineC=tint, width=1, height=1)
+
+    def _draw(self, key: str, **fields: Any) -> None:
+        self._put(key, **fields, isNewConstraint=True)
 
     def _put_line(self, key: str, path: list[str], value: object = None) -> None:
         self._put(key, value, lines=[path])
         if key in _LINE_COLOURS:
-            self._put("line", lines=[path], outlineC=_LINE_COLOURS[key], width=0.3, isNewConstraint=True)
+            self._draw("line", lines=[path], outlineC=_LINE_COLOURS[key], width=0.3)
+        if key in _LINE_ENDS:
+            shape, ends, look = _LINE_ENDS[key]
+            for end in ends:
+                self._draw(shape, cells=[path[end]], outlineC=_LINE_COLOURS[key], **look)
 
     def _put_little_killer(self, cells: Cells, total: int) -> None:
         step = next(step for step in SLANTED if geometry.crosses_board(cells, [step], self._board.layout))
@@ -216,7 +233,7 @@ class _Writer:
         clue = name_of((2 * row - next_row, 2 * column - next_column))
         self._put(key, value, cell=clue)
         if key != "sandwichsum":
-            self._put("text", value, cells=[clue], fontC="#000000", size=0.7, isNewConstraint=True)
+            self._draw("text", value=value, cells=[clue], fontC="#000000", size=0.7)
 
     def _marked_edges(self, *keys: str) -> list[Edge]:
         marks = [mark for key in keys for mark in self.lists.get(key, ())]

@@ -134,9 +134,8 @@ class _Grid:
         self.givens.append(digit if fields.get("given") else 0)
         self.digits.append(digit if 0 < digit <= self._size else 0)
         self._entered += digit != self.givens[-1]
-        self._pencilled += not digit and bool(
-            fields.get("centerPencilMarks") or fields.get("cornerPencilMarks")
-        )
+        notes = fields.get("cornerPencilMarks") or fields.get("centerPencilMarks")
+        self._pencilled += bool(notes) and not digit and notes != fields.get("givenPencilMarks")
         # `highlight` is the player's colour, and `c` the setter's.
         self.shaded += str(fields.get("c") or 0).lower() not in _NO_SHADE or bool(fields.get("cArray"))
         self.candidates.append(
