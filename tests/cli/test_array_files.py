@@ -109,9 +109,15 @@ def test_other_columns_count_as_in_any_data_set(save):
     assert (len(before.cells), len(variant.board.rules), len(after.cells)) == (162, 1, 162)
     assert [record.board.box for record in found(anything=[BANDS.tolist()] * 5)] == [(1, 9)] * 5
     assert "'jigsaw'" in found(source=["a", "a", "a", "a", "jigsaw"])[1].warnings[0]
+    assert len(found(diagonal=[0.0, np.nan, 0.0, 0.0, 1.0])[1].board.rules) == 2
     assert "its cages" in str(found(variant=["killer"] * 5)[0].error)
     (block,) = found(source=["forum"] * 5, mask=(CELLS > 0).tolist(), clues=range(5), other=SOLVED.tolist())
     assert block.cells == CELLS.tobytes()
+
+
+def test_a_variant_within_a_struct():
+    write_parquet("a.parquet", puzzle=LINES[:2], meta=[{"variant": None, "n": 1}, {"variant": "x", "n": 2}])
+    assert [len(board.rules) for board in read("a.parquet")] == [0, 2]
 
 
 @pytest.mark.parametrize("count", [1, 2, 9])

@@ -72,7 +72,7 @@ def digits_by_symbol(alphabet: str, size: int) -> dict[str, int]:
 
 
 def detect(symbols: Sequence[str], size: int, *, separated: bool) -> str:
-    """The alphabet that these cells are written in. Where nothing speaks against it, that is our own."""
+    """The alphabet that these cells are written in. The default is `own_alphabet`."""
     if size <= 9:
         return own_alphabet(size)
     counts = Counter(map(str.upper, symbols))

@@ -38,7 +38,7 @@ _LOOK_ALIKES = {
 
 
 class Options(NamedTuple):
-    """What the caller, or a note in the input, has settled."""
+    """How to read the input, as set by the caller or by a note in the input."""
 
     box: Box | None = None
     format: str | None = None
@@ -89,7 +89,7 @@ def plain_line(puzzle: object) -> str | None:
 
 
 def plain_record(puzzle: object, options: Options) -> Record | None:
-    """A `plain_line`, read with no other reader loaded."""
+    """The record for a `plain_line`, without importing the other readers. None for other input."""
     line = None if any(options) and options != Options((3, 3)) else plain_line(puzzle)
     return Record(Board(line.encode().translate(DIGITS))) if line else None
 

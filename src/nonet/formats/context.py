@@ -26,7 +26,8 @@ PUZZLE_NAMES = (
     "board",
     "grid",
     "input",
-    *("initial_board", "initial_grid"),
+    "initial_board",
+    "initial_grid",
 )
 ANSWER_NAMES = (
     *("answer", "answers", "solution", "solutions", "solved", "output", "target"),
@@ -59,11 +60,11 @@ class Context:
         self.in_list = False
         """Whether the last puzzle took one line. The next line is then expected to be one too."""
         self.is_one_a_line = False
-        """Whether these are answers with a line each, so that a broken one must not run on into the next."""
+        """Whether each answer has one line, so that an unclosed bracket must not take in the next."""
         self.list_size: int | None = None
         self.surroundings = Surroundings(options)
         self.in_state = False
-        """Whether the next grid is the last puzzle again, as a player left it."""
+        """Whether the next grid is a player's progress on the last puzzle."""
 
     def add_field(self, line: Line, name: str, value: Any) -> None:
         """Note what stands beside a grid, from this line up to the last one taken."""
@@ -86,7 +87,7 @@ class Context:
         return re.sub(_NOTE, "", text).rstrip(" ")
 
     def item(self, line: Line, read: Callable[..., Record], *arguments: Any) -> Record | Failure:
-        """The outcome of reading one puzzle, which uses up the title and the notes above it."""
+        """Read one puzzle, and clear the title and the notes that stood above it."""
         place = self.lines.place(line)
         try:
             record = read(*arguments)
@@ -99,7 +100,7 @@ class Context:
             self.notes, self.title, self.found = Options(), None, True
 
     def listed(self, record: Record) -> Record:
-        """Note a one-line puzzle. It gets a warning if it may be one like those above it, cut short."""
+        """Note a one-line puzzle's side. One smaller than the last gets a warning: it may be cut short."""
         size, usual = record.board.size, self.list_size
         self.list_size = size
         if not usual or size >= usual or self.options.size:

@@ -14,3 +14,6 @@ MAX_WORKBOOK = 256 * 2**20
 
 SMALLEST_GRID = 4
 """Below this side a row looks like a heading, so a grid is only read where its box is stated."""
+
+MAX_FIELD_LINES = 40
+"""Further lines that a quoted field of a table may run on to."""

@@ -39,7 +39,7 @@ class OtherLines:
         self._first_title: Line | None = None
 
     def gaps(self, line: Line) -> Iterator[Gap]:
-        """Report a line that is passed over, or a run of empty ones, if it may stand for an answer."""
+        """In a file of answers, a Gap for each skipped line, since it may be a missing answer."""
         context, text = self._context, line.text.strip()
         is_between_grids = context.found and not context.in_list and not any(map(str.isalpha, text))
         if not context.given.as_answers or is_between_grids:
@@ -51,7 +51,7 @@ class OtherLines:
             yield Gap(ParseError(f"{place}: {cause}"), place)
 
     def is_remark(self, line: Line) -> bool:
-        """Deal with comments, notes, the sections of a SadMan file, and forum tags."""
+        """Consume a comment, a forum tag or the heading of a SadMan section. False for any other line."""
         text = line.text
         if section := re.fullmatch(_SECTION, text):
             name = section[1].lower()
@@ -75,7 +75,7 @@ class OtherLines:
         return is_comment(text) or re.fullmatch(_MARKUP, text) is not None
 
     def failure(self, line: Line) -> Failure | None:
-        """Drawing is passed over, and words are a title. In a list, words stand where a puzzle should."""
+        """The failure for a line that no reader claims. None for a ruling, or for a title above a grid."""
         context, text = self._context, line.text.strip(' \t,;"')
         if not text or is_ruling(text):
             context.ruling = text

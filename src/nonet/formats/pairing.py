@@ -32,7 +32,7 @@ def paired(puzzles: Iterator[Entry], answers: Iterator[Entry]) -> Iterator[Entry
 
     with SpooledTemporaryFile(_KEPT_IN_MEMORY) as first, SpooledTemporaryFile(_KEPT_IN_MEMORY) as second:
         waiting = _Spool(asked.rest(), first)
-        kept = _making_up(waiting.grids, _Spool(answered.rest(), second))
+        kept = _matching_total(waiting.grids, _Spool(answered.rest(), second))
         yield from _in_turn(_Queue(iter(waiting)), _Queue(kept))
 
 
@@ -45,8 +45,8 @@ def _in_turn(asked: _Queue, answered: _Queue) -> Iterator[Entry]:
         raise ParseError(located(extra.place, "there are more answers than puzzles"))
 
 
-def _making_up(total: int, answers: _Spool) -> Iterator[Entry]:
-    """The answers with none of the gaps between them or with all, whichever gives this total."""
+def _matching_total(total: int, answers: _Spool) -> Iterator[Entry]:
+    """The answers with all their gaps or with none, whichever makes their number equal this total."""
     missing = total - answers.grids
     if not missing:
         return _without_gaps(answers)

@@ -1,4 +1,4 @@
-"""The ways in: one puzzle from a Python object, or many from a file."""
+"""The public readers: one puzzle from a Python object, or many from a file."""
 
 from __future__ import annotations
 
@@ -164,7 +164,7 @@ def _parse(puzzle: Any, options: Options) -> Record:
 
         if isinstance(puzzle, bytes):
             puzzle = b"".join(text_only(as_utf8(iter([puzzle]), None), "")).decode()
-        record = _vetted(read_text(puzzle, options), options)
+        record = _checked(read_text(puzzle, options), options)
     elif isinstance(puzzle, Mapping):
         from nonet.formats.stream import read_text
         from nonet.formats.structured.values import read_value
@@ -224,13 +224,13 @@ def _in_lines(lines: Lines, options: Options, blocks: bool, titles: bool) -> Ent
         if options.answer_column and not isinstance(item, Failure) and not item.answer_name:
             raise ParseError(f"{item.place}: no column or key is called {quoted(options.answer_column)}")
         try:
-            vetted = _vetted(item, options) if isinstance(item, Record) else item
+            checked = _checked(item, options) if isinstance(item, Record) else item
         except ParseError as error:
-            vetted = Failure.at(item.place, error)
-        yield vetted
+            checked = Failure.at(item.place, error)
+        yield checked
 
 
-def _vetted(record: Record, options: Options) -> Record:
+def _checked(record: Record, options: Options) -> Record:
     """The record, checked against the layout asked for, and with a warning if other boxes fit better."""
     check_layout(record.board, options)
     if record.board.size == 9:

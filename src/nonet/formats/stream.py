@@ -13,7 +13,7 @@ from nonet.formats.context import Context, Items, Reader
 from nonet.formats.extras import reader as extras
 from nonet.formats.files.lines import InputError, Line, Lines
 from nonet.formats.grids.reader import GridReader
-from nonet.formats.limits import MAX_RECORD, SMALLEST_GRID
+from nonet.formats.limits import SMALLEST_GRID
 from nonet.formats.listings.blocks import BlockReader
 from nonet.formats.listings.one_line import ListReader, is_comment
 from nonet.formats.listings.tables import TableReader
@@ -25,8 +25,8 @@ from nonet.formats.structured import markup
 from nonet.formats.structured.literals import LiteralReader
 
 _HEAD = 2**12
-_FIELDS_WITHIN_FIELDS = 2
-_CLASSIC = {(box, form, None) for box in (None, (3, 3)) for form in (None, "line", "csv")}
+_MOST_NESTED_FIELDS = 2
+_FAST_PATH_OPTIONS = {(box, form, None) for box in (None, (3, 3)) for form in (None, "line", "csv")}
 
 
 class Stream:
@@ -57,12 +57,14 @@ class Stream:
         self._readers = readers[:1] if options.format == "json" else readers
         blocks = blocks and not options.layout
         self._blocks = (
-            BlockReader(lines, options, titles=titles) if blocks and options[:3] in _CLASSIC else None
+            BlockReader(lines, options, titles=titles)
+            if blocks and options[:3] in _FAST_PATH_OPTIONS
+            else None
         )
         self._titles = titles
         self._other = OtherLines(context)
         self._holds_lines = False
-        """Whether something may stand under each one-line puzzle."""
+        """Whether the one-line puzzles of this file have a map or a field on the line below."""
 
     def __iter__(self) -> Iterator[Entry]:
         context, surroundings = self._context, self._context.surroundings
@@ -92,7 +94,7 @@ class Stream:
         return finished
 
     def _entries(self) -> Iterator[Entry | None]:
-        """None marks a point at which held puzzles may have been finished."""
+        """The entries as they are read. None tells the caller to collect any finished puzzles."""
         context, lines = self._context, self._lines
         yield from self._by_head()
         while True:
@@ -111,7 +113,7 @@ class Stream:
                 return
 
     def _by_head(self) -> Items:
-        """Deal with the kinds of input that show themselves in their first lines."""
+        """Handle the formats that only the first lines of the input can identify."""
         context, lines = self._context, self._lines
         if not lines.has_line():
             return
@@ -130,15 +132,15 @@ class Stream:
             self._blocks, self._holds_lines = None, True
 
     def _may_continue(self, line: Line) -> bool:
-        """Whether to wait for what stands under a puzzle. In a list it would belong to the next one."""
+        """Whether lines below may add to the last puzzle. In a plain list they belong to the next one."""
         is_open = not self._context.in_list or self._holds_lines or _is_keyed(line.text)
         return is_open and self._lines.ready()
 
     def _block(self) -> Block | None:
         context = self._context
-        is_owed = context.in_state or any(context.notes) or (self._titles and context.title)
-        is_owed = is_owed or not context.surroundings.leaves_classics_alone
-        return self._blocks.take() if self._blocks and not is_owed else None
+        needs_reader = context.in_state or any(context.notes) or (self._titles and context.title)
+        needs_reader = needs_reader or not context.surroundings.leaves_classics_alone
+        return self._blocks.take() if self._blocks and not needs_reader else None
 
     def _read(self, line: Line) -> Items:
         context, text, as_written = self._context, line.text, line
@@ -181,7 +183,7 @@ class Stream:
             yield from self._other.gaps(line)
 
     def _learn(self, reader: Reader, line: Line, item: Record | Failure) -> None:
-        """Show the fast path a puzzle, so that it can take others like it."""
+        """Give the fast path this puzzle as the pattern for those after it."""
         blocks, grids, text = self._blocks, self._grids, line.text
         start, self._after_grid = self._after_grid, None
         if not blocks or isinstance(item, Failure):
@@ -211,16 +213,12 @@ class Stream:
 
     def _iss_document(self, first: Line) -> Record | Failure:
         """All the lines of ISS text are one puzzle."""
-        texts, length = [first.text], 0
-        for line in self._lines:
-            texts.append(line.text)
-            if (length := length + len(line.text) + 1) > MAX_RECORD:
-                raise self._lines.too_large(first)
+        text = self._lines.rest_from(first)
         if self._context.found:
             return self._context.failure(
                 first, "these ISS rules follow other puzzles; give them a file of their own"
             )
-        return self._context.item(first, variants.parse, "\n".join(texts))
+        return self._context.item(first, variants.parse, text)
 
 
 def _read_yaml(context: Context, head: str) -> Items | None:
@@ -256,7 +254,7 @@ def read_text(text: str, options: Options, depth: int = 0) -> Record:
 
 
 def _read_field(text: str, options: Options, depth: int) -> Record:
-    if depth > _FIELDS_WITHIN_FIELDS:
+    if depth > _MOST_NESTED_FIELDS:
         raise ParseError("a puzzle is quoted inside too many others")
     if not text.strip():
         raise ParseError("the field is empty")
@@ -273,5 +271,5 @@ def _read_field(text: str, options: Options, depth: int) -> Record:
     except ParseError as error:  # The caller names the place in the file.
         raise ParseError(str(error).removeprefix("line 1: ")) from None
     if record.board.size < SMALLEST_GRID and not options.size and "box=" not in text:
-        raise count_error(len(record.board.cells), None)  # A placeholder such as 0, and no 1x1.
+        raise count_error(len(record.board.cells), None)  # A placeholder such as 0 is not a 1x1 puzzle.
     return record

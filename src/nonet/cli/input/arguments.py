@@ -62,6 +62,10 @@ class Inputs:
             else:
                 yield from self._typed(argument, f"argument {number}" if len(self._arguments) > 1 else "")
 
+    def set_layout(self, layout: object) -> None:
+        """Read on this layout, whatever the flags say."""
+        self._options |= {"layout": layout, "box": None}
+
     @property
     def are_being_typed(self) -> bool:
         """Whether a person types the puzzles while the command runs."""

@@ -26,7 +26,7 @@ class PairedInputs(Inputs):
         puzzles = super().read(titles=titles)
         first = [*islice(puzzles, 1)]
         if first and isinstance(first[0], Record) and (layout := layout_for_answers(first[0].board)):
-            self._answers._options |= {"layout": layout, "box": None}
+            self._answers.set_layout(layout)
         yield from paired(chain(first, puzzles), self._answers.read(titles=False))
 
     def include(self, file: str | int) -> bool:

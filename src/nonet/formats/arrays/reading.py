@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nonet.errors import ParseError
-from nonet.formats.arrays.fields import leave_classics_alone, python_value
+from nonet.formats.arrays.fields import harmless_rows, python_value
 from nonet.formats.arrays.table import Rows, Table, open_table
 from nonet.formats.cells import Options
 from nonet.formats.context import ANSWER_NAMES, PUZZLE_NAMES, with_answer
@@ -128,8 +128,8 @@ def _entries(part: _Part, first: Place, options: Options) -> Iterator[Entry]:
         answer_cells, answer_is_plain = _classic_cells(part.answers)
         is_plain &= answer_is_plain
     is_plain &= options.box in (None, (3, 3)) and not options.alphabet and not options.layout
-    is_plain &= leave_classics_alone(part.fields, count)
-    is_plain &= leave_classics_alone({name: [value] for name, value in part.constants.items()}, 1)
+    is_plain &= harmless_rows(part.fields, count)
+    is_plain &= harmless_rows({name: [value] for name, value in part.constants.items()}, 1)
     start = 0
     for stop in (*np.flatnonzero(~is_plain).tolist(), count):
         if start < stop:

@@ -1,4 +1,4 @@
-"""The shape of the boxes: as a file states it, and whether the givens bear it out."""
+"""The shape of the boxes: as a file states it, and whether the givens fit it."""
 
 from __future__ import annotations
 
@@ -100,7 +100,7 @@ def with_box_advice(record: Record, options: Options) -> Record:
 
 
 def _refuse_overlapping(record: Record) -> None:
-    """A canvas of 9x9s has just the digits 1 to 9, and repeats them in a row or has a Samurai's holes."""
+    """Raise if this is overlapping 9x9s: only digits 1 to 9, repeated in a row or in a Samurai's shape."""
     board = record.board
     size, zero = board.size, int((record.alphabet or "").startswith("0-"))
     if size not in _OVERLAPPING:

@@ -7,15 +7,20 @@ from collections.abc import Mapping
 from typing import Any
 
 from nonet.errors import ParseError
-from nonet.formats.results import quoted
+from nonet.formats.results import Record, quoted
 
-NOT_WHOLE = "this is not the whole puzzle"
-_NOTHING = ("", "0", "false", "no", "off", "none", "null", "nan", "n/a", "na", "-", "[]", "{}")
+_NOTHING = ("", "0", "0.0", "false", "no", "off", "none", "null", "nan", "n/a", "na", "-", "[]", "{}")
 _CELL_LIST = r"(?i)\d\.\d+\.\d|\d[\s,;:|/]+\d|r\d+c\d"
 
 
 def unread(name: str, kind: str = "extra rules") -> ParseError:
+    """The refusal of a field that surely changes the puzzle."""
     return ParseError(f"the {kind} under {quoted(name)} are in no form that nonet reads; use f-puzzles JSON")
+
+
+def ignoring(record: Record, what: str, condition: str) -> Record:
+    """The record with a warning that something was left out, which matters under this condition."""
+    return record.warning(f"ignored {what}; if {condition}, this is not the whole puzzle")
 
 
 def decoded(value: Any) -> Any:

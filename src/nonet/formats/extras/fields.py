@@ -11,7 +11,7 @@ from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.formats.cells import Options
 from nonet.formats.extras import boxes, entries, maps
-from nonet.formats.extras.contents import NOT_WHOLE, decoded, is_nothing, is_structured, unread
+from nonet.formats.extras.contents import decoded, ignoring, is_nothing, is_structured, unread
 from nonet.formats.extras.mentions import mentioned_variant, with_mention
 from nonet.formats.extras.named_variants import CLASSIC, has_rule, rule_named, with_variant
 from nonet.formats.extras.names import ANY_VARIANT, AREA_ROLES, Role, is_about_solving, role_of, squeezed
@@ -23,7 +23,7 @@ from nonet.formats.shapes.fields import beyond_layout
 Fields = dict[str, Any]
 
 _IGNORED: dict[Role | None, str] = {Role.DRAWINGS: "drawings", Role.MARKS: "marks", Role.CELL_LISTS: "cells"}
-_YES = ("1", "true", "yes", "on", "both")
+_YES = ("1", "1.0", "true", "yes", "on", "both")
 _LISTS_OF_NUMBERS = r"\[\[[\d\[\], ]+|\d+(?:,\d+)+(?:[;|/]\d+(?:,\d+)+)+"
 _SHAPE = r"\W*([0-9]{1,3})(?:\W*[x\W]\W*([0-9]{1,3}))?\W*"
 
@@ -82,10 +82,7 @@ def _with_notable(record: Record, found: Fields, options: Options) -> Record:
             raise unread(name)
     for name, value in those(*_IGNORED):
         if is_structured(value):
-            kind = _IGNORED[roles[name]]
-            record = record.warning(
-                f"ignored the {kind} under {quoted(name)}; if they are clues, {NOT_WHOLE}"
-            )
+            record = ignoring(record, f"the {_IGNORED[roles[name]]} under {quoted(name)}", "they are clues")
     for _, value in those(Role.REMARK, Role.GROUPS):
         record = with_mention(record, _text_in(value))
     return record
@@ -185,20 +182,16 @@ def _with_areas(record: Record, name: str, role: Role | None, value: Any, totals
         if squeezed(name) in ("boxes", "blocks") and "x" in str(value):
             return _with_shape(record, name, value)
         if maps.lists_cells(value) or re.fullmatch(_LISTS_OF_NUMBERS, str(value)):
-            return record.warning(f"ignored the cells under {quoted(name)}; if they are clues, {NOT_WHOLE}")
+            return ignoring(record, f"the cells under {quoted(name)}", "they are clues")
         return record
     kind = "cages" if role is Role.CAGES else "regions"
     if labels or is_structured(value):
         raise unread(name, "extra rules" if kind in name else kind)
-    is_a_claim = role is Role.CAGES or squeezed(name) in ("regions", "zones", "jigsaw", "irregular")
-    if (
-        is_a_claim
-        and not (re.fullmatch(CLASSIC, squeezed(str(value))) and not squeezed(str(value)).isdigit())
-        and value not in (size, str(size))
-    ):
-        return record.warning(
-            f"ignored {quoted(name)}, which is {quoted(str(value))}; if there are {kind}, {NOT_WHOLE}"
-        )
+    claims_areas = role is Role.CAGES or squeezed(name) in ("regions", "zones", "jigsaw", "irregular")
+    word = squeezed(str(value))
+    is_ordinary = value in (size, str(size)) or (re.fullmatch(CLASSIC, word) and not word.isdigit())
+    if claims_areas and not is_ordinary:
+        return ignoring(record, f"{quoted(name)}, which is {quoted(str(value))}", f"there are {kind}")
     return record
 
 

@@ -37,7 +37,7 @@ def scalars(value: Any, depth: int = 0) -> Iterator[Any]:
 
 
 def labels_in(value: Any, size: int | None = None) -> list[str] | None:
-    """One label for each cell of a square, if a text or list has just that."""
+    """The labels in a text, list or object, if there is exactly one for each cell of a square."""
     if isinstance(value, Mapping) and all(map(_coordinates, value)):  # By the names of the cells.
         value = [value[cell] for cell in sorted(value, key=_coordinates)]
     parts = list(scalars(value.tolist() if hasattr(value, "tolist") else value))
@@ -61,7 +61,7 @@ def areas_of(labels: Sequence[str]) -> Areas:
 
 
 def is_map(labels: Sequence[str]) -> bool:
-    """Whether each label covers one connected area, as in no Sudoku whose givens agree."""
+    """Whether each label covers one connected area, which the digits of a valid grid never do."""
     size, areas = isqrt(len(labels)), areas_of(labels)
     if all(len(cells) == size for label, cells in areas.items() if label not in _OUTSIDE):
         areas = {label: cells for label, cells in areas.items() if label not in _OUTSIDE}
@@ -157,7 +157,7 @@ def cell_count(cages: Any) -> int:
 
 
 def _cells_and_totals(items: Any) -> list[tuple[Sequence[Any], Any]]:
-    """Empty unless each item is a cage with nothing more to it, such as an operator."""
+    """Each cage's cells and total. Empty if any item is no cage, or has more, such as an operator."""
     pairs: list[tuple[Sequence[Any], Any]] = []
     for item in items if isinstance(items, list | tuple) else []:
         match item:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from nonet.formats.extras.contents import NOT_WHOLE
+from nonet.formats.extras.contents import ignoring
 from nonet.formats.extras.names import Role, role_of
 from nonet.formats.results import Record, quoted
 
@@ -18,7 +18,7 @@ _IN_A_LONGER_WORD = "[a-z]|[ _-]?(?:wing|chain|cycle)"
 _SETTING = r"""\b([A-Za-z_]{1,30}) *[=:] *["']?([\w+-]+)"""
 _SETTING_NAMES = "variant|variation|diag|knight|king|consecutive|disjoint|killer"
 _DOUBTFUL = rf"""(?:{_MENTION})(?![\w-]*" *:)|(?:{_SETTING_NAMES})\w* *[=:]""".encode()
-_TELLTALE_LETTERS = b"gjkvGJKV"
+_TELLTALE_LETTERS = "gjkv"
 """Every mention and every setting has one of these, unlike numbers and hashes."""
 _LOWER_CASE = bytes(range(256)).lower()
 
@@ -26,6 +26,8 @@ _LOWER_CASE = bytes(range(256)).lower()
 def mentioned_variant(text: str) -> str | None:
     """The words in which this text names a variant, if it does."""
     text = text.lower()
+    if not any(letter in text for letter in _TELLTALE_LETTERS):
+        return None
     for found in re.finditer(_MENTION, text):
         is_cut = text[found.start() - 1 : found.start()].isalnum() or (
             found[0].endswith("x") and re.match(_IN_A_LONGER_WORD, text[found.end() :])
@@ -40,8 +42,8 @@ def with_mention(record: Record, text: str) -> Record:
     board = record.board
     if board.rules or not board.layout.is_square or not (variant := mentioned_variant(text)):
         return record
-    warning = f"ignored a mention of {quoted(variant)}; if that rule applies, {NOT_WHOLE}"
-    return record if warning in record.warnings else record.warning(warning)
+    warned = ignoring(record, f"a mention of {quoted(variant)}", "that rule applies")
+    return record if warned.warnings[-1] in record.warnings else warned
 
 
 def settings_in(text: str) -> list[tuple[str, str]]:
@@ -55,7 +57,8 @@ def settings_in(text: str) -> list[tuple[str, str]]:
 
 def before_mention(buffer: bytes, start: int, end: int) -> int:
     """Where the first line starts that may have a mention or a setting, or else `end`. For the fast paths."""
-    if all(buffer.find(letter, start, end) < 0 for letter in _TELLTALE_LETTERS):
+    letters = (_TELLTALE_LETTERS + _TELLTALE_LETTERS.upper()).encode()
+    if all(buffer.find(letter, start, end) < 0 for letter in letters):
         return end
     # Without their digits most lines are alike, which leaves little to search.
     lines = buffer[start:end].translate(_LOWER_CASE, b"0123456789.").split(b"\n")

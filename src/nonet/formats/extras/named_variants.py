@@ -6,7 +6,7 @@ import re
 
 from nonet.errors import ParseError
 from nonet.formats.extras import names
-from nonet.formats.extras.contents import NOT_WHOLE, unread
+from nonet.formats.extras.contents import ignoring, unread
 from nonet.formats.extras.names import Role, squeezed
 from nonet.formats.extras.prose import is_ordinary
 from nonet.formats.results import Record, quoted
@@ -48,9 +48,7 @@ def with_variant(record: Record, name: str, role: Role | None, phrase: str) -> R
             f"but its {lacking} are in no form that nonet reads; use f-puzzles JSON"
         )
     if is_variant or role is not Role.KIND:
-        return record.warning(
-            f"ignored {quoted(name)}, which is {quoted(phrase)}; if that adds a rule, {NOT_WHOLE}"
-        )
+        return ignoring(record, f"{quoted(name)}, which is {quoted(phrase)}", "that adds a rule")
     return record
 
 

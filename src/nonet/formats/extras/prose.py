@@ -1,9 +1,10 @@
-"""Rules told in prose. nonet applies none, but can tell when they go beyond the puzzle that it has read."""
+"""Rules in prose. They are never applied, but a warning is given if they seem to add a rule."""
 
 from __future__ import annotations
 
 import re
 
+from nonet.formats.extras.contents import ignoring
 from nonet.formats.results import Record, quoted
 
 _ORDINARY_WORDS = """
@@ -26,7 +27,7 @@ _RULES_BY_PHRASE = {
 
 
 def is_ordinary(prose: str) -> bool:
-    """Whether the text has only the words that the rules of any Sudoku are told in."""
+    """Whether the text uses only the vocabulary of the classic rules."""
     text = prose.lower()
     return set(re.findall(r"[^\W\d_]+", text)) <= set(_ORDINARY_WORDS.split()) and not re.search(
         r"(?<![\d\s])\s*\bx\b|^x\b|\br\d+c\d", text
@@ -34,7 +35,7 @@ def is_ordinary(prose: str) -> bool:
 
 
 def with_prose(record: Record, prose: str) -> Record:
-    """The record with its rules text, and a warning if that plainly tells of a rule that the board lacks."""
+    """The record with its rules text, and a warning if the text states a rule that the board lacks."""
     record = record._replace(rules_text=prose)
     kinds = {type(rule).__name__ for rule in record.board.rules}
     is_missing = (
@@ -43,7 +44,4 @@ def with_prose(record: Record, prose: str) -> Record:
     )
     if is_ordinary(prose) or (kinds and not any(is_missing)):
         return record
-    return record.warning(
-        f"ignored rules in prose ({quoted(' '.join(prose.split()))}); "
-        "if they add a rule, this is not the whole puzzle"
-    )
+    return ignoring(record, f"rules in prose ({quoted(' '.join(prose.split()))})", "they add a rule")

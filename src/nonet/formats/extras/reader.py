@@ -118,7 +118,7 @@ def read_cell_lines(context: Context, first: Line) -> Items | None:
 
 
 def _speaks_of_cells(text: str) -> bool:
-    """Nothing but names is a table's header."""
+    """Whether a line starts with a cell's name. A line of names alone is a table's header instead."""
     return bool(
         ("c" in text or "C" in text)
         and re.match(rf"[\d\s:=,]*{_CELL}", text)
@@ -127,7 +127,7 @@ def _speaks_of_cells(text: str) -> bool:
 
 
 def _has_lone_labels(first: list[str], second: list[str]) -> bool:
-    """Whether a first row has labels, but none like its neighbour, as in a puzzle and in no map."""
+    """Whether no label in the first row equals a neighbour. Such rows start a puzzle, not a map."""
     pairs = [*pairwise(first), *zip(first, second, strict=True)]
     return not BLANKS.issuperset(first) and not any(
         one == other and one not in BLANKS for one, other in pairs
@@ -190,7 +190,7 @@ def _totals(context: Context, cages: int, cells: int) -> Any:
         elif numbers or (text and not is_ruling(text) and role_of(text) is not Role.TOTALS):
             lines.put_back([taken.pop()])
             break
-    # The digits of a row add up alike in any Sudoku, which tells totals from givens.
+    # Cage totals add up to the sum of a solved grid, which tells them from givens.
     side = isqrt(cells)
     if (
         not by_label

@@ -19,7 +19,7 @@ REGION_MAP = "region map"
 
 
 class Surroundings:
-    """Keeps a puzzle back while the lines under it may add to it, and keeps fields for the puzzle to come."""
+    """Holds the last puzzle while lines below may add to it, and collects fields for the next one."""
 
     def __init__(self, options: Options) -> None:
         self._options = options
@@ -62,7 +62,10 @@ class Surroundings:
         self._header_line = line
 
     def add(self, place: Place, last_line: int, name: str, value: Any) -> None:
-        """Note a field. It follows the held puzzle if it touches it or is a map, unless such fields lead."""
+        """Give a field to the held puzzle if it is a map or stands right below, and else to the next.
+
+        Once a field of this name has stood above a puzzle, it always goes to the next.
+        """
         follows = place.line == self.last_line + 1 or role_of(name) in AREA_ROLES
         if self.held and follows and not self._waiting and name not in self._earlier | self._of_held:
             self._of_held[name], self.last_line = value, last_line
@@ -110,7 +113,7 @@ class Surroundings:
         self._without_grid()
 
     def _solves_held(self, board: Board) -> bool:
-        """Whether this is the held puzzle filled in, with nothing yet said of either."""
+        """Whether this is the held puzzle filled in, with no field or remark between the two."""
         if not self.held or self._held_solution or self._of_held or self._waiting or self._mention:
             return False
         givens = self.held.board.cells

@@ -1,4 +1,4 @@
-"""Copying a list of puzzles byte for byte while it is read, but for the lines of some of them."""
+"""Copying a list of puzzles byte for byte while it is read, leaving out chosen puzzles."""
 
 from __future__ import annotations
 
@@ -9,13 +9,12 @@ from itertools import compress, islice
 
 from nonet.errors import ParseError
 from nonet.formats.files.chunks import as_utf8, peek
+from nonet.formats.limits import MAX_FIELD_LINES
 from nonet.formats.results import Block, Entry, Record, one_at_a_time, puzzle_count
-
-_LINES_IN_A_FIELD = 40
 
 
 class LineCopier:
-    """If it `can_take` the first of its `entries`, `take` each of them in order, and then the `rest`."""
+    """Iterate over `entries`. If `can_take` accepts the first, call `take` for each, and then `rest`."""
 
     def __init__(
         self,
@@ -33,7 +32,7 @@ class LineCopier:
         self._chunks, self._read, self._encoding = chunks, read, encoding
         self._lines: deque[bytes] = deque()
         self._number = 1
-        """That of the first line that is still here."""
+        """The number of the first line in `_lines`."""
         self.heading = b""
         """All that stands above the first puzzle."""
 
@@ -79,10 +78,10 @@ class LineCopier:
         return [self._lines.popleft() for _ in range(count)]
 
     def _lines_of(self, record: Record) -> int:
-        """1 if its line, alone under the heading, reads as this puzzle; more if a quoted field runs on."""
+        """How many lines the puzzle has to itself: 1, more if a quoted field runs on, or else 0."""
         if (skipped := record.place.line - self._number) < 0:
             return 0
-        lines = [*islice(self._lines, skipped, skipped + 1 + _LINES_IN_A_FIELD)]
+        lines = [*islice(self._lines, skipped, skipped + 1 + MAX_FIELD_LINES)]
         open_quotes = [count for count, line in enumerate(lines, 1) if line.count(b'"') % 2]
         counts = [*open_quotes[1:2], 1] if open_quotes[:1] == [1] else [1]
         return next((count for count in counts if self._reads_as(b"".join(lines[:count]), record)), 0)
@@ -113,7 +112,7 @@ class LineCopier:
 
 
 class _ChunkFile:
-    """Chunks as the least that `formats.records` takes for a file."""
+    """Chunks as a minimal file object for `formats.records`."""
 
     def __init__(self, chunks: Iterator[bytes]) -> None:
         self._chunks = filter(None, chunks)
@@ -122,5 +121,5 @@ class _ChunkFile:
         return next(self._chunks, b"") if size else b""
 
     def seekable(self) -> bool:
-        """Taken to mean that the input never pauses, so that no puzzle is read in a hurry."""
+        """True makes the readers wait for whole puzzles, as they do in a file and not on a pipe."""
         return True

@@ -1,4 +1,4 @@
-"""Formulas that a workbook holds without their results, as when a script wrote it. They are no blanks."""
+"""Formulas that a workbook holds without their results, as when a script wrote it. They are not blanks."""
 
 from __future__ import annotations
 

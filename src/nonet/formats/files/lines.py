@@ -20,7 +20,7 @@ class Line(NamedTuple):
 
 
 class InputError(ParseError):
-    """A fault after which nothing more can be read, unlike the fault of a single puzzle."""
+    """A fault of the whole input, after which nothing more can be read."""
 
     @classmethod
     def of(cls, name: str, cause: str) -> Self:
@@ -60,6 +60,15 @@ class Lines:
         else:
             self.advance(1, end + 1)
         return line
+
+    def rest_from(self, first: Line) -> str:
+        """This line and all that follow it, for a format that has one puzzle a file."""
+        texts, length = [first.text], 0
+        for line in self:
+            texts.append(line.text)
+            if (length := length + len(line.text) + 1) > MAX_RECORD:
+                raise self.too_large(first)
+        return "\n".join(texts)
 
     def has_line(self) -> bool:
         """Wait until the buffer starts with a whole line. False at the end, or if the line is too long."""

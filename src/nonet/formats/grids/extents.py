@@ -77,7 +77,7 @@ def gather(lines: Lines, first: Entry, options: Options, *, waits: bool) -> list
 
 
 def first_grid(lines: Lines, entries: list[Entry], size: int | None) -> list[Entry]:
-    """Of rows that are no one grid, those that belong to the first. The others are put back."""
+    """Where the rows make no single grid, those of the first grid. The others are put back."""
     rows = rows_of(entries)
     width = size or squares.usual_width(rows)
     start = next((index for index, row in enumerate(rows) if not row.is_void), 0)
@@ -108,7 +108,7 @@ def put_back(lines: Lines, entries: list[Entry]) -> None:
 
 
 def _last_empty_line(entries: list[Entry]) -> int:
-    """The index of the last row that no ruling but an empty line parts from those above; else 0."""
+    """The index of the last row that has an empty line above it, and no ruling; else 0."""
     return max((index for index, entry in enumerate(entries) if entry.gap and not entry.rulings), default=0)
 
 

@@ -43,16 +43,17 @@ class GridReader:
         return self._read(line, row, options)
 
     def forget(self) -> None:
-        """Other puzzles have been read since the last grid."""
+        """Forget the last grid, since the fast path has read others after it."""
         self._last = None
 
     @property
     def may_repeat_unfinished(self) -> bool:
-        """Whether, in the style of the last grid, an unfinished one may be the last again."""
+        """Whether the last grid was drawn by Simple Sudoku, which follows it with the player's state."""
         return self._last_drawing.startswith(_SIMPLE_SUDOKU_FRAME)
 
     @property
     def may_repeat_solved(self) -> bool:
+        """Whether the last grid was drawn by qqwing, which follows it with its solution."""
         return _QQWING_RULING in self._last_drawing
 
     def _read(self, line: Line, row: Row, options: Options) -> Items:
@@ -77,7 +78,7 @@ class GridReader:
         return bool(re.search("[A-WYZa-wyz]{4}", line.text)) and len(self._neighbours(row, options)) == 1
 
     def _is_whole(self, row: Row, options: Options) -> bool | None:
-        """Whether the line is meant as a whole puzzle and not as a row. None if nothing tells."""
+        """Whether the line is meant as a whole puzzle and not as a row. None if undecided."""
         context, width = self._context, row.width
         if options.format in ("line", "rows", "grid"):
             return options.format == "line"
@@ -128,7 +129,7 @@ class GridReader:
     def _grid(self, first: Entry, options: Options) -> Record | Failure | None:
         context, lines = self._context, self._context.lines
         entries = extents.gather(lines, first, options, waits=not context.in_list)
-        # Only where they are all that there is are void rows an empty grid.
+        # Rows of blanks alone are an empty grid only if the input has nothing else.
         if all(entry.row.is_void for entry in entries) and (context.found or not lines.is_exhausted()):
             return None
         if not (square := squares.fit(rows_of(entries), options.size)):
@@ -171,13 +172,13 @@ class GridReader:
         return context.failure(kept[0].line, squares.misfit(rows_of(kept), options.size, places))
 
     def _keep_entries(self, state: Board) -> None:
-        """In a grid of candidates, a lone digit need not have been entered."""
+        """Keep the digits as the player's entries, unless they are a grid of candidates."""
         held = self._context.surroundings.held
         if held and not held.progress and not state.candidates and state.size == held.board.size:
             self._context.surroundings.held = held.with_entries(state.cells)
 
     def _is_later_state(self, board: Board, title: str) -> bool:
-        """Whether this is the last puzzle again, further on, in a style that shows it more than once."""
+        """Whether this grid is the progress or the solution of the last one, and no puzzle of its own."""
         if not self._last or not self._continues_last(board):
             return False
         if self._last_drawing.startswith(_SIMPLE_SUDOKU_FRAME):

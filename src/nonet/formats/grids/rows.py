@@ -127,7 +127,7 @@ def cell_share(text: str, size: int) -> float:
 
 
 def look_whole(rows: Iterable[Sequence[str]]) -> bool | None:
-    """Whether lines of 16, 25, 36, ... cells are small puzzles rather than rows; None if nothing tells.
+    """Whether lines of 16, 25, 36, ... cells are small puzzles rather than rows; None if undecided.
 
     A row has large digits and no repeats, and a puzzle the opposite.
     """
@@ -252,7 +252,7 @@ def _is_number(cell: str, largest: int) -> bool:
 
 
 def _are_words(row: Row, options: Options) -> bool:
-    """Whether too much of the row is no cell at all. A little is damage, which gets a message later."""
+    """Whether the row is text rather than cells. A few stray symbols are typos, reported later."""
     known = {symbol.upper() for symbol in symbols_of(options.alphabet)} if options.alphabet else set()
     filled = [cell.upper() for cell in row.cells if cell]
     if all(cell.isdigit() or cell in BLANKS for cell in set(filled) - {"X"}):

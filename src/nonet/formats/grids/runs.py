@@ -14,7 +14,7 @@ from nonet.formats.listings.one_line import is_comment
 from nonet.formats.results import Block, Place, Record
 
 _LEFT_TO_THE_READER = 4
-"""What follows a grid can make it wrong or add to it, as far ahead as the ordinary reader looks."""
+"""The last grids of a run go to the ordinary reader, which checks the lines that follow them."""
 _BLANKS = (b".", b"0", b"_", b"-", b"*", b"x", b"")
 _LONGEST_UNIT = 2**11
 
@@ -66,7 +66,7 @@ def run_like(lines: Lines, start: int, record: Record, *, stops_at_solved: bool)
     texts, gap = unit.splitlines(keepends=True), record.place.line - start
     above, rows = b"".join(texts[:gap]), b"".join(texts[gap:])
     if gap < 0 or not all(
-        _says_nothing(text.decode(errors="replace").strip(), record) for text in texts[:gap]
+        _is_mere_heading(text.decode(errors="replace").strip(), record) for text in texts[:gap]
     ):
         return None
     cells = bytes(record.board.cells)
@@ -101,7 +101,7 @@ def _digits(rows: bytes, blank: bytes) -> bytes:
     )
 
 
-def _says_nothing(text: str, record: Record) -> bool:
+def _is_mere_heading(text: str, record: Record) -> bool:
     is_caption = is_comment(text) or text == record.title or (text.isdigit() and len(text) < 4)
     return (
         not text

@@ -51,7 +51,7 @@ class BlockReader:
         self._order: tuple[int, ...] = (0,)
         """Which grids of a line are the puzzle and the answer."""
         self._delimiter = b""
-        """What parts the two grids of a line that has nothing else."""
+        """The delimiter of bare `puzzle,solution` lines."""
         self._answer_name: str | None = None
         self._misses = 0
         self.forget()
@@ -129,7 +129,7 @@ class BlockReader:
         return is_classic(record.board) and not is_more
 
     def _is_worth_trying(self) -> bool:
-        """A pattern is slow to compile, so where no two puzzles are alike, try ever more rarely."""
+        """A pattern is slow to compile, so each miss in a row doubles the wait for the next try."""
         self._misses += 1
         return self._misses.bit_count() == 1
 

@@ -44,7 +44,7 @@ class JsonRun:
         """The name of each group of the pattern."""
         self._grids: list[str] = []
         self._harmless: defaultdict[str, set[bytes]] = defaultdict(set)
-        """For each key that may bear on the puzzle, the values that have left it a plain one."""
+        """For each key that may bear on the puzzle, its values that have proved harmless."""
         self._large: set[str] = set()
         """Other keys that have had more than a small value."""
         self._answer_name: str | None = None

@@ -95,7 +95,7 @@ class ListReader:
             raise rounded_error(rounded)
         if not _has_blanks(longest) and (lost := re.search(SHEET_ERROR, text)):
             raise sheet_error(lost[0])
-        if _has_blanks(longest):  # No answer, so whatever stands before it is a label.
+        if _has_blanks(longest):  # It is a puzzle, so a shorter run before it is a label.
             runs = list(dropwhile(lambda run: len(run) * 10 <= len(longest) * 9, runs))
         puzzle, *others = [run for run in runs if _is_like(run, longest)]
         if not self._answer_position and (jigsaw := self._jigsaw(words, [puzzle, *others])):
@@ -141,7 +141,7 @@ class ListReader:
         return with_answer(record, lambda options: read_run(grids[1], options)) if grids[1:] else record
 
     def _is_orphan(self, grid: str, text: str, words: list[str]) -> bool:
-        """Whether a complete grid is the answer to a puzzle that is missing, or lies in pieces before it."""
+        """Whether a complete grid is an answer whose puzzle is missing or split by stray delimiters."""
         pieces = "".join(word for word in takewhile(grid.__ne__, words) if cell_share(word, 9) == 1)
         is_in_pieces = len(pieces) > 70 and _has_blanks(pieces)
         return is_in_pieces or _position(text, grid) == self._answer_position > 0
@@ -221,7 +221,7 @@ def _has_spaces_for_blanks(text: str) -> bool:
 
 
 def _are_pencilmarks(run: str, side: int, options: Options) -> bool:
-    """729 characters are also a 27x27, but in that no more than 27 digits can stand in their own place."""
+    """729 characters may also be a 27x27, but that has at most 27 digits in their pencilmark positions."""
     if options.format == "pencilmarks" or options.size == side:
         return True
     in_place = sum(run[digit - 1 :: side].count(str(digit)) for digit in range(1, side + 1))

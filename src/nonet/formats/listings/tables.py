@@ -22,10 +22,10 @@ from nonet.formats.extras.fields import with_fields
 from nonet.formats.extras.names import role_of
 from nonet.formats.files.lines import InputError, Line
 from nonet.formats.grids.rows import cell_share, split_fields
+from nonet.formats.limits import MAX_FIELD_LINES
 from nonet.formats.listings.one_line import holds_puzzle
 from nonet.formats.results import Record, quoted
 
-_LINES_IN_A_FIELD = 40
 _MOST_REMEMBERED = 100
 
 
@@ -47,7 +47,7 @@ class Columns(NamedTuple):
     predictions: list[int]
     """Answers other than those that are judged."""
     settings: dict[int, set[str]]
-    """Columns that may bear on the puzzle, with the values that have left it a plain one."""
+    """Columns that may bear on the puzzle, with their values that have proved harmless."""
 
 
 class TableReader:
@@ -144,7 +144,7 @@ class TableReader:
     def _whole_record(self, line: Line) -> str:
         """The line, and those that a quoted field runs on to. A stray quote swallows no other puzzle."""
         lines, taken = self._context.lines, []
-        for more in islice(lines, _LINES_IN_A_FIELD):
+        for more in islice(lines, MAX_FIELD_LINES):
             taken.append(more)
             if holds_puzzle(more.text.partition('"')[0]):
                 break

@@ -9,10 +9,10 @@ from itertools import chain, product
 from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.formats.cells import Options
+from nonet.formats.extras.contents import ignoring
 from nonet.formats.extras.fields import with_fields
 from nonet.formats.extras.names import Role, role_of
 from nonet.formats.files.lines import Line, Lines
-from nonet.formats.limits import MAX_RECORD
 from nonet.formats.results import Record, quoted
 from nonet.layout import MAX_SIZE, cell_name
 
@@ -26,17 +26,12 @@ _STATED_SIDE = (
     r"#const +(?:n|size|side|dim) *= *([0-9]{1,3})|\b(?:size|side)\(([0-9]{1,3})\)|\(1\.\.([0-9]{1,3})\)"
 )
 _EVIDENT_SIDES = (4, 6, 9, 12, 16, 25, 36)
-"""Sides that are not one short of another, so that the largest number in the facts shows them."""
+"""Usual sides. If the largest number in the facts is one of these, it is taken for the side."""
 
 
 def read(first: Line, lines: Lines, options: Options) -> Record:
     """All the rest of the input is one puzzle."""
-    texts, length = [], 0
-    for line in chain([first], lines):
-        texts.append(line.text.partition("%")[0])
-        if (length := length + len(line.text) + 1) > MAX_RECORD:
-            raise lines.too_large(first)
-    text = "\n".join(texts)
+    text = re.sub("%.*", "", lines.rest_from(first))
     statements = re.split(r"(?<!\.)\.(?!\.)", text)
     facts = [
         fact
@@ -71,7 +66,7 @@ def read(first: Line, lines: Lines, options: Options) -> Record:
     unread = [name for name, listed in others.items() if "," in listed[0] and ".." not in listed[0]]
     if unread or ":-" in text:
         what = f"the facts {quoted(unread[0])}" if unread else "the program's rules"
-        return record.warning(f"ignored {what}; if they add a rule, this is not the whole puzzle")
+        return ignoring(record, what, "they add a rule")
     return record
 
 

@@ -1,6 +1,6 @@
 """One forgiving parser for JSON, Python and C literals, printed arrays and MiniZinc data.
 
-Commas, quotes and comments are all that they differ in. It does not recurse, and it hands over the
+They differ only in commas, quotes and comments. It does not recurse, and it hands over the
 items of a long collection as they close, so that neither depth nor length can exhaust memory.
 """
 

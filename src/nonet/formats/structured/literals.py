@@ -148,7 +148,7 @@ class LiteralReader:
             self._line, text = line, rest + line.text
 
     def _continuation(self, first: Line) -> Line | None:
-        """The next line, unless it is a record of its own: one that is cut short must not swallow it."""
+        """The next line of an open literal. None if it starts a new record, as after a truncated one."""
         lines, lead = self._context.lines, _lead(first.text)
         if self._context.is_one_a_line:
             return None
