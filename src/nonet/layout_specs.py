@@ -55,7 +55,7 @@ LAYOUT_NOTE = rf"""(?<![^\s,;#"])layout=((?:{"|".join([*NAMED, *ALIASES])}|r?[0-
 
 @lru_cache(maxsize=32)
 def layout_from(spec: str) -> Layout:
-    """The layout that a spec stands for. docs/layouts.md has the notation."""
+    """The layout that a spec stands for. docs/shapes.md has the notation."""
     shape, *settings = spec.strip().lower().split(":")
     options = dict(map(_option, settings))
     box = (int(options["box"][1]), int(options["box"][2])) if "box" in options and options["box"][1] else None

@@ -1,4 +1,5 @@
 import json
+import re
 from urllib.parse import unquote
 
 import pytest
@@ -52,6 +53,7 @@ def test_every_rule_is_drawn_on_other_layouts(shape):
         except ParseError:
             continue
         assert render(board) != render(bare), name
+        assert 'stroke-width="0"' not in render(board), name
 
 
 def test_a_rule_with_no_mark_gets_a_line_and_a_caption():
@@ -65,6 +67,12 @@ def test_digits_from_zero_and_extra_cells_are_shown_at_face_value():
     board = Board([1, 0], layout=layout, rules=[rules.ExtraCells([(3, 0)]), rules.Clone([(3, 0)], [(0, 1)])])
     svg = render(board, show="solution")
     assert (svg.count(">0<"), svg.count(">1<"), svg.count(">2<"), svg.count(">r4c1<")) == (1, 2, 0, 1)
+
+
+def test_a_jigsaw_has_walls_as_thick_as_its_frame():
+    svg = render(nonet.generate(kind="jigsaw", size=6, seed=1))
+    widths = re.findall(r'<polygon [^>]*stroke-width="([0-9.]+)"', svg)
+    assert widths == ["7"] * 7
 
 
 def test_a_solved_chaos_construction_shows_its_regions():

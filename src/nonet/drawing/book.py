@@ -12,12 +12,15 @@ from nonet.drawing.marks import GREY
 from nonet.drawing.pdf import Area, Pages
 from nonet.drawing.shapes import FAINT, Scene
 from nonet.formats.results import printable
+from nonet.rules import Cage
 
 _INNER_MARGIN, _OUTER_MARGIN = 54, 36
 """In points. The binding takes some of the inner one."""
 _HEAD, _FOOT = 66, 50
 _PAGE_LOADS = (12, 9, 6, 4, 2, 1)
 _CELL_TO_WRITE_IN, _CELL_TO_READ = 22.5, 10.5
+_CELL_WITH_A_CAGE = 25
+"""In a smaller cell, the total of a cage is under 6 points."""
 
 
 class Section(NamedTuple):
@@ -74,7 +77,9 @@ def _parts(
             caption = f"{number}. {figure.title}" if figure.title else str(number)
             puzzles.append(laid_out(figure._replace(title=caption, solution=None), check))
             answers.append(laid_out(figure._replace(title=str(number), in_miniature=True), check))
-        yield _Part(heading, puzzles, first, per_page or _page_load(puzzles, area, _CELL_TO_WRITE_IN))
+        has_cages = any(isinstance(rule, Cage) for figure in figures for rule in figure.board.rules)
+        cell = _CELL_WITH_A_CAGE if has_cages else _CELL_TO_WRITE_IN
+        yield _Part(heading, puzzles, first, per_page or _page_load(puzzles, area, cell))
     yield _Part("Answers", answers, 1, _page_load(answers, area, _CELL_TO_READ))
 
 

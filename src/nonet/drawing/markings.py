@@ -205,7 +205,7 @@ class Markings:
         """A jigsaw region has a thick border, and a tint where that alone would not set it apart."""
         borders, has_boxes = [*outlines(cells)], 1 not in self._board.box
         if not has_boxes:
-            yield from (Path(Layer.GRID, border, INK, closed=True) for border in borders)
+            yield from (Path(Layer.GRID, border, INK, THICK, closed=True) for border in borders)
         if has_boxes or len(borders) > 1:
             yield from self._region(cells)
 

@@ -70,11 +70,11 @@ def _for_fpuzzles(
 ) -> str:
     import json
 
-    from nonet.formats.variants import export, links
+    from nonet.formats.variants import fpuzzles_writer, links
 
     if not board.layout.is_square:
         raise NonetError(f"{to} holds only ordinary square grids; write json")
-    puzzle = export.write_object(board, title, author, rules_text)
+    puzzle = fpuzzles_writer.write_object(board, title, author, rules_text)
     if to == "sudokupad":
         return links.sudokupad_link("fpuzzles", puzzle)
     return links.write_link(puzzle) if to == "link" else json.dumps(puzzle)

@@ -7,7 +7,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import chain, compress
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from nonet.errors import ParseError
@@ -127,6 +127,28 @@ class CellsRule(Rule):
 
 
 @dataclass(frozen=True)
+class GroupsRule(Rule):
+    """A rule that compares several lists of cells."""
+
+    groups: Sequence[Cells]
+
+    def __post_init__(self) -> None:
+        settle(self, "groups", groups)
+
+    def allows_zero(self) -> bool:
+        return True
+
+    def check_fits(self, board: Board) -> None:
+        check_on_board(self, chain(*self.groups), board)
+
+    def transformed(self, transform: Transform, board: Board) -> Rule:
+        return replace(self, groups=[*map(transform.moved, self.groups)])
+
+    def __str__(self) -> str:
+        return f"{kind_name(self)} ({', '.join(map(cell_names, self.groups))})"
+
+
+@dataclass(frozen=True)
 class GridRule(Rule):
     """A rule on the whole grid, which turning and reflecting leave as it is."""
 
@@ -204,11 +226,6 @@ def check_on_board(rule: Rule, cells: Iterable[Position], board: Board) -> None:
         board.layout.indices(list(cells))
     except IndexError as error:
         raise ParseError(f"{rule}: {error}") from None
-
-
-def check_square(rule: Rule, board: Board) -> None:
-    if not board.layout.grid.is_square:
-        raise ParseError(f"{rule} needs an ordinary square grid")
 
 
 def check_rectangle(rule: Rule, board: Board) -> None:

@@ -19,11 +19,11 @@ from nonet.rules.base import (
     Cells,
     CellsRule,
     Edge,
+    GroupsRule,
     Primitives,
     Rule,
     Violations,
     broken_pairs,
-    cell_names,
     check_digits,
     check_on_board,
     check_rectangle,
@@ -31,7 +31,6 @@ from nonet.rules.base import (
     face_shift,
     faces_in,
     filled,
-    groups,
     integers,
     positions,
     ranks_of,
@@ -126,25 +125,13 @@ class Clone(CellsRule):
         return related(zip(self.cells, self.copy, strict=True), relations.rising(board.size, 0, 0))
 
 
-@dataclass(frozen=True)
-class SameDigits(Rule):
+class SameDigits(GroupsRule):
     """Equally large groups of cells hold the same digits equally often, in any order."""
 
-    groups: Sequence[Cells]
-
     def __post_init__(self) -> None:
-        settle(self, "groups", groups)
+        super().__post_init__()
         if len({len(group) for group in self.groups}) != 1 or not self.groups[0]:
             raise ParseError(f"{self}: the groups must be equally large, and not empty")
-
-    def allows_zero(self) -> bool:
-        return True
-
-    def check_fits(self, board: Board) -> None:
-        check_on_board(self, chain(*self.groups), board)
-
-    def transformed(self, transform: Transform, board: Board) -> Rule:
-        return replace(self, groups=[*map(transform.moved, self.groups)])
 
     def violations(self, board: Board) -> Violations:
         needed: Counter[int] = Counter()
@@ -162,9 +149,6 @@ class SameDigits(Rule):
                     _equally_often(len(first), digit)._replace(cells=[*first, *second])
                     for digit in range(1, board.size + 1)
                 )
-
-    def __str__(self) -> str:
-        return f"same digits ({', '.join(map(cell_names, self.groups))})"
 
 
 @lru_cache(maxsize=64)

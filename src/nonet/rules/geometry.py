@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from operator import itemgetter
 from typing import TYPE_CHECKING
@@ -70,6 +70,12 @@ def neighbours(cell: Position, layout: Layout) -> list[Position]:
 
 def are_neighbours(first: Position, second: Position) -> bool:
     return abs(first[0] - second[0]) + abs(first[1] - second[1]) == 1
+
+
+def edges(marks: Iterable[Cells]) -> list[Edge]:
+    """Those marks that lie between two neighbours, each once and in reading order."""
+    pairs = {(min(cells), max(cells)) for cells in marks if len(cells) == 2}
+    return sorted(pair for pair in pairs if are_neighbours(*pair))
 
 
 def ray(start: Position, step: Position, layout: Layout) -> tuple[Position, ...]:

@@ -119,11 +119,8 @@ class Diagonal(NoRepeats):
         return "rising diagonal" if self.rising else "falling diagonal"
 
 
-@dataclass(frozen=True)
-class DisjointGroups(NoRepeats):
-    """Cells in the same place of their boxes differ."""
-
-    _house_name = "disjoint group"
+class _ByBoxes(NoRepeats):
+    """Its groups follow from the boxes of a single grid."""
 
     def is_global_rule(self) -> bool:
         return True
@@ -131,6 +128,13 @@ class DisjointGroups(NoRepeats):
     def check_fits(self, board: Board) -> None:
         check_rectangle(self, board)
         regions_of(self, None, board)
+
+
+@dataclass(frozen=True)
+class DisjointGroups(_ByBoxes):
+    """Cells in the same place of their boxes differ."""
+
+    _house_name = "disjoint group"
 
     def transformed(self, transform: Transform, board: Board) -> Rule:
         return self
@@ -140,17 +144,10 @@ class DisjointGroups(NoRepeats):
 
 
 @dataclass(frozen=True)
-class Windoku(NoRepeats):
+class Windoku(_ByBoxes):
     """Extra box-shaped regions, one cell in from the edge and one cell apart."""
 
     _house_name = "window"
-
-    def is_global_rule(self) -> bool:
-        return True
-
-    def check_fits(self, board: Board) -> None:
-        check_rectangle(self, board)
-        regions_of(self, None, board)
 
     def transformed(self, transform: Transform, board: Board) -> Rule:
         return self if board.box[0] == board.box[1] else super().transformed(transform, board)

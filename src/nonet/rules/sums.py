@@ -16,6 +16,7 @@ from nonet.rules.base import (
     EMPTY,
     Cells,
     CellsRule,
+    GroupsRule,
     Primitives,
     Rule,
     Violations,
@@ -27,7 +28,6 @@ from nonet.rules.base import (
     face_shift,
     faces_in,
     filled,
-    groups,
     integers,
     linear,
     positions,
@@ -140,34 +140,19 @@ def _equal_totals(board: Board, parts: Sequence[Cells]) -> Primitives:
         yield linear(board, [*part, *parts[0]], 0, [1] * len(part) + [-1] * len(parts[0]))
 
 
-@dataclass(frozen=True)
-class EqualSums(Rule):
+class EqualSums(GroupsRule):
     """All the groups of cells have one total."""
 
-    groups: Sequence[Cells]
-
     def __post_init__(self) -> None:
-        settle(self, "groups", groups)
+        super().__post_init__()
         if not self.groups or not all(self.groups):
             raise ParseError(f"{self} needs groups, each with at least 1 cell")
-
-    def allows_zero(self) -> bool:
-        return True
-
-    def check_fits(self, board: Board) -> None:
-        check_on_board(self, chain(*self.groups), board)
-
-    def transformed(self, transform: Transform, board: Board) -> Rule:
-        return replace(self, groups=[*map(transform.moved, self.groups)])
 
     def violations(self, board: Board) -> Violations:
         return _unequal_totals(board, self.groups)
 
     def primitives(self, board: Board) -> Primitives:
         return _equal_totals(board, self.groups)
-
-    def __str__(self) -> str:
-        return f"equal sums ({', '.join(map(cell_names, self.groups))})"
 
 
 class Arrow(_EqualSums):

@@ -208,3 +208,10 @@ def test_published_puzzles_have_their_solutions(shared):
         assert board.rows() == row["canonical"].split()
         solutions = [solution.rows() for solution in nonet.iter_solutions(board)]
         assert solutions == ([row["solution"].split()] if row["checked"] == "unique" else [])
+
+
+def test_a_list_in_json_is_read_on_a_stated_layout():
+    rows, board = [[0, 1, 0], [3, 0, 0]], Board([0, 1, 0, 3, 0, 0], layout=Layout.rectangle(2, 3))
+    for text in json.dumps(rows), json.dumps(rows, indent=1), json.dumps(rows[0] + rows[1]):
+        assert Board.parse(text, layout="2x3") == board
+    assert Board.parse("[23]1.\n3..", layout="2x3") == board.with_candidates([[2, 3]] + [None] * 5)

@@ -165,6 +165,7 @@ def test_killer_strings():
     ("text", "message"),
     [
         (".AntiKing.Or.Wobble~R1C1.End", r"item 3 \(Wobble\): nonet does not know this ISS type"),
+        (".XYZ.AntiKing", r"item 1 \(XYZ\): nonet does not know"),
         (".Wobble", r"item 1 \(Wobble\): nonet does not know"),
         (".Wobble.~R1C1_5", r"item 1 \(Wobble\): nonet does not know"),
         (".Wobble\n.Cage~3~R1C1~R1C2", r"item 1 \(Wobble\): nonet does not know"),

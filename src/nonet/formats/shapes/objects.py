@@ -10,11 +10,11 @@ from nonet.errors import ParseError
 from nonet.formats import alphabets, writing
 from nonet.formats.cells import Options
 from nonet.formats.results import Record
+from nonet.formats.shapes.detection import detected
 from nonet.formats.shapes.grid_lists import listed_cell_count
 from nonet.formats.shapes.outlines import Rows, named_outlines, outline_of, starting_with
 from nonet.formats.shapes.rows import are_grid_rows, cells_of_row, on_layout
 from nonet.formats.shapes.symbols import EMPTY, split_row
-from nonet.formats.shapes.telling import told
 from nonet.formats.structured.elements import as_symbol, as_text, items_of, like
 from nonet.layout import MAX_SIZE, Layout
 from nonet.layout_specs import resolved
@@ -31,7 +31,7 @@ def read_items(items: list[Any], options: Options) -> Record | None:
         rows = _rows(items, None) if starting_with(len(first)) else None
     except ParseError:
         return None  # The reader of squares names the cell.
-    return told(rows, options) if rows else None
+    return detected(rows, options) if rows else None
 
 
 def fit_a_layout(items: list[Any], options: Options) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import takewhile
 
@@ -11,25 +10,24 @@ from nonet.board import HOLE
 from nonet.errors import ParseError
 from nonet.formats.context import Context
 from nonet.formats.files.lines import Line
-from nonet.formats.limits import MAX_RECORD, SMALLEST_GRID
+from nonet.formats.limits import SMALLEST_GRID
 from nonet.formats.results import Failure, Record
+from nonet.formats.shapes.lookahead import Lookahead, has_cells
 from nonet.formats.shapes.outlines import named_outlines, outline_of, starting_with
-from nonet.formats.shapes.symbols import is_drawn_line, is_plain, split_row
+from nonet.formats.shapes.symbols import is_plain, split_row
 from nonet.layout import Layout
 from nonet.layout_specs import resolved
 
 Item = Record | Failure
 
-_DIMENSIONS = r"\s*(?:9|[1-4][0-9]) +[1-4][0-9]\s*"
-_MOST_LINES_BETWEEN_ROWS = 3
 _MOST_LINES_BEFORE_KIND = 20
 
 
 def read_shape(context: Context, line: Line) -> Item | None:
     """The puzzle that starts on this line, or None, with nothing more taken, if there is no such puzzle."""
-    if context.lines.is_cut(line) or context.given.format == "json" or line.text.lstrip().startswith("{"):
+    if context.lines.is_cut(line) or context.given.format == "json" or _is_literal(line.text):
         return None
-    ahead = _Lookahead(context, line)
+    ahead = Lookahead(context, line)
     if line.text.strip().lower() == "begin":
         item = _janko(context, ahead)
     elif stated := (context.given.as_answers and context.notes.layout) or context.options.layout:
@@ -42,52 +40,13 @@ def read_shape(context: Context, line: Line) -> Item | None:
     return item
 
 
-class _Lookahead:
-    """Lines from a first one on, of which those that are not kept go back."""
-
-    def __init__(self, context: Context, first: Line) -> None:
-        self.first = first
-        self.taken = [first]
-        self._lines = context.lines
-        # The puzzle before may still be owed its answer, and a bad line in a list its error.
-        self._may_wait = bool(context.options.layout) or (not context.in_list and _has_cells(first.text))
-
-    def __iter__(self) -> Iterator[str]:
-        yield self.first.text
-        length = 0
-        while (self._may_wait or self._lines.ready()) and (line := self._lines.take()):
-            self.taken.append(line)
-            if (length := length + len(line.text) + 1) > MAX_RECORD:
-                raise self._lines.too_large(self.first)
-            yield line.text
-
-    def rows(self) -> Iterator[str]:
-        """The lines that may have cells. The first may give the size of the canvas instead."""
-        passed = 0
-        for number, text in enumerate(self):
-            if _has_cells(text) and (number or not re.fullmatch(_DIMENSIONS, text)):
-                passed = 0
-                yield text
-            elif (passed := passed + 1) > _MOST_LINES_BETWEEN_ROWS:
-                return
-
-    def keep(self, count: int | None) -> None:
-        if count is not None:
-            self._lines.put_back(self.taken[count:])
-            del self.taken[count:]
-
-    def next_text(self) -> str:
-        """The line that comes next, which is not taken. Empty if it has not been written yet."""
-        line = self._lines.take() if self._lines.ready() else None
-        self._lines.put_back([line] if line else [])
-        return line.text if line else ""
+def _is_literal(text: str) -> bool:
+    """Whether an object, or a list of rows or lines, starts here. Pencilmarks and flat lists are rows."""
+    text = text.lstrip()
+    return text[:1] in ("{", "[") and re.match(r"\[[^\[\]{\"']*\]", text) is None
 
 
-def _has_cells(text: str) -> bool:
-    return bool(text.strip(" ")) and not is_drawn_line(text)
-
-
-def _janko(context: Context, ahead: _Lookahead) -> Item | None:
+def _janko(context: Context, ahead: Lookahead) -> Item | None:
     from nonet.formats.shapes.janko import KIND, read_janko
 
     texts: list[str] = []
@@ -106,11 +65,11 @@ def _janko(context: Context, ahead: _Lookahead) -> Item | None:
     return context.item(ahead.first, read_janko, texts, context.options)
 
 
-def _unstated(context: Context, ahead: _Lookahead) -> Item | None:
+def _unstated(context: Context, ahead: Lookahead) -> Item | None:
     """Reads only as far as some named layout fits, so that no other puzzle waits for more input."""
     if "/" in ahead.first.text:
         pieces = [split_row(piece) for piece in ahead.first.text.split("/")]
-        return _told(context, ahead, pieces) if len(pieces) > SMALLEST_GRID else None
+        return _detected(context, ahead, pieces) if len(pieces) > SMALLEST_GRID else None
     outlines = named_outlines()
     rows: list[list[str]] = []
     names: list[str] = []
@@ -123,7 +82,7 @@ def _unstated(context: Context, ahead: _Lookahead) -> Item | None:
         if not rows:
             names = [*starting_with(len(cells))]
             if names and not any(outlines[name].row_fits(0, len(cells)) for name in names):
-                return _told(context, ahead, [cells])  # The whole canvas on one line.
+                return _detected(context, ahead, [cells])  # The whole canvas on one line.
         names = [name for name in names if outlines[name].may_be_row(len(rows), cells)]
         rows.append(cells)
         taller = [outlines[name] for name in names if len(outlines[name].rows) > len(rows)]
@@ -137,12 +96,12 @@ def _unstated(context: Context, ahead: _Lookahead) -> Item | None:
         return _damaged(context, ahead, rows)
     row_count, line_count = complete[-1]
     ahead.keep(line_count)
-    return _told(context, ahead, _with_spaces_as_holes(rows[:row_count], ahead.taken))
+    return _detected(context, ahead, _with_spaces_as_holes(rows[:row_count], ahead.taken))
 
 
 def _with_spaces_as_holes(rows: list[list[str]], lines: list[Line]) -> list[list[str]]:
     """Ragged rows, with the holes that their spaces show. Only those tell mirror images apart."""
-    texts = [line.text.rstrip() for line in lines if _has_cells(line.text)][-len(rows) :]
+    texts = [line.text.rstrip() for line in lines if has_cells(line.text)][-len(rows) :]
     for step in (1, 2):
         spaced = [list(text[::step]) for text in texts]
         if (
@@ -156,11 +115,11 @@ def _with_spaces_as_holes(rows: list[list[str]], lines: list[Line]) -> list[list
     return rows
 
 
-def _told(context: Context, ahead: _Lookahead, rows: list[list[str]]) -> Item | None:
-    from nonet.formats.shapes.telling import told
+def _detected(context: Context, ahead: Lookahead, rows: list[list[str]]) -> Item | None:
+    from nonet.formats.shapes.detection import detected
 
     try:
-        record = told(rows, context.options)
+        record = detected(rows, context.options)
     except ParseError as error:
         return context.failure(ahead.first, error)
     return record and context.item(ahead.first, lambda: record)
@@ -175,7 +134,7 @@ def _has_holes(cells: list[str]) -> bool:
     )
 
 
-def _damaged(context: Context, ahead: _Lookahead, rows: list[list[str]]) -> Item | None:
+def _damaged(context: Context, ahead: Lookahead, rows: list[list[str]]) -> Item | None:
     """Rows with marked holes are no other kind of puzzle, and those that start with one are no comments."""
     if not any(map(_has_holes, rows)):
         return None
@@ -190,7 +149,7 @@ def _damaged(context: Context, ahead: _Lookahead, rows: list[list[str]]) -> Item
     )
 
 
-def _stated(context: Context, ahead: _Lookahead, stated: Layout | str) -> Item | None:
+def _stated(context: Context, ahead: Lookahead, stated: Layout | str) -> Item | None:
     from nonet.formats.shapes.rows import on_layout
 
     try:
@@ -210,7 +169,7 @@ def _stated(context: Context, ahead: _Lookahead, stated: Layout | str) -> Item |
     return context.item(ahead.first, on_layout, rows, stated, context.options.alphabet)
 
 
-def _stated_rows(ahead: _Lookahead, layout: Layout, alphabet: str | None) -> list[list[str]]:
+def _stated_rows(ahead: Lookahead, layout: Layout, alphabet: str | None) -> list[list[str]]:
     from nonet.formats.shapes.grid_lists import listed_cell_count
     from nonet.formats.shapes.rows import are_grid_rows, cells_of_row, is_row
 

@@ -15,7 +15,7 @@ LayoutLike = Layout | str | Iterable[Position] | None
 
 
 def box_or_layout(box: Box | None, layout: LayoutLike) -> tuple[Box | None, Layout | str | None]:
-    """The two arguments as the readers take them, to whom an ordinary square is just its box."""
+    """The two arguments, checked. An ordinary square comes back as its box, with no layout."""
     if layout is None:
         return box, None
     shape = resolved(spec := stated(layout))

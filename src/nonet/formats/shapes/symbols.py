@@ -26,6 +26,8 @@ _DELIMITER = r"[,;\t](?![\w,]*\])"
 
 def split_row(text: str, *, has_numbers: bool = False) -> list[str]:
     """The cells of a row. With `has_numbers`, a cell that stands alone may have several characters."""
+    if "[" in text and (flat_list := re.fullmatch(r"\s*\[([^\[\]]{4,})\]\s*", text)):
+        text = flat_list[1]
     if re.search(_DELIMITER, text):
         return [tidy(field) for field in re.split(_DELIMITER, text)]
     words = re.sub(f"[{_BARS}]", " ", text).split()

@@ -1,4 +1,4 @@
-"""Variant puzzles as setters share them: f-puzzles JSON and links, ISS text and links, killer strings.
+"""Variant puzzles as setters share them: f-puzzles, SudokuMaker, ISS and killer strings, and their links.
 
 Every puzzle read passes through `claims`, so this module loads nothing until it is needed.
 """
@@ -23,7 +23,7 @@ _ISS_LINE = (
     # An item with arguments, perhaps after some without; or only such items, which no row of a grid is.
     r"\.[. ]*(?:[A-Za-z]\w*[. ]+)*(?:[A-Za-z]\w*~|~[RrVCD])"
     r"|\.[. ]*(?:(?:Or|[A-Z][a-z]\w+)(?:[. ]+|$))+$"
-    r"|\.[. ]*(?:Anti|DisjointSets|NoBoxes|Strict|Windoku)"
+    r"|\.[. ]*(?:[A-Za-z]\w*[. ]+)*(?:Anti|DisjointSets|NoBoxes|Strict|Windoku)"
 )
 _KILLER_POINTERS = "<>^`"
 

@@ -13,8 +13,8 @@ from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.formats.extras.prose import with_prose
 from nonet.formats.results import Record, quoted
-from nonet.formats.variants.entries import as_list, as_number, as_object, located
 from nonet.formats.variants.sudokumaker_rules import Constraint, RuleReader
+from nonet.formats.variants.values import as_list, as_number, as_object, located
 from nonet.layout import Layout, Position
 
 _REGIONS, _ROWS_AND_COLUMNS, _JAVASCRIPT = 1, 2003, 1000

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from nonet.errors import ParseError
 from nonet.formats.variants import is_iss_text
-from nonet.formats.variants.entries import located
 from nonet.formats.variants.iss import compact
+from nonet.formats.variants.values import located
 from nonet.rules.logic import MAX_NESTING
 
 Arguments = list[str]

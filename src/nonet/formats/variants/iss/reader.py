@@ -10,7 +10,6 @@ from nonet import rules
 from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.formats.results import Record
-from nonet.formats.variants.entries import edges
 from nonet.formats.variants.iss import comments
 from nonet.formats.variants.iss.codes import read_bits
 from nonet.formats.variants.iss.item_rules import (
@@ -26,6 +25,7 @@ from nonet.formats.variants.iss.items import GROUPS, Item, every_item, items_in,
 from nonet.formats.variants.iss.shape import Shape
 from nonet.layout import Position
 from nonet.rules import Rule
+from nonet.rules.geometry import edges
 from nonet.rules.logic import MAX_COPIES
 
 _BARE_SETTINGS = ("NoBoxes", *MARKS)

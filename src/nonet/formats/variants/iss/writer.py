@@ -10,7 +10,6 @@ from itertools import pairwise
 from nonet import rules
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.formats.variants.entries import edges
 from nonet.formats.variants.iss import codes, comments
 from nonet.formats.variants.iss.addresses import DECLARED, Addresses
 from nonet.formats.variants.iss.general_items import GeneralItems, any_of
@@ -25,6 +24,7 @@ from nonet.formats.variants.iss.items import written_item
 from nonet.formats.variants.iss.named_items import in_iss_terms, proposal, separated
 from nonet.rules import Rule
 from nonet.rules.base import Cells, kind_name
+from nonet.rules.geometry import edges
 from nonet.rules.primitives import AllDifferent, Allowed
 from nonet.rules.stored import is_built_in
 

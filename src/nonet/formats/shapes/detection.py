@@ -1,4 +1,4 @@
-"""Which named layout some rows are on, when nobody has said."""
+"""Detects which named layout some rows are on, where no layout is stated."""
 
 from __future__ import annotations
 
@@ -20,8 +20,8 @@ _SAMURAI_SIDE = 21
 """From here up, even a few clues that clash only as one large grid are reason to ask."""
 
 
-def told(rows: Rows, options: Options) -> Record | None:
-    """The overlapping puzzle in these rows, or None if nothing suggests one. Doubt is a ParseError."""
+def detected(rows: Rows, options: Options) -> Record | None:
+    """The overlapping puzzle in these rows, or None if there is no sign of one. Raises if it is ambiguous."""
     cells = [cell for row in rows for cell in row]
     canvases = {
         name: canvas
@@ -47,13 +47,13 @@ def told(rows: Rows, options: Options) -> Record | None:
 
     faults = {name: _faults(canvases[name], layout_from(name)) for name in marked or canvases}
     fitting = marked if len(marked) == 1 else [name for name in faults if not faults[name]]
-    is_telling = bool(marked) or _are_clues_of_grids(cells, NAMED[next(iter(faults))].size)
+    suggests_grids = bool(marked) or _are_clues_of_grids(cells, NAMED[next(iter(faults))].size)
     is_a_clean_square = may_be_square and not marked and not _repeats_in_lines(cells, side)
-    if is_a_clean_square and not (is_telling and fitting):
+    if is_a_clean_square and not (suggests_grids and fitting):
         return None
-    if not is_telling and not (may_be_square and fitting and side >= _SAMURAI_SIDE):
+    if not suggests_grids and not (may_be_square and fitting and side >= _SAMURAI_SIDE):
         return None
-    if len(fitting) == 1 and is_telling and not is_a_clean_square:
+    if len(fitting) == 1 and suggests_grids and not is_a_clean_square:
         return build(canvases[fitting[0]], layout_from(fitting[0]), options.alphabet)
     if len(rows) == 1 and not (fitting or may_be_square or "samurai" in faults):
         return None  # More likely a damaged line of some other kind.

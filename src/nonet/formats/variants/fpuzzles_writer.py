@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from nonet import rules
 from nonet.board import Board
 from nonet.errors import NonetWarning, ParseError
-from nonet.formats.variants.entries import DIRECTIONS, as_position, edges, name_of
+from nonet.formats.variants.fpuzzles_entries import DIRECTIONS, as_position, name_of
 from nonet.formats.variants.fpuzzles_rules import (
     CELL_LISTS,
     LINES,
@@ -23,6 +23,7 @@ from nonet.formats.variants.fpuzzles_rules import (
 from nonet.layout import Position, cell_name, default_box
 from nonet.rules import Rule, geometry
 from nonet.rules.base import Cells, CellsRule, Edge
+from nonet.rules.geometry import edges
 from nonet.rules.outside import SLANTED, STRAIGHT
 from nonet.rules.primitives import cells_of
 from nonet.rules.stored import is_built_in

@@ -1,54 +1,18 @@
-"""The values in f-puzzles JSON, each checked as it is read."""
+"""The cells and entries of f-puzzles JSON, each checked as it is read."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from nonet.errors import ParseError
+from nonet.formats.variants.values import as_list, as_number, as_object, is_absent
 from nonet.layout import Layout, Position
 from nonet.rules import geometry
-from nonet.rules.base import Cells, Edge
 
 _CELL = re.compile(r"R(\d{1,4})C(\d{1,4})", re.ASCII | re.IGNORECASE)
-_NUMBER = re.compile(r"\s*[-+]?\d{1,9}(?:\.0*)?\s*", re.ASCII)
 
 DIRECTIONS = {"UL": (-1, -1), "UR": (-1, 1), "DL": (1, -1), "DR": (1, 1)}
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    """Errors within this block name the place."""
-    try:
-        yield
-    except ParseError as error:
-        raise ParseError(f"{place}: {error}") from None
-
-
-def is_absent(value: Any) -> bool:
-    return value is None or value is False or value in ("", [])
-
-
-def as_list(value: Any, what: str) -> list[Any]:
-    if is_absent(value):
-        return []
-    if not isinstance(value, list):
-        raise ParseError(f"expected a list of {what}, found {value!r:.40}")
-    return value
-
-
-def as_object(value: Any) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise ParseError(f"expected an object, found {value!r:.40}")
-    return value
-
-
-def as_number(value: Any) -> int:
-    if not _NUMBER.fullmatch(str(value)):
-        raise ParseError(f"expected a whole number, found {value!r:.40}")
-    return int(float(value))
 
 
 def as_position(name: Any) -> Position:
@@ -59,12 +23,6 @@ def as_position(name: Any) -> Position:
 
 def name_of(cell: Position) -> str:
     return f"R{cell[0] + 1}C{cell[1] + 1}"
-
-
-def edges(marks: Iterable[Cells]) -> list[Edge]:
-    """Those marks that lie between two neighbours, each once and in reading order."""
-    pairs = {(min(cells), max(cells)) for cells in marks if len(cells) == 2}
-    return sorted(pair for pair in pairs if geometry.are_neighbours(*pair))
 
 
 class Entry:
