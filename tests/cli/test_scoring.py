@@ -36,6 +36,20 @@ def test_a_line_with_no_grid_is_one_wrong_answer(nonet, file, text, at):
     assert result.status == 1
 
 
+@pytest.mark.parametrize("text", ["# No solution", "<?xml", "pzprv3", ".Cage~3"])
+def test_no_line_takes_in_the_answers_after_it(nonet, file, text):
+    result = nonet("check", file(P, P, P), "--answers", file("# Mine", S, text, S, name="out.txt"))
+    assert verdicts(result) == ["correct", "wrong", "correct"]
+
+
+def test_an_answer_in_markup(nonet, file):
+    answers = [f"<answer>{S}</answer>", f"It is **{WRONG}**.", rf"\boxed{{{S}}}", f"`{S}`"]
+    result = nonet("check", file(*[P] * 4), "--answers", file(*answers, name="out.txt"))
+    assert (
+        verdicts(result) == ["correct", "wrong", "correct", "correct"] and "unreadable" not in result.lines[1]
+    )
+
+
 def test_no_line_has_a_grid(nonet, file):
     result = nonet("check", file(P, P), "--answers", "-", stdin="I give up\n\n")
     assert result.lines == [

@@ -60,7 +60,7 @@ class Context:
         self.in_list = False
         """Whether the last puzzle took one line. The next line is then expected to be one too."""
         self.is_one_a_line = False
-        """Whether each answer has one line, so that an unclosed bracket must not take in the next."""
+        """Whether these are answers with one line each, so that no reader may take in the next line."""
         self.list_size: int | None = None
         self.surroundings = Surroundings(options)
         self.in_state = False

@@ -118,10 +118,10 @@ class Stream:
         if not lines.has_line():
             return
         text = lines.buffer[: 2**16].decode(errors="replace")
-        if len(lines.buffer) < 2**16 and _is_iss(text):
-            yield self._iss_document(next(iter(lines)))
-        elif context.given.as_answers and re.search(r"(?m)^[0-9.]{81}\r?$", text):
+        if context.given.as_answers and re.search(r"(?m)^[0-9.]{81}\r?$", text):
             context.in_list = context.is_one_a_line = True
+        elif len(lines.buffer) < 2**16 and _is_iss(text):
+            yield self._iss_document(next(iter(lines)))
         elif "- " in text[:_HEAD] and (puzzles := _read_yaml(context, text[:_HEAD])):
             yield from puzzles
         elif (
@@ -147,7 +147,7 @@ class Stream:
         if not text.strip(" \f\v") or (not text.strip() and text.count("\t") < SMALLEST_GRID - 1):
             yield from self._other.gaps(line)
             return
-        if markup.is_xml(text):
+        if markup.is_xml(text) and not context.is_one_a_line:
             yield from markup.read_xml(context, line)
             return
         if "=" in text and not text.lstrip().startswith(("{", "<")):
@@ -162,7 +162,7 @@ class Stream:
         if not context.given.as_answers and not self._tables.columns() and extras.read_field(context, line):
             return
         if self._other.is_remark(line) and not self._tables.expects(text):
-            if not is_comment(text):
+            if not is_comment(text) or (context.is_one_a_line and context.found):
                 yield from self._other.gaps(line)
             return
         header = self._tables.header
@@ -204,7 +204,7 @@ class Stream:
             blocks.learn(text, item)
 
     def _variant(self, line: Line) -> Items | None:
-        if not variants.claims(line.text):
+        if self._context.is_one_a_line or not variants.claims(line.text):
             return None
         if variants.is_iss_text(line.text):
             return iter([self._iss_document(line)])

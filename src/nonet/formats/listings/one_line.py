@@ -38,6 +38,7 @@ _AS_A_NUMBER = r"""(?x) (?<![\w.])
       | ([0-9]\.[0-9]{80}) [Ee]\+80
       | (?<![0-9]{3}[ ,]) ([0-9]{3} (?P<mark>[., ]) (?:[0-9]{3}(?P=mark)){25} [0-9]{3}) (?![ ,][0-9]{3})
     ) (?![\w.])"""
+_IN_MARKUP = r"(?:[>{`]|\*\*)([1-9]{81})(?:[<}`]|\*\*)"  # As a language model gives its answer.
 _LONGER_THAN_A_ROW = len(CHARACTERS)
 
 
@@ -63,6 +64,8 @@ class ListReader:
         context, text = self._context, line.text
         if context.given.format in ("rows", "grid"):
             return None
+        if context.given.as_answers and len(marked := re.findall(_IN_MARKUP, text)) == 1:
+            text = marked[0]
         if _has_spaces_for_blanks(text):
             text = text.replace(" ", ".")
         elif text.startswith(":"):  # In HoDoKu's library, + marks a digit that the player has placed.

@@ -43,6 +43,8 @@ def read_program(context: Context, line: Line) -> Items | None:
 
 def _read_document(context: Context, line: Line) -> Items | None:
     text = line.text
+    if context.is_one_a_line:
+        return None
     if text.startswith("pzprv3"):
         from nonet.formats.programs import pzpr
 
