@@ -168,7 +168,7 @@ def test_time_can_run_out_while_a_huge_rule_is_encoded():
 
 
 def test_the_manual_is_true():
-    pages = [ROOT / "docs" / name for name in ("variants.md", "general-rules.md")]
+    pages = [ROOT / "docs" / name for name in ("variants.md", "general-rules.md", "shapes.md")]
     for path in pages:
         results = doctest.testfile(str(path), module_relative=False, encoding="utf-8")
         assert results.attempted and not results.failed

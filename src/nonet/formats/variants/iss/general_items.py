@@ -72,9 +72,7 @@ class GeneralItems:
                 return any_of([*map(inner.all_of, options)])
             case primitives.Connected(cells, ranks) if not self._within_or:
                 return self._connected(cells, {*ranks})
-        raise ParseError(
-            "there, connected areas and chaos rules stand only outside any Or, and as ISS has them"
-        )
+        raise ParseError("there, a connected area or chaos rule stands in no group, and an offset is 0 or 1")
 
     def _given(self, names: Sequence[str], ranks: Iterable[int]) -> str:
         digits = "".join(f"_{self._layout.face_value(rank)}" for rank in self._ranks if rank in {*ranks})
