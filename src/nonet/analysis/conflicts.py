@@ -93,6 +93,9 @@ def find_conflict(backend: Backend, board: Board, deadline: Deadline) -> Conflic
             with _refuted_by_cores(settings, board, deadline) as test:
                 conflict = _shrunk(conflict, test)
         else:
+            if board.expanded is not board:
+                # Leave out the rules first. All of them with only a few givens are as hard as the puzzle.
+                conflict = sorted(conflict, key=lambda part: part.kind == "rule")
             conflict = _shrunk(conflict, lambda parts: None if is_solvable(parts) else set(parts))
     # What makes the whole puzzle solvable is in every conflict, and so in this one.
     suspects = [
