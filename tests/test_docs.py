@@ -15,9 +15,10 @@ PAGES = [
 ]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/library.md", "docs/hints.md", "docs/books.md"])
-def test_the_examples_are_true(page):
-    results = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
+@pytest.mark.parametrize("name", ["README", "library", "hints", "books", "rating", "datasets"])
+def test_the_examples_are_true(name):
+    (page,) = (page for page in PAGES if page.stem == name)
+    results = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert results.attempted and not results.failed
 
 
