@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, combinations
+from itertools import chain, combinations, repeat
 
 from nonet.board import Board
 from nonet.layout import Layout, Position
@@ -71,7 +71,7 @@ class Compiler:
         self._large_automata: list[tuple[Sequence[int], Automaton]] = []
 
     def add(self, rules: Iterable[Rule], compact: bool) -> None:
-        self.add_primitives(chain.from_iterable(self._stated(rule, compact) for rule in rules))
+        self.add_primitives(chain.from_iterable(map(self._stated, rules, repeat(compact))))
         self.finish()
 
     def _stated(self, rule: Rule, compact: bool) -> Iterable[object]:
@@ -107,14 +107,16 @@ class Compiler:
                     partners = _partners(rows := frozenset(primitive.rows), self._size)
                 add(Pair(indices(primitive.cells), partners))
             elif isinstance(primitive, AllDifferent):
-                self._add_group(group := indices(grouped := primitive.cells))
+                grouped = primitive.cells if self._add_group(group := indices(primitive.cells)) else None
             elif isinstance(primitive, Linear):
                 cells, total, weights = primitive
-                add(equation(group if cells is grouped else indices(cells), weights, total))
+                if cells is grouped and not weights:
+                    add(Equation(group, (1,) * len(group), total))
+                else:
+                    add(equation(indices(cells), weights, total))
             elif isinstance(primitive, DigitSet):
-                self._add_group(group := indices(grouped := primitive.cells))
-                if len(group) <= self._size:
-                    add(DigitSets(group, masks_of(primitive.sets, len(group), self._size)))
+                if self._add_group(members := indices(primitive.cells)):
+                    add(DigitSets(members, masks_of(primitive.sets, len(members), self._size)))
             elif isinstance(primitive, Automaton):
                 self._add_automaton(primitive)
             elif isinstance(primitive, Allowed):
@@ -163,11 +165,13 @@ class Compiler:
             *(Pair(pair, unequal) for pair in pairs if pair[1] not in peers[pair[0]]),
         ]
 
-    def _add_group(self, cells: Sequence[int]) -> None:
+    def _add_group(self, cells: Sequence[int]) -> bool:
+        """False if the cells cannot all differ."""
         if len(set(cells)) == len(cells) <= self._size:
             self._groups.append(cells)
-        else:
-            self._add(IMPOSSIBLE)
+            return True
+        self._add(IMPOSSIBLE)
+        return False
 
     def _restriction(self, allowed: Allowed) -> Restriction:
         return Restriction(self._indices([allowed.cell])[0], mask_of(allowed.digits, self._size))

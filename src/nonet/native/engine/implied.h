@@ -1,7 +1,7 @@
 // The "rule of 45": some full houses have a known total, so the cages in them leave a sum on a few other cells.
 #pragma once
 
-#include <set>
+#include <unordered_set>
 
 #include "model.h"
 
@@ -16,11 +16,13 @@ class ImpliedSums {
         for (const Cells& house : model.houses) {
             if (int(house.size()) == model.digit_count) houses_.push_back(&house);
         }
+        equations.reserve(4 * houses_.size());
         // Runs of houses that share no cell: neighbouring rows, columns or boxes.
         for (std::size_t first = 0; first < houses_.size(); ++first) {
             for (std::size_t last = first; last < houses_.size() && enter(*houses_[last]); ++last) {
+                const std::array<Rest, kWays> left = rests();
                 for (int way = 0; way < kWays; ++way) {
-                    if (cells_left_[way] <= kMostCellsLeft[way]) derive(way);
+                    if (is_worth_stating(left[way], way)) state(left[way], way);
                 }
             }
             leave_all();
@@ -37,77 +39,109 @@ class ImpliedSums {
     struct Cage {
         const Constraint* equation;
         int size, inside = 0;
+        Word key = 0;  // The sum of its cells' keys.
 
-        bool is_subtracted(int way) const { return way == kInnies ? inside == size : way == kOuties ? inside > 0 : 2 * inside > size; }
-        int cells_left(int way) const { return is_subtracted(way) ? size - inside : inside; }
+        bool is_subtracted(int way) const { return way == kOuties || (way == kWhicheverFewer && 2 * inside > size); }
     };
+
+    // What is left of the region once some cages are subtracted.
+    struct Rest {
+        int cells, cages_subtracted;
+        std::int64_t total;
+        Word key;  // Many regions leave the same cells. If two keys collide, only an implied sum is lost.
+    };
+
+    static Word key_of(int cell) {
+        const Word spread = (cell + 1) * 0x9e3779b97f4a7c15;
+        return (spread ^ spread >> 29) * 0xbf58476d1ce4e5b9;
+    }
 
     // Any plain sum will do, as long as it shares no cell with an earlier one.
     void add_cage(const Constraint& sum) {
         if (sum.kind != Kind::kEquation || sum.total < 0 || sum.total > kMostCells * kMostDigits) return;
         if (std::any_of(sum.numbers.begin(), sum.numbers.end(), [](std::int64_t weight) { return weight != 1; })) return;
         if (std::any_of(sum.cells.begin(), sum.cells.end(), [&](int cell) { return cage_of_[cell] >= 0; })) return;
-        for (int cell : sum.cells) cage_of_[cell] = int(cages_.size());
-        cages_.push_back({&sum, int(sum.cells.size())});
+        Cage cage{&sum, int(sum.cells.size())};
+        for (int cell : sum.cells) cage_of_[cell] = int(cages_.size()), cage.key += key_of(cell);
+        cages_.push_back(cage);
     }
 
     bool enter(const Cells& house) {
         if (std::any_of(house.begin(), house.end(), [&](int cell) { return is_inside_[cell]; })) return false;
         for (int cell : house) {
             is_inside_[cell] = true;
-            region_.push_back(cell);
+            whole_.key += key_of(cell);
             if (cage_of_[cell] < 0) {
-                for (int& cells : cells_left_) ++cells;
+                uncaged_.push_back(cell), ++whole_.cells;
                 continue;
             }
             Cage& cage = cages_[cage_of_[cell]];
-            for (int way = 0; way < kWays; ++way) cells_left_[way] -= cage.cells_left(way);
-            ++cage.inside;
-            for (int way = 0; way < kWays; ++way) cells_left_[way] += cage.cells_left(way);
+            if (!cage.inside++) straddling_.push_back(&cage);
         }
+        whole_.total += model_.digit_count * (model_.digit_count + 1) / 2;
+        const auto is_swallowed = [&](const Cage* cage) {
+            if (cage->inside == cage->size) ++whole_.cages_subtracted, whole_.total -= cage->equation->total, whole_.key -= cage->key;
+            return cage->inside == cage->size;
+        };
+        straddling_.erase(std::remove_if(straddling_.begin(), straddling_.end(), is_swallowed), straddling_.end());
         return true;
     }
 
     void leave_all() {
-        for (int cell : region_) is_inside_[cell] = false;
+        std::fill(is_inside_.begin(), is_inside_.end(), false);
         for (Cage& cage : cages_) cage.inside = 0;
-        region_.clear();
-        cells_left_ = {};
+        straddling_.clear(), uncaged_.clear();
+        whole_ = {};
     }
 
-    void derive(int way) {
-        const auto takes = [&](const Cage& cage) { return cage.inside && cage.is_subtracted(way); };
-        if (std::none_of(cages_.begin(), cages_.end(), takes)) return;
-        std::int64_t total = std::int64_t(region_.size()) * (model_.digit_count + 1) / 2;
-        terms_.clear();
-        for (int cell : region_) {
-            if (cage_of_[cell] < 0 || !takes(cages_[cage_of_[cell]])) terms_.push_back({cell, 1});
+    std::array<Rest, kWays> rests() const {
+        std::array<Rest, kWays> left{whole_, whole_, whole_};
+        for (const Cage* cage : straddling_) {
+            for (int way = 0; way < kWays; ++way) {
+                const int times = cage->is_subtracted(way);  // Multiplying by it saves a branch that cannot be predicted.
+                left[way].cells += cage->inside + times * (cage->size - 2 * cage->inside);
+                left[way].cages_subtracted += times;
+                left[way].total -= times * cage->equation->total;
+                left[way].key -= times * cage->key;
+            }
         }
-        for (const Cage& cage : cages_) {
-            if (!takes(cage)) continue;
-            total -= cage.equation->total;
-            for (int cell : cage.equation->cells) {
-                if (!is_inside_[cell]) terms_.push_back({cell, -1});
+        return left;
+    }
+
+    // With no cell left, a total other than 0 is a contradiction that a search would be slow to find.
+    bool is_worth_stating(const Rest& rest, int way) {
+        if (!rest.cages_subtracted || rest.cells > kMostCellsLeft[way]) return false;
+        return rest.cells ? known_.insert(std::min(rest.key, -rest.key)).second : rest.total != 0;
+    }
+
+    void state(const Rest& rest, int way) {
+        terms_.clear();
+        for (int cell : uncaged_) terms_.push_back({cell, 1});
+        for (const Cage* cage : straddling_) {
+            const bool is_subtracted = cage->is_subtracted(way);
+            for (int cell : cage->equation->cells) {
+                if (bool(is_inside_[cell]) != is_subtracted) terms_.push_back({cell, is_subtracted ? -1 : 1});
             }
         }
         std::sort(terms_.begin(), terms_.end());
         const int sign = terms_.empty() ? 1 : terms_[0].second;
-        for (auto& [cell, weight] : terms_) weight *= sign;
-        if ((!total && terms_.empty()) || !known_.insert(terms_).second) return;
         Constraint& equation = equations.emplace_back();
-        equation.kind = Kind::kEquation, equation.total = sign * total;
+        equation.kind = Kind::kEquation, equation.total = sign * rest.total;
         equation.cells.reserve(terms_.size()), equation.numbers.reserve(terms_.size());
-        for (const auto& [cell, weight] : terms_) equation.cells.push_back(cell), equation.numbers.push_back(weight);
+        for (const auto& [cell, weight] : terms_) equation.cells.push_back(cell), equation.numbers.push_back(sign * weight);
     }
 
     const Model& model_;
     std::vector<const Cells*> houses_;
     std::vector<Cage> cages_;
-    Cells cage_of_, region_;
+    Cells cage_of_;
+    // The region: a run of houses.
     std::vector<char> is_inside_;
-    std::array<int, kWays> cells_left_{};
+    std::vector<Cage*> straddling_;
+    Cells uncaged_;
+    Rest whole_{};  // Less the cages that lie wholly inside, and without the cells of the others.
     std::vector<std::pair<int, int>> terms_;  // Cells and their weights.
-    std::set<std::vector<std::pair<int, int>>> known_;
+    std::unordered_set<Word> known_;
 };
 
 }  // namespace nonet::engine
