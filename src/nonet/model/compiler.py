@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, combinations, repeat
+from itertools import chain, combinations
 
 from nonet.board import Board
 from nonet.layout import Layout, Position
@@ -71,18 +71,20 @@ class Compiler:
         self._large_automata: list[tuple[Sequence[int], Automaton]] = []
 
     def add(self, rules: Iterable[Rule], compact: bool) -> None:
-        self.add_primitives(chain.from_iterable(map(self._stated, rules, repeat(compact))))
+        self.add_primitives(chain.from_iterable(self._stated(rules, compact)))
         self.finish()
 
-    def _stated(self, rule: Rule, compact: bool) -> Iterable[object]:
-        """The rule's primitives, or none once a compiled form of it has been added."""
-        self._check()
-        if not rule.is_global_rule() or self._size > _LARGEST_SHARED:
-            return rule.compact_primitives(self._board) if compact else rule.primitives(self._board)
-        shared = _model_of_global_rule(rule, self._board.layout.base)
-        self._groups += shared.groups
-        self._constraints += shared.constraints
-        return ()
+    def _stated(self, rules: Iterable[Rule], compact: bool) -> Iterator[Iterable[object]]:
+        """The primitives of each rule. For a global one, a compiled form is added instead."""
+        board, may_share = self._board, self._size <= _LARGEST_SHARED
+        for rule in rules:
+            self._check()
+            if may_share and rule.is_global_rule():
+                shared = _model_of_global_rule(rule, board.layout.base)
+                self._groups += shared.groups
+                self._constraints += shared.constraints
+            else:
+                yield rule.compact_primitives(board) if compact else rule.primitives(board)
 
     def finish(self) -> None:
         """Add what had to wait for all the primitives."""

@@ -1,35 +1,33 @@
 // The "rule of 45": some full houses have a known total, so the cages in them leave a sum on a few other cells.
 #pragma once
 
-#include <unordered_set>
-
 #include "model.h"
 
 namespace nonet::engine {
 
 class ImpliedSums {
   public:
-    explicit ImpliedSums(const Model& model)
-        : model_(model), cage_of_(model.cell_count, -1), is_inside_(model.cell_count) {
+    explicit ImpliedSums(const Model& model) : model_(model), cage_of_(model.cell_count, -1), is_inside_(model.cell_count) {
+        cages_.reserve(model.constraints.size());
         for (const Constraint& constraint : model.constraints) add_cage(constraint);
+        equation_.kind = Kind::kEquation;
+    }
+
+    // Calls `take` with each equation, which lasts only until the next.
+    template <class Take>
+    void for_each(const std::vector<Cells>& full_houses, Take take) {
         if (cages_.empty()) return;
-        for (const Cells& house : model.houses) {
-            if (int(house.size()) == model.digit_count) houses_.push_back(&house);
-        }
-        equations.reserve(4 * houses_.size());
         // Runs of houses that share no cell: neighbouring rows, columns or boxes.
-        for (std::size_t first = 0; first < houses_.size(); ++first) {
-            for (std::size_t last = first; last < houses_.size() && enter(*houses_[last]); ++last) {
+        for (std::size_t first = 0; first < full_houses.size(); ++first) {
+            for (std::size_t last = first; last < full_houses.size() && enter(full_houses[last]); ++last) {
                 const std::array<Rest, kWays> left = rests();
                 for (int way = 0; way < kWays; ++way) {
-                    if (is_worth_stating(left[way], way)) state(left[way], way);
+                    if (is_worth_stating(left[way], way)) take(stated(left[way], way));
                 }
             }
             leave_all();
         }
     }
-
-    std::vector<Constraint> equations;
 
   private:
     // A cage that straddles the region's edge leaves its innies, or is subtracted and leaves its outies.
@@ -111,10 +109,15 @@ class ImpliedSums {
     // With no cell left, a total other than 0 is a contradiction that a search would be slow to find.
     bool is_worth_stating(const Rest& rest, int way) {
         if (!rest.cages_subtracted || rest.cells > kMostCellsLeft[way]) return false;
-        return rest.cells ? known_.insert(std::min(rest.key, -rest.key)).second : rest.total != 0;
+        if (!rest.cells) return rest.total != 0;
+        const Word key = std::min(rest.key, -rest.key);
+        const auto place = std::lower_bound(known_.begin(), known_.end(), key);
+        if (place != known_.end() && *place == key) return false;
+        known_.insert(place, key);
+        return true;
     }
 
-    void state(const Rest& rest, int way) {
+    const Constraint& stated(const Rest& rest, int way) {
         terms_.clear();
         for (int cell : uncaged_) terms_.push_back({cell, 1});
         for (const Cage* cage : straddling_) {
@@ -125,14 +128,13 @@ class ImpliedSums {
         }
         std::sort(terms_.begin(), terms_.end());
         const int sign = terms_.empty() ? 1 : terms_[0].second;
-        Constraint& equation = equations.emplace_back();
-        equation.kind = Kind::kEquation, equation.total = sign * rest.total;
-        equation.cells.reserve(terms_.size()), equation.numbers.reserve(terms_.size());
-        for (const auto& [cell, weight] : terms_) equation.cells.push_back(cell), equation.numbers.push_back(sign * weight);
+        equation_.total = sign * rest.total;
+        equation_.cells.clear(), equation_.numbers.clear();
+        for (const auto& [cell, weight] : terms_) equation_.cells.push_back(cell), equation_.numbers.push_back(sign * weight);
+        return equation_;
     }
 
     const Model& model_;
-    std::vector<const Cells*> houses_;
     std::vector<Cage> cages_;
     Cells cage_of_;
     // The region: a run of houses.
@@ -141,7 +143,8 @@ class ImpliedSums {
     Cells uncaged_;
     Rest whole_{};  // Less the cages that lie wholly inside, and without the cells of the others.
     std::vector<std::pair<int, int>> terms_;  // Cells and their weights.
-    std::unordered_set<Word> known_;
+    Constraint equation_;
+    std::vector<Word> known_;  // Sorted keys.
 };
 
 }  // namespace nonet::engine

@@ -26,7 +26,7 @@ class Network {
             propagators.push_back(std::make_unique<Link<Mask>>(pair.first, pair.second, link, wiring.sees.has(pair.first, pair.second)));
         }
         for (const Constraint& constraint : model.constraints) propagators.push_back(propagator_for(constraint));
-        for (const Constraint& sum : ImpliedSums(model).equations) propagators.push_back(propagator_for(sum));
+        ImpliedSums(model).for_each(full_houses, [&](const Constraint& sum) { propagators.push_back(sum_for(sum)); });
         add_houses(model);
         std::stable_sort(propagators.begin(), propagators.end(), [](auto& one, auto& other) { return one->cost + one->delay < other->cost + other->delay; });
         connect_watchers();

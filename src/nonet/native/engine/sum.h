@@ -5,6 +5,8 @@
 // the other parts can complete then decide which sets stay.
 #pragma once
 
+#include <numeric>
+
 #include "model.h"
 #include "sets.h"
 
@@ -154,26 +156,26 @@ class Sum final : public Propagator<Mask> {
     void partition(const Constraint& equation, const BitMatrix& sees) {
         const Cells& all = equation.cells;
         this->cells.reserve(all.size());
-        std::vector<bool> is_taken(all.size());
-        Cells joinable;
-        for (std::size_t first = 0; first < all.size(); ++first) {
-            if (is_taken[first]) continue;
-            parts_.push_back({equation.numbers[first], 0});
-            joinable.clear();
-            for (std::size_t other = first; other < all.size(); ++other) {
-                if (!is_taken[other] && equation.numbers[other] == parts_.back().weight) joinable.push_back(int(other));
-            }
-            for (int chosen = int(first); !joinable.empty();) {
-                is_taken[chosen] = true;
-                this->cells.push_back(all[chosen]);
+        parts_.reserve(all.size());
+        // The places in `all` that no part has yet, of which the first `joinable` could join the part in hand.
+        Cells left(all.size());
+        std::iota(left.begin(), left.end(), 0);
+        while (!left.empty()) {
+            auto chosen = std::min_element(left.begin(), left.end());
+            parts_.push_back({equation.numbers[*chosen], 0});
+            for (auto joinable = left.end(); joinable != left.begin();) {
+                const int cell = all[*chosen];
+                this->cells.push_back(cell);
+                const auto count = joinable - left.begin() - 1;
+                left.erase(chosen);
                 if (++parts_.back().size == 8 * sizeof(Mask)) break;
-                const auto is_apart = [&](int other) { return !sees.has(all[chosen], all[other]); };
-                joinable.erase(std::remove_if(joinable.begin(), joinable.end(), is_apart), joinable.end());
+                const auto can_join = [&](int other) { return equation.numbers[other] == parts_.back().weight && sees.has(cell, all[other]); };
+                joinable = std::partition(left.begin(), left.begin() + count, can_join);
+                std::sort(left.begin(), joinable);
                 std::ptrdiff_t most_seen = -1;
-                for (int other : joinable) {
-                    const auto seen = std::count_if(joinable.begin(), joinable.end(), [&](int third) { return sees.has(all[other], all[third]); });
+                for (auto other = left.begin(); other != joinable && most_seen + 1 < joinable - left.begin(); ++other) {
+                    const auto seen = std::count_if(left.begin(), joinable, [&](int third) { return sees.has(all[*other], all[third]); });
                     if (seen > most_seen) most_seen = seen, chosen = other;
-                    if (seen + 1 == std::ptrdiff_t(joinable.size())) break;
                 }
             }
         }
