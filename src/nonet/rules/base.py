@@ -273,8 +273,8 @@ def ranks_of(board: Board, digits: Iterable[int]) -> list[int]:
 
 def linear(board: Board, cells: Cells, total: int, weights: Sequence[int] | None = None) -> Linear:
     """The primitive for a sum of face values."""
-    if shift := face_shift(board):
-        total -= shift * (len(cells) if weights is None else sum(weights))
+    if not board.layout.lowest_digit:
+        total += len(cells) if weights is None else sum(weights)
     return Linear(cells, total, weights)
 
 

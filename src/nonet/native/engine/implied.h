@@ -32,7 +32,7 @@ class ImpliedSums {
   private:
     // A cage that straddles the region's edge leaves its innies, or is subtracted and leaves its outies.
     enum Way { kInnies, kOuties, kWhicheverFewer, kWays };
-    static constexpr int kMostCellsLeft[kWays] = {6, 4, 4};  // Longer sums cost more than they strike out.
+    static constexpr int kMostCellsLeft[kWays] = {4, 3, 3};  // Longer sums cost more than they strike out.
 
     struct Cage {
         const Constraint* equation;
