@@ -514,3 +514,10 @@ def test_a_dict_is_read_as_its_json_is():
     assert Board.parse({"grid": JIGSAW, "regions": REGIONS}) == WITH_REGIONS
     with pytest.raises(ParseError, match="cages"):
         Board.parse({"grid": P, "variant": "killer"})
+
+
+@pytest.mark.parametrize("mode", [{}, {"mode": None}])
+def test_overlapping_grids_without_their_mode_are_refused(mode):
+    grids = {name: {"grid": nested(P)} for name in ("primary", "secondary")}
+    (message,) = read(json.dumps({"grids": grids} | mode))
+    assert "these grids need a mode" in message

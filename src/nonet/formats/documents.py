@@ -9,6 +9,7 @@ from nonet.formats.cells import Options
 from nonet.formats.results import Record
 
 OWN_FORMAT = "nonet-board"
+_SAMURAI_GRIDS = {"nw", "ne", "center", "sw", "se"}
 
 
 def is_whole(value: Any, options: Options) -> bool:
@@ -56,9 +57,9 @@ def _is_own(value: Mapping[Any, Any]) -> bool:
 
 
 def _is_yen_doku(value: Mapping[Any, Any]) -> bool:
-    mode = value.get("mode")
-    return (
-        isinstance(mode, str)
-        and mode.startswith(("samurai", "twin"))
-        and isinstance(value.get("grids"), Mapping)
+    """Its `mode` may be lost, but these grids overlap all the same."""
+    mode, grids = value.get("mode"), value.get("grids")
+    return isinstance(grids, Mapping) and (
+        str(mode).startswith(("samurai", "twin"))
+        or grids.keys() in ({"primary", "secondary"}, _SAMURAI_GRIDS)
     )

@@ -1,5 +1,6 @@
 """ISS text that nonet writes. benchmarks/iss_export.py gives it to ISS itself."""
 
+import json
 from dataclasses import dataclass
 
 import pytest
@@ -144,3 +145,13 @@ def test_the_command_warns_that_several_texts_are_one_puzzle():
     assert "one at a time" in result.stderr
     [record] = records_in_text(result.stdout)
     assert "look like several" in record.warnings[0]
+
+
+@pytest.mark.parametrize("to", ["fpuzzles", "json", "iss"])
+def test_typography_in_a_title_and_rules_survives_a_file(to):
+    texts = {"title": "“Don’t” — ½", "rules_text": "• 3² is “fine”…"}
+    written = write(Board([0] * 16, rules=[rules.Diagonal()]), to, **texts)
+    (record,) = records_in_text(
+        written if to == "iss" else json.dumps(json.loads(written), ensure_ascii=False)
+    )
+    assert {"title": record.title, "rules_text": record.rules_text} == texts

@@ -135,7 +135,9 @@ def _draw(args: argparse.Namespace, seed: str, to: str, deadline: Deadline) -> i
     from nonet.api.pictures import PER_PAGE, document
     from nonet.drawing import Figure
 
-    if args.to or args.json or to == "html":
+    if to == "html":
+        raise UsageError(f"{args.output}: generate draws PDF or SVG, but not HTML")
+    if args.to or args.json:
         raise UsageError(f"{args.output}: generate draws PDF or SVG, and then takes no --to or --json")
     if to == "pdf" and args.fill is None and args.copies_of is None:
         return write_book(args, seed, deadline)

@@ -12,6 +12,10 @@ from nonet.formats.limits import MAX_LINE, MAX_RECORD
 from nonet.formats.results import Place, printable
 
 CHUNK = 2**20
+_PROSE = (
+    r'("(?:title|name|author|ruleset|rules_text|comment)": *"(?:[^"\\]|\\.)*+"|^# (?:Title|Author|Rules): .*)'
+)
+"""Text that exports keep, and so is left as it was written."""
 
 
 class Line(NamedTuple):
@@ -181,6 +185,13 @@ def _with_line_ends(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 def _decoded(line: bytes) -> str:
     text = line.decode(errors="replace")
-    if not text.isascii() and re.search(r'":\s*"', text):  # In a JSON string, a curly quote must stay one.
-        text = re.sub("[“”„＂]", lambda quote: f"\\u{ord(quote[0]):04x}", text)
-    return plain(text).rstrip("\r\x1a")  # DOS ends a file with Ctrl-Z.
+    if not text.isascii():
+        parts = re.split(_PROSE, text)
+        parts[::2] = map(_plain_json if re.search(r'":\s*"', text) else plain, parts[::2])
+        text = "".join(parts)
+    return text.rstrip("\r\x1a")  # DOS ends a file with Ctrl-Z.
+
+
+def _plain_json(text: str) -> str:
+    """In a JSON string, a curly quote must stay one."""
+    return plain(re.sub("[“”„＂]", lambda quote: f"\\u{ord(quote[0]):04x}", text))

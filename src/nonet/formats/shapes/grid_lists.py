@@ -26,9 +26,10 @@ _MOST_PLACINGS = 20_000
 
 def read_yen_doku(value: Mapping[Any, Any]) -> Record:
     """The puzzle in Yen-Doku's JSON, where `mode` says where each of the named `grids` lies."""
-    mode, grids = value["mode"], value["grids"]
+    mode, grids = str(value.get("mode") or ""), value["grids"]
     if not (corners := _CORNERS_BY_MODE.get(mode)):
-        raise ParseError(f"the mode {quoted(mode)} is none of {', '.join(_CORNERS_BY_MODE)}")
+        found = f"the mode {quoted(mode)} is none of" if mode else "these grids need a mode, one of"
+        raise ParseError(f"{found} {', '.join(_CORNERS_BY_MODE)}")
     if grids.keys() != corners.keys():
         raise ParseError(f"the mode {mode} needs the grids {', '.join(corners)}, and no others")
     layout = Layout.overlapping(corners.values())
