@@ -159,6 +159,8 @@ class Compiler:
         inner = Compiler(self._board, self._check, [], [])
         inner.add_primitives(primitives)
         inner.finish()
+        if not inner._groups:
+            return inner._constraints
         peers, every_digit = self._board.layout.base.peers, (1 << self._size) - 1
         unequal = tuple(every_digit ^ 1 << place for place in range(self._size))
         pairs = (pair for group in inner._groups for pair in combinations(group, 2))

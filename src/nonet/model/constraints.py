@@ -18,13 +18,14 @@ class Layers(tuple[Layer, ...]):
     @cached_property
     def packed(self) -> bytes:
         """The edges for the engine, with the nodes numbered throughout."""
-        edges, first = bytearray(), 0
-        for layer in self:
-            following = first + 1 + max(before for before, _, _ in layer)
-            for before, after, mask in sorted(layer):
-                edges += pack("IIQ", first + before, following + after, mask)
+        numbers: list[int] = []
+        first = 0
+        for layer in map(sorted, self):
+            following = first + 1 + layer[-1][0]
+            for before, after, mask in layer:
+                numbers += first + before, following + after, mask
             first = following
-        return bytes(edges)
+        return pack("IIQ" * (len(numbers) // 3), *numbers)
 
 
 class Restriction(NamedTuple):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import Any
@@ -30,13 +30,23 @@ def as_automaton(table: Table) -> Automaton:
     return Automaton(table.cells, (), step, beginnings.__contains__)
 
 
+class _Numbering(dict[Any, int]):
+    """A number for each state as it turns up, since numbers are quicker to hash."""
+
+    def __init__(self, start: Any) -> None:
+        self[start], self.states = 0, [start]
+
+    def __missing__(self, state: Any) -> int:
+        self.states.append(state)
+        return self.setdefault(state, len(self))
+
+
 class Unroller:
     """Makes diagrams of one automaton. A state's moves are found once, however many layers it is in."""
 
     def __init__(self, automaton: Automaton) -> None:
         _, start, self._step, self._accepts = automaton
-        self._states = [start]
-        self._numbers = {start: 0}
+        self._numbers = _Numbering(start)
         self._exits: defaultdict[int, dict[int, dict[int, int]]] = defaultdict(dict)
         """For each mask and state, the digits that lead to each next state."""
 
@@ -51,12 +61,13 @@ class Unroller:
             exits = self._exits[mask]
             for start in range(0, len(states), _STATES_A_CHECK):
                 check(len(some := states[start : start + _STATES_A_CHECK]))
-                exits.update(self._found_exits([state for state in some if state not in exits], mask))
+                if new := [state for state in some if state not in exits]:
+                    self._find_exits(new, mask)
             reached.append(layer := {state: exits[state] for state in states})
             states = [*dict.fromkeys(chain.from_iterable(layer.values()))]
 
         # Backwards, so that dead ends drop out and states with the same future become one node.
-        node_of = {state: 0 for state in states if self._accepts(self._states[state])}
+        node_of = {state: 0 for state in states if self._accepts(self._numbers.states[state])}
         layers: list[Layer] = []
         for layer in reversed(reached):
             check(0)
@@ -65,26 +76,31 @@ class Unroller:
             for state, moves in layer.items():
                 onward: dict[int, int] = {}
                 for after, digits in moves.items():
-                    if (node := following.get(after)) is not None:
-                        onward[node] = onward.get(node, 0) | digits
+                    if after in following:
+                        node = following[after]
+                        onward[node] = onward[node] | digits if node in onward else digits
                 if onward:
                     node_of[state] = nodes.setdefault(tuple(onward.items()), len(nodes))
             layers.append(tuple([(node, *edge) for future, node in nodes.items() for edge in future]))
         return Layers(reversed(layers) if node_of else ())
 
-    def _found_exits(self, states: Sequence[int], mask: int) -> Iterator[tuple[int, dict[int, int]]]:
-        step, numbers, known = self._step, self._numbers, self._states
-        digits = [(digit, 1 << digit >> 1) for digit in mask_digits(mask)] if states else []
-        for state in states:
+    def _find_exits(self, states: Sequence[int], mask: int) -> None:
+        step, numbers, known, exits = self._step, self._numbers, self._numbers.states, self._exits[mask]
+        digits = [(digit, 1 << digit >> 1) for digit in mask_digits(mask)]
+        for number in states:
+            state = known[number]
             moves: dict[int, int] = {}
             for digit, bit in digits:
-                if (outcome := step(known[state], digit)) is None:
+                if (outcome := step(state, digit)) is None:
                     continue
-                for after in outcome if type(outcome) is Branches else (outcome,):
-                    if (number := numbers.setdefault(after, len(known))) == len(known):
-                        known.append(after)
-                    moves[number] = moves.get(number, 0) | bit
-            yield state, moves
+                if type(outcome) is Branches:
+                    for after in map(numbers.__getitem__, outcome):
+                        moves[after] = moves.get(after, 0) | bit
+                elif (after := numbers[outcome]) in moves:
+                    moves[after] |= bit
+                else:
+                    moves[after] = bit
+            exits[number] = moves
 
 
 def is_deterministic(layers: Sequence[Layer]) -> bool:
