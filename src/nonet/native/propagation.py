@@ -37,7 +37,7 @@ MOST_CELLS = 8192
 WORK_A_SLICE = 4_000_000
 """A few milliseconds, after which Python can look at the clock and at Ctrl-C."""
 _MOST_DIGITS_AT_ONCE = 16
-_WORK_AT_ONCE = 100_000
+_WORK_AT_ONCE = 40_000
 """Enough for an easy 16x16, and little to lose on a hard one."""
 
 _KINDS = (

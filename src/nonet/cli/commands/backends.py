@@ -76,8 +76,9 @@ def _examine(name: str, chosen: str) -> _Row:
 
 def _boards(capabilities: Capabilities) -> str:
     side = capabilities.box and capabilities.box[0] * capabilities.box[1]
+    sizes = f"up to {capabilities.most_digits} digits" if capabilities.most_digits else "any size"
     takes = {
-        f"{side}x{side}" if side else "any size": True,
+        f"{side}x{side}" if side else sizes: True,
         "pencilmarks": capabilities.pencilmarks,
         "variants": bool(capabilities.primitives),
         "any layout": capabilities.layouts,

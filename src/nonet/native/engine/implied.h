@@ -10,6 +10,7 @@ class ImpliedSums {
     explicit ImpliedSums(const Model& model) : model_(model), cage_of_(model.cell_count, -1), is_inside_(model.cell_count) {
         cages_.reserve(model.constraints.size());
         for (const Constraint& constraint : model.constraints) add_cage(constraint);
+        is_covered_ = !std::count(cage_of_.begin(), cage_of_.end(), -1);
         equation_.kind = Kind::kEquation;
     }
 
@@ -32,7 +33,8 @@ class ImpliedSums {
   private:
     // A cage that straddles the region's edge leaves its innies, or is subtracted and leaves its outies.
     enum Way { kInnies, kOuties, kWhicheverFewer, kWays };
-    static constexpr int kMostCellsLeft[kWays] = {4, 3, 3};  // Longer sums cost more than they strike out.
+    // Longer sums cost more than they strike out. Where cages cover the board, short ones are plenty.
+    static constexpr int kMostCellsLeft[kWays] = {6, 4, 4}, kMostIfCovered[kWays] = {4, 3, 3};
 
     struct Cage {
         const Constraint* equation;
@@ -108,7 +110,7 @@ class ImpliedSums {
 
     // With no cell left, a total other than 0 is a contradiction that a search would be slow to find.
     bool is_worth_stating(const Rest& rest, int way) {
-        if (!rest.cages_subtracted || rest.cells > kMostCellsLeft[way]) return false;
+        if (!rest.cages_subtracted || rest.cells > (is_covered_ ? kMostIfCovered : kMostCellsLeft)[way]) return false;
         if (!rest.cells) return rest.total != 0;
         const Word key = std::min(rest.key, -rest.key);
         const auto place = std::lower_bound(known_.begin(), known_.end(), key);
@@ -137,6 +139,7 @@ class ImpliedSums {
     const Model& model_;
     std::vector<Cage> cages_;
     Cells cage_of_;
+    bool is_covered_;
     // The region: a run of houses.
     std::vector<char> is_inside_;
     std::vector<Cage*> straddling_;
