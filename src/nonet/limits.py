@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import os
 import re
 
@@ -25,6 +26,11 @@ def check_clauses(count: int) -> None:
     """Refuse a formula that has grown too large."""
     if count > MAX_CLAUSES:
         raise BackendError(f"the formula has more clauses than the limit of {MAX_CLAUSES:,}")
+
+
+def check_threads(threads: int | None) -> None:
+    if threads is not None and operator.index(threads) < 1:
+        raise ValueError(f"threads must be 1 or more, not {threads}")
 
 
 def thread_count(wanted: int | None) -> int:

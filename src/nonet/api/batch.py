@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from nonet.api.stacks import stack_answers, stack_puzzles
 from nonet.deadline import Deadline
 from nonet.errors import ParseError
-from nonet.limits import thread_count
+from nonet.limits import check_threads, thread_count
 from nonet.native.checking import checker_for
 from nonet.native.missing import warn_if_slow
 from nonet.solvers import checked
@@ -46,8 +46,7 @@ def solve_many(
     """
     if operator.index(limit) < 1:
         raise ValueError(f"limit must be 1 or more, not {limit}")
-    if threads is not None and operator.index(threads) < 1:
-        raise ValueError(f"threads must be 1 or more, not {threads}")
+    check_threads(threads)
     deadline, solver = Deadline(timeout), choose_backend(backend)
     stack = stack_puzzles(puzzles, deadline)
     warn_if_slow(len(stack.cells))

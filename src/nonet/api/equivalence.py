@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +11,7 @@ from nonet.equivalence.forms import beyond_givens, canonical_board, canonical_gr
 from nonet.errors import ParseError
 from nonet.formats import parse_with_form
 from nonet.generation.seeds import Seed, SeededRandom
+from nonet.limits import check_threads
 from nonet.native.missing import warn_if_slow
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def canonical_many(puzzles: Any, *, threads: int | None = None, timeout: float |
 
     from nonet.api.stacks import stack_puzzles
 
-    _check_threads(threads)
+    check_threads(threads)
     deadline = Deadline(timeout)
     stack = stack_puzzles(puzzles, deadline)
     warn_if_slow(len(stack.cells))
@@ -70,7 +70,7 @@ def shuffle_many(
     from nonet.api.stacks import stack_puzzles
     from nonet.equivalence.shuffling import shuffled_grids
 
-    _check_threads(threads)
+    check_threads(threads)
     stacks = [stack_puzzles(batch) for batch in (puzzles, *more)]
     for stack in stacks:
         _refuse_first(stack, _why_not_shuffled)
@@ -102,8 +102,3 @@ def _common_box(stack: Stack) -> tuple[int, int]:
         shapes = *board.box, *stack.layout.box
         raise ParseError("puzzle {} has boxes of {}x{}, but the first has {}x{}".format(number + 1, *shapes))
     return stack.layout.box
-
-
-def _check_threads(threads: int | None) -> None:
-    if threads is not None and operator.index(threads) < 1:
-        raise ValueError(f"threads must be 1 or more, not {threads}")

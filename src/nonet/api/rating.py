@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from contextlib import suppress
 from math import inf
 from typing import TYPE_CHECKING, Any
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import MultipleSolutions, TimeLimit, Unsolvable
+from nonet.limits import check_threads
 from nonet.native.missing import warn_if_slow
 from nonet.native.packed import CLASSIC
 from nonet.solvers import checked
@@ -52,8 +52,7 @@ def rate_many(
 
     if not ceiling >= 0:
         raise ValueError(f"ceiling must be a rating of 0 or more, not {ceiling!r}")
-    if threads is not None and operator.index(threads) < 1:
-        raise ValueError(f"threads must be 1 or more, not {threads}")
+    check_threads(threads)
     deadline, solver = Deadline(timeout), choose_backend(backend)
     stack = stack_puzzles(puzzles, deadline)
     warn_if_slow(len(stack.cells))
