@@ -8,11 +8,12 @@ import pytest
 from pysat.solvers import Solver
 from rule_cases import CASES
 from rule_examples import examples, random_construction
-from support import STORED
+from support import STORED, all_4x4_grids, rule_backends
 
 import nonet
 from nonet import Board, InvalidCertificate, Layout, ParseError, prove, rules, verify
-from nonet.rules import ExtraCells, GreaterThan, Odd
+from nonet.formats import write
+from nonet.rules import ExtraCells, GreaterThan, Odd, primitives
 
 FROZEN = (Path(__file__).parent / "frozen.jsonl").read_text().splitlines()
 TWINS = Layout.overlapping([(0, 0), (2, 2)], size=4)
@@ -80,3 +81,32 @@ def test_every_built_in_rule_is_frozen():
     texts = [*FROZEN, *(path.read_text() for path in (STORED / "certificates_version_1").iterdir())]
     frozen = {entry["rule"] for text in texts for entry in json.loads(text)["rules"]}
     assert frozen == set(rules.__all__) - {"Rule", "primitives"}
+
+
+class RepeatsSomeDigit(rules.Rule):
+    """An automaton that guesses which digit of the diagonal will come again."""
+
+    cells = ((0, 0), (1, 1), (2, 2), (3, 3))
+
+    def violations(self, board):
+        digits = [board[cell] for cell in self.cells]
+        return [self.cells] if all(digits) and len(set(digits)) == 4 else []
+
+    def primitives(self, board):
+        def step(state, digit):
+            if state == "waiting":
+                return primitives.Branches(["waiting", digit])
+            return "seen" if state == digit else state
+
+        return [primitives.Automaton(self.cells, "waiting", step, lambda state: state == "seen")]
+
+
+def test_an_automaton_that_branches_means_the_same_everywhere():
+    board = Board([0] * 16, rules=[RepeatsSomeDigit()])
+    expected = {grid for grid in all_4x4_grids() if len(set(grid[::5])) < 4}
+    assert grids_allowed_by_the_formula(board) == expected
+    for backend in rule_backends():
+        assert {found.cells for found in nonet.iter_solutions(board, backend=backend)} == expected
+    assert {found.cells for found in nonet.iter_solutions(write(board, "iss"))} == expected
+    puzzle = nonet.generate(4, seed=1, rules=board.rules)
+    assert verify(prove(puzzle), puzzle=puzzle).solution == nonet.solve(puzzle)

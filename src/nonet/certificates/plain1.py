@@ -23,6 +23,8 @@ from nonet.rules import primitives as terms
 _LONGEST_PAIRWISE = 16
 _MOST_COMBINATIONS = 15_000
 
+_MOST_SETS_OF_STATES = 1_000_000
+
 
 class Cnf:
     """Clauses that say: the puzzle has a solution, and it is not `solution` if there is one."""
@@ -110,7 +112,7 @@ class Cnf:
             case terms.Table(positions, rows):
                 self._table(self._at(positions), rows)
             case terms.Automaton(positions, start, step, accepts):
-                self._diagram(self._at(positions), start, lambda _, state, digit: step(state, digit), accepts)
+                self._automaton(self._at(positions), start, step, accepts)
             case terms.If(conditions, then):
                 self._unless = [-self._implied_by(condition) for condition in conditions]
                 self._primitive(then)
@@ -170,6 +172,30 @@ class Cnf:
             return (*read, digit) if (*read, digit) in prefixes else None
 
         self._diagram(cells, (), step, allowed.__contains__)
+
+    def _automaton(
+        self,
+        cells: Sequence[dict[int, int]],
+        start: Hashable,
+        step: Callable[[Any, int], Any],
+        accepts: Callable[[Any], bool],
+    ) -> None:
+        """A step may branch, so the diagram follows sets of states."""
+        known: dict[frozenset[Hashable], frozenset[Hashable]] = {}
+
+        def step_all(_: int, states: frozenset[Hashable], digit: int) -> Hashable:
+            self._check()
+            after: set[Hashable] = set()
+            for outcome in (step(state, digit) for state in states):
+                after.update(outcome if isinstance(outcome, terms.Branches) else [outcome])
+            if len(known) > _MOST_SETS_OF_STATES:
+                raise BackendError(
+                    f"certificates state an automaton in at most {_MOST_SETS_OF_STATES:,} states"
+                )
+            reached = frozenset(after - {None})
+            return known.setdefault(reached, reached) if reached else None
+
+        self._diagram(cells, frozenset([start]), step_all, lambda states: any(map(accepts, states)))
 
     def _diagram(
         self,
