@@ -169,3 +169,12 @@ def test_the_quick_check_agrees_with_the_validator(layout):
     expected = [nonet.is_solution(answer, puzzle) for answer in answers]
     assert nonet.check_many(answers, [puzzle] * len(answers)).tolist() == expected
     assert sum(expected) == len(full.cells)
+
+
+@pytest.mark.parametrize("size", [10, 12, 16])
+def test_counts_on_boards_large_enough_for_hidden_pairs(size):
+    puzzle = nonet.generate(size, seed=size, backend="sat" if size < 16 else "auto")
+    for index in [index for index, digit in enumerate(puzzle.cells) if digit][:3]:
+        loose = puzzle.with_cells(digit * (place != index) for place, digit in enumerate(puzzle.cells))
+        counts = {nonet.count_solutions(loose, limit=40, backend=name) for name in ("propagate", "sat")}
+        assert len(counts) == 1 and min(counts) > 1

@@ -36,6 +36,9 @@ class HiddenSingles final : public Propagator<Mask> {
 
     bool propagate(Store<Mask>& store) const override { return !failing_house(store); }
 
+    // In the order of the copies, and padded to whole blocks.
+    const std::vector<const Cells*>& houses() const { return houses_; }
+
     const Cells& culprits(Store<Mask>& store) const override {
         const Cells* house = failing_house(store);
         return house ? *house : this->cells;
@@ -76,6 +79,60 @@ class HiddenSingles final : public Propagator<Mask> {
 
     std::vector<const Cells*> houses_;
     int size_;
+};
+
+// Two digits with the same two places in a full house fill both. It reads the copies of HiddenSingles.
+template <class Mask>
+class HiddenPairs final : public Propagator<Mask> {
+  public:
+    explicit HiddenPairs(const HiddenSingles<Mask>& singles) : Propagator<Mask>(singles.cells), houses_(singles.houses()) {
+        this->cost = 3 * singles.cost, this->is_house_rule = true;
+        this->delay = 200 - this->cost;  // Before locked candidates.
+        this->rerun = Rerun::kNever;
+    }
+
+    bool propagate(Store<Mask>& store) const override {
+        const Mask* copies = store.masks.data() + this->cells.size();
+        for (std::size_t first = 0; first < houses_.size(); first += kLanes<Mask>) {
+            const Mask* const end = copies + houses_[first]->size() * kLanes<Mask>;
+            Block<Mask> once{}, twice{}, more{}, paired{}, paired_twice{}, crowded{};
+            for (const Mask* masks = copies; masks != end; masks += kLanes<Mask>) {
+                NONET_EACH_LANE(lane) more[lane] |= twice[lane] & masks[lane], twice[lane] |= once[lane] & masks[lane], once[lane] |= masks[lane];
+            }
+            // A digit of a new pair has two places, shares both with another such digit, and one with a third candidate.
+            for (; copies != end; copies += kLanes<Mask>) {
+                NONET_EACH_LANE(lane) {
+                    const Mask rare = copies[lane] & twice[lane] & ~more[lane], together = rare & ~all_if<Mask>(is_single(rare));
+                    paired_twice[lane] |= paired[lane] & together, paired[lane] |= together;
+                    crowded[lane] |= together & ~all_if<Mask>(is_single(Mask(copies[lane] & (copies[lane] - 1))));
+                }
+            }
+            for (int lane = 0; lane < kLanes<Mask>; ++lane) {
+                const Mask digits = paired_twice[lane] & crowded[lane];
+                if (!is_single(digits) && !fill(store, *houses_[first + lane], digits)) return store.suspects = *houses_[first + lane], false;
+            }
+        }
+        return true;
+    }
+
+    const Cells& culprits(Store<Mask>& store) const override { return store.suspects; }
+
+  private:
+    // None of the `digits` has more than two places.
+    static bool fill(Store<Mask>& store, const Cells& house, Mask digits) {
+        int holders[kMostDigits + 1], count = 0;
+        for (int cell : house) holders[count] = cell, count += !is_single(Mask(store[cell] & digits));
+        for (int one = 0; one < count; ++one) {
+            for (int other = 0; other < one; ++other) {
+                const Mask both = store[holders[one]] & store[holders[other]] & digits;
+                if (is_single(both)) continue;
+                if (count_bits(both) > 2 || !store.keep(holders[one], both) || !store.keep(holders[other], both)) return false;
+            }
+        }
+        return true;
+    }
+
+    std::vector<const Cells*> houses_;
 };
 
 // Where two full houses cross, the rest of one holds the same digits as the rest of the other.

@@ -65,7 +65,10 @@ class Network {
 
     void add_houses(const Model& model) {
         propagators.push_back(std::make_unique<LockedCandidates<Mask>>(full_houses, model.cell_count));
-        propagators.push_back(std::make_unique<HiddenSingles<Mask>>(full_houses, digit_count, wiring));
+        auto singles = std::make_unique<HiddenSingles<Mask>>(full_houses, digit_count, wiring);
+        // On a smaller board they save no more than they cost.
+        if (digit_count > 9) propagators.push_back(std::make_unique<HiddenPairs<Mask>>(*singles));
+        propagators.push_back(std::move(singles));
     }
 
     void connect_watchers() {
