@@ -58,6 +58,14 @@ def test_bad_boards(cells, options, message):
         Board(cells, **options)
 
 
+@pytest.mark.parametrize("form", [bytes, list])
+def test_other_cells_must_be_digits_of_the_board(form):
+    board = Board([0] * 16)
+    assert board.with_cells(form([4, *[0] * 15])).cells == (4, *[0] * 15)
+    with pytest.raises(nonet.ParseError, match="r2c2: 5 is not a digit from 1 to 4"):
+        board.with_cells(form([*[0] * 5, 5, *[0] * 10]))
+
+
 def test_errors_survive_pickling():
     with pytest.raises(nonet.Unsolvable) as refusal:
         nonet.solve("11" + "." * 79)

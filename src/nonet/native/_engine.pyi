@@ -23,7 +23,7 @@ def build(
 def twin(search: object, /) -> object:
     """A new search on the same constraints."""
 
-def start(search: object, givens: bytes, restrictions: Sequence[tuple[int, int]], /) -> None:
+def start(search: object, givens: bytearray, restrictions: Sequence[tuple[int, int]], /) -> None:
     """Begin on a puzzle, in which each restricted cell keeps only the digits of its mask."""
 
 def prefer(search: object, masks: Sequence[int], /) -> None:
@@ -32,7 +32,7 @@ def prefer(search: object, masks: Sequence[int], /) -> None:
 def advance(search: object, wanted: int, work: int, keep: bool, /) -> tuple[int, bytes, bool, int, int]:
     """Search on. Gives the solutions, their grids if `keep`, whether that is all, guesses and conflicts."""
 
-def solve_one(search: object, puzzle: bytes, limit: int, work: int, /) -> bytes | None:
+def solve_one(search: object, puzzle: bytearray, limit: int, work: int, /) -> bytes | None:
     """The solution, if a search for `limit` of them ends within `work` and finds one. It keeps the GIL."""
 
 def solve_run(

@@ -27,7 +27,8 @@ def checker_for(layout: Layout) -> Checker | None:
 
 def passes_check(answer: Sequence[int], puzzle: Board) -> bool:
     """Whether the answer is right, pencilmarks and rules aside. False leaves the verdict to the validator."""
-    if type(answer) is not bytes or len(answer) != len(puzzle.cells):
+    givens = puzzle.cells
+    if type(answer) is not bytes or len(answer) != len(givens):
         return False
     check = checker_for(puzzle.layout.base)
-    return check is not None and check(answer, bytes(puzzle.cells)) == b"\1"
+    return check is not None and check(answer, bytearray(givens)) == b"\1"

@@ -82,8 +82,8 @@ def solve_at_once(layout: Layout, givens: Sequence[int], unique: bool) -> bytes 
     """A solution of a board without rules, if a moment's search finds it and, with `unique`, no other."""
     if layout.digit_count > _MOST_DIGITS_AT_ONCE or len(givens) > MOST_CELLS:
         return None
-    # Threads can share the one search, as it keeps the GIL.
-    return extension.solve_one(_without_rules(layout), bytes(givens), 1 + unique, _WORK_AT_ONCE)
+    # Threads can share the one search, as it keeps the GIL. A tuple packs faster as bytearray than as bytes.
+    return extension.solve_one(_without_rules(layout), bytearray(givens), 1 + unique, _WORK_AT_ONCE)
 
 
 def checker(layout: Layout) -> Callable[[Any, Any], bytearray]:
@@ -106,7 +106,7 @@ class Engine:
 
     def start(self, givens: Sequence[int], restrictions: Sequence[tuple[int, int]]) -> None:
         """Begin on a puzzle. What earlier ones taught about good guesses is kept."""
-        extension.start(self._search, bytes(givens).ljust(self._cell_count, b"\0"), restrictions)
+        extension.start(self._search, bytearray(givens).ljust(self._cell_count, b"\0"), restrictions)
 
     def prefer(self, masks: Sequence[int]) -> None:
         extension.prefer(self._search, masks)
