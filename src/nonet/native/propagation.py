@@ -92,7 +92,7 @@ def checker(layout: Layout) -> Callable[[Any, Any], bytearray]:
 
 
 class Engine:
-    """A search on a model's houses and constraints, for one thread at a time. It runs without the GIL."""
+    """A search on a model's houses and constraints, for one thread at a time. It soon lets the GIL go."""
 
     def __init__(self, layout: Layout, model: Model | None = None) -> None:
         self._cell_count = len(layout.positions)

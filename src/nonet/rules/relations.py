@@ -16,8 +16,18 @@ MOST_SETS = 600
 """Up to so many sets of digits, a rule is best stated by listing them."""
 
 
-def related(pairs: Iterable[Edge], relation: Relation) -> Primitives:
-    return (Table(pair, relation) for pair in pairs)
+class Related:
+    """An iterator of a Table for each pair. The compiler takes the pairs as they are, which is quicker."""
+
+    def __init__(self, pairs: Iterable[Edge], relation: Relation) -> None:
+        self.pairs = iter(pairs)
+        self.relation = relation
+
+    def __iter__(self) -> Related:
+        return self
+
+    def __next__(self) -> Table:
+        return Table(next(self.pairs), self.relation)
 
 
 @lru_cache(maxsize=32)
@@ -64,7 +74,7 @@ def anything_but(size: int, relation: Relation) -> Relation:
 def all_related(cells: Cells, relation: Relation) -> Primitives:
     """Every two of the cells are in the relation. Sets of digits say that more strongly, if they are few."""
     sets = _cliques(relation, len(cells)) if len(cells) > 2 else None
-    return related(combinations(cells, 2), relation) if sets is None else iter([DigitSet(cells, sets)])
+    return Related(combinations(cells, 2), relation) if sets is None else iter([DigitSet(cells, sets)])
 
 
 @lru_cache(maxsize=64)

@@ -1,4 +1,4 @@
-// The Python face of the engine, documented in _engine.pyi. Searches run without the GIL.
+// The Python face of the engine, documented in _engine.pyi. All but the shortest searches run without the GIL.
 #include "reader.h"  // First, as Python.h must be.
 
 #include "check.h"
@@ -67,6 +67,9 @@ PyObject* prefer(PyObject* args) {
     Py_RETURN_NONE;
 }
 
+// About 0.1 ms, which settles an easy puzzle. Getting the GIL back from a busy thread takes 5 ms.
+constexpr int kWorkWithGil = 100'000;
+
 PyObject* advance(PyObject* args) {
     PyObject* capsule;
     long long wanted, found = 0;
@@ -76,13 +79,17 @@ PyObject* advance(PyObject* args) {
     const Counters before = search.counters;
     std::vector<std::uint8_t> grids;
     Pause pause = Pause::kOutOfWork;
-    {
-        WithoutGil gil;
-        for (; found < wanted && (pause = search.run(before.work + work)) == Pause::kSolution; ++found) {
+    const auto search_for = [&](int most_work) {
+        for (; found < wanted && (pause = search.run(before.work + most_work)) == Pause::kSolution; ++found) {
             if (!keep) continue;
             grids.resize(grids.size() + search.cell_count());
             search.write_solution(&grids[grids.size() - search.cell_count()]);
         }
+    };
+    search_for(std::min(work, kWorkWithGil));
+    if (pause == Pause::kOutOfWork) {
+        WithoutGil gil;
+        search_for(work);
     }
     const char* bytes = grids.empty() ? "" : reinterpret_cast<const char*>(grids.data());
     const long long guesses = search.counters.guesses - before.guesses, conflicts = search.counters.conflicts - before.conflicts;
