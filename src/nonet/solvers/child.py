@@ -24,6 +24,8 @@ PYTHON = (sys.executable, "-I", "-S")
 """A bare interpreter. Unlike multiprocessing, it never imports the user's script."""
 
 _POLL_SECONDS = 0.02
+_LAST_WAIT_SECONDS = 1
+"""A call on a dead child returns at once, unless a process that left its group still holds a pipe."""
 _LAST_BYTES = 2000
 
 # The guard leads the child's process group and waits for its own input to end. That happens however
@@ -99,6 +101,9 @@ class Child:
         except BaseException:
             self.kill()
             raise
+        finally:
+            if thread.is_alive():
+                thread.join(_LAST_WAIT_SECONDS)
         return results[0]
 
     def _was_ended_by_exit(self) -> bool:
