@@ -95,6 +95,8 @@ class Compiler:
         index_of, partners = self._board.layout.base.index_of, _partners(related.relation, self._size)
         for first, second in related.pairs:
             self._add(Pair([index_of[first], index_of[second]], partners))
+        if related.then:
+            self._add_related(related.then)
 
     def finish(self) -> None:
         """Add what had to wait for all the primitives."""
@@ -133,17 +135,21 @@ class Compiler:
                 self._add_automaton(primitive)
             elif isinstance(primitive, Allowed):
                 add(self._restriction(primitive))
+            elif isinstance(primitive, AtLeast):
+                self._add_demand(*primitive)
             else:
                 self._add_rarer(primitive)
 
+    def _add_demand(self, places: Sequence[Position], digit: int, times: int) -> None:
+        if 1 <= digit <= self._size:
+            demands = self._demands[tuple(self._indices(places))]
+            if times > demands.get(digit, 0):
+                demands[digit] = times
+        elif times > 0:
+            self._add(IMPOSSIBLE)
+
     def _add_rarer(self, primitive: object) -> None:
         match primitive:
-            case AtLeast(places, digit, times):
-                if 1 <= digit <= self._size:
-                    demands = self._demands[tuple(self._indices(places))]
-                    demands |= {digit: times} if times > demands.get(digit, 0) else {}
-                elif times > 0:
-                    self._add(IMPOSSIBLE)
             case If(conditions, then):
                 self._add(Conditional([*map(self._restriction, conditions)], self._consequence(then)))
             case AnyOf(options):

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import chain, filterfalse, pairwise
 from typing import TYPE_CHECKING, ClassVar
 
 from nonet.errors import ParseError
@@ -52,12 +52,13 @@ class _Parity(CellsRule):
     _remainder: ClassVar[int]
 
     def violations(self, board: Board) -> Violations:
-        face = board.layout.face_value
-        return ([cell] for cell in filled(board, self.cells) if face(board[cell]) % 2 != self._remainder)
+        held = dict(zip(self.cells, faces_in(board, self.cells), strict=True))
+        return ([cell] for cell, digit in held.items() if digit != EMPTY and digit % 2 != self._remainder)
 
     def primitives(self, board: Board) -> Primitives:
         lowest = 2 - board.layout.rank_of(self._remainder) % 2
-        return (Allowed(cell, range(lowest, board.size + 1, 2)) for cell in self.cells)
+        digits = range(lowest, board.size + 1, 2)
+        return (Allowed(cell, digits) for cell in self.cells)
 
 
 class Odd(_Parity):
@@ -242,12 +243,13 @@ class _Indexer(CellsRule):
         if board.size > _LARGEST_INDEXER_READ:
             yield from self.primitives(board)
             return
-        line_of = self._line_of(board)
-        for cell in self.cells:
-            others = [other for other in line_of[cell] if other != cell]
-            place, is_house = line_of[cell].index(cell) + 1, share_a_house(board, line_of[cell])
-            reader = index_reader(place, place, face_shift(board), is_house)
-            yield reader._replace(cells=[cell, *others])
+        listed, shift = set(self.cells), face_shift(board)
+        for line in filterfalse(listed.isdisjoint, self._lines(board)):
+            is_house = share_a_house(board, line)
+            for at, cell in enumerate(line):
+                if cell in listed:
+                    reader = index_reader(at + 1, at + 1, shift, is_house)
+                    yield reader._replace(cells=[cell, *line[:at], *line[at + 1 :]])
 
 
 @lru_cache(maxsize=64)

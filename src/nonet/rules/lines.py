@@ -304,7 +304,7 @@ def _within(cells: Cells, window: int) -> list[Edge]:
 def _cycling(cells: Cells, classes: tuple[int, ...], period: int) -> Primitives:
     """The line passes through all `period` classes of digits again and again, in one order."""
     different = relations.in_different_classes(classes)
-    yield from Related(_within(cells, period), different)
-    # That follows, but solvers are slow to see it.
     same = relations.anything_but(len(classes), different)
-    yield from Related(zip(cells, cells[period:], strict=False), same)
+    # That the classes repeat follows from the rest, but solvers are slow to see it.
+    repeating = Related(zip(cells, cells[period:], strict=False), same)
+    return Related(_within(cells, period), different, then=repeating)

@@ -17,17 +17,19 @@ MOST_SETS = 600
 
 
 class Related:
-    """An iterator of a Table for each pair. The compiler takes the pairs as they are, which is quicker."""
+    """An iterator of a Table for each pair, and `then` for more. The compiler reads the pairs directly."""
 
-    def __init__(self, pairs: Iterable[Edge], relation: Relation) -> None:
+    def __init__(self, pairs: Iterable[Edge], relation: Relation, then: Related | None = None) -> None:
         self.pairs = iter(pairs)
         self.relation = relation
+        self.then = then
 
     def __iter__(self) -> Related:
         return self
 
     def __next__(self) -> Table:
-        return Table(next(self.pairs), self.relation)
+        pair = next(self.pairs, None)
+        return Table(pair, self.relation) if pair else next(self.then or iter(()))
 
 
 @lru_cache(maxsize=32)
