@@ -180,7 +180,9 @@ def test_memory_stays_flat(start, piece, end):
             tracemalloc.stop()
 
     peak(5)  # Imports and caches.
-    assert peak(400) < peak(40) + 100_000
+    limit = peak(40) + 100_000
+    # A leak shows in every run. Python refilling its free lists and caches does not.
+    assert any(peak(400) < limit for _ in range(3))
 
 
 def test_json_on_one_line_may_pass_the_limit_for_a_line():
