@@ -17,7 +17,10 @@ MOST_SETS = 600
 
 
 class Related:
-    """An iterator of a Table for each pair, and `then` for more. The compiler reads the pairs directly."""
+    """Yields a Table of `relation` for each pair, and after them the Tables of `then`.
+
+    The compiler reads the pairs directly, which saves making the Tables.
+    """
 
     def __init__(self, pairs: Iterable[Edge], relation: Relation, then: Related | None = None) -> None:
         self.pairs = iter(pairs)
