@@ -20,7 +20,6 @@ HOLE = "#"
 MAX_EXTRA_CELLS = 4096
 _FARTHEST_EXTRA_CELL = 4096
 _SYMBOL_BYTES = SYMBOLS.encode().ljust(256)
-_BYTES = bytes(range(256))
 
 Pencilmarks = tuple[frozenset[int] | None, ...]
 
@@ -188,8 +187,7 @@ class Board:
         if len(digits) != len(self._cells):
             raise ParseError(f"{len(digits)} cells found, {len(self._cells)} expected")
         board._layout, board._rules, board._expanded = layout, self._rules, None
-        is_in_range = isinstance(cells, bytes) and not cells.lstrip(_BYTES[: layout.digit_count + 1])
-        board._cells = digits if is_in_range else _fitted(digits, layout)
+        board._cells = _fitted(digits, layout)
         board._candidates = None if candidates is None else _restrictions(candidates, digits, layout)
         if self._expanded:
             board._expanded = self._expanded._with(*board._padded(self._expanded._layout))

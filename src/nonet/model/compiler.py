@@ -45,9 +45,8 @@ from nonet.rules.primitives import (
     Runs,
     Table,
 )
-from nonet.rules.relations import Related
 
-_MOST_DIGITS_IF_SMALL = 25
+_LARGEST_SHARED = 25
 _PRIMITIVES_A_CHECK = 64
 
 
@@ -76,27 +75,16 @@ class Compiler:
         self.finish()
 
     def _stated(self, rules: Iterable[Rule], compact: bool) -> Iterator[Iterable[object]]:
-        """The primitives of each rule. On a small board, global rules and runs of pairs are added at once."""
-        board, is_small = self._board, self._size <= _MOST_DIGITS_IF_SMALL
+        """The primitives of each rule. For a global one, a compiled form is added instead."""
+        board, may_share = self._board, self._size <= _LARGEST_SHARED
         for rule in rules:
             self._check()
-            if is_small and rule.is_global_rule():
+            if may_share and rule.is_global_rule():
                 shared = _model_of_global_rule(rule, board.layout.base)
                 self._groups += shared.groups
                 self._constraints += shared.constraints
-                continue
-            primitives = rule.compact_primitives(board) if compact else rule.primitives(board)
-            if is_small and isinstance(primitives, Related):
-                self._add_related(primitives)
             else:
-                yield primitives
-
-    def _add_related(self, related: Related) -> None:
-        index_of, partners = self._board.layout.base.index_of, _partners(related.relation, self._size)
-        for first, second in related.pairs:
-            self._add(Pair([index_of[first], index_of[second]], partners))
-        if related.then:
-            self._add_related(related.then)
+                yield rule.compact_primitives(board) if compact else rule.primitives(board)
 
     def finish(self) -> None:
         """Add what had to wait for all the primitives."""

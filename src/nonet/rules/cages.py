@@ -78,7 +78,7 @@ class Lunchbox(_CluedCage):
         return [
             Allowed(cells[low], range(1, size - len(cells) + 2)),
             Allowed(cells[high], range(len(cells), size + 1)),
-            *relations.Related(ordered, relations.rising(size, 1, size)),
+            *relations.related(ordered, relations.rising(size, 1, size)),
             *([linear(board, filling, self.total)] if filling else []),
         ]
 

@@ -39,7 +39,7 @@ from nonet.rules.base import (
 )
 from nonet.rules.primitives import Allowed, AtLeast, Automaton, If, Table
 from nonet.rules.regions import RegionalRule
-from nonet.rules.relations import Related
+from nonet.rules.relations import related
 
 if TYPE_CHECKING:
     from nonet.board import Board
@@ -88,7 +88,7 @@ class Minimum(_Extreme):
         return broken_pairs(board, self._borders(board), operator.lt)
 
     def primitives(self, board: Board) -> Primitives:
-        return Related(self._borders(board), relations.rising(board.size, 1, board.size))
+        return related(self._borders(board), relations.rising(board.size, 1, board.size))
 
 
 class Maximum(_Extreme):
@@ -98,7 +98,7 @@ class Maximum(_Extreme):
         return broken_pairs(board, self._borders(board), operator.gt)
 
     def primitives(self, board: Board) -> Primitives:
-        return Related(self._borders(board), relations.rising(board.size, -board.size, -1))
+        return related(self._borders(board), relations.rising(board.size, -board.size, -1))
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ class Clone(CellsRule):
         return broken_pairs(board, zip(self.cells, self.copy, strict=True), operator.eq)
 
     def primitives(self, board: Board) -> Primitives:
-        return Related(zip(self.cells, self.copy, strict=True), relations.rising(board.size, 0, 0))
+        return related(zip(self.cells, self.copy, strict=True), relations.rising(board.size, 0, 0))
 
 
 class SameDigits(GroupsRule):

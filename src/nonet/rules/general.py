@@ -88,7 +88,7 @@ class Pairwise(CellsRule):
         relation = relations.ranked(self.pairs, board.layout.digits)
         if self.all_pairs:
             return relations.all_related(self.cells, relation)
-        return relations.Related(pairwise(self.cells), relation)
+        return relations.related(pairwise(self.cells), relation)
 
 
 def _pairs(values: Iterable[Any]) -> tuple[tuple[int, int], ...]:

@@ -65,7 +65,7 @@ def neighbours(cell: Position, layout: Layout) -> list[Position]:
     """The cells that share an edge with this one."""
     row, column = cell
     around = [(row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column)]
-    return [*filter(layout.base.index_of.__contains__, around)]
+    return [other for other in around if other in layout]
 
 
 def are_neighbours(first: Position, second: Position) -> bool:

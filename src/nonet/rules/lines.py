@@ -30,7 +30,7 @@ from nonet.rules.base import (
     settle,
 )
 from nonet.rules.primitives import Allowed, Automaton, DigitSet, Table
-from nonet.rules.relations import Related
+from nonet.rules.relations import related
 
 if TYPE_CHECKING:
     from nonet.board import Board
@@ -50,7 +50,7 @@ class _Rising(CellsRule):
         yield from falls or ([cell] for cell, level in levels if not 1 <= level <= headroom)
 
     def primitives(self, board: Board) -> Primitives:
-        return Related(pairwise(self.cells), relations.rising(board.size, self._least_step, board.size))
+        return related(pairwise(self.cells), relations.rising(board.size, self._least_step, board.size))
 
 
 class Thermo(_Rising):
@@ -107,7 +107,7 @@ class Nabner(CellsRule):
         return broken_pairs(board, pairs, lambda first, second: abs(first - second) > 1)
 
     def primitives(self, board: Board) -> Primitives:
-        return Related(combinations(dict.fromkeys(self.cells), 2), relations.apart(board.size, 2, board.size))
+        return related(combinations(dict.fromkeys(self.cells), 2), relations.apart(board.size, 2, board.size))
 
     def compact_primitives(self, board: Board) -> Primitives:
         return relations.all_related([*dict.fromkeys(self.cells)], relations.apart(board.size, 2, board.size))
@@ -137,7 +137,7 @@ class Whisper(_WithGap):
         return broken_pairs(board, pairwise(self.cells), lambda first, second: abs(first - second) >= gap)
 
     def primitives(self, board: Board) -> Primitives:
-        return Related(pairwise(self.cells), relations.apart(board.size, self._gap(board), board.size))
+        return related(pairwise(self.cells), relations.apart(board.size, self._gap(board), board.size))
 
 
 class Between(CellsRule):
@@ -304,7 +304,7 @@ def _within(cells: Cells, window: int) -> list[Edge]:
 def _cycling(cells: Cells, classes: tuple[int, ...], period: int) -> Primitives:
     """The line passes through all `period` classes of digits again and again, in one order."""
     different = relations.in_different_classes(classes)
+    yield from related(_within(cells, period), different)
+    # That follows, but solvers are slow to see it.
     same = relations.anything_but(len(classes), different)
-    # That the classes repeat follows from the rest, but solvers are slow to see it.
-    repeating = Related(zip(cells, cells[period:], strict=False), same)
-    return Related(_within(cells, period), different, then=repeating)
+    yield from related(zip(cells, cells[period:], strict=False), same)

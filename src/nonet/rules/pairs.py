@@ -163,7 +163,7 @@ class _Negative(GridRule):
 
     def primitives(self, board: Board) -> Primitives:
         allowed = relations.anything_but(board.size, self._forbidden(board.layout.digits))
-        return relations.Related(self._pairs(board), allowed)
+        return relations.related(self._pairs(board), allowed)
 
 
 class NonConsecutive(_Negative):

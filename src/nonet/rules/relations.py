@@ -16,23 +16,8 @@ MOST_SETS = 600
 """Up to so many sets of digits, a rule is best stated by listing them."""
 
 
-class Related:
-    """Yields a Table of `relation` for each pair, and after them the Tables of `then`.
-
-    The compiler reads the pairs directly, which saves making the Tables.
-    """
-
-    def __init__(self, pairs: Iterable[Edge], relation: Relation, then: Related | None = None) -> None:
-        self.pairs = iter(pairs)
-        self.relation = relation
-        self.then = then
-
-    def __iter__(self) -> Related:
-        return self
-
-    def __next__(self) -> Table:
-        pair = next(self.pairs, None)
-        return Table(pair, self.relation) if pair else next(self.then or iter(()))
+def related(pairs: Iterable[Edge], relation: Relation) -> Primitives:
+    return (Table(pair, relation) for pair in pairs)
 
 
 @lru_cache(maxsize=32)
@@ -79,7 +64,7 @@ def anything_but(size: int, relation: Relation) -> Relation:
 def all_related(cells: Cells, relation: Relation) -> Primitives:
     """Every two of the cells are in the relation. Sets of digits say that more strongly, if they are few."""
     sets = _cliques(relation, len(cells)) if len(cells) > 2 else None
-    return Related(combinations(cells, 2), relation) if sets is None else iter([DigitSet(cells, sets)])
+    return related(combinations(cells, 2), relation) if sets is None else iter([DigitSet(cells, sets)])
 
 
 @lru_cache(maxsize=64)
