@@ -21,7 +21,7 @@ from textbook import solve_with_cpsat
 
 import nonet
 from nonet import Board
-from nonet.analysis.generation import random_fill, shuffled
+from nonet.generation import random_fill, shuffled
 
 SETS = {
     "25x25": "lloyd_amos/inst25x25_45_*.txt",

@@ -16,7 +16,7 @@ from time import perf_counter
 
 import nonet
 from nonet import Board
-from nonet.analysis.generation import shuffled
+from nonet.generation import shuffled
 
 SETS = ("pencilmark_gurobi_hard.txt", "pencilmark_minisat_bt_1m_plus.txt")
 

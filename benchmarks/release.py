@@ -24,7 +24,7 @@ from large_boards import SETS, read_set, tabulate
 
 import nonet
 from nonet import Board
-from nonet.analysis.generation import random_fill, shuffled
+from nonet.generation import random_fill, shuffled
 
 SIDES = (6, 8, 10, 12, 14, 15, 16)
 TARGET = 10

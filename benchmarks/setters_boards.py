@@ -8,7 +8,7 @@ from random import Random
 
 import nonet
 from nonet import Board, rules
-from nonet.analysis.generation import complete_grid
+from nonet.generation import complete_grid
 
 Cell = tuple[int, int]
 CELLS = list(product(range(9), repeat=2))

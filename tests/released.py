@@ -12,40 +12,47 @@ from pkgutil import resolve_name
 
 import nonet
 from nonet import rules
-from nonet.analysis.generation import complete_grid, generate_many, random_fill, shuffled
 from nonet.cli import COMMANDS, main
+from nonet.generation import complete_grid, generate_many, random_fill, shuffled
 
-MODULES = (
-    "nonet",
-    "nonet.analysis.generation",
-    "nonet.encodings",
-    "nonet.formats",
-    "nonet.rules",
-    "nonet.rules.primitives",
-    "nonet.solvers",
-)
-MEMBERS = {
-    "nonet:Board": "parse size cells box candidates rules with_rules with_cells rows",
-    "nonet:Certificate": "to_json to_cnf",
-    "nonet.encodings:Formula": "literal new_variable add at_most_one exactly_one",
-    "nonet.formats:Block": "records",
-    "nonet.rules:Rule": "violations primitives",
-    "nonet.solvers:Backend": "search count version summary capabilities",
-    "nonet.solvers:Deadline": "check remaining error",
+WHOLE_MODULES = ("nonet", "nonet.generation", "nonet.rules", "nonet.rules.primitives")
+DOCUMENTED = {
+    "nonet:Board.": (
+        "parse size cells layout box candidates rules expanded with_rules with_cells with_candidates rows"
+    ),
+    "nonet:Certificate.": "to_json to_cnf",
+    "nonet:Layout.": "square rectangle overlapping with_houses digits face_value rank_of",
+    "nonet.encodings:": "Formula register_encoding",
+    "nonet.encodings:Formula.": "literal new_variable add at_most_one exactly_one",
+    "nonet.formats:": "Block Failure Record parse read records records_in_text write",
+    "nonet.rules:": (
+        "ChaosConstruction.label_of Doppelganger.missing_cells Pairwise.where StateMachine.where "
+        "StateMachine.from_steps"
+    ),
+    "nonet.rules:Rule.": "violations primitives transformed allows_zero",
+    "nonet.solvers:": "Backend Capabilities Deadline Stats register_backend",
+    "nonet.solvers:Backend.": "search search_many count version summary capabilities",
+    "nonet.solvers:Deadline.": "check remaining error",
 }
+ONLY_RETURNED = {
+    *("BatchResult", "Block", "Certificate", "Clash", "Conflict", "Failure", "Formula", "Layout"),
+    *("Rating", "Record", "Stats", "Step"),
+}
+"""Classes whose constructors the docs do not show."""
+UNDOCUMENTED = {"Primitive", "as_answers", "most_digits", "most_cells", "extra_cells"}
 P = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
 
 
 def parameters(name):
     """Name, kind and default of each parameter; None for what is not called by users."""
     value = resolve_name(name)
-    if name == "nonet.encodings:Formula" or not (inspect.isfunction(value) or inspect.isclass(value)):
+    if name.partition(":")[2] in ONLY_RETURNED or not (inspect.isfunction(value) or inspect.isclass(value)):
         return None
     try:
         listed = inspect.signature(value).parameters.values()
     except ValueError:  # An exception with Python's own constructor.
         return None
-    return [[one.name, one.kind.name, _default(one)] for one in listed]
+    return [[one.name, one.kind.name, _default(one)] for one in listed if one.name not in UNDOCUMENTED]
 
 
 def _default(parameter):
@@ -55,8 +62,13 @@ def _default(parameter):
 
 
 def signatures():
-    names = [f"{module}:{name}" for module in MODULES for name in resolve_name(module).__all__]
-    names += [f"{owner}.{member}" for owner, members in MEMBERS.items() for member in members.split()]
+    names = [
+        f"{module}:{name}"
+        for module in WHOLE_MODULES
+        for name in resolve_name(module).__all__
+        if name not in UNDOCUMENTED
+    ]
+    names += [owner + member for owner, members in DOCUMENTED.items() for member in members.split()]
     return {name: parameters(name) for name in names}
 
 
@@ -134,6 +146,18 @@ SEEDED = {
             nonet.Board([1, 2, *[0] * 14], **_jigsaw()),
         )
         for seed in range(5)
+    ],
+    "kinds": lambda: [
+        nonet.generate(seed=1, kind="killer"),
+        nonet.generate(6, seed=2, kind="jigsaw"),
+        nonet.generate(seed=3, kind="small-samurai"),
+    ],
+    "orders": lambda: [nonet.generate(seed=1, grade="hard"), nonet.generate(seed=1, technique="x-wing")],
+    "shuffle_many": lambda: [batch.tolist() for batch in nonet.shuffle_many([P] * 2, [P] * 2, seed=1)],
+    "canonical": lambda: [
+        nonet.canonical(board)
+        for size in (4, 6, 9)
+        for board in (complete_grid(size, seed=1), random_fill(size, 0.3, seed=2))
     ],
     "the command": lambda: [
         output_of("generate", "--seed", "1", *more)

@@ -3,7 +3,7 @@ from support import P, S, available_backends, changed
 
 import nonet
 from nonet import Board, count_solutions, minimize, redundant_clues, true_candidates
-from nonet.analysis.generation import complete_grid
+from nonet.generation import complete_grid
 from nonet.solvers import get_backend
 
 NEEDED = {(2, 2), (2, 7), (3, 4), (4, 8), (5, 4), (6, 6), (6, 7), (8, 7)}

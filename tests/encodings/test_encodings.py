@@ -11,9 +11,9 @@ from support import P, S, all_4x4_grids, changed
 
 import nonet
 from nonet import BackendError, Board
-from nonet.analysis.generation import complete_grid
 from nonet.encodings import add_rules, clauses, encode, given_literals, register_encoding, registry
 from nonet.encodings.at_most_one import SCHEMES
+from nonet.generation import complete_grid
 from nonet.rules import Odd
 
 ENCODINGS = ["minimal", "efficient", "extended", "triad"]

@@ -6,8 +6,7 @@ from support import P, S, all_4x4_grids, available_backends, rule_backends
 
 import nonet
 from nonet import Board, Unreachable, count_solutions, generate, is_solution, redundant_clues, solve
-from nonet.analysis.generation import complete_grid, generate_many, random_fill, shuffled
-from nonet.generation import generator
+from nonet.generation import complete_grid, generate_many, generator, random_fill, shuffled
 from nonet.rules import AntiKnight, Cage, Diagonal, Jigsaw, Thermo
 from nonet.solvers import Deadline, Stats, get_backend
 

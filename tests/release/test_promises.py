@@ -15,6 +15,8 @@ import released
 from support import STORED, P, S, run_nonet
 
 import nonet
+from nonet.formats import records
+from nonet.generation import generate_many
 
 HERE = Path(__file__).parent
 RELEASES = [json.loads(path.read_text()) for path in sorted(HERE.glob("promises-*.json"))]
@@ -68,11 +70,26 @@ def test_pickled_boards_with_every_rule_open():
     assert nonet.is_solution(nonet.solve(boards[0]), boards[0])
 
 
-def test_pickled_results_open():
-    certificate, conflict, clash = pickle.loads((STORED / "results-1.pickle").read_bytes())
-    assert str(nonet.verify(certificate, puzzle=P).solution) == S
-    assert conflict == nonet.explain(conflict.board)
-    assert [clash] == nonet.find_clashes(conflict.board)
+def test_boards_with_layouts_and_general_rules_open_from_pickles_and_json():
+    pickled = pickle.loads((STORED / "boards-2.pickle").read_bytes())
+    assert [repr(board) for board in pickled] == (STORED / "boards-2.txt").read_text().splitlines()
+    stored = [*records(STORED / "boards-2.jsonl")]
+    assert [record.board for record in stored] == pickled
+    assert {(one.title, one.author, one.rules_text) for one in stored if one.board.rules} == {
+        ("Stored", "nonet", "Caption.")
+    }
+
+
+@pytest.mark.parametrize("suffix", ["csv", "npz", "parquet"])
+def test_a_data_set_opens(suffix):
+    stored = [*records(STORED / f"dataset-1.{suffix}")]
+    assert [record.board for record in stored] == [*generate_many(3, seed=1)]
+    assert [record.answer for record in stored] == [nonet.solve(record.board) for record in stored]
+
+
+def test_a_variable_map_with_a_layout_decodes():
+    decoded = run_nonet("encode", "--decode", "-", STORED / "map_version_2.cnf", stdin="v 1 6 8 11 13 18 0")
+    assert decoded.stdout.split()[0] == "021/102"
 
 
 def test_a_config_file_still_chooses_the_backend(tmp_path):

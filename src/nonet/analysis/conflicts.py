@@ -42,9 +42,6 @@ class Conflict:
     corrections: Mapping[Position, int] = field(default_factory=dict, compare=False)
     """If asked for: the digit that belongs in each suspect without which the puzzle is unique."""
 
-    def __setstate__(self, state: dict[str, object]) -> None:
-        vars(self).update({"corrections": {}} | state)  # The first release pickled none.
-
     def __str__(self) -> str:
         face_value = self.board.layout.face_value
         return ", ".join(

@@ -10,7 +10,7 @@ from support import P, S, is_available
 
 import nonet
 from nonet import Board
-from nonet.analysis.generation import complete_grid
+from nonet.generation import complete_grid
 from nonet.model import Model
 from nonet.native import kernel, propagation
 from nonet.solvers import Deadline, Stats, native

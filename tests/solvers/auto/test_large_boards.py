@@ -9,7 +9,7 @@ import pytest
 
 import nonet
 from nonet import Board, TimeLimit, Unsolvable
-from nonet.analysis.generation import random_fill
+from nonet.generation import random_fill
 from nonet.model import Model
 from nonet.model.arrays import open_candidates
 from nonet.solvers import Deadline, Stats, checked, get_backend

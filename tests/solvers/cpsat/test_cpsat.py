@@ -13,7 +13,7 @@ from support import P, S, wait_until_searching
 
 import nonet
 from nonet import BackendError, Board, TimeLimit
-from nonet.analysis.generation import random_fill
+from nonet.generation import random_fill
 from nonet.solvers import Deadline, Stats, checked, get_backend
 from nonet.solvers.cpsat import run
 from nonet.solvers.cpsat.parameters import CHOICES, RANGES
@@ -29,7 +29,7 @@ def endless():
 
 def python(program):
     return subprocess.Popen(
-        [sys.executable, "-c", "import nonet, nonet.analysis.generation\n" + program],
+        [sys.executable, "-c", "import nonet, nonet.generation\n" + program],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
@@ -159,7 +159,7 @@ def test_ctrl_c_works_again_and_again():
     program = f"""
 import signal
 signal.signal(signal.SIGINT, signal.default_int_handler)
-board = nonet.analysis.generation.random_fill(49, 0.53, seed=1)
+board = nonet.generation.random_fill(49, 0.53, seed=1)
 nonet.solve("{P}", backend="cpsat")
 for unique in (False, True):
     try:

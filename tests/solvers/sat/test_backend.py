@@ -8,8 +8,8 @@ from support import P, S, all_4x4_grids, changed
 
 import nonet
 from nonet import BackendError, Board, TimeLimit
-from nonet.analysis.generation import random_fill, shuffled
 from nonet.encodings.at_most_one import SCHEMES
+from nonet.generation import random_fill, shuffled
 from nonet.native import kernel, packed
 from nonet.solvers import Deadline, Stats, checked
 from nonet.solvers.registry import new_backend
