@@ -8,8 +8,9 @@ from functools import lru_cache
 from math import isqrt
 from typing import TYPE_CHECKING, Any
 
-from nonet.errors import ParseError
+from nonet.errors import ParseError, UnappliedRules
 from nonet.layout import Box, House, Layout, Position, default_box
+from nonet.unapplied import UnappliedPart, summary
 
 if TYPE_CHECKING:
     from nonet.rules.base import Rule
@@ -33,7 +34,7 @@ class Board:
     If the layout's digits start at 0, both hold each digit plus one.
     """
 
-    __slots__ = ("_candidates", "_cells", "_expanded", "_layout", "_rules")
+    __slots__ = ("_candidates", "_cells", "_expanded", "_layout", "_rules", "_stored_solution", "_unapplied")
 
     def __init__(
         self,
@@ -50,6 +51,8 @@ class Board:
         self._candidates = None if candidates is None else _restrictions(candidates, digits, layout)
         self._rules = tuple(rules)
         self._expanded: Board | None = None
+        self._unapplied: tuple[UnappliedPart, ...] = ()
+        self._stored_solution: tuple[int, ...] | None = None
         if self._rules:
             self._take_rules()
 
@@ -98,6 +101,29 @@ class Board:
         return self._rules
 
     @property
+    def unapplied(self) -> tuple[str, ...]:
+        """A short description of each part of the puzzle's file that may be a rule, but is not applied."""
+        return tuple(map(str, self._unapplied))
+
+    @property
+    def unapplied_parts(self) -> tuple[UnappliedPart, ...]:
+        return self._unapplied
+
+    @property
+    def stored_solution(self) -> tuple[int, ...] | None:
+        """The cells of the solution in the file, which can show that an unapplied part changes the answer."""
+        return self._stored_solution
+
+    @property
+    def applied(self) -> Board:
+        """This board without its unapplied parts."""
+        if not self._unapplied:
+            return self
+        board = self._with(self._cells, self._candidates)
+        board._unapplied, board._stored_solution = (), None
+        return board
+
+    @property
     def expanded(self) -> Board:
         """This board with the extra cells of its rules after its own, or itself if they have none.
 
@@ -129,8 +155,29 @@ class Board:
 
     def with_rules(self, *rules: Rule) -> Board:
         """This board with more rules."""
-        return Board(
-            self._cells, layout=self._layout.base, candidates=self._candidates, rules=self._rules + rules
+        return self.rebuilt(self._layout.base, self._rules + rules)
+
+    def rebuilt(self, layout: Layout, rules: Iterable[Rule]) -> Board:
+        """The same digits, pencilmarks and unapplied parts in other houses, or under other rules."""
+        board = Board(self._cells, layout=layout, candidates=self._candidates, rules=rules)
+        board._unapplied, board._stored_solution = self._unapplied, self._stored_solution
+        return board
+
+    def with_unapplied(self, *parts: UnappliedPart, solution: Iterable[int] | None = None) -> Board:
+        """This board with more unapplied parts, and the cells of the solution that its file stores."""
+        if not parts and not self._unapplied:
+            return self
+        board = self._with(self._cells, self._candidates)
+        board._unapplied = tuple(dict.fromkeys([*self._unapplied, *parts]))
+        board._stored_solution = self._stored_solution if solution is None else tuple(solution)
+        return board
+
+    def unapplied_error(self, consequence: str) -> UnappliedRules:
+        """The refusal of a question or an export, which names the parts and the way out."""
+        return UnappliedRules(
+            f"nonet cannot apply {summary(self._unapplied)}, and {consequence}; "
+            "pass --applied-only to leave such parts out",
+            self.unapplied,
         )
 
     def rows(self) -> list[str]:
@@ -179,7 +226,9 @@ class Board:
     def __reduce__(self) -> tuple[Any, ...]:
         # Pickles hold public values only, so that they outlive a change of the slots.
         shape = self.box if self._layout.is_square else self._layout.base
-        return _restore, (self.expanded.cells, shape, self._candidates, self._rules)
+        whole = self.expanded.cells, shape, self._candidates, self._rules
+        parts = [*map(tuple, self._unapplied)]
+        return _restore, (*whole, parts, self._stored_solution) if parts else whole
 
     def _with(self, cells: Iterable[int], candidates: Iterable[Iterable[int] | None] | None) -> Board:
         # The rules fit this shape already, and a solver makes a Board for every solution.
@@ -187,6 +236,7 @@ class Board:
         if len(digits) != len(self._cells):
             raise ParseError(f"{len(digits)} cells found, {len(self._cells)} expected")
         board._layout, board._rules, board._expanded = layout, self._rules, None
+        board._unapplied, board._stored_solution = self._unapplied, self._stored_solution
         board._cells = _fitted(digits, layout)
         board._candidates = None if candidates is None else _restrictions(candidates, digits, layout)
         if self._expanded:
@@ -220,7 +270,7 @@ class Board:
         return self._cells + (0,) * extra, self._candidates and self._candidates + (None,) * extra
 
     def _without_rules(self) -> tuple[Any, ...]:
-        return self._cells, self._layout.base, self._candidates
+        return self._cells, self._layout.base, self._candidates, frozenset(self._unapplied)
 
     @property
     def _separator(self) -> str:
@@ -244,10 +294,16 @@ class Board:
 
 
 def _restore(
-    cells: Sequence[int], shape: Box | Layout, candidates: Pencilmarks | None, rules: Iterable[Rule]
+    cells: Sequence[int],
+    shape: Box | Layout,
+    candidates: Pencilmarks | None,
+    rules: Iterable[Rule],
+    unapplied: Iterable[Iterable[Any]] = (),
+    solution: Sequence[int] | None = None,
 ) -> Board:
     layout = shape if isinstance(shape, Layout) else Layout.square(shape[0] * shape[1], shape)
     board = Board(cells[: len(layout.positions)], layout=layout, candidates=candidates, rules=rules)
+    board = board.with_unapplied(*map(UnappliedPart._make, unapplied), solution=solution)
     return board if len(cells) == len(board.cells) else board.with_expanded_cells(cells)
 
 

@@ -18,6 +18,14 @@ class ParseError(NonetError, ValueError):
     """Input that is not a puzzle. The message names the place and the cause."""
 
 
+class UnappliedRules(ParseError):
+    """The answer may depend on parts of the puzzle that nonet cannot apply. `parts` describes them."""
+
+    def __init__(self, message: str, parts: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.parts = tuple(parts)
+
+
 class Unsolvable(NonetError):
     """The puzzle has no solution. `clashes` is empty when it took a search to find that out."""
 

@@ -9,7 +9,7 @@ import nonet
 from nonet import Board, Layout, NonetWarning, ParseError, render, rules
 from nonet.drawing.sudokupad import sudokupad_link
 from nonet.formats import records_in_text
-from nonet.formats.variants import lzstring
+from nonet.formats.editors import lzstring
 
 ROW = [(0, column) for column in range(4)]
 CHAOS = rules.ChaosConstruction()

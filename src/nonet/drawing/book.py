@@ -11,7 +11,7 @@ from nonet.drawing.figure import Figure, fitted, laid_out
 from nonet.drawing.marks import GREY
 from nonet.drawing.pdf import Area, Pages
 from nonet.drawing.shapes import FAINT, Scene
-from nonet.formats.results import printable
+from nonet.messages import printable
 from nonet.rules import Cage
 
 _INNER_MARGIN, _OUTER_MARGIN = 54, 36

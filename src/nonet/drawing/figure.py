@@ -27,8 +27,8 @@ from nonet.drawing.shapes import (
     text_width,
 )
 from nonet.drawing.surroundings import surroundings
-from nonet.formats.results import printable
 from nonet.layout import Position
+from nonet.messages import printable
 from nonet.rules import Rule
 
 _FOUND = "#1f66c7"

@@ -7,8 +7,8 @@ from math import isqrt
 from nonet.board import Board
 from nonet.drawing.shapes import Label, Point, centre, shifted
 from nonet.formats import alphabets
-from nonet.formats.results import printable
 from nonet.layout import Position
+from nonet.messages import printable
 
 
 class Lettering:

@@ -21,7 +21,7 @@ from nonet.drawing.shapes import Circle, Label, Layer, Path, Shape, shifted, tex
 from nonet.drawing.surroundings import surroundings
 from nonet.errors import NonetError, NonetWarning
 from nonet.formats import alphabets, write
-from nonet.formats.variants.links import sudokupad_link as packed_link
+from nonet.formats.editors.links import sudokupad_link as packed_link
 
 _PIXELS_A_CELL = 64
 _ADDED_TO_FONTS = 4

@@ -10,7 +10,7 @@ from math import isqrt
 from nonet.deadline import paced
 from nonet.drawing.figure import Figure, laid_out
 from nonet.drawing.shapes import BASELINE, PAPER, Circle, Label, Point, Scene, Shape
-from nonet.formats.results import printable
+from nonet.messages import printable
 
 _CELL = 100
 """User units a cell. Fonts under one unit high are drawn badly by some viewers."""

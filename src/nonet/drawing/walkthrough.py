@@ -9,7 +9,7 @@ from string import Template
 
 from nonet.drawing.figure import Figure
 from nonet.drawing.svg import svg_document
-from nonet.formats.results import printable
+from nonet.messages import printable
 
 
 def walkthrough_document(

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from nonet.errors import ParseError
-from nonet.formats.results import quoted
 from nonet.layout import Layout
+from nonet.messages import quoted
 
 CHARACTERS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 BLANK_CHARACTERS = ".0_*X-?"

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.formats import alphabets
-from nonet.formats.results import Record, quoted
+from nonet.formats.results import Record
 from nonet.layout import MAX_SIZE, Box, Layout, cell_name
+from nonet.messages import quoted
 from nonet.native.packed import DIGITS
 
 SHEET_ERROR = (

@@ -34,7 +34,7 @@ def read(value: Mapping[Any, Any]) -> Record:
 
         return read_document(value)
     if is_sudokumaker(value):
-        from nonet.formats.variants import sudokumaker
+        from nonet.formats.editors import sudokumaker
 
         return sudokumaker.read_document(value)
     from nonet.formats.shapes.grid_lists import read_yen_doku

@@ -12,7 +12,8 @@ from nonet.formats.extras.names import AREA_ROLES, role_of
 from nonet.formats.files.lines import InputError, Line
 from nonet.formats.grids.rows import cell_share, is_ruling
 from nonet.formats.listings.one_line import is_comment
-from nonet.formats.results import Failure, Gap, Place, quoted
+from nonet.formats.results import Failure, Gap, Place
+from nonet.messages import quoted
 
 _SECTION = r"\s*\[(/?[A-Za-z]{3,20})\]\s*"
 _MARKUP = r"(?i)sep=.|```\w*|\[\[[a-z]{3,20}\]\]"  # Excel's delimiter, Markdown's fence, TOML's table.

@@ -16,11 +16,12 @@ from nonet.formats.arrays import array_kind
 from nonet.formats.cells import Options, plain_record
 from nonet.formats.files.chunks import as_utf8, check_encoding, chunks_of, peek, text_only
 from nonet.formats.files.lines import Lines, arrival_test
-from nonet.formats.results import Block, Failure, Place, Record, quoted
+from nonet.formats.results import Block, Failure, Place, Record
 from nonet.formats.shapes.stating import LayoutLike, box_or_layout, check_layout, moved_onto
 from nonet.formats.writing import answer_line, write
 from nonet.layout import MAX_SIZE, Box, default_box
 from nonet.layout_specs import resolved, stated
+from nonet.messages import quoted
 from nonet.native.packed import split_grids
 
 READABLE = ("line", "rows", "grid", "csv", "json", "pencilmarks")

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from nonet.board import Board
 from nonet.errors import ParseError
+from nonet.messages import printable
 
 
 class Place(NamedTuple):
@@ -34,21 +35,33 @@ class Record(NamedTuple):
     warnings: tuple[str, ...] = ()
     author: str | None = None
     rules_text: str | None = None
-    """The rules in prose. They are kept for export, and are not applied."""
+    """The rules in prose, for export. Unless they are a caption, they are an unapplied part too."""
     answer_name: str | None = None
     """The column or key of the answer, where the file has others to choose from."""
     progress: Board | None = None
-    """The givens together with a player's entries, if the file is a saved game that has any."""
+    """The givens together with a player's entries and marks, if the file is a saved game that has any."""
+    extras: Mapping[str, Any] | None = None
+    """What is no rule but should survive an export, such as fog, under its f-puzzles key."""
 
-    def with_entries(self, digits: Iterable[int]) -> Record:
-        """This record with a player's digit, or 0, for each cell. Givens stay as they are."""
+    def with_entries(
+        self, digits: Iterable[int], marks: Iterable[Iterable[int] | None] | None = None
+    ) -> Record:
+        """This record with a player's digit, or 0, and candidates, or None, for each cell."""
         board = self.board
-        cells = tuple(given or digit for given, digit in zip(board.cells, digits, strict=True))
-        return self._replace(progress=None if cells == board.cells else board.with_cells(cells))
+        played = board.with_cells(given or digit for given, digit in zip(board.cells, digits, strict=True))
+        if marks is not None:
+            played = played.with_candidates(
+                None if digit else left for digit, left in zip(played.cells, marks, strict=True)
+            )
+        has_marks = played.candidates not in (None, board.candidates)
+        return self._replace(progress=played if has_marks or played.cells != board.cells else None)
 
     def with_board(self, board: Board) -> Record:
         """This record with other boxes, pencilmarks or rules around its digits."""
-        return self._replace(board=board, progress=self.progress and board.with_cells(self.progress.cells))
+        played = self.progress
+        if played:
+            played = board.with_cells(played.cells).with_candidates(played.candidates)
+        return self._replace(board=board, progress=played)
 
     def warning(self, message: str) -> Record:
         """This record with one more warning."""
@@ -117,13 +130,3 @@ def one_at_a_time(entries: Iterable[Entry]) -> Iterator[Record | Failure]:
 def located(place: Place, message: str) -> str:
     """A message about a puzzle, after its place. The only puzzle on a command line needs none."""
     return message if place == Place() else f"{place}: {message}"
-
-
-def printable(text: str) -> str:
-    """The text with its control characters escaped."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-
-
-def quoted(text: str) -> str:
-    """A short, harmless excerpt of the input for a message."""
-    return f"'{printable(text[:40])}{'...' if len(text) > 40 else ''}'"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from nonet.errors import ParseError
-from nonet.formats import variants
+from nonet.formats import editors
 from nonet.formats.cells import Options, count_error, plain_record
 from nonet.formats.context import Context, Items, Reader
 from nonet.formats.extras import reader as extras
@@ -19,10 +19,11 @@ from nonet.formats.listings.one_line import ListReader, is_comment
 from nonet.formats.listings.tables import TableReader
 from nonet.formats.other_lines import NoPuzzle, OtherLines
 from nonet.formats.programs.reader import read_program
-from nonet.formats.results import Block, Entry, Failure, Gap, Record, quoted
+from nonet.formats.results import Block, Entry, Failure, Gap, Record
 from nonet.formats.shapes.reader import read_shape
 from nonet.formats.structured import markup
 from nonet.formats.structured.literals import LiteralReader
+from nonet.messages import quoted
 
 _HEAD = 2**12
 _MOST_NESTED_FIELDS = 2
@@ -204,12 +205,12 @@ class Stream:
             blocks.learn(text, item)
 
     def _variant(self, line: Line) -> Items | None:
-        if self._context.is_one_a_line or not variants.claims(line.text):
+        if self._context.is_one_a_line or not editors.claims(line.text):
             return None
-        if variants.is_iss_text(line.text):
+        if editors.is_iss_text(line.text):
             return iter([self._iss_document(line)])
         self._context.in_list = True
-        return iter([self._context.item(line, variants.parse, line.text)])
+        return iter([self._context.item(line, editors.parse, line.text)])
 
     def _iss_document(self, first: Line) -> Record | Failure:
         """All the lines of ISS text are one puzzle."""
@@ -218,7 +219,7 @@ class Stream:
             return self._context.failure(
                 first, "these ISS rules follow other puzzles; give them a file of their own"
             )
-        return self._context.item(first, variants.parse, text)
+        return self._context.item(first, editors.parse, text)
 
 
 def _read_yaml(context: Context, head: str) -> Items | None:
@@ -236,7 +237,7 @@ def _is_keyed(text: str) -> bool:
 
 
 def _is_iss(text: str) -> bool:
-    return not text.lstrip().startswith(("{", "[", "<")) and variants.is_iss_text(text)
+    return not text.lstrip().startswith(("{", "[", "<")) and editors.is_iss_text(text)
 
 
 def read_text(text: str, options: Options, depth: int = 0) -> Record:

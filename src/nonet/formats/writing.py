@@ -9,8 +9,8 @@ from nonet.board import Board
 from nonet.errors import NonetError, ParseError
 from nonet.formats import alphabets
 from nonet.formats.limits import SMALLEST_GRID
-from nonet.formats.results import quoted
 from nonet.layout import default_box
+from nonet.messages import quoted
 
 _CANVAS_SIDES = (12, 15, 21, 27, 33)
 """Those of the named overlapping layouts."""
@@ -41,8 +41,8 @@ def write(
 
         return json.dumps(document(board, alphabet, texts), separators=(",", ":"))
     if to in _FOR_ISS:
-        from nonet.formats.variants.iss.writer import write_iss
-        from nonet.formats.variants.links import iss_link
+        from nonet.formats.editors.iss.writer import write_iss
+        from nonet.formats.editors.links import iss_link
 
         return write_iss(board, texts) if to == "iss" else iss_link(write_iss(board, texts))
     if to in _FOR_FPUZZLES:
@@ -70,7 +70,7 @@ def _for_fpuzzles(
 ) -> str:
     import json
 
-    from nonet.formats.variants import fpuzzles_writer, links
+    from nonet.formats.editors import fpuzzles_writer, links
 
     if not board.layout.is_square:
         raise NonetError(f"{to} holds only ordinary square grids; write json")

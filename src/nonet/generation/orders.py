@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from nonet.analysis.cores import wording
 from nonet.errors import ParseError, Unreachable
-from nonet.formats.results import quoted
 from nonet.generation.generator import Recipe
+from nonet.messages import quoted
 from nonet.techniques.rating import GRADES, Rating, is_classic
 from nonet.techniques.step import listed
 from nonet.techniques.table import TECHNIQUES

@@ -19,7 +19,7 @@ from nonet.bench.report.ranking import Ranking, Standing
 from nonet.bench.report.summary import Report
 from nonet.bench.report.tables import Table, every_table, mean_when_solved
 from nonet.bench.results import COUNTERS, PHASES, STATUSES
-from nonet.formats.results import printable
+from nonet.messages import printable
 
 CSV_VERSION = 1
 _WIDTH = 80

@@ -13,7 +13,7 @@ from nonet.bench.report.exports import first_few, tracebacks
 from nonet.bench.report.plots import Plot, hardness_plots, set_plots
 from nonet.bench.report.summary import Report
 from nonet.bench.report.tables import Table, overview, tables
-from nonet.formats.results import printable
+from nonet.messages import printable
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _TERMS = (

@@ -21,7 +21,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormat
 from nonet.bench.report.ranking import VIRTUAL_BEST, Ranking
 from nonet.bench.report.summary import Report
 from nonet.bench.report.tables import duration
-from nonet.formats.results import printable
+from nonet.messages import printable
 
 # Okabe and Ito's colours, which stay distinct under colour blindness. Markers tell them apart in print.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#7F7F7F", "#8C510A")

@@ -18,7 +18,7 @@ from nonet.cli.input.paired import PairedInputs
 from nonet.cli.output.messages import escaped, note, plural
 from nonet.formats import Block, Record
 from nonet.formats.outcomes import clash_fields
-from nonet.formats.results import quoted
+from nonet.messages import quoted
 from nonet.native.packed import check_grids, free_of_clashes
 from nonet.solvers import checked
 

@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 
 from nonet.cli.output.progress import cleared
-from nonet.formats.results import printable
+from nonet.messages import printable
 
 escaped = printable
 """The text on one line, with control and other invisible characters spelled out."""

@@ -18,8 +18,8 @@ from nonet.formats.extras.maps import is_map, labels_in
 from nonet.formats.extras.names import Role, role_of
 from nonet.formats.files.lines import InputError
 from nonet.formats.limits import MAX_RECORD
-from nonet.formats.results import quoted
 from nonet.layout import MAX_SIZE
+from nonet.messages import quoted
 
 
 class NumpyTable:

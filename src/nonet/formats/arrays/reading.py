@@ -18,9 +18,10 @@ from nonet.formats.extras.boxes import with_box_advice
 from nonet.formats.extras.fields import with_fields
 from nonet.formats.extras.names import role_of
 from nonet.formats.files.lines import InputError
-from nonet.formats.results import Block, Entry, Failure, Place, Record, one_at_a_time, quoted
+from nonet.formats.results import Block, Entry, Failure, Place, Record, one_at_a_time
 from nonet.formats.stream import read_text
 from nonet.formats.structured.objects import read_object
+from nonet.messages import quoted
 
 # With the names of machine learning, and those that np.savez gives to arrays that have none.
 _PUZZLE_NAMES = (*PUZZLE_NAMES, "questions", "inputs", "x", "arr_0")

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from nonet.errors import NonetError
 from nonet.formats.arrays import array_kind
 from nonet.formats.files.lines import InputError
-from nonet.formats.results import printable
+from nonet.messages import printable
 
 Rows = NDArray[Any] | list[Any]
 """Part of a column: an array of numbers, or else Python values."""

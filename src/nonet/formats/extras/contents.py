@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from nonet.errors import ParseError
-from nonet.formats.results import Record, quoted
+from nonet.formats.results import Record
+from nonet.messages import quoted
 
 _NOTHING = ("", "0", "0.0", "false", "no", "off", "none", "null", "nan", "n/a", "na", "-", "[]", "{}")
 _CELL_LIST = r"(?i)\d\.\d+\.\d|\d[\s,;:|/]+\d|r\d+c\d"

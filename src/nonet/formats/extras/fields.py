@@ -17,8 +17,9 @@ from nonet.formats.extras.named_variants import CLASSIC, has_rule, rule_named, w
 from nonet.formats.extras.names import ANY_VARIANT, AREA_ROLES, Role, is_about_solving, role_of, squeezed
 from nonet.formats.extras.prose import with_prose
 from nonet.formats.limits import MAX_NESTING, SMALLEST_GRID
-from nonet.formats.results import Record, quoted
+from nonet.formats.results import Record
 from nonet.formats.shapes.fields import beyond_layout
+from nonet.messages import quoted
 
 Fields = dict[str, Any]
 

@@ -12,8 +12,9 @@ from typing import Any
 from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.formats.limits import MAX_NESTING, SMALLEST_GRID
-from nonet.formats.results import Record, quoted
+from nonet.formats.results import Record
 from nonet.layout import Layout, Position
+from nonet.messages import quoted
 
 Areas = dict[str, list[Position]]
 """The cells under each label."""

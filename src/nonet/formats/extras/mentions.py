@@ -6,7 +6,8 @@ import re
 
 from nonet.formats.extras.contents import ignoring
 from nonet.formats.extras.names import Role, role_of
-from nonet.formats.results import Record, quoted
+from nonet.formats.results import Record
+from nonet.messages import quoted
 
 # `killer` alone is also a grade, and `diagonal` a symmetry.
 _MENTION = (

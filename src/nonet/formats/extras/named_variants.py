@@ -9,7 +9,8 @@ from nonet.formats.extras import names
 from nonet.formats.extras.contents import ignoring, unread
 from nonet.formats.extras.names import Role, squeezed
 from nonet.formats.extras.prose import is_ordinary
-from nonet.formats.results import Record, quoted
+from nonet.formats.results import Record
+from nonet.messages import quoted
 
 CLASSIC = (
     r"(?:classic(?:al)?|standard|normal|regular|plain|vanilla|basic|default|traditional|none|mini|hex|"

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from nonet.formats.extras.contents import ignoring
-from nonet.formats.results import Record, quoted
+from nonet.formats.results import Record
+from nonet.messages import quoted
 
 _ORDINARY_WORDS = """
     a all also an and any appear appears applies apply are be blank block blocks bold bolded box boxes by can

@@ -12,7 +12,8 @@ from nonet.formats.extras import boxes, maps
 from nonet.formats.extras.fields import Fields, changing, killer_in, with_fields
 from nonet.formats.extras.mentions import mentioned_variant, with_mention
 from nonet.formats.extras.names import AREA_ROLES, role_of
-from nonet.formats.results import Failure, Place, Record, quoted
+from nonet.formats.results import Failure, Place, Record
+from nonet.messages import quoted
 
 REGION_MAP = "region map"
 """The name of a map that has none in its file."""

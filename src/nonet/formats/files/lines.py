@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, Self
 from nonet.errors import ParseError
 from nonet.formats.cells import plain
 from nonet.formats.limits import MAX_LINE, MAX_RECORD
-from nonet.formats.results import Place, printable
+from nonet.formats.results import Place
+from nonet.messages import printable
 
 CHUNK = 2**20
 _PROSE = (

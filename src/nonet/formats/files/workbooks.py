@@ -15,8 +15,8 @@ from nonet.formats.files.formulas import Unvalued, has_formulas
 from nonet.formats.files.lines import InputError
 from nonet.formats.grids.squares import USUAL_SIDES
 from nonet.formats.limits import MAX_WORKBOOK
-from nonet.formats.results import printable
 from nonet.layout import MAX_SIZE
+from nonet.messages import printable
 
 _MAX_ROWS = 2**20  # Excel's own limit.
 

@@ -27,8 +27,9 @@ from nonet.formats.extras.mentions import settings_in, with_mention
 from nonet.formats.files.lines import Line
 from nonet.formats.grids.rows import cell_share, is_ruling, split_compact
 from nonet.formats.limits import SMALLEST_GRID
-from nonet.formats.results import Record, quoted
+from nonet.formats.results import Record
 from nonet.layout import cell_name
+from nonet.messages import quoted
 
 _DELIMITERS = ",;\t|"
 _WORD = r"""(?:[^\s,;|:/"'=#()\[\]]++|\[[\w:,]*\]|[\[\]])+"""

@@ -24,7 +24,8 @@ from nonet.formats.files.lines import InputError, Line
 from nonet.formats.grids.rows import cell_share, split_fields
 from nonet.formats.limits import MAX_FIELD_LINES
 from nonet.formats.listings.one_line import holds_puzzle
-from nonet.formats.results import Record, quoted
+from nonet.formats.results import Record
+from nonet.messages import quoted
 
 _MOST_REMEMBERED = 100
 

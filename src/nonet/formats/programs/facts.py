@@ -13,8 +13,9 @@ from nonet.formats.extras.contents import ignoring
 from nonet.formats.extras.fields import with_fields
 from nonet.formats.extras.names import Role, role_of
 from nonet.formats.files.lines import Line, Lines
-from nonet.formats.results import Record, quoted
+from nonet.formats.results import Record
 from nonet.layout import MAX_SIZE, cell_name
+from nonet.messages import quoted
 
 _TRIPLE = r"([a-z]\w*)\( *([0-9]{1,3}) *, *([0-9]{1,3}) *, *([0-9]{1,3}) *\)"
 _FACT = r"([a-z]\w*)\(([\w ,.]*)\)"

@@ -6,7 +6,8 @@ import re
 
 from nonet.errors import ParseError
 from nonet.formats.cells import Options, build
-from nonet.formats.results import Record, quoted
+from nonet.formats.results import Record
+from nonet.messages import quoted
 
 _LINE = r":[\w-]*:[\w-]*:((?:\+?[0-9.]){81})(?::([^:]*).*)?"
 

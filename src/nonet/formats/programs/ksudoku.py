@@ -8,9 +8,10 @@ from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.formats.cells import Options, count_error
 from nonet.formats.extras import maps
-from nonet.formats.results import Record, quoted
+from nonet.formats.results import Record
 from nonet.formats.structured.markup import Element
 from nonet.layout import Position
+from nonet.messages import quoted
 
 _ADDITION = ("0", "4")
 """The operators of a cage of one cell, and of a sum."""

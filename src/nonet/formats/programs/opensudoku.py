@@ -8,8 +8,9 @@ from nonet.errors import ParseError
 from nonet.formats.cells import Options, build
 from nonet.formats.extras.fields import with_fields
 from nonet.formats.listings.one_line import read_run
-from nonet.formats.results import Record, quoted
+from nonet.formats.results import Record
 from nonet.formats.structured.markup import Element
+from nonet.messages import quoted
 
 
 def read_game(game: Element, options: Options) -> Record:

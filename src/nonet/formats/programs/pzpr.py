@@ -9,8 +9,9 @@ from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.formats.cells import Options, build, count_error
 from nonet.formats.files.lines import Line, Lines
-from nonet.formats.results import Record, quoted
+from nonet.formats.results import Record
 from nonet.layout import MAX_SIZE
+from nonet.messages import quoted
 
 LINK = (
     r"[^?]{0,40}(?:puzz\.link|pzv\.jp|pzprxs|pzplus)[^?]*\?(?:url=)?(\w+?)(?:_edit|_play)?/(?:[a-z:]+/)*"

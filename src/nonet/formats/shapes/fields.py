@@ -7,9 +7,9 @@ from typing import Any
 
 from nonet.errors import ParseError
 from nonet.formats.extras.names import Role, role_of, squeezed
-from nonet.formats.results import quoted
 from nonet.layout import Layout
 from nonet.layout_specs import ALIASES, NAMED, described, spec_of
+from nonet.messages import quoted
 
 _NAMES = {squeezed(name): ALIASES.get(name, name) for name in (*NAMED, *ALIASES)}
 _NAMING_KEYS = ("layout", "variant", "type", "kind", "mode")

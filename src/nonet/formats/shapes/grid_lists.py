@@ -7,10 +7,11 @@ from itertools import count, product
 from typing import Any
 
 from nonet.errors import ParseError
-from nonet.formats.results import Record, quoted
+from nonet.formats.results import Record
 from nonet.formats.shapes.symbols import EMPTY, Canvas, build
 from nonet.layout import Layout, Position, cell_name
 from nonet.layout_specs import corners_of, listed_corners, resolved
+from nonet.messages import quoted
 
 Grid = tuple[str, ...]
 

@@ -7,9 +7,10 @@ from collections.abc import Iterable
 
 from nonet.errors import ParseError
 from nonet.formats.cells import Options
-from nonet.formats.results import Record, quoted
+from nonet.formats.results import Record
 from nonet.formats.shapes.rows import on_layout
 from nonet.layout_specs import ALIASES, NAMED, resolved
+from nonet.messages import quoted
 
 KIND = r"(?i)\s*puzzle\s+sudoku\s*,\s*(\S.*?)\s*"
 _HARMLESS_BLOCKS = ("problem", "solution", "moves")

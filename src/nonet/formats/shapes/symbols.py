@@ -10,8 +10,9 @@ from nonet.board import HOLE, Board
 from nonet.errors import ParseError
 from nonet.formats import alphabets
 from nonet.formats.cells import tidy
-from nonet.formats.results import Record, quoted
+from nonet.formats.results import Record
 from nonet.layout import Layout, Position, cell_name
+from nonet.messages import quoted
 
 Canvas = dict[Position, str]
 """The text at each position that the input has, holes included."""

@@ -16,8 +16,8 @@ from nonet.formats.cells import count_error
 from nonet.formats.files.lines import Line
 from nonet.formats.grids.rows import FLAT_LIST
 from nonet.formats.limits import MAX_NESTING, MAX_RECORD, SMALLEST_GRID
-from nonet.formats.results import quoted
 from nonet.layout import MAX_SIZE
+from nonet.messages import quoted
 
 COLLECTION_NAMES = ("puzzles", "quizzes", "grids", "boards", "sudokus", "games", "data", "items", "records")
 

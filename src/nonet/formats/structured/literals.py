@@ -14,9 +14,9 @@ from nonet.formats.files.lines import InputError, Line
 from nonet.formats.grids.rows import FLAT_LIST
 from nonet.formats.limits import MAX_NESTING, MAX_RECORD
 from nonet.formats.listings.one_line import is_comment
-from nonet.formats.results import quoted
 from nonet.formats.structured.brackets import TOKEN, Parser, Placed, literal_start
 from nonet.layout import MAX_SIZE
+from nonet.messages import quoted
 
 _LONGEST_SOURCE_LINE = 8 * MAX_SIZE**2
 

@@ -9,7 +9,8 @@ from nonet.formats.cells import Options
 from nonet.formats.context import Context, Items
 from nonet.formats.files.lines import InputError, Line
 from nonet.formats.limits import MAX_NESTING, MAX_RECORD
-from nonet.formats.results import Place, Record, quoted
+from nonet.formats.results import Place, Record
+from nonet.messages import quoted
 
 _ROOTS = ("opensudoku", "ksudoku")
 

@@ -14,10 +14,11 @@ from nonet.formats.grids import squares
 from nonet.formats.grids.rows import Row, is_ruling, split_compact, split_row
 from nonet.formats.limits import SMALLEST_GRID
 from nonet.formats.listings.one_line import holds_puzzle
-from nonet.formats.results import Record, quoted
+from nonet.formats.results import Record
 from nonet.formats.shapes import objects as shapes
 from nonet.formats.structured.elements import as_symbol, as_text, items_of, like
 from nonet.layout import MAX_SIZE, cell_name
+from nonet.messages import quoted
 
 
 def read_object(puzzle: Any, options: Options) -> Record:

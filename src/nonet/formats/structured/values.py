@@ -9,7 +9,7 @@ from typing import Any
 
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.formats import alphabets, documents, variants
+from nonet.formats import alphabets, documents, editors
 from nonet.formats.cells import Options, count_error, is_square
 from nonet.formats.context import ANSWER_NAMES, PUZZLE_NAMES, TITLE_NAMES, answer_names, with_answer
 from nonet.formats.extras.fields import killer_in, notable, with_fields
@@ -137,7 +137,7 @@ def read_value(value: Any, options: Options, read_field: Callable[[str, Options]
     if documents.claims(value):
         return documents.read(value)
     if _is_fpuzzles(value):
-        return variants.from_fpuzzles(value)
+        return editors.from_fpuzzles(value)
     if gnome.claims(value):
         return gnome.read(value)
 

@@ -7,7 +7,7 @@ import pytest
 import nonet
 from nonet import Board, Layout, NonetWarning, ParseError, rules
 from nonet.formats import records_in_text
-from nonet.formats.variants import lzstring
+from nonet.formats.editors import lzstring
 
 BOXES = {"type": 1, "regions": [0, 0, 1, 1] * 2 + [2, 2, 3, 3] * 2}
 TOP, LEFT = [(0, column) for column in range(4)], [(row, 0) for row in range(4)]

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from nonet import rules
 from nonet.errors import ParseError
-from nonet.formats.results import quoted
-from nonet.formats.variants.values import as_list, as_number, as_object, located
+from nonet.formats.editors.values import as_list, as_number, as_object, located
 from nonet.layout import Layout, Position
+from nonet.messages import quoted
 from nonet.rules import Rule, geometry
 from nonet.rules.base import Cells, Edge
 

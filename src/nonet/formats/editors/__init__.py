@@ -47,21 +47,21 @@ def parse(text: str) -> Record:
     """The one puzzle in a text that `claims` accepts."""
     text = text.strip()
     if _is_link(text):
-        from nonet.formats.variants.links import read_link
+        from nonet.formats.editors.links import read_link
 
         return read_link(text)
     if text.startswith("{"):
-        from nonet.formats.variants.fpuzzles import read_json
+        from nonet.formats.editors.fpuzzles import read_json
 
         return read_json(text)
-    from nonet.formats.variants.iss.reader import read_iss
+    from nonet.formats.editors.iss.reader import read_iss
 
     return read_iss(text)
 
 
 def from_fpuzzles(puzzle: Any) -> Record:
     """The puzzle in decoded f-puzzles JSON."""
-    from nonet.formats.variants.fpuzzles import read_object
+    from nonet.formats.editors.fpuzzles import read_object
 
     return read_object(puzzle)
 

@@ -8,9 +8,9 @@ from itertools import count, product
 from urllib.parse import quote
 
 from nonet.errors import ParseError
-from nonet.formats.variants.iss import codes
-from nonet.formats.variants.iss.addresses import Addresses
-from nonet.formats.variants.iss.items import written_group, written_item
+from nonet.formats.editors.iss import codes
+from nonet.formats.editors.iss.addresses import Addresses
+from nonet.formats.editors.iss.items import written_group, written_item
 from nonet.layout import Position
 from nonet.masks import mask_digits
 from nonet.model.diagrams import Unroller, as_automaton

@@ -10,8 +10,8 @@ import nonet
 from nonet import Board, NonetWarning, ParseError, rules
 from nonet.cli import main
 from nonet.formats import records_in_text, write
-from nonet.formats.variants import lzstring
-from nonet.formats.variants.fpuzzles_rules import RULE_KEYS
+from nonet.formats.editors import lzstring
+from nonet.formats.editors.fpuzzles_rules import RULE_KEYS
 
 TOP = [(0, column) for column in range(4)]
 

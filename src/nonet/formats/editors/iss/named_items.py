@@ -12,10 +12,10 @@ from itertools import chain, pairwise
 from string import ascii_letters, digits
 
 from nonet import rules
-from nonet.formats.variants.iss import codes
-from nonet.formats.variants.iss.addresses import Addresses
-from nonet.formats.variants.iss.general_items import HEAVIEST
-from nonet.formats.variants.iss.item_rules import ON_CELLS, SEPARATOR, SWITCHES, little_killer_from
+from nonet.formats.editors.iss import codes
+from nonet.formats.editors.iss.addresses import Addresses
+from nonet.formats.editors.iss.general_items import HEAVIEST
+from nonet.formats.editors.iss.item_rules import ON_CELLS, SEPARATOR, SWITCHES, little_killer_from
 from nonet.layout import Layout
 from nonet.rules import Rule
 from nonet.rules.base import Cells, CellsRule

@@ -8,9 +8,9 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from nonet.errors import ParseError
-from nonet.formats.variants import is_iss_text
-from nonet.formats.variants.iss import compact
-from nonet.formats.variants.values import located
+from nonet.formats.editors import is_iss_text
+from nonet.formats.editors.iss import compact
+from nonet.formats.editors.values import located
 from nonet.rules.logic import MAX_NESTING
 
 Arguments = list[str]

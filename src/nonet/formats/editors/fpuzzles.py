@@ -10,10 +10,10 @@ from typing import Any
 from nonet import rules
 from nonet.board import Board
 from nonet.errors import ParseError
+from nonet.formats.editors.fpuzzles_rules import RULE_KEYS, RuleReader
+from nonet.formats.editors.values import as_list, as_number, as_object, is_absent, located
 from nonet.formats.extras.prose import with_prose
 from nonet.formats.results import Record
-from nonet.formats.variants.fpuzzles_rules import RULE_KEYS, RuleReader
-from nonet.formats.variants.values import as_list, as_number, as_object, is_absent, located
 from nonet.layout import MAX_SIZE, Box, Layout, Position, cell_name, default_box
 from nonet.rules import geometry
 from nonet.rules.base import Cells

@@ -10,13 +10,13 @@ from itertools import pairwise
 from nonet import rules
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.formats.variants.iss import codes, comments
-from nonet.formats.variants.iss.addresses import DECLARED, Addresses
-from nonet.formats.variants.iss.general_items import GeneralItems, any_of
-from nonet.formats.variants.iss.item_rules import ItemReader
-from nonet.formats.variants.iss.items import written_item
-from nonet.formats.variants.iss.named_items import in_iss_terms, proposal, separated
-from nonet.formats.variants.iss.placement import MARKS, NOT_ON_RAW_GRIDS, ONE_TO_A_PLACE, OUTERMOST_ONLY
+from nonet.formats.editors.iss import codes, comments
+from nonet.formats.editors.iss.addresses import DECLARED, Addresses
+from nonet.formats.editors.iss.general_items import GeneralItems, any_of
+from nonet.formats.editors.iss.item_rules import ItemReader
+from nonet.formats.editors.iss.items import written_item
+from nonet.formats.editors.iss.named_items import in_iss_terms, proposal, separated
+from nonet.formats.editors.iss.placement import MARKS, NOT_ON_RAW_GRIDS, ONE_TO_A_PLACE, OUTERMOST_ONLY
 from nonet.rules import Rule
 from nonet.rules.base import Cells, kind_name
 from nonet.rules.geometry import edges

@@ -11,11 +11,12 @@ from typing import Any
 from nonet import rules
 from nonet.board import Board
 from nonet.errors import ParseError
+from nonet.formats.editors.sudokumaker_rules import Constraint, RuleReader
+from nonet.formats.editors.values import as_list, as_number, as_object, located
 from nonet.formats.extras.prose import with_prose
-from nonet.formats.results import Record, quoted
-from nonet.formats.variants.sudokumaker_rules import Constraint, RuleReader
-from nonet.formats.variants.values import as_list, as_number, as_object, located
+from nonet.formats.results import Record
 from nonet.layout import Layout, Position
+from nonet.messages import quoted
 
 _REGIONS, _ROWS_AND_COLUMNS, _JAVASCRIPT = 1, 2003, 1000
 _DRAWINGS = {2000: "lines", 2001: "cages", 2002: "symbols"}

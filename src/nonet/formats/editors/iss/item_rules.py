@@ -10,10 +10,10 @@ from itertools import accumulate, chain, combinations, groupby
 from nonet import rules
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.formats.variants.iss import codes
-from nonet.formats.variants.iss.items import Arguments, padded, refuse_arguments
-from nonet.formats.variants.iss.shape import GRID, LABELS, Shape
-from nonet.formats.variants.values import as_number
+from nonet.formats.editors.iss import codes
+from nonet.formats.editors.iss.items import Arguments, padded, refuse_arguments
+from nonet.formats.editors.iss.shape import GRID, LABELS, Shape
+from nonet.formats.editors.values import as_number
 from nonet.layout import Layout, Position, cell_name
 from nonet.rules import Rule, geometry
 from nonet.rules.base import Cells

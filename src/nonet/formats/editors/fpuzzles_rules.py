@@ -7,8 +7,8 @@ from typing import Any
 
 from nonet import rules
 from nonet.errors import ParseError
-from nonet.formats.variants.fpuzzles_entries import Entry
-from nonet.formats.variants.values import as_list, as_number, is_absent, located
+from nonet.formats.editors.fpuzzles_entries import Entry
+from nonet.formats.editors.values import as_list, as_number, is_absent, located
 from nonet.layout import Box, Layout, Position, cell_name, default_box
 from nonet.rules import Rule
 from nonet.rules.base import Cells, CellsRule

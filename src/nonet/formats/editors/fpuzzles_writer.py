@@ -11,8 +11,8 @@ from typing import Any, NoReturn
 from nonet import rules
 from nonet.board import Board
 from nonet.errors import NonetWarning, ParseError
-from nonet.formats.variants.fpuzzles_entries import DIRECTIONS, as_position, name_of
-from nonet.formats.variants.fpuzzles_rules import (
+from nonet.formats.editors.fpuzzles_entries import DIRECTIONS, as_position, name_of
+from nonet.formats.editors.fpuzzles_rules import (
     CELL_LISTS,
     LINES,
     MARKED_CELLS,

@@ -9,19 +9,19 @@ from functools import partial
 from nonet import rules
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.formats.results import Record
-from nonet.formats.variants.iss import comments
-from nonet.formats.variants.iss.codes import read_bits
-from nonet.formats.variants.iss.item_rules import RULE_TYPES, ItemReader
-from nonet.formats.variants.iss.items import GROUPS, Item, every_item, items_in, padded, refuse_arguments
-from nonet.formats.variants.iss.placement import (
+from nonet.formats.editors.iss import comments
+from nonet.formats.editors.iss.codes import read_bits
+from nonet.formats.editors.iss.item_rules import RULE_TYPES, ItemReader
+from nonet.formats.editors.iss.items import GROUPS, Item, every_item, items_in, padded, refuse_arguments
+from nonet.formats.editors.iss.placement import (
     MARKS,
     NOT_ON_RAW_GRIDS,
     ONE_TO_A_PLACE,
     OUTERMOST_ONLY,
     OUTSIDE_CLUES,
 )
-from nonet.formats.variants.iss.shape import Shape
+from nonet.formats.editors.iss.shape import Shape
+from nonet.formats.results import Record
 from nonet.layout import Position
 from nonet.rules import Rule
 from nonet.rules.geometry import edges

@@ -9,10 +9,10 @@ from urllib.parse import quote, unquote
 
 from nonet.errors import ParseError
 from nonet.formats import documents
+from nonet.formats.editors import lzstring
+from nonet.formats.editors.fpuzzles import read_object
+from nonet.formats.editors.iss.reader import read_iss
 from nonet.formats.results import Record
-from nonet.formats.variants import lzstring
-from nonet.formats.variants.fpuzzles import read_object
-from nonet.formats.variants.iss.reader import read_iss
 
 # A query parser would not do: `+` and `/` belong to the payload.
 _PAYLOAD = re.compile(r"(?:[?&]load=|(?:^|[/=])fpuz(?:zles)?|^(?=N4Ig))([^?&#]*)")

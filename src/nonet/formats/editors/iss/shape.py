@@ -10,9 +10,9 @@ from typing import NamedTuple, TypeVar
 
 from nonet.board import MAX_EXTRA_CELLS
 from nonet.errors import ParseError
-from nonet.formats.variants.iss.compact import COORDINATES
-from nonet.formats.variants.iss.items import Arguments, Item, padded
-from nonet.formats.variants.values import as_number
+from nonet.formats.editors.iss.compact import COORDINATES
+from nonet.formats.editors.iss.items import Arguments, Item, padded
+from nonet.formats.editors.values import as_number
 from nonet.layout import Box, Layout, Position, cell_name
 from nonet.rules import ChaosConstruction, Doppelganger
 from nonet.rules.base import Cells

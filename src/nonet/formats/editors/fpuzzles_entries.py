@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from nonet.errors import ParseError
-from nonet.formats.variants.values import as_list, as_number, as_object, is_absent
+from nonet.formats.editors.values import as_list, as_number, as_object, is_absent
 from nonet.layout import Layout, Position
 from nonet.rules import geometry
 

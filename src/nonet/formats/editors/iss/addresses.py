@@ -9,8 +9,8 @@ from string import ascii_uppercase
 from nonet import rules
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.formats.variants.iss.items import items_in, written_item
-from nonet.formats.variants.iss.shape import LARGEST, Grid, Shape, box_for, cell_names
+from nonet.formats.editors.iss.items import items_in, written_item
+from nonet.formats.editors.iss.shape import LARGEST, Grid, Shape, box_for, cell_names
 from nonet.layout import Layout, Position
 from nonet.rules.base import Cells
 from nonet.rules.primitives import Linear
