@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from math import inf
 from time import monotonic
 from typing import TypeVar
@@ -46,6 +48,25 @@ class Deadline:
     def error(self) -> TimeLimit:
         """The error for a search that this deadline stopped."""
         return TimeLimit(f"out of time after {self.timeout or 0:g} s")
+
+
+_ambient: ContextVar[Deadline | None] = ContextVar("deadline", default=None)
+
+
+@contextmanager
+def ambient(deadline: Deadline) -> Iterator[None]:
+    """Within this block `check_ambient` watches the deadline. Readers and constructors are passed none."""
+    token = _ambient.set(deadline)
+    try:
+        yield
+    finally:
+        _ambient.reset(token)
+
+
+def check_ambient() -> None:
+    """Raise TimeLimit if the deadline of the enclosing `ambient` block has come."""
+    if deadline := _ambient.get():
+        deadline.check()
 
 
 def paced(items: Iterable[Item], check: Callable[[], None]) -> Iterator[Item]:

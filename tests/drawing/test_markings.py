@@ -10,6 +10,7 @@ from nonet import Board, Layout, NonetWarning, ParseError, render, rules
 from nonet.drawing.sudokupad import sudokupad_link
 from nonet.formats import records_in_text
 from nonet.formats.editors import lzstring
+from nonet.formats.results import Record
 
 ROW = [(0, column) for column in range(4)]
 CHAOS = rules.ChaosConstruction()
@@ -82,7 +83,7 @@ def test_a_solved_chaos_construction_shows_its_regions():
 
 def test_a_sudokupad_link_reads_back_and_tells_the_rules():
     board = Board([1] + [0] * 15, rules=[rules.AntiKnight(), rules.Cage(ROW[1:], 9)])
-    link = sudokupad_link(board, title="T")
+    link = sudokupad_link(Record(board, title="T"))
     assert link.startswith("https://sudokupad.app/fpuzzlesN4Ig") and link.count("/") == 3
     [record] = records_in_text(link)
     assert (record.board, record.title, record.rules_text) == (board, "T", "anti knight")
@@ -91,7 +92,7 @@ def test_a_sudokupad_link_reads_back_and_tells_the_rules():
 def test_a_sudokupad_link_has_drawings_for_the_keys_that_sudokupad_does_not_show():
     added = [rules.Lockout(ROW), rules.DoubleArrow(ROW), rules.RowIndexer(ROW[:1])]
     board = Board([0] * 16, candidates=[[1, 2]] + [None] * 15, rules=added)
-    link = sudokupad_link(board)
+    link = sudokupad_link(Record(board))
     puzzle = json.loads(lzstring.decompress(unquote(link.partition("/fpuzzles")[2])))
     assert [len(puzzle[key]) for key in ("line", "circle", "rectangle")] == [2, 2, 3]
     assert puzzle["grid"][0][0]["centerPencilMarks"] == [1, 2]
@@ -102,7 +103,7 @@ def test_a_sudokupad_link_has_drawings_for_the_keys_that_sudokupad_does_not_show
 def test_a_sudokupad_link_draws_what_f_puzzles_cannot_hold():
     board = nonet.generate(kind="small-samurai", seed=1).with_rules(rules.Cage(ROW[:2], 3))
     with pytest.warns(NonetWarning, match="does not read back"):
-        link = sudokupad_link(board)
+        link = sudokupad_link(Record(board))
     payload = link.removeprefix("https://sudokupad.app/scl").partition("?")[0]
     puzzle = json.loads(lzstring.decompress(unquote(payload)))
     shown = ["".join(cell.get("value", ".") for cell in row) for row in puzzle["cells"]]

@@ -20,8 +20,10 @@ from nonet.drawing.regions import in_force
 from nonet.drawing.shapes import Circle, Label, Layer, Path, Shape, shifted, text_width
 from nonet.drawing.surroundings import surroundings
 from nonet.errors import NonetError, NonetWarning
-from nonet.formats import alphabets, write
-from nonet.formats.editors.links import sudokupad_link as packed_link
+from nonet.formats import alphabets
+from nonet.formats.editors.links import sudokupad_address
+from nonet.formats.editors.writing import write_sudokupad
+from nonet.formats.results import Record
 
 _PIXELS_A_CELL = 64
 _ADDED_TO_FONTS = 4
@@ -29,18 +31,17 @@ _ADDED_TO_FONTS = 4
 _CLEAR = "#00000000"
 
 
-def sudokupad_link(
-    board: Board, *, title: str | None = None, author: str | None = None, rules_text: str | None = None
-) -> str:
+def sudokupad_link(record: Record) -> str:
     """Without `rules_text`, the player is told the names of the rules. A link that is a picture warns."""
-    rules_text = rules_text or "\n".join(captions(board, with_cages=False)) or None
+    board = record.board
+    rules_text = record.rules_text or "\n".join(captions(board, with_cages=False)) or None
     try:
-        return write(board, "sudokupad", title=title, author=author, rules_text=rules_text)
+        return write_sudokupad(record._replace(rules_text=rules_text))
     except NonetError:
         warnings.warn(
             "this link only draws the puzzle, and does not read back; json does", NonetWarning, stacklevel=2
         )
-    texts = {"title": title, "author": author, "rules": rules_text}
+    texts = {"title": record.title, "author": record.author, "rules": rules_text}
     puzzle: dict[str, Any] = {
         "metadata": {"norowcol": True} | {key: text for key, text in texts.items() if text}
     }
@@ -50,7 +51,7 @@ def sudokupad_link(
         key, part = _drawn(shape)
         parts[key].append(part)
     # SudokuPad's own grid would run through the holes.
-    return packed_link("scl", puzzle | parts) + "?setting-nogrid=1"
+    return sudokupad_address("scl", puzzle | parts) + "?setting-nogrid=1"
 
 
 def _markings(board: Board) -> list[Shape]:

@@ -9,6 +9,7 @@ from nonet.board import Board
 from nonet.errors import NonetError, ParseError
 from nonet.formats import alphabets
 from nonet.formats.limits import SMALLEST_GRID
+from nonet.formats.results import Record
 from nonet.layout import default_box
 from nonet.messages import quoted
 
@@ -40,13 +41,11 @@ def write(
         from nonet.formats.board_json import document
 
         return json.dumps(document(board, alphabet, texts), separators=(",", ":"))
-    if to in _FOR_ISS:
-        from nonet.formats.editors.iss.writer import write_iss
-        from nonet.formats.editors.links import iss_link
+    if to in (*_FOR_ISS, *_FOR_FPUZZLES):
+        from nonet.formats.editors import writing
 
-        return write_iss(board, texts) if to == "iss" else iss_link(write_iss(board, texts))
-    if to in _FOR_FPUZZLES:
-        return _for_fpuzzles(board, to, title, author, rules_text)
+        record = Record(board, title=title, author=author, rules_text=rules_text)
+        return str(getattr(writing, f"write_{to.replace('-', '_')}")(record))
     if board.rules and 0 in board.cells:
         raise NonetError(f"{to} cannot hold this puzzle's extra rules; write json, iss, fpuzzles or link")
     alphabet = alphabet or alphabets.alphabet_of(board.layout)
@@ -63,21 +62,6 @@ def answer_line(solution: Board, alphabet: str | None) -> str:
         return write(solution, alphabet=alphabet)
     alphabet = alphabet or alphabets.own_alphabet(solution.size)
     return separator(alphabet).join(cell_texts(solution, alphabet))
-
-
-def _for_fpuzzles(
-    board: Board, to: str, title: str | None, author: str | None, rules_text: str | None
-) -> str:
-    import json
-
-    from nonet.formats.editors import fpuzzles_writer, links
-
-    if not board.layout.is_square:
-        raise NonetError(f"{to} holds only ordinary square grids; write json")
-    puzzle = fpuzzles_writer.write_object(board, title, author, rules_text)
-    if to == "sudokupad":
-        return links.sudokupad_link("fpuzzles", puzzle)
-    return links.write_link(puzzle) if to == "link" else json.dumps(puzzle)
 
 
 def cell_texts(board: Board, alphabet: str, blank: str = ".") -> list[str]:

@@ -81,7 +81,7 @@ def written(board: Board, to: str, alphabet: str | None, **texts: str | None) ->
     if to == "sudokupad":
         from nonet.drawing.sudokupad import sudokupad_link
 
-        return sudokupad_link(board, **texts)
+        return sudokupad_link(Record(board)._replace(**texts))  # type: ignore[arg-type]
     text = formats.write(board, to, alphabet=alphabet, **texts)
     return f"{text}\n" if "\n" in text else text
 

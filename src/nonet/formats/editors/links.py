@@ -8,10 +8,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from nonet.errors import ParseError
-from nonet.formats import documents
 from nonet.formats.editors import lzstring
-from nonet.formats.editors.fpuzzles import read_object
-from nonet.formats.editors.iss.reader import read_iss
 from nonet.formats.results import Record
 
 # A query parser would not do: `+` and `/` belong to the payload.
@@ -33,32 +30,28 @@ def read_link(link: str) -> Record:
     if payload := _SUDOKUMAKER_PAYLOAD.search(link) or _PAYLOAD.search(link):
         # Both editors' payloads start alike, so the keys tell them apart.
         puzzle = _unpacked(payload[1])
-        return (
-            documents.read(puzzle)
-            if isinstance(puzzle, dict) and documents.claims(puzzle)
-            else read_object(puzzle)
-        )
+        if isinstance(puzzle, dict) and "formatVersion" in puzzle:
+            from nonet.formats.editors.sudokumaker import read_document
+
+            return read_document(puzzle)
+        from nonet.formats.editors.fpuzzles import read_object
+
+        return read_object(puzzle)
     if query := _ISS_QUERY.search(link):
+        from nonet.formats.editors.iss.reader import read_iss
+
         return read_iss(unquote(query[1].replace("+", " ")))
     raise ParseError(
         f"this link only points to a puzzle on a server, and nonet works offline; {_WHAT_TO_PASS}"
     )
 
 
-def write_link(puzzle: dict[str, Any]) -> str:
-    return "https://www.f-puzzles.com/?load=" + _packed(puzzle)
-
-
-def iss_link(text: str) -> str:
-    return "https://sigh.github.io/Interactive-Sudoku-Solver/?q=" + quote(text, safe="", errors="replace")
-
-
-def sudokupad_link(prefix: str, puzzle: dict[str, Any]) -> str:
+def sudokupad_address(prefix: str, puzzle: dict[str, Any]) -> str:
     """The payload is part of the path, where a proxy or a chat program may merge two slashes."""
-    return f"https://sudokupad.app/{prefix}{quote(_packed(puzzle), safe='')}"
+    return f"https://sudokupad.app/{prefix}{quote(packed(puzzle), safe='')}"
 
 
-def _packed(puzzle: dict[str, Any]) -> str:
+def packed(puzzle: dict[str, Any]) -> str:
     return lzstring.compress(json.dumps(puzzle, separators=(",", ":")))
 
 

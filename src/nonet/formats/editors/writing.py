@@ -1,0 +1,43 @@
+"""A record in each editor's format. Each writer loads only its own editor."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+from urllib.parse import quote
+
+from nonet.errors import NonetError
+from nonet.formats.editors.links import packed, sudokupad_address
+from nonet.formats.results import Record
+
+
+def write_fpuzzles(record: Record) -> str:
+    return json.dumps(_fpuzzles_object(record))
+
+
+def write_link(record: Record) -> str:
+    return "https://www.f-puzzles.com/?load=" + packed(_fpuzzles_object(record))
+
+
+def write_sudokupad(record: Record) -> str:
+    return sudokupad_address("fpuzzles", _fpuzzles_object(record))
+
+
+def write_iss(record: Record) -> str:
+    from nonet.formats.editors.iss.writer import write_iss
+
+    texts = {"title": record.title, "author": record.author, "rules_text": record.rules_text}
+    return write_iss(record.board, texts)
+
+
+def write_iss_link(record: Record) -> str:
+    text = quote(write_iss(record), safe="", errors="replace")
+    return "https://sigh.github.io/Interactive-Sudoku-Solver/?q=" + text
+
+
+def _fpuzzles_object(record: Record) -> dict[str, Any]:
+    from nonet.formats.editors.fpuzzles_writer import write_object
+
+    if not record.board.layout.is_square:
+        raise NonetError("f-puzzles holds only ordinary square grids; write json")
+    return write_object(record.board, record.title, record.author, record.rules_text)
