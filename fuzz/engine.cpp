@@ -55,14 +55,14 @@ class Draw {
         return is_damaged() ? any_cells(count) : cells;
     }
 
-    std::shared_ptr<const std::vector<Word>> masks(int count) {
-        auto drawn = std::make_shared<std::vector<Word>>(count + is_damaged());
-        std::generate(drawn->begin(), drawn->end(), [&] { return mask(); });
+    Masks masks(int count) {
+        Masks drawn(count + is_damaged());
+        std::generate(drawn.begin(), drawn.end(), [&] { return mask(); });
         return drawn;
     }
 
-    std::vector<Cells> neighbours(int count) {
-        std::vector<Cells> lists(count);
+    Neighbours neighbours(int count) {
+        Neighbours lists(count);
         const int width = 1 + below(9);
         for (int at = 0; at < count; ++at) {
             if (at % width) lists[at].push_back(at - 1), lists[at - 1].push_back(at);
@@ -87,59 +87,71 @@ class Draw {
     }
 
     Constraint constraint(int depth) {
-        Constraint drawn;
         const int count = below(std::min(cell_count_, 20) + 1);
-        switch (drawn.kind = Kind(below(depth < 3 ? 11 : 6))) {
-            case Kind::kRestriction:
-                drawn.cells = any_cells(1), drawn.masks = masks(1);
-                break;
-            case Kind::kPair:
-                drawn.cells = any_cells(2), drawn.masks = masks(digit_count_);
-                break;
-            case Kind::kDigitSets: {
-                auto sets = std::make_shared<std::vector<Word>>(*masks(below(20)));
-                const auto misfits = [&](Word set) { return count_bits(set) != count; };
-                sets->erase(std::remove_if(sets->begin(), sets->end(), misfits), sets->end());
-                drawn.cells = run_of_cells(count), drawn.masks = sets;
-                break;
-            }
-            case Kind::kPresence:
-                drawn.cells = any_cells(count);
-                for (int place : Places(mask())) drawn.numbers.insert(drawn.numbers.end(), {place + 1, 1 + below(3)});
-                break;
-            case Kind::kEquation:
-                drawn.cells = run_of_cells(count);
-                for (int at = 0; at < count; ++at) {
-                    const std::int64_t weights[] = {1, 1, 1, -1, 2, -10, 100, kLargestWeight, -kLargestWeight};
-                    drawn.numbers.push_back(weights[below(9)]);
-                    drawn.total += drawn.numbers.back() * (1 + below(digit_count_));
-                }
-                if (is_damaged()) drawn.total = (below(3) - 1) * kLargestTotal;
-                break;
-            case Kind::kDiagram:
-                drawn.cells = any_cells(count), drawn.layers = layers(count);
-                break;
-            case Kind::kConditional:
-                drawn.cells = any_cells(count % 3), drawn.masks = masks(count % 3), drawn.parts = {constraint(depth + 1)};
-                break;
-            case Kind::kChoice:
-                drawn.options.resize(below(4));
-                for (auto& option : drawn.options) {
-                    for (int parts = below(3); parts--;) option.push_back(constraint(depth + 1));
-                }
-                break;
-            case Kind::kArea:
-                drawn.cells = run_of_cells(count), drawn.lists = neighbours(count), drawn.masks = masks(1);
-                break;
-            case Kind::kRegions: {
-                const int members = below(cell_count_ / 2 + 1);
-                drawn.cells = run_of_cells(2 * members), drawn.lists = neighbours(members), drawn.total = below(10);
-                break;
-            }
-            case Kind::kRunLengths:
-                drawn.cells = any_cells(2), drawn.total = is_damaged() ? -kLargestTotal : below(5) - 3;
-                for (int arms = below(4); arms--;) drawn.lists.push_back(any_cells(below(4)));
+        switch (below(depth < 3 ? 11 : 6)) {
+            case 0: return Allowed{cell(), mask()};
+            case 1: return Table{any_cells(2), std::make_shared<Masks>(masks(digit_count_))};
+            case 2: return digit_set(count);
+            case 3: return at_least(count);
+            case 4: return linear(count);
+            case 5: return Automaton{any_cells(count), layers(count)};
+            case 6: return implication(count % 3, depth);
+            case 7: return any_of(depth);
+            case 8: return Connected{run_of_cells(count), mask(), neighbours(count)};
+            case 9: return partition();
+            default: return runs();
         }
+    }
+
+    DigitSet digit_set(int count) {
+        Masks sets = masks(below(20));
+        const auto misfits = [&](Word set) { return count_bits(set) != count; };
+        sets.erase(std::remove_if(sets.begin(), sets.end(), misfits), sets.end());
+        return {run_of_cells(count), sets};
+    }
+
+    AtLeast at_least(int count) {
+        AtLeast drawn{any_cells(count), {}};
+        for (int place : Places(mask())) drawn.demands.push_back({place + 1, 1 + below(3)});
+        return drawn;
+    }
+
+    Linear linear(int count) {
+        constexpr std::int64_t kWeights[] = {1, 1, 1, -1, 2, -10, 100, kLargestWeight, -kLargestWeight};
+        Linear drawn{run_of_cells(count), 0, {}};
+        for (int at = 0; at < count; ++at) {
+            drawn.weights.push_back(kWeights[below(9)]);
+            drawn.total += drawn.weights.back() * (1 + below(digit_count_));
+        }
+        if (is_damaged()) drawn.total = (below(3) - 1) * kLargestTotal;
+        return drawn;
+    }
+
+    If implication(int count, int depth) {
+        If drawn{{}, std::make_shared<Constraint>(constraint(depth + 1))};
+        while (count--) drawn.conditions.push_back({cell(), mask()});
+        return drawn;
+    }
+
+    AnyOf any_of(int depth) {
+        AnyOf drawn;
+        drawn.options.resize(below(4));
+        for (auto& option : drawn.options) {
+            for (int parts = below(3); parts--;) option.push_back(constraint(depth + 1));
+        }
+        return drawn;
+    }
+
+    Partition partition() {
+        const int members = below(cell_count_ / 2 + 1);
+        const Cells cells = run_of_cells(2 * members);
+        const auto labels = cells.begin() + members;
+        return {{cells.begin(), labels}, {labels, cells.end()}, below(10), neighbours(members), false};
+    }
+
+    Runs runs() {
+        Runs drawn{cell(), cell(), {}, is_damaged() ? -kLargestTotal : below(5) - 3};
+        for (int arms = below(4); arms--;) drawn.arms.push_back(any_cells(below(4)));
         return drawn;
     }
 
@@ -149,7 +161,7 @@ class Draw {
 };
 
 template <class IsInside>
-int size_if_connected(const std::vector<Cells>& neighbours, IsInside is_inside) {
+int size_if_connected(const Neighbours& neighbours, IsInside is_inside) {
     Cells inside, reached;
     for (int place = 0; place < int(neighbours.size()); ++place) {
         if (is_inside(place)) inside.push_back(place);
@@ -163,63 +175,81 @@ int size_if_connected(const std::vector<Cells>& neighbours, IsInside is_inside) 
     return reached.size() == inside.size() ? int(inside.size()) : 0;
 }
 
-bool holds(const Constraint& rule, const Digits& grid) {
-    const int count = int(rule.cells.size());
-    const auto digit = [&](int at) { return grid[rule.cells[at]]; };
-    const auto bit = [&](int at) { return Word(1) << (digit(at) - 1); };
-    std::int64_t total = 0;
-    Word seen = 0;
-    switch (rule.kind) {
-        case Kind::kRestriction:
-            return bit(0) & rule.masks->at(0);
-        case Kind::kPair:
-            return bit(1) & rule.masks->at(digit(0) - 1);
-        case Kind::kDigitSets:
-            for (int at = 0; at < count; ++at) seen |= bit(at);
-            return count_bits(seen) == count && std::count(rule.masks->begin(), rule.masks->end(), seen);
-        case Kind::kPresence:
-            for (std::size_t at = 0; at < rule.numbers.size(); at += 2) {
-                const auto has_it = [&](int cell) { return grid[cell] == rule.numbers[at]; };
-                if (std::count_if(rule.cells.begin(), rule.cells.end(), has_it) < rule.numbers[at + 1]) return false;
-            }
-            return true;
-        case Kind::kEquation:
-            for (int at = 0; at < count; ++at) total += rule.numbers[at] * digit(at);
-            return total == rule.total;
-        case Kind::kDiagram: {
-            std::set<std::uint32_t> nodes{0};
-            for (int at = 0; at < count; ++at) {
-                const std::set<std::uint32_t> before = std::exchange(nodes, {});
-                for (const Edge& edge : rule.layers->edges) {
-                    if (before.count(edge.before) && edge.digits & bit(at)) nodes.insert(edge.after);
-                }
-            }
-            return nodes.count(std::uint32_t(rule.layers->exits.size() - 2));
-        }
-        case Kind::kConditional:
-            for (int at = 0; at < count; ++at) total += !(bit(at) & rule.masks->at(at));
-            return total || holds(rule.parts[0], grid);
-        case Kind::kChoice:
-            return std::any_of(rule.options.begin(), rule.options.end(), [&](const auto& option) {
-                return std::all_of(option.begin(), option.end(), [&](const Constraint& part) { return holds(part, grid); });
-            });
-        case Kind::kArea:
-            return size_if_connected(rule.lists, [&](int at) { return bit(at) & rule.masks->at(0); });
-        case Kind::kRegions:
-            for (int label = 1; label * rule.total <= count / 2; ++label, seen = 0) {
-                const auto is_inside = [&](int at) { return digit(count / 2 + at) == label; };
-                for (int at = 0; at < count / 2; ++at) seen |= is_inside(at) ? bit(at) : 0;
-                if (size_if_connected(rule.lists, is_inside) != rule.total || count_bits(seen) != rule.total) return false;
-            }
-            return true;
-        case Kind::kRunLengths:
-            for (const Cells& arm : rule.lists) {
-                total += std::find_if(arm.begin(), arm.end(), [&](int cell) { return grid[cell] != digit(1); }) - arm.begin();
-            }
-            return total == digit(0) + rule.total;
+// Judges a full grid straight from each constraint's meaning.
+struct Judge {
+    const Digits& grid;
+
+    Word bit(int cell) const { return Word(1) << (grid[cell] - 1); }
+
+    bool all_hold(const std::vector<Constraint>& constraints) const {
+        return std::all_of(constraints.begin(), constraints.end(), [&](const Constraint& one) { return std::visit(*this, one); });
     }
-    return false;
-}
+
+    bool operator()(const Allowed& allowed) const { return bit(allowed.cell) & allowed.mask; }
+    bool operator()(const Table& table) const { return bit(table.cells[1]) & table.partners->at(grid[table.cells[0]] - 1); }
+
+    bool operator()(const DigitSet& digit_set) const {
+        Word seen = 0;
+        for (int cell : digit_set.cells) seen |= bit(cell);
+        return count_bits(seen) == int(digit_set.cells.size()) && std::count(digit_set.sets.begin(), digit_set.sets.end(), seen);
+    }
+
+    bool operator()(const AtLeast& at_least) const {
+        for (const AtLeast::Demand& demand : at_least.demands) {
+            const auto has_it = [&](int cell) { return grid[cell] == demand.digit; };
+            if (std::count_if(at_least.cells.begin(), at_least.cells.end(), has_it) < demand.times) return false;
+        }
+        return true;
+    }
+
+    bool operator()(const Linear& linear) const {
+        std::int64_t total = 0;
+        for (std::size_t at = 0; at < linear.cells.size(); ++at) total += linear.weights[at] * grid[linear.cells[at]];
+        return total == linear.total;
+    }
+
+    bool operator()(const Automaton& automaton) const {
+        std::set<std::uint32_t> nodes{0};
+        for (int cell : automaton.cells) {
+            const std::set<std::uint32_t> before = std::exchange(nodes, {});
+            for (const Edge& edge : automaton.layers->edges) {
+                if (before.count(edge.before) && edge.digits & bit(cell)) nodes.insert(edge.after);
+            }
+        }
+        return nodes.count(std::uint32_t(automaton.layers->exits.size() - 2));
+    }
+
+    bool operator()(const If& implication) const {
+        return !std::all_of(implication.conditions.begin(), implication.conditions.end(), *this) || std::visit(*this, *implication.then);
+    }
+
+    bool operator()(const AnyOf& any_of) const {
+        return std::any_of(any_of.options.begin(), any_of.options.end(), [&](const auto& option) { return all_hold(option); });
+    }
+
+    bool operator()(const Connected& connected) const {
+        return size_if_connected(connected.neighbours, [&](int at) { return bit(connected.cells[at]) & connected.mask; });
+    }
+
+    bool operator()(const Partition& partition) const {
+        const int members = int(partition.members.size());
+        for (int label = 1; label * partition.size <= members; ++label) {
+            const auto is_inside = [&](int at) { return grid[partition.labels[at]] == label; };
+            Word seen = 0;
+            for (int at = 0; at < members; ++at) seen |= is_inside(at) ? bit(partition.members[at]) : 0;
+            if (size_if_connected(partition.neighbours, is_inside) != partition.size || count_bits(seen) != partition.size) return false;
+        }
+        return true;
+    }
+
+    bool operator()(const Runs& runs) const {
+        std::int64_t total = 0;
+        for (const Cells& arm : runs.arms) {
+            total += std::find_if(arm.begin(), arm.end(), [&](int cell) { return grid[cell] != grid[runs.origin]; }) - arm.begin();
+        }
+        return total == grid[runs.counter] + runs.offset;
+    }
+};
 
 bool solves(const Model& model, const Digits& grid) {
     for (const Cells& house : model.houses) {
@@ -227,7 +257,7 @@ bool solves(const Model& model, const Digits& grid) {
         for (int cell : house) digits.insert(grid[cell]);
         if (digits.size() < house.size()) return false;
     }
-    return std::all_of(model.constraints.begin(), model.constraints.end(), [&](const Constraint& rule) { return holds(rule, grid); });
+    return Judge{grid}.all_hold(model.constraints);
 }
 
 std::set<Digits> by_brute_force(const Model& model) {

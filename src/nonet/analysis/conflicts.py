@@ -11,7 +11,7 @@ from nonet import validator
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.layout import Position, cell_name
-from nonet.model import Model, reduced_masks
+from nonet.model import Model
 from nonet.solvers import checked
 from nonet.solvers.protocol import Backend, SatSettings
 
@@ -202,7 +202,7 @@ def _shrunk(parts: Sequence[_Part], test: _Test) -> Sequence[_Part]:
 def _refuted_by_singles(board: Board, deadline: Deadline) -> _Test:
     """A test without search, for large boards, where finding that parts can hold together is slow."""
     return lambda parts: (
-        None if reduced_masks(Model(_made_of(board, parts), deadline.check, rules=())) else set(parts)
+        None if Model(_made_of(board, parts), deadline.check, rules=()).reduced_masks() else set(parts)
     )
 
 

@@ -18,7 +18,7 @@ from nonet.analysis.progress import Game
 from nonet.board import Board
 from nonet.errors import MultipleSolutions, WrongAnswer
 from nonet.masks import mask_of
-from nonet.model.constraints import Restriction
+from nonet.model.constraints import Allowed
 from nonet.solvers import checked
 from nonet.techniques.grid import SolvingGrid, members
 from nonet.techniques.rating import Rating, rate_board, rate_steps
@@ -76,7 +76,7 @@ class _Solve:
         self.grid = SolvingGrid(game.board, game.deadline.check, is_unique=game.is_unique)
         for constraint in self.grid.model.constraints:
             # Which digits an extra cell may take is part of what it is, and no reason to name a rule.
-            if isinstance(constraint, Restriction) and constraint.cell >= len(game.board.cells):
+            if isinstance(constraint, Allowed) and constraint.cell >= len(game.board.cells):
                 self.grid.keep(constraint.cell, constraint.mask)
 
     def next_step(self, ceiling: float) -> GridStep | None:

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from nonet.layout import Layout
 from nonet.limits import check_candidates
-from nonet.model.grid import reduced_masks
 from nonet.model.model import Model
 
 Integers = NDArray[np.signedinteger[Any]]
@@ -59,7 +58,7 @@ def every_candidate(layout: Layout) -> CandidateArrays:
 
 def open_candidates(model: Model) -> CandidateArrays | None:
     """What propagation leaves open, or None if it shows that there is no solution."""
-    masks = reduced_masks(model)
+    masks = model.reduced_masks()
     return None if masks is None else _from_masks(model.layout, masks)
 
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, combinations
+from typing import NamedTuple
 
 from nonet.board import Board
 from nonet.layout import Layout, Position
@@ -13,117 +14,108 @@ from nonet.masks import mask_of
 from nonet.model import diagrams
 from nonet.model.constraints import (
     IMPOSSIBLE,
-    Area,
-    Choice,
-    Conditional,
-    Constraint,
-    Diagram,
-    DigitSets,
-    Equation,
-    Layer,
-    Pair,
-    Presence,
-    Regions,
-    Restriction,
-    RunLengths,
-)
-from nonet.model.digit_sets import masks_of
-from nonet.model.grid import reduced_masks
-from nonet.model.model import Model
-from nonet.rules import Rule
-from nonet.rules.primitives import (
-    AllDifferent,
     Allowed,
     AnyOf,
     AtLeast,
     Automaton,
     Connected,
+    Constraint,
     DigitSet,
     If,
+    Layer,
     Linear,
     Partition,
     Runs,
     Table,
 )
+from nonet.model.digit_sets import masks_of
+from nonet.model.grid import CandidateGrid, Contradiction
+from nonet.model.houses import HouseModel
+from nonet.rules import Rule
+from nonet.rules import primitives as stated
 
 _LARGEST_SHARED = 25
 _PRIMITIVES_A_CHECK = 64
 
 
-class Compiler:
-    """Appends to a list of groups and one of constraints."""
+class Compiled(NamedTuple):
+    groups: list[Sequence[int]]
+    constraints: list[Constraint]
 
-    def __init__(
-        self,
-        board: Board,
-        check: Callable[[], None],
-        groups: list[Sequence[int]],
-        constraints: list[Constraint],
-    ) -> None:
+
+def compile_rules(
+    rules: Iterable[Rule], board: Board, check: Callable[[], None], *, compact: bool
+) -> Compiled:
+    compiler = _Compiler(board, check)
+    return compiler.compile(chain.from_iterable(compiler.primitives_of(rules, compact)))
+
+
+class _Compiler:
+    """Each instance compiles once."""
+
+    def __init__(self, board: Board, check: Callable[[], None]) -> None:
         self._board = board
         self._check = check
-        self._groups = groups
-        self._constraints = constraints
+        self._groups: list[Sequence[int]] = []
+        self._constraints: list[Constraint] = []
         self._size = board.size
         self._indices = board.layout.base.indices
-        self._add = constraints.append
+        self._add = self._constraints.append
         self._demands: defaultdict[tuple[int, ...], dict[int, int]] = defaultdict(dict)
-        self._large_automata: list[tuple[Sequence[int], Automaton]] = []
+        self._large_automata: list[tuple[Sequence[int], stated.Automaton]] = []
 
-    def add(self, rules: Iterable[Rule], compact: bool) -> None:
-        self.add_primitives(chain.from_iterable(self._stated(rules, compact)))
-        self.finish()
-
-    def _stated(self, rules: Iterable[Rule], compact: bool) -> Iterator[Iterable[object]]:
-        """The primitives of each rule. For a global one, a compiled form is added instead."""
+    def primitives_of(self, rules: Iterable[Rule], compact: bool) -> Iterator[Iterable[object]]:
+        """The primitives of each rule. A global rule is compiled once for a layout, and added at once."""
         board, may_share = self._board, self._size <= _LARGEST_SHARED
         for rule in rules:
             self._check()
             if may_share and rule.is_global_rule():
-                shared = _model_of_global_rule(rule, board.layout.base)
+                shared = _compiled_global_rule(rule, board.layout.base)
                 self._groups += shared.groups
                 self._constraints += shared.constraints
             else:
                 yield rule.compact_primitives(board) if compact else rule.primitives(board)
 
-    def finish(self) -> None:
-        """Add what had to wait for all the primitives."""
+    def compile(self, primitives: Iterable[object]) -> Compiled:
+        self._add_primitives(primitives)
         if self._large_automata:
             self._add_large_automata()
         # One constraint for all that is asked of the same cells, since the digits compete for them.
         for cells, times in self._demands.items():
-            self._add(Presence(cells, sorted(times.items())))
+            self._add(AtLeast(cells, sorted(times.items())))
+        return Compiled(self._groups, self._constraints)
 
-    def add_primitives(self, primitives: Iterable[object]) -> None:
+    def _add_primitives(self, primitives: Iterable[object]) -> None:
         indices, add = self._indices, self._add
-        # A cage names its cells twice, and a line its relation often. Each is looked up once.
+        # A cage's AllDifferent and Linear share their cells, and a line's Tables share their rows.
+        # Remembering the last of each saves converting them again.
         grouped = rows = None
         for number, primitive in enumerate(primitives, 1):
             if not number % _PRIMITIVES_A_CHECK:
                 self._check()
-            if isinstance(primitive, Table):
+            if isinstance(primitive, stated.Table):
                 if len(primitive.cells) != 2:
                     self._add_automaton(diagrams.as_automaton(primitive))
                     continue
                 if primitive.rows is not rows:
                     partners = _partners(rows := frozenset(primitive.rows), self._size)
-                add(Pair(indices(primitive.cells), partners))
-            elif isinstance(primitive, AllDifferent):
+                add(Table(indices(primitive.cells), partners))
+            elif isinstance(primitive, stated.AllDifferent):
                 grouped = primitive.cells if self._add_group(group := indices(primitive.cells)) else None
-            elif isinstance(primitive, Linear):
+            elif isinstance(primitive, stated.Linear):
                 cells, total, weights = primitive
                 if cells is grouped and not weights:
-                    add(Equation(group, (1,) * len(group), total))
+                    add(Linear(group, total, (1,) * len(group)))
                 else:
-                    add(equation(indices(cells), weights, total))
-            elif isinstance(primitive, DigitSet):
+                    add(_merged_terms(indices(cells), total, weights))
+            elif isinstance(primitive, stated.DigitSet):
                 if self._add_group(members := indices(primitive.cells)):
-                    add(DigitSets(members, masks_of(primitive.sets, len(members), self._size)))
-            elif isinstance(primitive, Automaton):
+                    add(DigitSet(members, masks_of(primitive.sets, len(members), self._size)))
+            elif isinstance(primitive, stated.Automaton):
                 self._add_automaton(primitive)
-            elif isinstance(primitive, Allowed):
-                add(self._restriction(primitive))
-            elif isinstance(primitive, AtLeast):
+            elif isinstance(primitive, stated.Allowed):
+                add(self._allowed(primitive))
+            elif isinstance(primitive, stated.AtLeast):
                 self._add_demand(*primitive)
             else:
                 self._add_rarer(primitive)
@@ -138,40 +130,35 @@ class Compiler:
 
     def _add_rarer(self, primitive: object) -> None:
         match primitive:
-            case If(conditions, then):
-                self._add(Conditional([*map(self._restriction, conditions)], self._consequence(then)))
-            case AnyOf(options):
+            case stated.If(conditions, then):
+                self._add(If([*map(self._allowed, conditions)], self._consequence(then)))
+            case stated.AnyOf(options):
                 compiled = [option for option in map(self._option, options) if IMPOSSIBLE not in option]
                 cells = sorted({cell for option in compiled for part in option for cell in part.cells})
                 if all(compiled):
-                    self._add(Choice(cells, compiled) if compiled else IMPOSSIBLE)
-            case Connected(places, digits):
-                area = Area(self._indices(places), _neighbours(places), mask_of(digits, self._size))
-                self._add(area if places else IMPOSSIBLE)
-            case Partition(places, labels, size):
-                regions = Regions(self._indices(places), _neighbours(places), self._indices(labels), size)
+                    self._add(AnyOf(cells, compiled) if compiled else IMPOSSIBLE)
+            case stated.Connected(places, digits):
+                connected = Connected(self._indices(places), mask_of(digits, self._size), _neighbours(places))
+                self._add(connected if places else IMPOSSIBLE)
+            case stated.Partition(places, labels, size):
+                partition = Partition(self._indices(places), self._indices(labels), size, _neighbours(places))
                 fits = not len(places) % size and max(size, len(places) // size) <= self._size
-                self._add(regions if fits else IMPOSSIBLE)
-            case Runs(counter, origin, arms, offset):
+                self._add(partition if fits else IMPOSSIBLE)
+            case stated.Runs(counter, origin, arms, offset):
                 ends = self._indices([counter, origin])
-                self._add(RunLengths(ends[0], ends[1], [self._indices(arm) for arm in arms if arm], offset))
+                self._add(Runs(ends[0], ends[1], [self._indices(arm) for arm in arms if arm], offset))
             case _:
                 raise TypeError(f"{type(primitive).__name__} is not a primitive")
 
     def _option(self, primitives: Iterable[object]) -> list[Constraint]:
         """An option's groups are no houses, so they become pairs that differ."""
-        inner = Compiler(self._board, self._check, [], [])
-        inner.add_primitives(primitives)
-        inner.finish()
-        if not inner._groups:
-            return inner._constraints
+        groups, constraints = _Compiler(self._board, self._check).compile(primitives)
+        if not groups:
+            return constraints
         peers, every_digit = self._board.layout.base.peers, (1 << self._size) - 1
         unequal = tuple(every_digit ^ 1 << place for place in range(self._size))
-        pairs = (pair for group in inner._groups for pair in combinations(group, 2))
-        return [
-            *inner._constraints,
-            *(Pair(pair, unequal) for pair in pairs if pair[1] not in peers[pair[0]]),
-        ]
+        pairs = (pair for group in groups for pair in combinations(group, 2))
+        return [*constraints, *(Table(pair, unequal) for pair in pairs if pair[1] not in peers[pair[0]])]
 
     def _add_group(self, cells: Sequence[int]) -> bool:
         """False if the cells cannot all differ."""
@@ -181,15 +168,15 @@ class Compiler:
         self._add(IMPOSSIBLE)
         return False
 
-    def _restriction(self, allowed: Allowed) -> Restriction:
-        return Restriction(self._indices([allowed.cell])[0], mask_of(allowed.digits, self._size))
+    def _allowed(self, allowed: stated.Allowed) -> Allowed:
+        return Allowed(self._indices([allowed.cell])[0], mask_of(allowed.digits, self._size))
 
-    def _consequence(self, primitive: Allowed | Linear) -> Restriction | Equation:
-        if isinstance(primitive, Allowed):
-            return self._restriction(primitive)
-        return equation(self._indices(primitive.cells), primitive.weights, primitive.total)
+    def _consequence(self, primitive: stated.Allowed | stated.Linear) -> Allowed | Linear:
+        if isinstance(primitive, stated.Allowed):
+            return self._allowed(primitive)
+        return _merged_terms(self._indices(primitive.cells), primitive.total, primitive.weights)
 
-    def _add_automaton(self, automaton: Automaton) -> None:
+    def _add_automaton(self, automaton: stated.Automaton) -> None:
         cells = self._indices(automaton.cells)
         if not cells:
             if not automaton.accepts(automaton.start):
@@ -198,15 +185,11 @@ class Compiler:
         if (layers := diagrams.unrolled_if_small(automaton, self._size)) is None:
             self._large_automata.append((cells, automaton))
         else:
-            self._add(Diagram(cells, layers) if layers else IMPOSSIBLE)
+            self._add(Automaton(cells, layers) if layers else IMPOSSIBLE)
 
     def _add_large_automata(self) -> None:
-        """They are unrolled on just what the givens and the restrictions leave open."""
-        classic = Model(self._board, self._check, rules=())
-        for constraint in self._constraints:
-            if isinstance(constraint, Restriction):
-                classic.masks[constraint.cell] &= constraint.mask
-        masks = reduced_masks(classic) or [0] * len(classic.masks)
+        """An automaton too large to unroll on every digit is unrolled on the digits that are open."""
+        masks = self._open_digits()
         unrollers: dict[object, diagrams.Unroller] = {}
         made: dict[object, Sequence[Layer]] = {}
         for cells, automaton in self._large_automata:
@@ -214,17 +197,26 @@ class Compiler:
             if (key := (kind, open_digits := tuple(masks[cell] for cell in cells))) not in made:
                 unroller = unrollers.setdefault(kind, diagrams.Unroller(automaton))
                 made[key] = unroller.unrolled(open_digits, lambda _: self._check())
-            self._add(Diagram(cells, made[key]) if made[key] else IMPOSSIBLE)
+            self._add(Automaton(cells, made[key]) if made[key] else IMPOSSIBLE)
+
+    def _open_digits(self) -> list[int]:
+        """Each cell's mask after the Allowed constraints and singles."""
+        houses = HouseModel(self._board, self._check)
+        for constraint in self._constraints:
+            if isinstance(constraint, Allowed):
+                houses.masks[constraint.cell] &= constraint.mask
+        try:
+            grid = CandidateGrid(houses)
+            grid.place_singles()
+        except Contradiction:
+            return [0] * len(houses.masks)
+        return grid.masks
 
 
 @lru_cache(maxsize=32)
-def _model_of_global_rule(rule: Rule, layout: Layout) -> Model:
+def _compiled_global_rule(rule: Rule, layout: Layout) -> Compiled:
     blank = Board(bytes(len(layout.positions)), layout=layout)
-    model = Model(blank)
-    compiler = Compiler(blank, model.check, model.groups, model.constraints)
-    compiler.add_primitives(rule.primitives(blank))
-    compiler.finish()
-    return model
+    return _Compiler(blank, lambda: None).compile(rule.primitives(blank))
 
 
 def _neighbours(cells: Sequence[Position]) -> list[list[int]]:
@@ -234,15 +226,15 @@ def _neighbours(cells: Sequence[Position]) -> list[list[int]]:
     return [[place_of[cell] for cell in beside if cell in place_of] for beside in around]
 
 
-def equation(cells: Sequence[int], weights: Sequence[int] | None, total: int) -> Equation:
-    """The equation with the terms of each cell gathered."""
+def _merged_terms(cells: Sequence[int], total: int, weights: Sequence[int] | None) -> Linear:
+    """The same sum with one term for each cell, and none of weight 0."""
     weights = weights or [1] * len(cells)
     if len(set(cells)) == len(cells) and all(weights):
-        return Equation(cells, weights, total)
+        return Linear(cells, total, weights)
     merged: defaultdict[int, int] = defaultdict(int)
     for cell, weight in zip(cells, weights, strict=True):
         merged[cell] += weight
-    return Equation([cell for cell in merged if merged[cell]], [*filter(None, merged.values())], total)
+    return Linear([cell for cell in merged if merged[cell]], total, [*filter(None, merged.values())])
 
 
 @lru_cache(maxsize=128)

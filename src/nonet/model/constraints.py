@@ -1,4 +1,8 @@
-"""The constraints of a Model: plain data in which cells are indices and sets of digits are masks."""
+"""The constraints of a Model: the primitives of `nonet.rules.primitives`, under the same names.
+
+Here cells are indices, and sets of digits are masks. An AllDifferent becomes one of the Model's groups.
+The C++ engine reads these classes by their names and those of their fields.
+"""
 
 from __future__ import annotations
 
@@ -28,7 +32,7 @@ class Layers(tuple[Layer, ...]):
         return pack("IIQ" * (len(numbers) // 3), *numbers)
 
 
-class Restriction(NamedTuple):
+class Allowed(NamedTuple):
     """The cell holds one of these digits."""
 
     cell: int
@@ -39,15 +43,15 @@ class Restriction(NamedTuple):
         return (self.cell,)
 
 
-class Pair(NamedTuple):
-    """A relation on two cells."""
+class Table(NamedTuple):
+    """A table of exactly two cells. Any other is compiled to an Automaton."""
 
     cells: Sequence[int]
     partners: tuple[int, ...]
     """For each digit of the first cell, from 1 up, the digits that the second may then hold."""
 
 
-class DigitSets(NamedTuple):
+class DigitSet(NamedTuple):
     """The cells, which are known to differ, together hold one of these sets."""
 
     cells: Sequence[int]
@@ -56,41 +60,41 @@ class DigitSets(NamedTuple):
     """What every set adds up to, if the sets stand for a sum."""
 
 
-class Presence(NamedTuple):
+class AtLeast(NamedTuple):
     """Each of some digits is in at least so many of the cells."""
 
     cells: Sequence[int]
-    times: Sequence[tuple[int, int]]
-    """Pairs of a digit and a count."""
+    demands: Sequence[tuple[int, int]]
+    """Pairs of a digit and the number of cells that must hold it, by rising digit."""
 
 
-class Equation(NamedTuple):
+class Linear(NamedTuple):
     """The digits, each times its cell's weight, add up to the total. No cell repeats, and no weight is 0."""
 
     cells: Sequence[int]
-    weights: Sequence[int]
     total: int
+    weights: Sequence[int]
 
 
-class Diagram(NamedTuple):
-    """A decision diagram: the digits spell a path from node 0 of the first layer to node 0 at the end."""
+class Automaton(NamedTuple):
+    """Unrolled to a decision diagram: the digits spell a path from the first node 0 to the last."""
 
     cells: Sequence[int]
     layers: Sequence[Layer]
 
 
-class Conditional(NamedTuple):
+class If(NamedTuple):
     """Where all the conditions are met, `then` holds."""
 
-    conditions: Sequence[Restriction]
-    then: Restriction | Equation | DigitSets
+    conditions: Sequence[Allowed]
+    then: Allowed | Linear | DigitSet
 
     @property
     def cells(self) -> Sequence[int]:
         return [*(condition.cell for condition in self.conditions), *self.then.cells]
 
 
-class Choice(NamedTuple):
+class AnyOf(NamedTuple):
     """For at least one of the options, all of its constraints hold."""
 
     cells: Sequence[int]
@@ -98,33 +102,33 @@ class Choice(NamedTuple):
     options: Sequence[Sequence[Constraint]]
 
 
-class Area(NamedTuple):
+class Connected(NamedTuple):
     """Some of the cells hold a digit of the mask, and those are connected."""
 
     cells: Sequence[int]
+    mask: int
     neighbours: Sequence[Sequence[int]]
     """For each cell, the places in `cells` of those beside it."""
-    mask: int
 
 
-class Regions(NamedTuple):
+class Partition(NamedTuple):
     """The members with one label are `size` connected cells with distinct digits. Labels run from 1 up."""
 
     members: Sequence[int]
-    neighbours: Sequence[Sequence[int]]
-    """For each member, the places in `members` of those beside it."""
     labels: Sequence[int]
     """For each member, the cell that holds its label."""
     size: int
+    neighbours: Sequence[Sequence[int]]
+    """For each member, the places in `members` of those beside it."""
     are_labels_alike: bool = False
-    """Whether any renaming of the labels leaves a solution one, so that a search needs to try only one."""
+    """Whether renaming the labels turns a solution into another, so that a search needs only one naming."""
 
     @property
     def cells(self) -> Sequence[int]:
         return [*self.members, *self.labels]
 
 
-class RunLengths(NamedTuple):
+class Runs(NamedTuple):
     """Each arm begins with a run of cells that equal `origin`. In all they number `counter` plus `offset`."""
 
     counter: int
@@ -138,8 +142,8 @@ class RunLengths(NamedTuple):
 
 
 Constraint = (
-    Restriction | Pair | DigitSets | Presence | Equation | Diagram | Conditional
-    | Choice | Area | Regions | RunLengths
+    Allowed | Table | DigitSet | AtLeast | Linear | Automaton | If
+    | AnyOf | Connected | Partition | Runs
 )  # fmt: skip
 
-IMPOSSIBLE = Restriction(0, 0)
+IMPOSSIBLE = Allowed(0, 0)

@@ -13,18 +13,18 @@ from typing import Any
 
 from nonet.masks import mask_digits, mask_of
 from nonet.model.constraints import (
-    Area,
-    Choice,
-    Conditional,
+    Allowed,
+    AnyOf,
+    AtLeast,
+    Automaton,
+    Connected,
     Constraint,
-    Diagram,
-    DigitSets,
-    Equation,
-    Pair,
-    Presence,
-    Regions,
-    Restriction,
-    RunLengths,
+    DigitSet,
+    If,
+    Linear,
+    Partition,
+    Runs,
+    Table,
 )
 from nonet.model.diagrams import pruned
 
@@ -42,26 +42,26 @@ def narrowed(constraint: Constraint, masks: Masks) -> Narrowed:
 
 def needed_digits(constraint: Constraint) -> int:
     """The digits that must be somewhere in the constraint's cells."""
-    if isinstance(constraint, DigitSets):
+    if isinstance(constraint, DigitSet):
         return reduce(and_, constraint.sets)
-    return sum(1 << (digit - 1) for digit, _ in constraint.times) if isinstance(constraint, Presence) else 0
+    return sum(1 << (digit - 1) for digit, _ in constraint.demands) if isinstance(constraint, AtLeast) else 0
 
 
 @lru_cache(maxsize=128)
 def inverted(partners: tuple[int, ...]) -> tuple[int, ...]:
-    """A Pair's partners as seen from its second cell."""
+    """A Table's partners as seen from its second cell."""
     places = range(len(partners))
     return tuple(sum((partners[first] >> second & 1) << first for first in places) for second in places)
 
 
-def _restriction(restriction: Restriction, masks: Masks) -> Narrowed:
-    left = masks[0] & restriction.mask
-    return (restriction, [left]) if left else None
+def _allowed(allowed: Allowed, masks: Masks) -> Narrowed:
+    left = masks[0] & allowed.mask
+    return (allowed, [left]) if left else None
 
 
-def _pair(pair: Pair, masks: Masks) -> Narrowed:
-    left = _supported(pair.partners, *masks)
-    return (pair, left) if left[0] else None
+def _table(table: Table, masks: Masks) -> Narrowed:
+    left = _supported(table.partners, *masks)
+    return (table, left) if left[0] else None
 
 
 @lru_cache(maxsize=8192)
@@ -74,13 +74,13 @@ def _supported(partners: tuple[int, ...], first: int, second: int) -> Masks:
     return kept, reached
 
 
-def _digit_sets(constraint: DigitSets, masks: Masks) -> Narrowed:
+def _digit_set(constraint: DigitSet, masks: Masks) -> Narrowed:
     left, fitting = [0] * len(masks), []
     for digits in constraint.sets:
         if (arrangement := _arranged(digits, masks)) is not None:
             left = list(map(or_, left, arrangement))
             fitting.append(digits)
-    return (DigitSets(constraint.cells, fitting, constraint.total), left) if fitting else None
+    return (DigitSet(constraint.cells, fitting, constraint.total), left) if fitting else None
 
 
 def _arranged(digits: int, masks: Masks) -> list[int] | None:
@@ -100,25 +100,25 @@ def _arranged(digits: int, masks: Masks) -> list[int] | None:
     return [mask & hidden or mask & unplaced or mask & digits for mask in masks]
 
 
-def _presence(presence: Presence, masks: Masks) -> Narrowed:
-    needed = needed_digits(presence)
-    spare = sum(1 for mask in masks if mask & needed) - sum(times for _, times in presence.times)
+def _at_least(at_least: AtLeast, masks: Masks) -> Narrowed:
+    needed = needed_digits(at_least)
+    spare = sum(1 for mask in masks if mask & needed) - sum(times for _, times in at_least.demands)
     if spare < 0:
         return None
     if not spare:
         masks = [mask & needed or mask for mask in masks]
-    for digit, times in presence.times:
+    for digit, times in at_least.demands:
         bit = 1 << (digit - 1)
         places = sum(1 for mask in masks if mask & bit)
         if places < times:
             return None
         if places == times:
             masks = [mask & bit or mask for mask in masks]
-    return presence, masks
+    return at_least, masks
 
 
-def _equation(equation: Equation, masks: Masks) -> Narrowed:
-    _, weights, total = equation
+def _linear(linear: Linear, masks: Masks) -> Narrowed:
+    _, total, weights = linear
     terms = [
         [weight * digit for digit in mask_digits(mask)] for weight, mask in zip(weights, masks, strict=True)
     ]
@@ -127,7 +127,7 @@ def _equation(equation: Equation, masks: Masks) -> Narrowed:
     if not 0 <= target <= width:
         return None
     if width > _WIDEST_SUM_FILTERED:
-        return equation, masks
+        return linear, masks
     # Sets of partial sums, as bits: those reached so far, and those that the rest can finish.
     reached = [1]
     for values, floor in zip(terms[:-1], floors, strict=False):
@@ -144,39 +144,40 @@ def _equation(equation: Equation, masks: Masks) -> Narrowed:
                 mask |= 1 << (value // weight - 1)
         wanted = earlier
         left.append(mask)
-    return (equation, left[::-1]) if wanted else None
+    return (linear, left[::-1]) if wanted else None
 
 
-def _diagram(diagram: Diagram, masks: Masks) -> Narrowed:
-    if (layers := pruned(diagram.layers, masks)) is None:
+def _automaton(automaton: Automaton, masks: Masks) -> Narrowed:
+    if (layers := pruned(automaton.layers, masks)) is None:
         return None
-    return Diagram(diagram.cells, layers), [reduce(or_, [edge[2] for edge in layer]) for layer in layers]
+    left = [reduce(or_, [digits for _, _, digits in layer]) for layer in layers]
+    return Automaton(automaton.cells, layers), left
 
 
-def _conditional(conditional: Conditional, masks: Masks) -> Narrowed:
-    conditions, then = conditional
+def _if(implication: If, masks: Masks) -> Narrowed:
+    conditions, then = implication
     doubtful = []
     for place, condition in enumerate(conditions):
         if not masks[place] & condition.mask:
-            return conditional, masks
+            return implication, masks
         if masks[place] & ~condition.mask:
             doubtful.append(place)
     if len(doubtful) > 1:
-        return conditional, masks
+        return implication, masks
     consequence = narrowed(then, masks[len(conditions) :])
     if not doubtful:
-        return consequence and (conditional, [*masks[: len(conditions)], *consequence[1]])
+        return consequence and (implication, [*masks[: len(conditions)], *consequence[1]])
     left = list(masks)
     if consequence is None:
         left[doubtful[0]] &= ~conditions[doubtful[0]].mask
-    return conditional, left
+    return implication, left
 
 
-def _choice(choice: Choice, masks: Masks) -> Narrowed:
+def _any_of(any_of: AnyOf, masks: Masks) -> Narrowed:
     """A digit stays if some option leaves it."""
     left, options = [0] * len(masks), []
-    for option in choice.options:
-        trial = dict(zip(choice.cells, masks, strict=True))
+    for option in any_of.options:
+        trial = dict(zip(any_of.cells, masks, strict=True))
         for part in option:
             if (outcome := narrowed(part, [trial[cell] for cell in part.cells])) is None:
                 break
@@ -184,29 +185,31 @@ def _choice(choice: Choice, masks: Masks) -> Narrowed:
         else:
             left = list(map(or_, left, trial.values()))
             options.append(option)
-    return (Choice(choice.cells, options), left) if options else None
+    return (AnyOf(any_of.cells, options), left) if options else None
 
 
-def _area(area: Area, masks: Masks) -> Narrowed:
-    possible = {place for place, mask in enumerate(masks) if mask & area.mask}
-    certain = [place for place in possible if not masks[place] & ~area.mask]
-    reached = _reached(certain[0], possible, area.neighbours) if certain else possible
+def _connected(connected: Connected, masks: Masks) -> Narrowed:
+    possible = {place for place, mask in enumerate(masks) if mask & connected.mask}
+    certain = [place for place in possible if not masks[place] & ~connected.mask]
+    reached = _reached(certain[0], possible, connected.neighbours) if certain else possible
     if not reached or not reached.issuperset(certain):
         return None
-    return area, [mask if place in reached else mask & ~area.mask for place, mask in enumerate(masks)]
+    return connected, [
+        mask if place in reached else mask & ~connected.mask for place, mask in enumerate(masks)
+    ]
 
 
-def _regions(regions: Regions, masks: Masks) -> Narrowed:
-    count = len(regions.members)
-    digits, labels = masks[:count], [mask & (1 << count // regions.size) - 1 for mask in masks[count:]]
-    for bit in (1 << label for label in range(count // regions.size)):
+def _partition(partition: Partition, masks: Masks) -> Narrowed:
+    count = len(partition.members)
+    digits, labels = masks[:count], [mask & (1 << count // partition.size) - 1 for mask in masks[count:]]
+    for bit in (1 << label for label in range(count // partition.size)):
         possible = {place for place, mask in enumerate(labels) if mask & bit}
         certain = [place for place in possible if labels[place] == bit]
-        reached = _reached(certain[0], possible, regions.neighbours) if certain else possible
+        reached = _reached(certain[0], possible, partition.neighbours) if certain else possible
         held = [digits[place] for place in certain if digits[place].bit_count() == 1]
-        if len(reached) < regions.size or not reached.issuperset(certain) or len({*held}) < len(held):
+        if len(reached) < partition.size or not reached.issuperset(certain) or len({*held}) < len(held):
             return None
-    return (regions, [*digits, *labels]) if all(labels) else None
+    return (partition, [*digits, *labels]) if all(labels) else None
 
 
 def _reached(start: int, within: set[int], neighbours: Sequence[Sequence[int]]) -> set[int]:
@@ -217,7 +220,7 @@ def _reached(start: int, within: set[int], neighbours: Sequence[Sequence[int]]) 
     return reached
 
 
-def _run_lengths(runs: RunLengths, masks: Masks) -> Narrowed:
+def _runs(runs: Runs, masks: Masks) -> Narrowed:
     counter, origin, *_ = masks
     mask_at = dict(zip(runs.cells, masks, strict=True))
     least = most = 0
@@ -230,15 +233,15 @@ def _run_lengths(runs: RunLengths, masks: Masks) -> Narrowed:
 
 
 _FILTERS: dict[type, Callable[[Any, Masks], Narrowed]] = {
-    Restriction: _restriction,
-    Pair: _pair,
-    DigitSets: _digit_sets,
-    Presence: _presence,
-    Equation: _equation,
-    Diagram: _diagram,
-    Conditional: _conditional,
-    Choice: _choice,
-    Area: _area,
-    Regions: _regions,
-    RunLengths: _run_lengths,
+    Allowed: _allowed,
+    Table: _table,
+    DigitSet: _digit_set,
+    AtLeast: _at_least,
+    Linear: _linear,
+    Automaton: _automaton,
+    If: _if,
+    AnyOf: _any_of,
+    Connected: _connected,
+    Partition: _partition,
+    Runs: _runs,
 }

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from nonet.model.model import Model
-
-_LARGEST_FILTERED = 25
-"""On larger boards, filtering constraints in Python costs more than the clauses that it saves."""
+from nonet.model.houses import HouseModel
 
 
 class Contradiction(Exception):
@@ -18,7 +15,7 @@ class CandidateGrid:
     Building one, or any deduction, may raise Contradiction.
     """
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: HouseModel) -> None:
         self.model = model
         self.masks = masks = model.masks.copy()
         self.digits = digits = list(model.givens)
@@ -89,23 +86,3 @@ class CandidateGrid:
                     masks[cell] = bit
                     singles.append(cell)
         return singles
-
-
-def reduced_masks(model: Model) -> list[int] | None:
-    """Each cell's candidates after propagation, or None if the board has no solution.
-
-    A classic board gets singles, and a variant all of `propagate`. If one digit is left in every cell,
-    that grid meets every constraint.
-    """
-    try:
-        grid = CandidateGrid(model)
-        grid.place_singles()
-        if (model.groups or model.constraints) and (
-            model.digit_count <= _LARGEST_FILTERED or all(grid.digits)
-        ):
-            from nonet.model.propagation import propagate
-
-            propagate(grid)
-    except Contradiction:
-        return None
-    return grid.masks

@@ -14,6 +14,9 @@ from math import comb
 from typing import NamedTuple
 
 from nonet.layout import Layout
+from nonet.model.constraints import Constraint, Linear
+from nonet.model.model import Model
+from nonet.model.tightening import tightened
 
 _MOST_SUMS = 40
 """Joining takes time that grows with the cube of their number."""
@@ -26,7 +29,18 @@ class Total(NamedTuple):
     total: int
 
 
-def joint_sums(sums: Sequence[Total], layout: Layout) -> list[Total]:
+def implied_sums(model: Model) -> list[Constraint]:
+    """Joint sums of those plain sums in which digits may repeat."""
+    open_sums = [
+        Total(frozenset(stated.cells), stated.total)
+        for stated, tight in zip(model.constraints, model.tightened, strict=True)
+        if isinstance(stated, Linear) and isinstance(tight, Linear) and {*stated.weights} == {1}
+    ]
+    joined = _joint_sums(open_sums, model.layout)
+    return [tightened(Linear(sorted(cells), total, [1] * len(cells)), model) for cells, total in joined]
+
+
+def _joint_sums(sums: Sequence[Total], layout: Layout) -> list[Total]:
     """Join sums without common cells, those that crowd each other most first."""
     if len(sums) > _MOST_SUMS:
         return []

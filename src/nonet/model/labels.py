@@ -1,27 +1,27 @@
-"""Whether the labels of regions are mere names, so that a search can skip their renamings."""
+"""Whether the labels of a Partition are mere names, so that a search can skip their renamings."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from nonet.model.constraints import Choice, Constraint, Diagram, Layer, Pair, Regions, RunLengths
+from nonet.model.constraints import AnyOf, Automaton, Constraint, Layer, Partition, Runs, Table
 from nonet.model.diagrams import exits_by_node, is_deterministic
-from nonet.model.model import Model
+from nonet.model.houses import HouseModel
 
 
-def with_alike_labels_marked(model: Model) -> list[Constraint]:
-    partitions = [constraint for constraint in model.constraints if isinstance(constraint, Regions)]
+def with_alike_labels_marked(constraints: list[Constraint], model: HouseModel) -> list[Constraint]:
+    partitions = [constraint for constraint in constraints if isinstance(constraint, Partition)]
     if len(partitions) != 1:
-        return model.constraints
-    [regions] = partitions
-    labels, count = frozenset(regions.labels), len(regions.labels) // regions.size
-    others = [constraint for constraint in model.constraints if constraint is not regions]
+        return constraints
+    [partition] = partitions
+    labels, count = frozenset(partition.labels), len(partition.labels) // partition.size
+    others = [constraint for constraint in constraints if constraint is not partition]
     are_alike = (
         all(model.masks[cell] == model.every_digit for cell in labels)
         and all(labels.isdisjoint(house) or labels.issuperset(house) for house in model.houses)
         and all(_ignores_names(constraint, labels, count) for constraint in others)
     )
-    return [regions._replace(are_labels_alike=are_alike), *others]
+    return [partition._replace(are_labels_alike=are_alike), *others]
 
 
 def _ignores_names(constraint: Constraint, labels: frozenset[int], count: int) -> bool:
@@ -29,14 +29,14 @@ def _ignores_names(constraint: Constraint, labels: frozenset[int], count: int) -
     if labels.isdisjoint(constraint.cells):
         return True
     match constraint:
-        case RunLengths(counter):
+        case Runs(counter):
             return counter not in labels and labels.issuperset(constraint.cells[1:])
-        case Choice(_, options):
+        case AnyOf(_, options):
             return all(_ignores_names(part, labels, count) for option in options for part in option)
-        case Pair(cells, partners) if labels.issuperset(cells):
+        case Table(cells, partners) if labels.issuperset(cells):
             names = range(count)
             return len({(a == b, partners[a] >> b & 1) for a in names for b in names}) <= 2 - (count == 1)
-        case Diagram(cells, layers) if is_deterministic(layers):
+        case Automaton(cells, layers) if is_deterministic(layers):
             # A swap and a rotation generate every renaming.
             renamings = ([1, 0, *range(2, count)], [*range(1, count), 0]) if count > 1 else ()
             is_label = [cell in labels for cell in cells]

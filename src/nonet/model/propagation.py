@@ -12,9 +12,9 @@ from nonet.model.filters import narrowed, needed_digits
 from nonet.model.grid import CandidateGrid, Contradiction
 
 
-def propagate(grid: CandidateGrid) -> None:
+def propagate(grid: CandidateGrid, constraints: Sequence[Constraint]) -> None:
     """Strike out candidates until no step finds more. A slower step runs only when the cheaper ones fail."""
-    masks, constraints = grid.masks, grid.model.tightened.copy()
+    masks, constraints = grid.masks, list(constraints)
     last_seen: list[list[int] | None] = [None] * len(constraints)
     while True:
         grid.model.check()

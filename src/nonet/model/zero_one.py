@@ -10,7 +10,7 @@ from nonet.board import Board
 from nonet.errors import BackendError
 from nonet.limits import check_candidates
 from nonet.masks import mask_digits
-from nonet.model.constraints import Constraint, DigitSets, Equation, Pair, Presence, Restriction
+from nonet.model.constraints import Allowed, AtLeast, Constraint, DigitSet, Linear, Table
 from nonet.model.grid import CandidateGrid, Contradiction
 from nonet.model.model import Model
 
@@ -51,13 +51,13 @@ def rule_with_extra_cells(board: Board) -> str | None:
 
 
 def _obstacle(primitive: Primitive) -> str | None:
-    from nonet.rules.primitives import Linear, Table
+    from nonet.rules import primitives
 
     if (name := type(primitive).__name__) not in LINEAR_PRIMITIVES:
         return f"the primitive {name}, which nonet does not state as linear rows"
-    if isinstance(primitive, Table) and len(primitive.cells) != 2:
+    if isinstance(primitive, primitives.Table) and len(primitive.cells) != 2:
         return f"a Table of {len(primitive.cells)} cells, and only one of two is linear"
-    if isinstance(primitive, Linear) and max(map(abs, primitive.weights or [1])) > _LARGEST_WEIGHT:
+    if isinstance(primitive, primitives.Linear) and max(map(abs, primitive.weights or [1])) > _LARGEST_WEIGHT:
         return f"a weight above {_LARGEST_WEIGHT:,}, which floating point makes unsafe"
     return None
 
@@ -114,27 +114,27 @@ class ZeroOneProgram:
 
     def _add_constraint(self, constraint: Constraint) -> None:
         match constraint:
-            case Restriction(cell, mask):
+            case Allowed(cell, mask):
                 self._add(self._within(cell, mask), "=", 1)
-            case Presence(cells, demands):
+            case AtLeast(cells, demands):
                 for digit, times in demands:
                     self._add(self._holders(cells, digit), ">=", times)
-            case Equation(cells, weights, total):
+            case Linear(cells, total, weights):
                 weighted = zip(cells, weights, strict=True)
                 self._add(
                     ((cell, d, weight * d) for cell, weight in weighted for d in self._digits), "=", total
                 )
-            case Pair((first, second), partners):
+            case Table((first, second), partners):
                 for digit in mask_digits(self._masks[first]):
                     self._add([(first, digit, -1), *self._within(second, partners[digit - 1])], ">=", 0)
-            case DigitSets(cells, sets):
-                self._add_digit_sets(cells, sets)
+            case DigitSet(cells, sets):
+                self._add_digit_set(cells, sets)
             case _:
                 raise BackendError(
                     f"nonet does not state the constraint {type(constraint).__name__} as linear rows"
                 )
 
-    def _add_digit_sets(self, cells: Sequence[int], sets: Sequence[int]) -> None:
+    def _add_digit_set(self, cells: Sequence[int], sets: Sequence[int]) -> None:
         """One set is selected, and a digit is in the cells exactly if it is in that set."""
         selectors = dict(enumerate(sets, self.variable_count))
         self.variable_count += len(sets)

@@ -15,10 +15,9 @@ def build(
     grid_count: int,
     houses: Sequence[Sequence[int]],
     constraints: Sequence[object],
-    kinds: tuple[type, ...],
     /,
 ) -> object:
-    """A search on these constraints. `kinds` has their classes, in the order of `Kind` in model.h."""
+    """A search on these constraints, which are of the classes in `nonet.model.constraints`."""
 
 def twin(search: object, /) -> object:
     """A new search on the same constraints."""

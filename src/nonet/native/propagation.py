@@ -10,19 +10,6 @@ from typing import Any, NamedTuple
 from nonet.errors import BackendError
 from nonet.layout import Layout
 from nonet.model import Model
-from nonet.model.constraints import (
-    Area,
-    Choice,
-    Conditional,
-    Diagram,
-    DigitSets,
-    Equation,
-    Pair,
-    Presence,
-    Regions,
-    Restriction,
-    RunLengths,
-)
 
 WHY_MISSING = None
 try:
@@ -39,20 +26,6 @@ WORK_A_SLICE = 4_000_000
 _MOST_DIGITS_AT_ONCE = 16
 _WORK_AT_ONCE = 40_000
 """Enough for an easy 16x16, and little to lose on a hard one."""
-
-_KINDS = (
-    Restriction,
-    Pair,
-    DigitSets,
-    Presence,
-    Equation,
-    Diagram,
-    Conditional,
-    Choice,
-    Area,
-    Regions,
-    RunLengths,
-)
 
 
 class ModelRefused(BackendError):
@@ -121,7 +94,7 @@ class Engine:
 
 def _built(layout: Layout, houses: Sequence[Sequence[int]], constraints: Sequence[object]) -> object:
     cells, grid = len(layout.positions), len(layout.grid.positions)
-    return extension.build(layout.digit_count, cells, grid, houses, constraints, _KINDS)
+    return extension.build(layout.digit_count, cells, grid, houses, constraints)
 
 
 @lru_cache(maxsize=8)

@@ -59,6 +59,8 @@ class SolvingGrid(CandidateGrid):
     `is_unique` vouches that the board has one solution. `check` is called often, and may raise to stop.
     """
 
+    model: Model
+
     def __init__(
         self, board: Board, check: Callable[[], None] = lambda: None, *, is_unique: bool = False
     ) -> None:

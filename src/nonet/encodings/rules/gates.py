@@ -8,10 +8,10 @@ from typing import TypeVar
 
 from nonet.encodings.formula import Formula
 from nonet.masks import mask_digits, mask_of
-from nonet.model.constraints import Diagram, DigitSets, Equation
+from nonet.model.constraints import Automaton, DigitSet, Linear
 from nonet.model.filters import narrowed
 
-Filtered = TypeVar("Filtered", Diagram, DigitSets, Equation)
+Filtered = TypeVar("Filtered", Automaton, DigitSet, Linear)
 
 
 class Gates:

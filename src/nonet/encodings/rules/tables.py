@@ -1,4 +1,4 @@
-"""Constraints that list what is allowed: pairs of digits, and the paths of a diagram."""
+"""Table and Automaton: the constraints that list what is allowed."""
 
 from __future__ import annotations
 
@@ -6,23 +6,23 @@ from collections import defaultdict
 
 from nonet.encodings.rules.gates import Gates
 from nonet.masks import mask_digits
-from nonet.model.constraints import Diagram, Layer, Pair
+from nonet.model.constraints import Automaton, Layer, Table
 from nonet.model.diagrams import exits_by_node
 from nonet.model.filters import inverted
 
 
-def write_pair(gates: Gates, pair: Pair) -> None:
+def write_table(gates: Gates, table: Table) -> None:
     """The support encoding: each digit asks for one of its partners."""
-    first, second = pair.cells
-    for cell, other, partners in ((first, second, pair.partners), (second, first, inverted(pair.partners))):
+    first, second = table.cells
+    for cell, other, partners in ((first, second, table.partners), (second, first, inverted(table.partners))):
         for digit, literal in gates.literals(cell).items():
             if gates.mask(other) & ~partners[digit - 1]:
                 gates.add((-literal, *gates.choices(other, partners[digit - 1])))
 
 
-def write_diagram(gates: Gates, diagram: Diagram) -> None:
+def write_automaton(gates: Gates, automaton: Automaton) -> None:
     """A variable for each node and each edge lets unit propagation find every dead end."""
-    if (left := gates.what_is_left(diagram)) is None:
+    if (left := gates.what_is_left(automaton)) is None:
         gates.add(())
         return
     nodes = {0: gates.true}

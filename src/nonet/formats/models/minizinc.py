@@ -11,15 +11,15 @@ from nonet.errors import BackendError
 from nonet.masks import mask_digits
 from nonet.model import Model
 from nonet.model.constraints import (
-    Conditional,
+    Allowed,
+    AtLeast,
+    Automaton,
     Constraint,
-    Diagram,
-    DigitSets,
-    Equation,
+    DigitSet,
+    If,
     Layer,
-    Pair,
-    Presence,
-    Restriction,
+    Linear,
+    Table,
 )
 from nonet.model.diagrams import is_deterministic
 from nonet.model.zero_one import rule_with_extra_cells
@@ -60,7 +60,7 @@ def _lines(board: Board) -> Iterator[str]:
     yield ");"
     for house in model.houses:
         yield f"constraint alldifferent({writer.array(house)});"
-    for constraint in [*(Restriction(*marked) for marked in model.pencilmarks), *model.constraints]:
+    for constraint in [*(Allowed(*marked) for marked in model.pencilmarks), *model.constraints]:
         yield f"constraint {writer.expression(constraint)};"
     yield "solve :: int_search(array1d(x), first_fail, indomain_min) satisfy;"
     yield from _output(board)
@@ -86,27 +86,27 @@ class _Writer:
 
     def expression(self, constraint: Constraint) -> str:
         match constraint:
-            case Restriction(cell, mask):
+            case Allowed(cell, mask):
                 return f"{self._names[cell]} in {_set(mask)}"
-            case Pair(cells, partners):
+            case Table(cells, partners):
                 rows = [
                     f"{first},{second}"
                     for first, mask in enumerate(partners, 1)
                     for second in mask_digits(mask)
                 ]
                 return f"table({self.array(cells)}, [|{'|'.join(rows)}|])" if rows else "false"
-            case DigitSets(cells, sets):
+            case DigitSet(cells, sets):
                 inside = _all(f"{self._names[cell]} in s" for cell in cells)
                 return f"exists(s in [{_listed(map(_set, sets))}])({inside})" if sets else "false"
-            case Presence(cells, demands):
+            case AtLeast(cells, demands):
                 return _all(f"{self._count(cells, digit)} >= {times}" for digit, times in demands)
-            case Equation(cells, weights, total):
+            case Linear(cells, total, weights):
                 return f"{_sum(map(self._term, cells, weights))} = {total}"
-            case Diagram(cells, layers):
+            case Automaton(cells, layers):
                 if not is_deterministic(layers):
                     raise BackendError(f"{_REFUSAL}: it has a nondeterministic automaton")
                 return f"regular({self.array(cells)}, {self._automaton(layers)})"
-            case Conditional(conditions, then):
+            case If(conditions, then):
                 return f"({_all(map(self.expression, conditions))}) -> ({self.expression(then)})"
         raise BackendError(f"{_REFUSAL}: it has the constraint {type(constraint).__name__}")
 

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "lanes.h"
-#include "store.h"
+#include "propagator.h"
 
 namespace nonet::engine {
 
@@ -99,7 +99,8 @@ class HiddenPairs final : public Propagator<Mask> {
             for (const Mask* masks = copies; masks != end; masks += kLanes<Mask>) {
                 NONET_EACH_LANE(lane) more[lane] |= twice[lane] & masks[lane], twice[lane] |= once[lane] & masks[lane], once[lane] |= masks[lane];
             }
-            // A digit of a new pair has two places, shares both with another such digit, and one with a third candidate.
+            // A pair is worth filling if its digits have two places each, share both (`paired_twice`), and one of
+            // those cells still has a third candidate (`crowded`).
             for (; copies != end; copies += kLanes<Mask>) {
                 NONET_EACH_LANE(lane) {
                     const Mask rare = copies[lane] & twice[lane] & ~more[lane], together = rare & ~all_if<Mask>(is_single(rare));

@@ -29,13 +29,12 @@ AnySearch& search_in(PyObject* capsule) { return held_in<AnySearch>(capsule); }
 
 PyObject* build(PyObject* args) {
     Model model;
-    PyObject *houses, *constraints, *kinds;
-    if (!PyArg_ParseTuple(args, "iiiOOO!", &model.digit_count, &model.cell_count, &model.grid_count, &houses, &constraints, &PyTuple_Type, &kinds)) {
+    PyObject *houses, *constraints;
+    if (!PyArg_ParseTuple(args, "iiiOO", &model.digit_count, &model.cell_count, &model.grid_count, &houses, &constraints)) {
         return nullptr;
     }
-    model.houses = Items(houses).each(read_cells);
-    ConstraintReader reader(kinds);
-    model.constraints = Items(constraints).each([&](PyObject* constraint) { return reader(constraint); });
+    model.houses = read_lists(houses);
+    model.constraints = ConstraintReader().read_all(constraints);
     return capsule_of(new_search(model));
 }
 

@@ -3,13 +3,16 @@
 
 #include <map>
 
-#include "area.h"
+#include "at_least.h"
+#include "automaton.h"
+#include "connected.h"
 #include "houses.h"
-#include "implied.h"
+#include "implied_sums.h"
+#include "linear.h"
 #include "logic.h"
-#include "regions.h"
-#include "sum.h"
-#include "tables.h"
+#include "partition.h"
+#include "runs.h"
+#include "table.h"
 
 namespace nonet::engine {
 
@@ -23,10 +26,10 @@ class Network {
         std::copy_if(model.houses.begin(), model.houses.end(), std::back_inserter(full_houses), is_full);
         connect_peers(model);
         for (const auto& [pair, link] : links.of_pair) {
-            propagators.push_back(std::make_unique<Link<Mask>>(pair.first, pair.second, link, wiring.sees.has(pair.first, pair.second)));
+            propagators.push_back(std::make_unique<LinkPropagator<Mask>>(pair.first, pair.second, link, wiring.sees.has(pair.first, pair.second)));
         }
         for (const Constraint& constraint : model.constraints) propagators.push_back(propagator_for(constraint));
-        ImpliedSums(model).for_each(full_houses, [&](const Constraint& sum) { propagators.push_back(sum_for(sum)); });
+        ImpliedSums(model).for_each(full_houses, [&](const Linear& sum) { propagators.push_back(make(sum)); });
         add_houses(model);
         std::stable_sort(propagators.begin(), propagators.end(), [](auto& one, auto& other) { return one->cost + one->delay < other->cost + other->delay; });
         connect_watchers();
@@ -35,9 +38,9 @@ class Network {
     Links links;
     Wiring wiring;
     int digit_count, cell_count, grid_count;  // The model's, without the links.
-    Cells labels;                             // They follow from the links, and so make poor guesses.
+    Cells labels;                             // The label cells of each Partition. The links decide them, so they make poor guesses.
     std::vector<Cells> full_houses;
-    std::vector<std::unique_ptr<Propagator<Mask>>> propagators;
+    std::vector<PropagatorPtr<Mask>> propagators;
 
   private:
     void connect_peers(const Model& model) {
@@ -66,7 +69,7 @@ class Network {
     void add_houses(const Model& model) {
         propagators.push_back(std::make_unique<LockedCandidates<Mask>>(full_houses, model.cell_count));
         auto singles = std::make_unique<HiddenSingles<Mask>>(full_houses, digit_count, wiring);
-        // On a smaller board they save no more than they cost.
+        // On a smaller board, hidden pairs save no more than they cost.
         if (digit_count > 9) propagators.push_back(std::make_unique<HiddenPairs<Mask>>(*singles));
         propagators.push_back(std::move(singles));
     }
@@ -89,67 +92,69 @@ class Network {
         }
     }
 
-    std::unique_ptr<Propagator<Mask>> propagator_for(const Constraint& constraint) {
-        const Cells& cells = constraint.cells;
-        switch (constraint.kind) {
-            case Kind::kRestriction:
-                return std::make_unique<Restriction<Mask>>(cells[0], constraint.masks->at(0));
-            case Kind::kPair: {
-                const bool differ = wiring.sees.has(cells[0], cells[1]);
-                auto& relation = relations_[{constraint.masks, differ}];
-                if (!relation) relation = Relation<Mask>::of(*constraint.masks, differ);
-                return std::make_unique<Pair<Mask>>(cells, relation);
-            }
-            case Kind::kDigitSets:
-                return std::make_unique<DigitSets<Mask>>(cells, constraint.masks->data(), constraint.masks->data() + constraint.masks->size());
-            case Kind::kPresence:
-                return std::make_unique<Presence<Mask>>(constraint, full_houses);
-            case Kind::kEquation:
-                return sum_for(constraint);
-            case Kind::kDiagram:
-                return std::make_unique<Diagram<Mask>>(cells, constraint.layers);
-            case Kind::kChoice:
-                return choice_for(constraint);
-            case Kind::kArea:
-                return std::make_unique<Area<Mask>>(constraint);
-            case Kind::kRegions:
-                labels.insert(labels.end(), cells.begin() + cells.size() / 2, cells.end());
-                return std::make_unique<Regions<Mask>>(constraint, links, digit_count, wiring.sees);
-            case Kind::kRunLengths:
-                return std::make_unique<RunLengths<Mask>>(constraint, links);
-            default:
-                return std::make_unique<Conditional<Mask>>(constraint, propagator_for(constraint.parts[0]));
-        }
+    PropagatorPtr<Mask> propagator_for(const Constraint& constraint) {
+        return std::visit([&](const auto& kind) { return make(kind); }, constraint);
     }
 
-    std::unique_ptr<Propagator<Mask>> choice_for(const Constraint& choice) {
-        std::vector<typename Choice<Mask>::Option> options(choice.options.size());
-        for (std::size_t at = 0; at < options.size(); ++at) {
-            for (const Constraint& part : choice.options[at]) options[at].push_back(propagator_for(part));
-        }
-        return std::make_unique<Choice<Mask>>(std::move(options));
+    PropagatorPtr<Mask> make(const Allowed& allowed) { return std::make_unique<AllowedPropagator<Mask>>(allowed); }
+
+    PropagatorPtr<Mask> make(const Table& table) {
+        const bool differ = wiring.sees.has(table.cells[0], table.cells[1]);
+        auto& relation = relations_[{table.partners, differ}];
+        if (!relation) relation = Relation<Mask>::of(*table.partners, differ);
+        return std::make_unique<TablePropagator<Mask>>(table.cells, relation);
     }
+
+    PropagatorPtr<Mask> make(const DigitSet& digit_set) {
+        const Word* const first = digit_set.sets.data();
+        return std::make_unique<DigitSetPropagator<Mask>>(digit_set.cells, first, first + digit_set.sets.size());
+    }
+
+    PropagatorPtr<Mask> make(const AtLeast& at_least) { return std::make_unique<AtLeastPropagator<Mask>>(at_least, full_houses); }
+
+    PropagatorPtr<Mask> make(const Automaton& automaton) { return std::make_unique<AutomatonPropagator<Mask>>(automaton); }
+
+    PropagatorPtr<Mask> make(const If& implication) {
+        return std::make_unique<IfPropagator<Mask>>(implication.conditions, propagator_for(*implication.then));
+    }
+
+    PropagatorPtr<Mask> make(const AnyOf& any_of) {
+        std::vector<typename AnyOfPropagator<Mask>::Option> options(any_of.options.size());
+        for (std::size_t at = 0; at < options.size(); ++at) {
+            for (const Constraint& part : any_of.options[at]) options[at].push_back(propagator_for(part));
+        }
+        return std::make_unique<AnyOfPropagator<Mask>>(std::move(options));
+    }
+
+    PropagatorPtr<Mask> make(const Connected& connected) { return std::make_unique<ConnectedPropagator<Mask>>(connected); }
+
+    PropagatorPtr<Mask> make(const Partition& partition) {
+        labels.insert(labels.end(), partition.labels.begin(), partition.labels.end());
+        return std::make_unique<PartitionPropagator<Mask>>(partition, links, digit_count, wiring.sees);
+    }
+
+    PropagatorPtr<Mask> make(const Runs& runs) { return std::make_unique<RunsPropagator<Mask>>(runs, links); }
 
     // A plain cage needs only its sets of digits, unless those are many.
-    std::unique_ptr<Propagator<Mask>> sum_for(const Constraint& equation) {
+    PropagatorPtr<Mask> make(const Linear& linear) {
         constexpr int kMostSets = 64;
-        const Cells& cells = equation.cells;
+        const Cells& cells = linear.cells;
         const int size = int(cells.size());
         bool is_cage = digit_count <= SetsByTotal::kDigits && size <= digit_count && size > 0;
-        is_cage = is_cage && equation.total >= 0 && equation.total < SetsByTotal::kTotals;
+        is_cage = is_cage && linear.total >= 0 && linear.total < SetsByTotal::kTotals;
         for (int at = 0; is_cage && at < size; ++at) {
             const auto is_seen = [&](int other) { return wiring.sees.has(cells[at], other); };
-            is_cage = equation.numbers[at] == 1 && std::all_of(cells.begin(), cells.begin() + at, is_seen);
+            is_cage = linear.weights[at] == 1 && std::all_of(cells.begin(), cells.begin() + at, is_seen);
         }
         if (is_cage) {
             const SetsByTotal& table = SetsByTotal::of(digit_count);
-            const auto *first = table.from(size, int(equation.total)), *last = table.from(size, int(equation.total) + 1);
-            if (last - first <= kMostSets) return std::make_unique<DigitSets<Mask>>(cells, first, last);
+            const auto *first = table.from(size, int(linear.total)), *last = table.from(size, int(linear.total) + 1);
+            if (last - first <= kMostSets) return std::make_unique<DigitSetPropagator<Mask>>(cells, first, last);
         }
-        return std::make_unique<Sum<Mask>>(equation, digit_count, wiring.sees);
+        return std::make_unique<LinearPropagator<Mask>>(linear, digit_count, wiring.sees);
     }
 
-    std::map<std::pair<std::shared_ptr<const std::vector<Word>>, bool>, std::shared_ptr<const Relation<Mask>>> relations_;
+    std::map<std::pair<std::shared_ptr<const Masks>, bool>, std::shared_ptr<const Relation<Mask>>> relations_;
 };
 
 }  // namespace nonet::engine

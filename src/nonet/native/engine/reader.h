@@ -48,7 +48,7 @@ class Items {
     Owned tuple_;
 };
 
-// Numbers beyond the bound are cut down to it.
+// A number beyond kLargestTotal, in either direction, is cut down to that.
 inline std::int64_t read_number(PyObject* object) {
     int overflow;
     const std::int64_t number = PyLong_AsLongLongAndOverflow(object, &overflow);
@@ -65,97 +65,131 @@ inline Word read_mask(PyObject* object) {
 
 inline Cells read_cells(PyObject* sequence) { return Items(sequence).each(read_cell); }
 
+inline std::vector<Cells> read_lists(PyObject* sequence) { return Items(sequence).each(read_cells); }
+inline Masks read_masks(PyObject* sequence) { return Items(sequence).each(read_mask); }
+
+// Reads the classes of nonet.model.constraints, by their names and those of their fields.
 class ConstraintReader {
   public:
-    // `kinds` has the Python class of each Kind, in order.
-    explicit ConstraintReader(PyObject* kinds) : kinds_(Items(kinds).each([](PyObject* kind) { return kind; })) {}
-
-    Constraint operator()(PyObject* object, int depth = 0) {
-        require(depth < kDeepestNesting, "constraints are nested too deeply");
-        const auto kind = std::find(kinds_.begin(), kinds_.end(), reinterpret_cast<PyObject*>(Py_TYPE(object)));
-        require(kind != kinds_.end(), "unknown kind of constraint");
-        const Items fields(object);
-        Constraint constraint;
-        switch (constraint.kind = Kind(kind - kinds_.begin())) {
-            case Kind::kRestriction:
-                constraint.cells = {read_cell(fields[0])};
-                constraint.masks = std::make_shared<Masks>(1, read_mask(fields[1]));
-                return constraint;
-            case Kind::kConditional: {
-                const Items conditions(fields[0]);
-                constraint.cells = conditions.each([](PyObject* condition) { return read_cell(Items(condition)[0]); });
-                constraint.masks = std::make_shared<Masks>(conditions.each([](PyObject* condition) { return read_mask(Items(condition)[1]); }));
-                constraint.parts.push_back((*this)(fields[1], depth + 1));
-                return constraint;
-            }
-            case Kind::kChoice:
-                constraint.options = Items(fields[1]).each([&](PyObject* option) {
-                    return Items(option).each([&](PyObject* part) { return (*this)(part, depth + 1); });
-                });
-                return constraint;
-            case Kind::kRunLengths:
-                constraint.cells = {read_cell(fields[0]), read_cell(fields[1])};
-                constraint.lists = Items(fields[2]).each(read_cells);
-                constraint.total = read_number(fields[3]);
-                return constraint;
-            case Kind::kRegions:
-                constraint.cells = read_cells(fields[0]);
-                for (int label : read_cells(fields[2])) constraint.cells.push_back(label);
-                constraint.lists = Items(fields[1]).each(read_cells);
-                constraint.total = read_number(fields[3]);
-                constraint.are_labels_alike = read_number(fields[4]);
-                return constraint;
-            case Kind::kArea:
-                constraint.lists = Items(fields[1]).each(read_cells);
-                constraint.masks = std::make_shared<Masks>(1, read_mask(fields[2]));
-                break;
-            case Kind::kPair:
-                if (!(constraint.masks = relations_[fields[1]])) constraint.masks = relations_[fields[1]] = read_masks(fields[1]);
-                break;
-            case Kind::kDigitSets:
-                constraint.masks = read_masks(fields[1]);
-                break;
-            case Kind::kPresence:
-                for (const auto& demand : Items(fields[1]).each([](PyObject* pair) { return Items(pair).each(read_number); })) {
-                    constraint.numbers.insert(constraint.numbers.end(), demand.begin(), demand.end());
-                }
-                break;
-            case Kind::kEquation:
-                constraint.numbers = Items(fields[1]).each(read_number);
-                constraint.total = read_number(fields[2]);
-                break;
-            case Kind::kDiagram:
-                if (!(constraint.layers = diagrams_[fields[1]])) constraint.layers = diagrams_[fields[1]] = read_layers(fields[1]);
-                break;
-        }
-        constraint.cells = read_cells(fields[0]);
-        return constraint;
+    std::vector<Constraint> read_all(PyObject* sequence) {
+        return Items(sequence).each([&](PyObject* object) { return read(object); });
     }
 
   private:
-    using Masks = std::vector<Word>;
+    using Read = Constraint (*)(ConstraintReader&, PyObject*);
 
-    static std::shared_ptr<const Masks> read_masks(PyObject* sequence) { return std::make_shared<Masks>(Items(sequence).each(read_mask)); }
+    template <auto read_kind>
+    static Constraint as_constraint(ConstraintReader& reader, PyObject* object) {
+        return (reader.*read_kind)(object);
+    }
 
-    template <class Item>
-    static std::vector<Item> read_array(PyObject* bytes) {
+    static Read reader_for(PyTypeObject* type) {
+        static constexpr std::pair<const char*, Read> kReaders[] = {
+            {"Allowed", as_constraint<&ConstraintReader::allowed>},
+            {"Table", as_constraint<&ConstraintReader::table>},
+            {"DigitSet", as_constraint<&ConstraintReader::digit_set>},
+            {"AtLeast", as_constraint<&ConstraintReader::at_least>},
+            {"Linear", as_constraint<&ConstraintReader::linear>},
+            {"Automaton", as_constraint<&ConstraintReader::automaton>},
+            {"If", as_constraint<&ConstraintReader::implication>},
+            {"AnyOf", as_constraint<&ConstraintReader::any_of>},
+            {"Connected", as_constraint<&ConstraintReader::connected>},
+            {"Partition", as_constraint<&ConstraintReader::partition>},
+            {"Runs", as_constraint<&ConstraintReader::runs>},
+        };
+        const Owned type_name(PyType_GetName(type));
+        for (const auto& [name, read] : kReaders) {
+            if (PyUnicode_CompareWithASCIIString(type_name, name) == 0) return read;
+        }
+        throw std::invalid_argument("unknown kind of constraint");
+    }
+
+    Constraint read(PyObject* object) {
+        require(++depth_ <= kDeepestNesting, "constraints are nested too deeply");
+        Read& read_kind = readers_[Py_TYPE(object)];
+        if (!read_kind) read_kind = reader_for(Py_TYPE(object));
+        Constraint constraint = read_kind(*this, object);
+        --depth_;
+        return constraint;
+    }
+
+    // Python finds an attribute quickest by an interned name, so each literal is interned once.
+    Owned field(PyObject* object, const char* name) {
+        auto known = names_.find(name);
+        if (known == names_.end()) known = names_.emplace(name, PyUnicode_InternFromString(name)).first;
+        return Owned(PyObject_GetAttr(object, known->second));
+    }
+
+    Cells cells(PyObject* object) { return read_cells(field(object, "cells")); }
+
+    Allowed allowed(PyObject* object) { return {read_cell(field(object, "cell")), read_mask(field(object, "mask"))}; }
+
+    Table table(PyObject* object) {
+        const Owned partners = field(object, "partners");
+        auto& shared = partners_[partners];
+        if (!shared) shared = std::make_shared<Masks>(read_masks(partners));
+        return {cells(object), shared};
+    }
+
+    DigitSet digit_set(PyObject* object) { return {cells(object), read_masks(field(object, "sets"))}; }
+
+    AtLeast at_least(PyObject* object) {
+        const auto read_demand = [](PyObject* demand) {
+            const Items digit_and_times(demand);
+            return AtLeast::Demand{read_number(digit_and_times[0]), read_number(digit_and_times[1])};
+        };
+        return {cells(object), Items(field(object, "demands")).each(read_demand)};
+    }
+
+    Linear linear(PyObject* object) {
+        return {cells(object), read_number(field(object, "total")), Items(field(object, "weights")).each(read_number)};
+    }
+
+    Automaton automaton(PyObject* object) {
+        const Owned layers = field(object, "layers");
+        auto& shared = layers_[layers];
+        if (!shared) shared = std::make_shared<Layers>(read_edges(field(layers, "packed")), Items(layers).size());
+        return {cells(object), shared};
+    }
+
+    If implication(PyObject* object) {
+        return {Items(field(object, "conditions")).each([&](PyObject* condition) { return allowed(condition); }),
+                std::make_shared<Constraint>(read(field(object, "then")))};
+    }
+
+    AnyOf any_of(PyObject* object) {
+        return {Items(field(object, "options")).each([&](PyObject* option) { return read_all(option); })};
+    }
+
+    Connected connected(PyObject* object) {
+        return {cells(object), read_mask(field(object, "mask")), read_lists(field(object, "neighbours"))};
+    }
+
+    Partition partition(PyObject* object) {
+        return {read_cells(field(object, "members")), read_cells(field(object, "labels")), read_number(field(object, "size")),
+                read_lists(field(object, "neighbours")), read_number(field(object, "are_labels_alike")) != 0};
+    }
+
+    Runs runs(PyObject* object) {
+        return {read_cell(field(object, "counter")), read_cell(field(object, "origin")), read_lists(field(object, "arms")),
+                read_number(field(object, "offset"))};
+    }
+
+    static std::vector<Edge> read_edges(PyObject* bytes) {
         char* data;
         Py_ssize_t length;
         if (PyBytes_AsStringAndSize(bytes, &data, &length) < 0) throw PythonError();
-        std::vector<Item> items(length / sizeof(Item));
-        if (!items.empty()) std::memcpy(items.data(), data, items.size() * sizeof(Item));
-        return items;
+        std::vector<Edge> edges(length / sizeof(Edge));
+        if (!edges.empty()) std::memcpy(edges.data(), data, edges.size() * sizeof(Edge));
+        return edges;
     }
 
-    static std::shared_ptr<const Layers> read_layers(PyObject* layers) {
-        const Owned packed(PyObject_GetAttrString(layers, "packed"));
-        return std::make_shared<Layers>(read_array<Edge>(packed), Items(layers).size());
-    }
-
-    std::vector<PyObject*> kinds_;
+    int depth_ = 0;
+    std::map<PyTypeObject*, Read> readers_;
+    std::map<const char*, Owned> names_;
     // Many constraints share one Python object, and then share what is made of it.
-    std::map<PyObject*, std::shared_ptr<const Masks>> relations_;
-    std::map<PyObject*, std::shared_ptr<const Layers>> diagrams_;
+    std::map<PyObject*, std::shared_ptr<const Masks>> partners_;
+    std::map<PyObject*, std::shared_ptr<const Layers>> layers_;
 };
 
 }  // namespace nonet::engine

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "network.h"
+#include "validation.h"
 
 namespace nonet::engine {
 
@@ -19,10 +20,11 @@ class AnySearch {
   public:
     virtual ~AnySearch() = default;
     virtual int cell_count() const = 0;
+    // A new search on the same constraints.
     virtual std::unique_ptr<AnySearch> twin() const = 0;
     // Begins on a new puzzle: a digit or 0 for each cell. What was learned about good guesses is kept.
     virtual void start(const std::uint8_t* givens) = 0;
-    // Makes the next search the same as a first one.
+    // Drops what was learned about good guesses, so that the next search goes as a first one would.
     virtual void forget() = 0;
     // Between `start` and the first `run`, restricts a cell.
     virtual void keep(int cell, Word digits) = 0;
@@ -152,7 +154,7 @@ class Search final : public AnySearch {
         }
     }
 
-    // False if every cell is fixed.
+    // Fixes a digit in the cell with the highest score. False if every cell is fixed already.
     bool guess() {
         int chosen = -1;
         float best = 0;
@@ -184,18 +186,21 @@ class Search final : public AnySearch {
     std::shared_ptr<const Network<Mask>> network_;
     int cells_;
     Store<Mask> store_;
-    std::vector<float> activity_, appeal_;
+    std::vector<float> activity_;  // How much each cell has had to do with recent conflicts.
+    std::vector<float> appeal_;  // A fixed factor on a cell's score: 1, or tiny for a label.
     std::unordered_set<std::string> grids_found_;
-    std::vector<Mask> preferred_, saved_;
+    std::vector<Mask> preferred_;
+    std::vector<Mask> saved_;  // For each guess, all the masks as they were before it.
     std::vector<Guess> guesses_;
-    float increment_ = 1, share_[kMostDigits + 1] = {};
+    float increment_ = 1;
+    float share_[kMostDigits + 1] = {};  // A factor on a cell's score, by its number of candidates. 0 for a fixed cell.
     int last_cell_ = -1;
     bool must_backtrack_ = true;
 };
 
 // Narrow masks make a search quicker, and let sums use tables of digit sets.
 inline std::unique_ptr<AnySearch> new_search(const Model& model) {
-    check(model);
+    Validation::run(model);
     const auto with = [&](auto mask) -> std::unique_ptr<AnySearch> {
         using Mask = decltype(mask);
         return std::make_unique<Search<Mask>>(std::make_shared<Network<Mask>>(model));

@@ -40,14 +40,15 @@ struct Wiring {
         Word propagators;
     };
 
-    // The first words of each cell's watchers are kept whole, which needs no branch. Most boards have no more.
+    // A cell's watchers are a bit set of propagators. Its first words are stored even if zero, so that waking them
+    // needs no branch; of later words, only those with a bit. Most boards have no later ones.
     static constexpr int kWholeWords = 4;
 
     explicit Wiring(int cells) : cell_count(cells), sees(cells, cells), first_watchers(cells) {}
 
     int cell_count;
     int propagator_count = 0;
-    BitMatrix sees;
+    BitMatrix sees;  // Whether two cells share a house.
     ListsByCell<int> peers;
     // Each mask is copied to a place for each of its full houses, laid out so that vector code can read them all.
     ListsByCell<int> copies;
@@ -63,8 +64,8 @@ class Store {
         : masks(wiring.cell_count + wiring.copy_count),
           wiring_(wiring),
           awake_(std::max(wiring.propagator_count / 64 + 1, Wiring::kWholeWords)),
-          fixed_(wiring.cell_count + 1),
-          hits_(wiring.cell_count + 1) {}
+          newly_fixed_(wiring.cell_count + 1),
+          peers_with_digit_(wiring.cell_count + 1) {}
 
     std::vector<Mask> masks;  // One for each cell, then the copies.
     Cells suspects;           // Where a propagator over many cells may note which ones made it fail.
@@ -92,10 +93,10 @@ class Store {
     // Strikes each newly fixed digit from its peers. On failure, `clash` has the two cells that share one.
     bool clear_peers(std::array<int, 2>& clash, std::int64_t& work) {
         while (fixed_count_) {
-            const int cell = fixed_[--fixed_count_];
+            const int cell = newly_fixed_[--fixed_count_];
             const Mask bit = masks[cell];
             // Few peers hold the digit, and no branch predictor can tell which. So they are listed first.
-            int *const first = hits_.data(), *last = first;
+            int *const first = peers_with_digit_.data(), *last = first;
             for (int peer : wiring_.peers[cell]) *last = peer, last += (masks[peer] & bit) != 0;
             work += 30 + 10 * (last - first);
             for (const int* peer = first; peer != last; ++peer) {
@@ -134,7 +135,7 @@ class Store {
         fixed_count_ = 0;
         for (int cell = 0; cell < wiring_.cell_count; ++cell) {
             for (int copy : wiring_.copies[cell]) masks[copy] = masks[cell];
-            if (is_single(masks[cell])) fixed_[fixed_count_++] = cell;
+            if (is_single(masks[cell])) newly_fixed_[fixed_count_++] = cell;
         }
     }
 
@@ -157,7 +158,7 @@ class Store {
         if (!left) return false;
         masks[cell] = left;
         for (int copy : wiring_.copies[cell]) masks[copy] = left;
-        fixed_[fixed_count_] = cell;
+        newly_fixed_[fixed_count_] = cell;
         fixed_count_ += is_single(left);
         const auto first = wiring_.first_watchers[cell];
         for (int word = 0; word < Wiring::kWholeWords; ++word) awake_[word] |= first[word];
@@ -169,31 +170,9 @@ class Store {
     const Wiring& wiring_;
     std::vector<Word> awake_;
     std::vector<std::byte> scratch_;
-    std::vector<int> fixed_, hits_;
+    std::vector<int> newly_fixed_, peers_with_digit_;
     std::size_t fixed_count_ = 0;
     std::vector<Store> trial_;
-};
-
-// Whether a propagator's own changes wake it. A second run seldom finds enough to pay for itself, but one that
-// is not exact has to see the complete assignment that it made.
-enum class Rerun { kNever, kOnceFilled, kAlways };
-
-// Strikes out candidates that cannot work. It may overlook some, but must fail a wrong complete assignment.
-template <class Mask>
-struct Propagator {
-    explicit Propagator(Cells watched) : cells(std::move(watched)), cost(int(cells.size()) + 1) {}
-    virtual ~Propagator() = default;
-
-    // False if the constraint cannot hold.
-    virtual bool propagate(Store<Mask>& store) const = 0;
-    // After a failure, the cells that had to do with it.
-    virtual const Cells& culprits(Store<Mask>&) const { return cells; }
-
-    Cells cells;
-    int cost;  // Roughly the nanoseconds of a run. Cheap propagators run first.
-    int delay = 0;  // It takes its turn as if it cost this much more.
-    Rerun rerun = Rerun::kAlways;
-    bool is_house_rule = false;  // It treats all cells alike, and so says nothing of where to guess.
 };
 
 }  // namespace nonet::engine

@@ -1,6 +1,6 @@
 """The constraints of a Model, for CP-SAT.
 
-Apart from those of choices and areas, every variable made here is a function of the cells,
+Apart from those of AnyOf, Connected and Partition, every variable made here is a function of the cells,
 so that a listing of solutions meets each grid once.
 """
 
@@ -15,22 +15,22 @@ from ortools.sat.python.cp_model import CpModel, Domain, IntVar, LinearExpr
 from nonet.masks import mask_digits
 from nonet.model import Model
 from nonet.model.constraints import (
-    Area,
-    Choice,
-    Conditional,
+    Allowed,
+    AnyOf,
+    AtLeast,
+    Automaton,
+    Connected,
     Constraint,
-    Diagram,
-    DigitSets,
-    Equation,
+    DigitSet,
+    If,
     Layer,
-    Pair,
-    Presence,
-    Regions,
-    Restriction,
-    RunLengths,
+    Linear,
+    Partition,
+    Runs,
+    Table,
 )
 from nonet.model.diagrams import exits_by_node, pruned
-from nonet.solvers.cpsat.areas import AreaWriter
+from nonet.solvers.cpsat.connected import ConnectionWriter
 
 
 def add_constraints(target: CpModel, model: Model, masks: Sequence[int]) -> None:
@@ -51,44 +51,44 @@ class _Writer:
         self._cells = [target.get_int_var_from_proto_index(index) for index in range(len(masks))]
         self._digits = range(1, model.digit_count + 1)
         self._memberships: dict[tuple[int, int], IntVar] = {}
-        self._areas = AreaWriter(target, self._cells, model.digit_count, self._is_in)
+        self._connections = ConnectionWriter(target, self._cells, model.digit_count, self._is_in)
 
     def add(self, constraint: Constraint, conditions: Sequence[IntVar] = ()) -> None:
         target = self._target
         match constraint:
-            case Restriction(cell, mask):
+            case Allowed(cell, mask):
                 target.add_bool_or(self._is_in(cell, mask)).only_enforce_if(conditions)
-            case DigitSets(cells, _, int(total)) if conditions:
-                self._equation(Equation(cells, [1] * len(cells), total), conditions)
-            case DigitSets(cells, sets):
-                self._digit_sets(cells, sets, conditions)
-            case Presence(cells, demands):
+            case DigitSet(cells, _, int(total)) if conditions:
+                self._linear(Linear(cells, total, [1] * len(cells)), conditions)
+            case DigitSet(cells, sets):
+                self._digit_set(cells, sets, conditions)
+            case AtLeast(cells, demands):
                 for digit, times in demands:
                     places = LinearExpr.sum([self._holds(cell, digit) for cell in cells])
                     target.add(places >= times).only_enforce_if(conditions)
-            case Equation():
-                self._equation(constraint, conditions)
-            case Pair((first, second), partners) if conditions:
+            case Linear():
+                self._linear(constraint, conditions)
+            case Table((first, second), partners) if conditions:
                 for digit, mask in enumerate(partners, 1):
-                    self.add(Restriction(second, mask), [*conditions, self._holds(first, digit)])
-            case Pair(cells, partners):
+                    self.add(Allowed(second, mask), [*conditions, self._holds(first, digit)])
+            case Table(cells, partners):
                 rows = [
                     (first, second) for first in self._digits for second in mask_digits(partners[first - 1])
                 ]
                 target.add_allowed_assignments([self._cells[cell] for cell in cells], rows)
-            case Diagram():
-                self._diagram(constraint, conditions)
-            case Conditional(required, then):
+            case Automaton():
+                self._automaton(constraint, conditions)
+            case If(required, then):
                 self.add(then, [*conditions, *(self._is_in(*condition) for condition in required)])
-            case Choice(_, options):
+            case AnyOf(_, options):
                 selectors = [target.new_bool_var("") for _ in options]
                 target.add_bool_or(selectors).only_enforce_if(conditions)
                 for selector, option in zip(selectors, options, strict=True):
                     for part in option:
                         self._check()
                         self.add(part, [selector])
-            case Area() | Regions() | RunLengths():
-                self._areas.add(constraint, conditions)
+            case Connected() | Partition() | Runs():
+                self._connections.add(constraint, conditions)
 
     def _exactly_one(self, literals: Sequence[Any], conditions: Sequence[IntVar]) -> None:
         if conditions:
@@ -96,14 +96,14 @@ class _Writer:
         else:
             self._target.add_exactly_one(literals)
 
-    def _equation(self, equation: Equation, conditions: Sequence[IntVar]) -> None:
-        cells, weights, total = equation
+    def _linear(self, linear: Linear, conditions: Sequence[IntVar]) -> None:
+        cells, total, weights = linear
         out_of_reach = sum(map(abs, weights)) * len(self._digits) + 1
         total = max(-out_of_reach, min(total, out_of_reach))  # CP-SAT has only 64 bits.
         terms = LinearExpr.weighted_sum([self._cells[cell] for cell in cells], weights)
         self._target.add(terms == total).only_enforce_if(conditions)
 
-    def _digit_sets(self, cells: Sequence[int], sets: Sequence[int], conditions: Sequence[IntVar]) -> None:
+    def _digit_set(self, cells: Sequence[int], sets: Sequence[int], conditions: Sequence[IntVar]) -> None:
         """One selector for each set; a digit is in the cells exactly if it is in the selected set."""
         selectors = {mask: self._target.new_bool_var("") for mask in sets}
         self._exactly_one([*selectors.values()], conditions)
@@ -111,15 +111,15 @@ class _Writer:
             without = [selector for mask, selector in selectors.items() if not mask >> digit - 1 & 1]
             self._exactly_one([*without, *(self._holds(cell, digit) for cell in cells)], conditions)
 
-    def _diagram(self, diagram: Diagram, conditions: Sequence[IntVar]) -> None:
-        layers = pruned(diagram.layers, [self._masks[cell] for cell in diagram.cells])
+    def _automaton(self, automaton: Automaton, conditions: Sequence[IntVar]) -> None:
+        layers = pruned(automaton.layers, [self._masks[cell] for cell in automaton.cells])
         if layers is None:
             self._target.add_bool_or([]).only_enforce_if(conditions)
             return
         # CP-SAT's own automaton constraint is dozens of times slower on skyscrapers than these Booleans.
         nodes = {0: self._target.new_bool_var("") if conditions else self._target.new_constant(1)}
         self._target.add_bool_or(nodes[0]).only_enforce_if(conditions)
-        for cell, layer in zip(diagram.cells, layers, strict=True):
+        for cell, layer in zip(automaton.cells, layers, strict=True):
             nodes = self._layer(cell, layer, nodes, conditions)
 
     def _layer(

@@ -15,7 +15,7 @@ from ortools.sat.python.cp_model_helper import CpModelProto, LinearExpressionPro
 from nonet.limits import check_candidates
 from nonet.masks import mask_digits
 from nonet.model import CandidateGrid, Contradiction, Model
-from nonet.model.constraints import Area, Choice, Regions
+from nonet.model.constraints import AnyOf, Connected, Partition
 
 
 class WrittenModel(NamedTuple):
@@ -70,7 +70,7 @@ def write_model(model: Model, terms: Sequence[LinearExpressionProto], *, reduce:
 def has_free_variables(model: Model) -> bool:
     """Whether one grid may stand for very many assignments, so that CP-SAT's own listing is of no use."""
     return model.layout.has_extra_cells or any(
-        isinstance(constraint, Area | Choice | Regions) for constraint in model.constraints
+        isinstance(constraint, Connected | AnyOf | Partition) for constraint in model.constraints
     )
 
 

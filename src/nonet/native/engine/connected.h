@@ -1,17 +1,17 @@
-// The cells that hold one of some digits are connected.
+// Connected: the cells that hold one of some digits are joined.
 #pragma once
 
 #include "model.h"
-#include "store.h"
+#include "propagator.h"
 
 namespace nonet::engine {
 
-// A depth-first walk from a cell that is surely inside finds what is out of reach, and, by Tarjan's low points,
-// each cell without which another sure one would be.
+// Walks depth first from a cell that is surely inside. A cell that the walk cannot reach is outside. A cell that is
+// the only way to another sure one is inside; Tarjan's low points find those.
 template <class Mask>
-class Area final : public Propagator<Mask> {
+class ConnectedPropagator final : public Propagator<Mask> {
   public:
-    explicit Area(const Constraint& area) : Propagator<Mask>(area.cells), neighbours_(area.lists), digits_(Mask(area.masks->at(0))) {
+    explicit ConnectedPropagator(const Connected& connected) : Propagator<Mask>(connected.cells), neighbours_(connected.neighbours), digits_(Mask(connected.mask)) {
         this->cost *= 15;
     }
 
@@ -54,7 +54,7 @@ class Area final : public Propagator<Mask> {
         bool leads_inside;
     };
 
-    std::vector<Cells> neighbours_;
+    Neighbours neighbours_;
     Mask digits_;
 };
 

@@ -1,4 +1,4 @@
-// Linear equations.
+// Linear: a weighted sum has a given total.
 //
 // The cells are split into parts of equal weight and distinct digits. Bounds give each part a range of totals.
 // Where that range has few sets of digits, the part's totals are those of the sets that fit; the totals that
@@ -8,26 +8,26 @@
 #include <numeric>
 
 #include "model.h"
-#include "sets.h"
+#include "digit_set.h"
 
 namespace nonet::engine {
 
 template <class Mask>
-class Sum final : public Propagator<Mask> {
+class LinearPropagator final : public Propagator<Mask> {
   public:
-    Sum(const Constraint& equation, int digit_count, const BitMatrix& sees) : Propagator<Mask>({}), total_(equation.total) {
+    LinearPropagator(const Linear& linear, int digit_count, const BitMatrix& sees) : Propagator<Mask>({}), total_(linear.total) {
         if constexpr (kHasSets) table_ = &SetsByTotal::of(digit_count);
-        partition(equation, sees);
+        split_into_parts(linear, sees);
         this->cost = 8 * int(this->cells.size()) + 20 * int(parts_.size());
         this->rerun = Rerun::kOnceFilled;
     }
 
     bool propagate(Store<Mask>& store) const override {
-        Open* const parts = store.template scratch<Open>(parts_.size());
+        OpenPart* const parts = store.template scratch<OpenPart>(parts_.size());
         int count = 0, start = 0;
         std::int64_t rise = total_, fall = -total_;  // How far the sum must be above its least, and below its most.
         for (const Part& part : parts_) {
-            Open& open = parts[count];
+            OpenPart& open = parts[count];
             int fixed = 0;
             if (!open.gather(store, &this->cells[start], part.size, fixed)) return false;
             start += part.size;
@@ -37,11 +37,11 @@ class Sum final : public Propagator<Mask> {
             count += open.size > 0;
         }
         if (rise < 0 || fall < 0) return false;
-        for (Open* open = parts; open != parts + count; ++open) {
+        for (OpenPart* open = parts; open != parts + count; ++open) {
             if (!open->find_totals(store, rise, fall, table_)) return false;
         }
         if (count > 1 && rise < 64 && !keep_completable(parts, count, int(rise))) return false;
-        return std::all_of(parts, parts + count, [&](Open& open) { return open.narrow(store, table_); });
+        return std::all_of(parts, parts + count, [&](OpenPart& open) { return open.narrow(store, table_); });
     }
 
   private:
@@ -54,7 +54,7 @@ class Sum final : public Propagator<Mask> {
     };
 
     // The open cells of a part.
-    struct Open {
+    struct OpenPart {
         std::int64_t weight;
         int size, cells[8 * sizeof(Mask)];
         Mask digits, lowest_set, highest_set;
@@ -133,15 +133,15 @@ class Sum final : public Propagator<Mask> {
     };
 
     // Keeps the totals of each part with which the others can make up exactly `rise`.
-    static bool keep_completable(Open* parts, int count, int rise) {
+    static bool keep_completable(OpenPart* parts, int count, int rise) {
         Word reached = 1;
-        for (Open* open = parts; open != parts + count - 1; ++open) {
+        for (OpenPart* open = parts; open != parts + count - 1; ++open) {
             open->before = std::exchange(reached, 0);
             for (int place : Places(open->totals)) reached |= open->before << open->rise_at(place);
         }
         parts[count - 1].before = reached;
         Word wanted = Word(1) << rise;
-        for (Open* open = parts + count; open-- != parts;) {
+        for (OpenPart* open = parts + count; open-- != parts;) {
             Word earlier = 0, kept = 0;
             for (int place : Places(open->totals)) {
                 const Word starts = open->before & wanted >> open->rise_at(place);
@@ -153,8 +153,8 @@ class Sum final : public Propagator<Mask> {
     }
 
     // Greedily: each part starts from the first cell left, and grows by the candidate that sees most of the others.
-    void partition(const Constraint& equation, const BitMatrix& sees) {
-        const Cells& all = equation.cells;
+    void split_into_parts(const Linear& linear, const BitMatrix& sees) {
+        const Cells& all = linear.cells;
         this->cells.reserve(all.size());
         parts_.reserve(all.size());
         // The places in `all` that no part has yet, of which the first `joinable` could join the part in hand.
@@ -162,14 +162,14 @@ class Sum final : public Propagator<Mask> {
         std::iota(left.begin(), left.end(), 0);
         while (!left.empty()) {
             auto chosen = std::min_element(left.begin(), left.end());
-            parts_.push_back({equation.numbers[*chosen], 0});
+            parts_.push_back({linear.weights[*chosen], 0});
             for (auto joinable = left.end(); joinable != left.begin();) {
                 const int cell = all[*chosen];
                 this->cells.push_back(cell);
                 const auto count = joinable - left.begin() - 1;
                 left.erase(chosen);
                 if (++parts_.back().size == 8 * sizeof(Mask)) break;
-                const auto can_join = [&](int other) { return equation.numbers[other] == parts_.back().weight && sees.has(cell, all[other]); };
+                const auto can_join = [&](int other) { return linear.weights[other] == parts_.back().weight && sees.has(cell, all[other]); };
                 joinable = std::partition(left.begin(), left.begin() + count, can_join);
                 std::sort(left.begin(), joinable);
                 std::ptrdiff_t most_seen = -1;

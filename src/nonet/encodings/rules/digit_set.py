@@ -1,4 +1,4 @@
-"""Cells with distinct digits that together hold one of some sets.
+"""DigitSet: cells with distinct digits that together hold one of some sets.
 
 Each set gets a selector, and each digit a literal for "it is somewhere in these cells". A solver then learns
 about sets and digits, whatever their order in the cells, and that is what makes hard killers tractable.
@@ -12,10 +12,10 @@ from operator import or_
 
 from nonet.encodings.rules.gates import Gates
 from nonet.masks import mask_digits
-from nonet.model.constraints import DigitSets
+from nonet.model.constraints import DigitSet
 
 
-def write_digit_sets(gates: Gates, constraint: DigitSets, unless: Sequence[int]) -> None:
+def write_digit_set(gates: Gates, constraint: DigitSet, unless: Sequence[int]) -> None:
     if (left := gates.what_is_left(constraint)) is None:
         gates.add(unless)
         return

@@ -6,37 +6,25 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from nonet.model.constraints import Choice, Conditional, Constraint, DigitSets, Equation, Pair, Restriction
+from nonet.model.constraints import Allowed, AnyOf, Constraint, DigitSet, If, Linear, Table
 from nonet.model.digit_sets import sets_with_total
-from nonet.model.joint_sums import Total, joint_sums
-from nonet.model.model import Model
+from nonet.model.houses import HouseModel
 
 
-def tightened(constraint: Constraint, model: Model) -> Constraint:
+def tightened(constraint: Constraint, model: HouseModel) -> Constraint:
     model.check()
     match constraint:
-        case Pair(cells, partners) if model.differ(*cells):
-            return Pair(cells, _without_equal_digits(partners))
-        case Equation():
+        case Table(cells, partners) if model.differ(*cells):
+            return Table(cells, _without_equal_digits(partners))
+        case Linear():
             return _tightened_sum(constraint, model.every_digit, model)
-        case Conditional(conditions, Equation() as equation):
-            digits = model.every_digit & ~_digits_taken(conditions, equation.cells, model)
-            return Conditional(conditions, _tightened_sum(equation, digits, model))
-        case Choice(_, options):
+        case If(conditions, Linear() as linear):
+            digits = model.every_digit & ~_digits_taken(conditions, linear.cells, model)
+            return If(conditions, _tightened_sum(linear, digits, model))
+        case AnyOf(_, options):
             tight = [[tightened(part, model) for part in option] for option in options]
-            return Choice(sorted({cell for option in tight for part in option for cell in part.cells}), tight)
+            return AnyOf(sorted({cell for option in tight for part in option for cell in part.cells}), tight)
     return constraint
-
-
-def implied_sums(model: Model) -> list[Constraint]:
-    """Joint sums of those plain sums in which digits may repeat."""
-    open_sums = [
-        Total(frozenset(stated.cells), stated.total)
-        for stated, tight in zip(model.constraints, model.tightened, strict=True)
-        if isinstance(stated, Equation) and isinstance(tight, Equation) and {*stated.weights} == {1}
-    ]
-    joined = joint_sums(open_sums, model.layout)
-    return [tightened(Equation(sorted(cells), [1] * len(cells), total), model) for cells, total in joined]
 
 
 @lru_cache(maxsize=128)
@@ -44,18 +32,18 @@ def _without_equal_digits(partners: tuple[int, ...]) -> tuple[int, ...]:
     return tuple(mask & ~(1 << place) for place, mask in enumerate(partners))
 
 
-def _tightened_sum(equation: Equation, digits: int, model: Model) -> Equation | DigitSets:
+def _tightened_sum(linear: Linear, digits: int, model: HouseModel) -> Linear | DigitSet:
     """A sum of distinct digits as its sets, if those are few. The cells hold only `digits`."""
-    cells, weights, total = equation
+    cells, total, weights = linear
     if {*weights} == {1} and model.all_differ(cells):
         sets = sets_with_total(digits, len(cells), total)
         if sets is not None:
-            return DigitSets(cells, sets, total)
+            return DigitSet(cells, sets, total)
     return _without_houses(dict(zip(cells, weights, strict=True)), total, model)
 
 
-def _without_houses(weights: dict[int, int], total: int, model: Model) -> Equation:
-    """The equation less each full house that it mostly covers, since that house's total is known."""
+def _without_houses(weights: dict[int, int], total: int, model: HouseModel) -> Linear:
+    """The sum less each full house that it mostly covers, since that house's total is known."""
     size = model.digit_count
     while True:
         model.check()
@@ -67,12 +55,12 @@ def _without_houses(weights: dict[int, int], total: int, model: Model) -> Equati
                 if (gain := count - (size - len(inside))) > saved:
                     saved, factor, best = gain, common, house
         if not saved:
-            return Equation([*weights], [*weights.values()], total)
+            return Linear([*weights], total, [*weights.values()])
         weights |= {cell: weights.get(cell, 0) - factor for cell in best}
         total -= factor * size * (size + 1) // 2
 
 
-def _digits_taken(conditions: Sequence[Restriction], cells: Sequence[int], model: Model) -> int:
+def _digits_taken(conditions: Sequence[Allowed], cells: Sequence[int], model: HouseModel) -> int:
     """The digits that the conditions keep out of the cells, as a sandwich's crusts do."""
     taken = 0
     for condition in conditions:

@@ -1,11 +1,11 @@
-// Cells with distinct digits that together hold one of some sets.
+// DigitSet: cells with distinct digits that together hold one of some sets.
 #pragma once
 
 #include <memory>
 #include <mutex>
 
 #include "lanes.h"
-#include "store.h"
+#include "propagator.h"
 
 namespace nonet::engine {
 
@@ -59,10 +59,10 @@ bool keep_sets(Store<Mask>& store, const int* cells, int count, const Mask* sets
 }
 
 template <class Mask>
-class DigitSets final : public Propagator<Mask> {
+class DigitSetPropagator final : public Propagator<Mask> {
   public:
     template <class Set>
-    DigitSets(const Cells& cells, const Set* first, const Set* last)
+    DigitSetPropagator(const Cells& cells, const Set* first, const Set* last)
         : Propagator<Mask>(cells), set_count_(int(last - first)), sets_(set_count_ + kLanes<Mask>) {
         std::copy(first, last, sets_.begin());
         this->cost *= 5 + std::min(set_count_, 1 << 16) / 3;

@@ -1,4 +1,4 @@
-"""Connected areas, regions that the solver finds, and the runs that are counted in them, for CP-SAT."""
+"""Connected, Partition and Runs, for CP-SAT."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
-from nonet.model.constraints import Area, Regions, RunLengths
+from nonet.model.constraints import Connected, Partition, Runs
 
 
-class AreaWriter:
+class ConnectionWriter:
     """`is_in(cell, mask)` gives the Boolean for "the cell holds one of these digits"."""
 
     def __init__(
@@ -22,24 +22,24 @@ class AreaWriter:
         self._is_in = is_in
         self._equalities: dict[frozenset[int], IntVar] = {}
 
-    def add(self, constraint: Area | Regions | RunLengths, conditions: Sequence[IntVar]) -> None:
-        if isinstance(constraint, Area):
-            self._area(constraint, conditions)
-        elif isinstance(constraint, Regions):
-            self._regions(constraint, conditions)
+    def add(self, constraint: Connected | Partition | Runs, conditions: Sequence[IntVar]) -> None:
+        if isinstance(constraint, Connected):
+            self._connected(constraint, conditions)
+        elif isinstance(constraint, Partition):
+            self._partition(constraint, conditions)
         else:
-            self._run_lengths(constraint, conditions)
+            self._runs(constraint, conditions)
 
-    def _area(self, area: Area, conditions: Sequence[IntVar]) -> None:
-        inside = [self._is_in(cell, area.mask) for cell in area.cells]
+    def _connected(self, connected: Connected, conditions: Sequence[IntVar]) -> None:
+        inside = [self._is_in(cell, connected.mask) for cell in connected.cells]
         roots = self._first_of(inside)
         self._target.add_bool_or(inside).only_enforce_if(conditions)
-        ways = self._ways_to_a_root(area.neighbours, lambda _, other: inside[other], len(inside) - 1)
+        ways = self._ways_to_a_root(connected.neighbours, lambda _, other: inside[other], len(inside) - 1)
         for literal, root, parents in zip(inside, roots, ways, strict=True):
             self._target.add_bool_or([~literal, root, *parents]).only_enforce_if(conditions)
 
-    def _regions(self, regions: Regions, conditions: Sequence[IntVar]) -> None:
-        members, neighbours, labels, size, are_labels_alike = regions
+    def _partition(self, partition: Partition, conditions: Sequence[IntVar]) -> None:
+        members, labels, size, neighbours, are_labels_alike = partition
         target, roots = self._target, []
         for label in range(len(members) // size):
             inside = [self._is_in(cell, 1 << label) for cell in labels]
@@ -59,7 +59,7 @@ class AreaWriter:
         for place, parents in enumerate(ways):
             target.add_bool_or([*parents, *(firsts[place] for firsts in roots)]).only_enforce_if(conditions)
 
-    def _run_lengths(self, runs: RunLengths, conditions: Sequence[IntVar]) -> None:
+    def _runs(self, runs: Runs, conditions: Sequence[IntVar]) -> None:
         steps: list[IntVar] = []
         for arm in runs.arms:
             for place, pair in enumerate(pairwise([runs.origin, *arm])):

@@ -1,4 +1,4 @@
-// Regions that the solver has to find, as in a chaos construction.
+// Partition: regions that the solver has to find, as in a chaos construction.
 //
 // Links that say "same" join neighbouring members into *pieces*. With the other links and the labels they join
 // pieces into *clans*, each of which lies in one region. A piece can grow only into clans that fit its own.
@@ -11,27 +11,27 @@
 namespace nonet::engine {
 
 template <class Mask>
-class Regions final : public Propagator<Mask> {
+class PartitionPropagator final : public Propagator<Mask> {
   public:
-    Regions(const Constraint& regions, const Links& links, int digit_count, const BitMatrix& sees)
-        : Propagator<Mask>(regions.cells),
-          count_(int(regions.lists.size())),
-          size_(int(regions.total)),
+    PartitionPropagator(const Partition& partition, const Links& links, int digit_count, const BitMatrix& sees)
+        : Propagator<Mask>(partition.cells()),
+          count_(int(partition.members.size())),
+          size_(int(partition.size)),
           needed_digits_(size_ == digit_count ? Mask(low_bits(size_)) : 0),
           every_label_(Mask(low_bits(count_ / size_))),
-          are_labels_alike_(regions.are_labels_alike) {
+          are_labels_alike_(partition.are_labels_alike) {
         std::map<int, int> member_of;
         for (int member = 0; member < count_; ++member) member_of[label_cell(member)] = member;
         for (const auto& [pair, cell] : links.of_pair) {
             if (!member_of.count(pair.first) || !member_of.count(pair.second)) continue;
             const Bond bond{member_of[pair.first], member_of[pair.second], cell};
-            const Cells& beside = regions.lists[bond.first];
+            const Cells& beside = partition.neighbours[bond.first];
             (std::count(beside.begin(), beside.end(), bond.second) ? borders_ : far_links_).push_back(bond);
             this->cells.push_back(cell);
         }
         for (int first = 0; first < count_; ++first) {
             for (int second = 0; second < first; ++second) {
-                if (sees.has(label_cell(first), label_cell(second))) strangers_.push_back({first, second, -1});
+                if (sees.has(label_cell(first), label_cell(second))) unequal_labels_.push_back({first, second, -1});
             }
         }
         this->cost = 150 * count_, this->is_house_rule = true;
@@ -41,6 +41,7 @@ class Regions final : public Propagator<Mask> {
     const Cells& culprits(Store<Mask>& store) const override { return store.suspects; }
 
   private:
+    // Two members, and the link between their labels, or -1 if there is none.
     struct Bond {
         int first, second, link;
     };
@@ -49,64 +50,67 @@ class Regions final : public Propagator<Mask> {
     struct Entry {
         int piece, clan, next_in_piece;
         int piece_size, clan_size, piece_count;
-        Mask fixed, labels;        // Of the clan.
+        Mask fixed, labels;  // The digits that are placed in the clan, and the labels that it may take.
         Mask digits, digits_twice;  // The candidates of the piece's cells.
         int first_exit, exit_count;
-        int visitor, distance, component;
+        int visitor, distance;  // The last piece whose growth reached this one, and how many cells that took.
+        int component;  // Pieces that undecided links could join have one root here.
     };
 
+    // An undecided link from a piece to a neighbouring one.
     struct Exit {
         int piece, link;
     };
 
+    // One run of the propagator, with its working memory.
     class Pass {
       public:
-        Pass(const Regions& regions, Store<Mask>& store) : regions_(regions), store_(store), count_(regions.count_), words_((count_ + 63) / 64) {
-            const std::size_t borders = regions.borders_.size();
+        Pass(const PartitionPropagator& partition, Store<Mask>& store) : partition_(partition), store_(store), count_(partition.count_), words_((count_ + 63) / 64) {
+            const std::size_t borders = partition.borders_.size();
             const std::size_t bytes = count_ * (words_ * sizeof(Word) + sizeof(Entry) + sizeof(int)) + 2 * borders * sizeof(Exit);
             apart_ = store.template scratch<Word>(bytes / sizeof(Word) + 1);
-            at_ = reinterpret_cast<Entry*>(apart_ + count_ * words_);
-            exits_ = reinterpret_cast<Exit*>(at_ + count_);
+            entries_ = reinterpret_cast<Entry*>(apart_ + count_ * words_);
+            exits_ = reinterpret_cast<Exit*>(entries_ + count_);
             reached_ = reinterpret_cast<int*>(exits_ + 2 * borders);
             store.suspects.clear();
         }
 
         bool run() {
             join();
-            if (!(describe() && mark_strangers() && narrow_members() && decide_links())) return false;
-            if (has_news_) return true;  // Cheaper propagators go first, and then this one runs again.
+            if (!(sum_up_clans() && mark_clans_apart() && narrow_members() && decide_links())) return false;
+            if (has_narrowed_) return true;  // Cheaper propagators go first, and then this one runs again.
             list_exits();
             for (int piece = 0; piece < count_; ++piece) {
-                if (at_[piece].piece == piece && !grow(piece)) return blame(piece);
+                if (entries_[piece].piece == piece && !grow(piece)) return blame(piece);
             }
-            return has_news_ || (check_components() && check_labels());
+            return has_narrowed_ || (check_components() && check_labels());
         }
 
       private:
         int root(int member, int Entry::*parent) {
-            while (at_[member].*parent != member) member = at_[member].*parent = at_[at_[member].*parent].*parent;
+            while (entries_[member].*parent != member) member = entries_[member].*parent = entries_[entries_[member].*parent].*parent;
             return member;
         }
 
-        void unite(int first, int second, int Entry::*parent) { at_[root(first, parent)].*parent = root(second, parent); }
-        Mask label(int member) const { return store_[regions_.label_cell(member)]; }
-        Mask digits(int member) const { return store_[regions_.cells[member]]; }
-        Entry& clan_of(int member) { return at_[at_[member].clan]; }
+        void unite(int first, int second, int Entry::*parent) { entries_[root(first, parent)].*parent = root(second, parent); }
+        Mask label(int member) const { return store_[partition_.label_cell(member)]; }
+        Mask digits(int member) const { return store_[partition_.cells[member]]; }
+        Entry& clan_of(int member) { return entries_[entries_[member].clan]; }
 
         bool keep(int cell, Mask allowed) {
-            has_news_ |= (store_[cell] & ~allowed) != 0;
+            has_narrowed_ |= (store_[cell] & ~allowed) != 0;
             return store_.keep(cell, allowed);
         }
 
         void join() {
             for (int member = 0; member < count_; ++member) {
-                at_[member] = {member, member, -1, 0, 0, 0, 0, regions_.every_label_, 0, 0, 0, 0, -1, 0, member};
+                entries_[member] = {member, member, -1, 0, 0, 0, 0, partition_.every_label_, 0, 0, 0, 0, -1, 0, member};
             }
-            for (const Bond& border : regions_.borders_) {
+            for (const Bond& border : partition_.borders_) {
                 if (store_[border.link] == kSame) unite(border.first, border.second, &Entry::piece);
             }
-            for (int member = 0; member < count_; ++member) at_[member].clan = at_[member].piece = root(member, &Entry::piece);
-            for (const Bond& bond : regions_.far_links_) {
+            for (int member = 0; member < count_; ++member) entries_[member].clan = entries_[member].piece = root(member, &Entry::piece);
+            for (const Bond& bond : partition_.far_links_) {
                 if (store_[bond.link] == kSame) unite(bond.first, bond.second, &Entry::clan);
             }
             for (int member = 0; member < count_; ++member) {
@@ -115,29 +119,29 @@ class Regions final : public Propagator<Mask> {
                 if (used_labels_ & label(member)) unite(member, holder, &Entry::clan);
                 used_labels_ |= label(member), holder = member;
             }
-            for (int member = 0; member < count_; ++member) at_[member].clan = root(member, &Entry::clan);
+            for (int member = 0; member < count_; ++member) entries_[member].clan = root(member, &Entry::clan);
         }
 
-        bool describe() {
+        bool sum_up_clans() {
             int faulty = -1;
             for (int member = 0; member < count_; ++member) {
-                Entry &piece = at_[at_[member].piece], &clan = clan_of(member);
-                if (at_[member].piece != member) at_[member].next_in_piece = std::exchange(piece.next_in_piece, member);
+                Entry &piece = entries_[entries_[member].piece], &clan = clan_of(member);
+                if (entries_[member].piece != member) entries_[member].next_in_piece = std::exchange(piece.next_in_piece, member);
                 const Mask mask = digits(member), fixed = is_single(mask) ? mask : 0;
                 clan.piece_count += !piece.piece_size++;
                 piece.digits_twice |= piece.digits & mask, piece.digits |= mask;
-                if (++clan.clan_size > regions_.size_ || clan.fixed & fixed || !(clan.labels &= label(member))) faulty = member;
+                if (++clan.clan_size > partition_.size_ || clan.fixed & fixed || !(clan.labels &= label(member))) faulty = member;
                 clan.fixed |= fixed;
             }
             return faulty < 0 || blame(faulty);
         }
 
-        bool mark_strangers() {
+        bool mark_clans_apart() {
             std::fill_n(apart_, count_ * words_, 0);
-            for (const auto* bonds : {&regions_.borders_, &regions_.far_links_, &regions_.strangers_}) {
+            for (const auto* bonds : {&partition_.borders_, &partition_.far_links_, &partition_.unequal_labels_}) {
                 for (const Bond& bond : *bonds) {
                     if (bond.link >= 0 && store_[bond.link] != kApart) continue;
-                    const int first = at_[bond.first].clan, second = at_[bond.second].clan;
+                    const int first = entries_[bond.first].clan, second = entries_[bond.second].clan;
                     if (first == second) return blame(first);
                     apart_[first * words_ + second / 64] |= Word(1) << second % 64;
                     apart_[second * words_ + first / 64] |= Word(1) << first % 64;
@@ -148,25 +152,25 @@ class Regions final : public Propagator<Mask> {
 
         // Whether two different clans could lie in one region.
         bool fit(int first, int second) const {
-            const Entry &one = at_[first], &other = at_[second];
-            return one.labels & other.labels && !(one.fixed & other.fixed) && one.clan_size + other.clan_size <= regions_.size_ &&
+            const Entry &one = entries_[first], &other = entries_[second];
+            return one.labels & other.labels && !(one.fixed & other.fixed) && one.clan_size + other.clan_size <= partition_.size_ &&
                    !(apart_[first * words_ + second / 64] >> second % 64 & 1);
         }
 
         bool narrow_members() {
             for (int member = 0; member < count_; ++member) {
                 const Entry& clan = clan_of(member);
-                if (!keep(regions_.label_cell(member), clan.labels)) return blame(member);
-                if (!is_single(digits(member)) && !keep(regions_.cells[member], Mask(~clan.fixed))) return blame(member);
+                if (!keep(partition_.label_cell(member), clan.labels)) return blame(member);
+                if (!is_single(digits(member)) && !keep(partition_.cells[member], Mask(~clan.fixed))) return blame(member);
             }
             return true;
         }
 
         bool decide_links() {
-            for (const auto* bonds : {&regions_.borders_, &regions_.far_links_}) {
+            for (const auto* bonds : {&partition_.borders_, &partition_.far_links_}) {
                 for (const Bond& bond : *bonds) {
                     if (store_[bond.link] != kUndecided) continue;
-                    const int first = at_[bond.first].clan, second = at_[bond.second].clan;
+                    const int first = entries_[bond.first].clan, second = entries_[bond.second].clan;
                     keep(bond.link, first == second ? kSame : fit(first, second) ? kUndecided : kApart);
                 }
             }
@@ -174,17 +178,17 @@ class Regions final : public Propagator<Mask> {
         }
 
         void list_exits() {
-            for (const Bond& border : regions_.borders_) {
+            for (const Bond& border : partition_.borders_) {
                 if (store_[border.link] != kUndecided) continue;
-                ++at_[at_[border.first].piece].exit_count, ++at_[at_[border.second].piece].exit_count;
+                ++entries_[entries_[border.first].piece].exit_count, ++entries_[entries_[border.second].piece].exit_count;
             }
             for (int member = 0, start = 0; member < count_; ++member) {
-                at_[member].first_exit = start, start += std::exchange(at_[member].exit_count, 0);
+                entries_[member].first_exit = start, start += std::exchange(entries_[member].exit_count, 0);
             }
-            for (const Bond& border : regions_.borders_) {
+            for (const Bond& border : partition_.borders_) {
                 if (store_[border.link] != kUndecided) continue;
-                const int first = at_[border.first].piece, second = at_[border.second].piece;
-                add_exit(at_[first], {second, border.link}), add_exit(at_[second], {first, border.link});
+                const int first = entries_[border.first].piece, second = entries_[border.second].piece;
+                add_exit(entries_[first], {second, border.link}), add_exit(entries_[second], {first, border.link});
                 unite(first, second, &Entry::component);
             }
         }
@@ -196,39 +200,39 @@ class Regions final : public Propagator<Mask> {
 
         // Finds the pieces that this one's region could reach, and what follows if those are few.
         bool grow(int start) {
-            const Entry& piece = at_[start];
-            const int clan = piece.clan, size = regions_.size_, room = size - at_[clan].clan_size;
+            const Entry& piece = entries_[start];
+            const int clan = piece.clan, size = partition_.size_, room = size - entries_[clan].clan_size;
             if (piece.exit_count == 1 && piece.piece_size < size && !keep(exits_[piece.first_exit].link, kSame)) return false;
-            const bool is_named = is_single(at_[clan].labels);
+            const bool has_label = is_single(entries_[clan].labels);
             Mask once = 0, twice = 0;
             int area = 0, own_pieces = 0, count = 0;
             // Breadth first, by the number of other clans' cells on the way. A shorter way puts a piece in line again.
-            reached_[count++] = start, at_[start].visitor = start, at_[start].distance = 0;
+            reached_[count++] = start, entries_[start].visitor = start, entries_[start].distance = 0;
             for (int next = 0; next < count; ++next) {
-                const Entry& here = at_[reached_[next]];
+                const Entry& here = entries_[reached_[next]];
                 area += here.piece_size, own_pieces += here.clan == clan;
-                const Mask offered = here.clan == clan ? here.digits : Mask(here.digits & ~at_[clan].fixed);
+                const Mask offered = here.clan == clan ? here.digits : Mask(here.digits & ~entries_[clan].fixed);
                 twice |= (once & offered) | here.digits_twice, once |= offered;
-                const bool is_ample = area > size && !(regions_.needed_digits_ & ~twice & ~at_[clan].fixed);
-                if (is_ample && !is_named && own_pieces == at_[clan].piece_count) return true;
+                const bool is_ample = area > size && !(partition_.needed_digits_ & ~twice & ~entries_[clan].fixed);
+                if (is_ample && !has_label && own_pieces == entries_[clan].piece_count) return true;
                 spread(reached_[next], start, room, count);
             }
-            if (area < size || own_pieces < at_[clan].piece_count || regions_.needed_digits_ & ~once) return false;
-            const Mask hidden = regions_.needed_digits_ & ~twice & ~at_[clan].fixed;
+            if (area < size || own_pieces < entries_[clan].piece_count || partition_.needed_digits_ & ~once) return false;
+            const Mask hidden = partition_.needed_digits_ & ~twice & ~entries_[clan].fixed;
             for (int next = 0; next < count; ++next) {
                 if (!claim(reached_[next], start, hidden, area == size)) return false;
             }
-            for (int member = 0; is_named && member < count_; ++member) {
-                if (at_[at_[member].piece].visitor != start && !keep(regions_.label_cell(member), Mask(~at_[clan].labels))) return false;
+            for (int member = 0; has_label && member < count_; ++member) {
+                if (entries_[entries_[member].piece].visitor != start && !keep(partition_.label_cell(member), Mask(~entries_[clan].labels))) return false;
             }
             return true;
         }
 
         void spread(int from, int start, int room, int& count) {
-            const Entry& here = at_[from];
-            const int clan = at_[start].clan;
+            const Entry& here = entries_[from];
+            const int clan = entries_[start].clan;
             for (const Exit* exit = exits_ + here.first_exit; exit != exits_ + here.first_exit + here.exit_count; ++exit) {
-                Entry& there = at_[exit->piece];
+                Entry& there = entries_[exit->piece];
                 const int distance = here.distance + (there.clan == clan ? 0 : there.piece_size);
                 const bool is_known = there.visitor == start;
                 if (distance > room || (is_known ? there.distance <= distance : there.clan != clan && !fit(clan, there.clan))) continue;
@@ -241,67 +245,68 @@ class Regions final : public Propagator<Mask> {
             }
         }
 
-        // A piece within reach joins the region if it has the only place for a digit, or if there is no other.
+        // A piece within reach joins the region if it has the only place for a digit, or if the region needs
+        // every piece within reach.
         bool claim(int piece, int start, Mask hidden, bool is_needed) {
-            for (int member = piece; at_[piece].digits & hidden && member >= 0; member = at_[member].next_in_piece) {
+            for (int member = piece; entries_[piece].digits & hidden && member >= 0; member = entries_[member].next_in_piece) {
                 const Mask only = digits(member) & hidden;
-                if (only && !(is_single(only) && keep(regions_.cells[member], only))) return false;
+                if (only && !(is_single(only) && keep(partition_.cells[member], only))) return false;
                 is_needed |= only != 0;
             }
-            if (!is_needed || at_[piece].clan == at_[start].clan) return true;
-            for (int at = 0; at < at_[piece].exit_count; ++at) {
-                const Exit& exit = exits_[at_[piece].first_exit + at];
-                if (at_[exit.piece].clan == at_[start].clan && !keep(exit.link, kSame)) return false;
+            if (!is_needed || entries_[piece].clan == entries_[start].clan) return true;
+            for (int at = 0; at < entries_[piece].exit_count; ++at) {
+                const Exit& exit = exits_[entries_[piece].first_exit + at];
+                if (entries_[exit.piece].clan == entries_[start].clan && !keep(exit.link, kSame)) return false;
             }
-            return keep(regions_.label_cell(piece), clan_of(start).labels) && keep(regions_.label_cell(start), clan_of(piece).labels);
+            return keep(partition_.label_cell(piece), clan_of(start).labels) && keep(partition_.label_cell(start), clan_of(piece).labels);
         }
 
         // What is walled off has to hold whole regions.
         bool check_components() {
             std::fill_n(reached_, count_, 0);
-            for (int member = 0; member < count_; ++member) ++reached_[root(at_[member].piece, &Entry::component)];
+            for (int member = 0; member < count_; ++member) ++reached_[root(entries_[member].piece, &Entry::component)];
             int smallest = -1;
             for (int member = 0; member < count_; ++member) {
-                if (reached_[member] % regions_.size_ && (smallest < 0 || reached_[member] < reached_[smallest])) smallest = member;
+                if (reached_[member] % partition_.size_ && (smallest < 0 || reached_[member] < reached_[smallest])) smallest = member;
             }
             return smallest < 0 || blame(smallest);
         }
 
         bool check_labels() {
-            int nameless = -1, unclaimed = 0;
+            int unlabelled = -1, unclaimed = 0;
             for (int member = 0; member < count_; ++member) {
                 if (label(member) & used_labels_) continue;
                 ++unclaimed;
-                if (nameless < 0 || clan_of(member).clan_size > clan_of(nameless).clan_size) nameless = member;
+                if (unlabelled < 0 || clan_of(member).clan_size > clan_of(unlabelled).clan_size) unlabelled = member;
             }
-            if (unclaimed > count_ - count_bits(used_labels_) * regions_.size_) return blame(nameless);
+            if (unclaimed > count_ - count_bits(used_labels_) * partition_.size_) return blame(unlabelled);
             // Labels that are not in use are all alike, so a region that has none of the others takes the first.
-            if (nameless >= 0 && regions_.are_labels_alike_) return keep(regions_.label_cell(nameless), lowest_bit(label(nameless)));
+            if (unlabelled >= 0 && partition_.are_labels_alike_) return keep(partition_.label_cell(unlabelled), lowest_bit(label(unlabelled)));
             return true;
         }
 
-        // Notes the clan's cells, and the links in and around it. Always false.
+        // Records the clan's cells, and the links in and around it, as the culprits of a failure. Returns false.
         bool blame(int culprit) {
-            const auto is_guilty = [&](int member) { return at_[member].clan == at_[culprit].clan; };
+            const auto is_guilty = [&](int member) { return entries_[member].clan == entries_[culprit].clan; };
             for (int member = 0; member < count_; ++member) {
-                if (is_guilty(member)) store_.suspects.push_back(regions_.cells[member]);
+                if (is_guilty(member)) store_.suspects.push_back(partition_.cells[member]);
             }
-            for (const Bond& border : regions_.borders_) {
+            for (const Bond& border : partition_.borders_) {
                 if (is_guilty(border.first) || is_guilty(border.second)) store_.suspects.push_back(border.link);
             }
             return false;
         }
 
-        const Regions& regions_;
+        const PartitionPropagator& partition_;
         Store<Mask>& store_;
         const int count_, words_;
         Word* apart_;  // For each clan, the clans that are known to lie in other regions.
-        Entry* at_;
+        Entry* entries_;
         Exit* exits_;
         int* reached_;
         int holders_[kMostDigits];  // For each label in use, a member that has it.
         Mask used_labels_ = 0;
-        bool has_news_ = false;
+        bool has_narrowed_ = false;
     };
 
     int label_cell(int member) const { return this->cells[count_ + member]; }
@@ -309,7 +314,8 @@ class Regions final : public Propagator<Mask> {
     int count_, size_;
     Mask needed_digits_, every_label_;
     bool are_labels_alike_;
-    std::vector<Bond> borders_, far_links_, strangers_;  // Strangers have no link, and labels that must differ.
+    std::vector<Bond> borders_, far_links_;  // Links between neighbours, and between other members.
+    std::vector<Bond> unequal_labels_;  // Members whose labels share a house.
 };
 
 }  // namespace nonet::engine

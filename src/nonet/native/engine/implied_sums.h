@@ -9,12 +9,13 @@ class ImpliedSums {
   public:
     explicit ImpliedSums(const Model& model) : model_(model), cage_of_(model.cell_count, -1), is_inside_(model.cell_count) {
         cages_.reserve(model.constraints.size());
-        for (const Constraint& constraint : model.constraints) add_cage(constraint);
+        for (const Constraint& constraint : model.constraints) {
+            if (const auto* linear = std::get_if<Linear>(&constraint)) add_cage(*linear);
+        }
         is_covered_ = !std::count(cage_of_.begin(), cage_of_.end(), -1);
-        equation_.kind = Kind::kEquation;
     }
 
-    // Calls `take` with each equation, which lasts only until the next.
+    // Calls `take` with each implied sum, which lasts only until the next.
     template <class Take>
     void for_each(const std::vector<Cells>& full_houses, Take take) {
         if (cages_.empty()) return;
@@ -31,15 +32,16 @@ class ImpliedSums {
     }
 
   private:
-    // A cage that straddles the region's edge leaves its innies, or is subtracted and leaves its outies.
+    // A cage that straddles the region's edge is kept, which leaves its cells inside (the innies) in the sum, or is
+    // subtracted, which leaves those outside (the outies).
     enum Way { kInnies, kOuties, kWhicheverFewer, kWays };
     // Longer sums cost more than they strike out. Where cages cover the board, short ones are plenty.
     static constexpr int kMostCellsLeft[kWays] = {6, 4, 4}, kMostIfCovered[kWays] = {4, 3, 3};
 
     struct Cage {
-        const Constraint* equation;
+        const Linear* sum;
         int size, inside = 0;
-        Word key = 0;  // The sum of its cells' keys.
+        Word key = 0;  // A hash of its cells: the sum of their `key_of`.
 
         bool is_subtracted(int way) const { return way == kOuties || (way == kWhicheverFewer && 2 * inside > size); }
     };
@@ -57,9 +59,9 @@ class ImpliedSums {
     }
 
     // Any plain sum will do, as long as it shares no cell with an earlier one.
-    void add_cage(const Constraint& sum) {
-        if (sum.kind != Kind::kEquation || sum.total < 0 || sum.total > kMostCells * kMostDigits) return;
-        if (std::any_of(sum.numbers.begin(), sum.numbers.end(), [](std::int64_t weight) { return weight != 1; })) return;
+    void add_cage(const Linear& sum) {
+        if (sum.total < 0 || sum.total > kMostCells * kMostDigits) return;
+        if (std::any_of(sum.weights.begin(), sum.weights.end(), [](std::int64_t weight) { return weight != 1; })) return;
         if (std::any_of(sum.cells.begin(), sum.cells.end(), [&](int cell) { return cage_of_[cell] >= 0; })) return;
         Cage cage{&sum, int(sum.cells.size())};
         for (int cell : sum.cells) cage_of_[cell] = int(cages_.size()), cage.key += key_of(cell);
@@ -80,7 +82,7 @@ class ImpliedSums {
         }
         whole_.total += model_.digit_count * (model_.digit_count + 1) / 2;
         const auto is_swallowed = [&](const Cage* cage) {
-            if (cage->inside == cage->size) ++whole_.cages_subtracted, whole_.total -= cage->equation->total, whole_.key -= cage->key;
+            if (cage->inside == cage->size) ++whole_.cages_subtracted, whole_.total -= cage->sum->total, whole_.key -= cage->key;
             return cage->inside == cage->size;
         };
         straddling_.erase(std::remove_if(straddling_.begin(), straddling_.end(), is_swallowed), straddling_.end());
@@ -101,7 +103,7 @@ class ImpliedSums {
                 const int times = cage->is_subtracted(way);  // Multiplying by it saves a branch that cannot be predicted.
                 left[way].cells += cage->inside + times * (cage->size - 2 * cage->inside);
                 left[way].cages_subtracted += times;
-                left[way].total -= times * cage->equation->total;
+                left[way].total -= times * cage->sum->total;
                 left[way].key -= times * cage->key;
             }
         }
@@ -119,21 +121,21 @@ class ImpliedSums {
         return true;
     }
 
-    const Constraint& stated(const Rest& rest, int way) {
+    const Linear& stated(const Rest& rest, int way) {
         terms_.clear();
         for (int cell : uncaged_) terms_.push_back({cell, 1});
         for (const Cage* cage : straddling_) {
             const bool is_subtracted = cage->is_subtracted(way);
-            for (int cell : cage->equation->cells) {
+            for (int cell : cage->sum->cells) {
                 if (bool(is_inside_[cell]) != is_subtracted) terms_.push_back({cell, is_subtracted ? -1 : 1});
             }
         }
         std::sort(terms_.begin(), terms_.end());
         const int sign = terms_.empty() ? 1 : terms_[0].second;
-        equation_.total = sign * rest.total;
-        equation_.cells.clear(), equation_.numbers.clear();
-        for (const auto& [cell, weight] : terms_) equation_.cells.push_back(cell), equation_.numbers.push_back(sign * weight);
-        return equation_;
+        implied_.total = sign * rest.total;
+        implied_.cells.clear(), implied_.weights.clear();
+        for (const auto& [cell, weight] : terms_) implied_.cells.push_back(cell), implied_.weights.push_back(sign * weight);
+        return implied_;
     }
 
     const Model& model_;
@@ -144,9 +146,9 @@ class ImpliedSums {
     std::vector<char> is_inside_;
     std::vector<Cage*> straddling_;
     Cells uncaged_;
-    Rest whole_{};  // Less the cages that lie wholly inside, and without the cells of the others.
+    Rest whole_{};  // The region less the cages that lie wholly inside. `cells` counts only the uncaged.
     std::vector<std::pair<int, int>> terms_;  // Cells and their weights.
-    Constraint equation_;
+    Linear implied_{};
     std::vector<Word> known_;  // Sorted keys.
 };
 

@@ -1,4 +1,4 @@
-"""Connected areas, regions that the solver finds, and the runs that are counted in them."""
+"""Connected, Partition and Runs: the constraints on which cells are joined."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ from itertools import accumulate, pairwise
 
 from nonet.encodings.rules.gates import Gates
 from nonet.encodings.rules.numbers import Number, add_up, number_of
-from nonet.model.constraints import Area, Regions, RunLengths
+from nonet.model.constraints import Connected, Partition, Runs
 
 
-def write_area(gates: Gates, area: Area) -> None:
+def write_connected(gates: Gates, connected: Connected) -> None:
     """Each cell inside is within reach of the first."""
-    inside = [gates.is_in(cell, area.mask) for cell in area.cells]
+    inside = [gates.is_in(cell, connected.mask) for cell in connected.cells]
     gates.add(inside)
     first = inside.index(gates.true) if gates.true in inside else None
     if first is None:
@@ -23,14 +23,14 @@ def write_area(gates: Gates, area: Area) -> None:
     else:
         roots = [gates.true if place == first else -gates.true for place in range(len(inside))]
     longest = len(inside) - inside.count(-gates.true) - 1
-    reached = _within_reach(gates, roots, area.neighbours, lambda _, other: inside[other], longest)
+    reached = _within_reach(gates, roots, connected.neighbours, lambda _, other: inside[other], longest)
     for literal, is_reached in zip(inside, reached, strict=True):
         gates.add((-literal, is_reached))
 
 
-def write_regions(gates: Gates, regions: Regions) -> None:
+def write_partition(gates: Gates, partition: Partition) -> None:
     """Each cell is within reach of the first of its region."""
-    members, neighbours, labels, size, are_labels_alike = regions
+    members, labels, size, neighbours, are_labels_alike = partition
     formula = gates.formula
     firsts: list[list[int]] = [[] for _ in members]
     earlier_label: Sequence[int] = ()
@@ -58,7 +58,7 @@ def write_regions(gates: Gates, regions: Regions) -> None:
         gates.add([is_open(place, other) for other in beside])
 
 
-def write_run_lengths(gates: Gates, runs: RunLengths) -> None:
+def write_runs(gates: Gates, runs: Runs) -> None:
     counter, origin, arms, offset = runs
     terms = [number_of(gates, {-digit: [literal] for digit, literal in gates.literals(counter).items()})]
     for arm in arms:

@@ -1,4 +1,4 @@
-"""Linear equations.
+"""Linear: weighted sums.
 
 Cells that cannot repeat a digit are summed as a set, whose total knows that; those totals go through adders.
 """
@@ -12,12 +12,12 @@ from itertools import combinations
 from math import comb
 from operator import or_
 
-from nonet.encodings.rules.cages import select_set
+from nonet.encodings.rules.digit_set import select_set
 from nonet.encodings.rules.gates import Gates
 from nonet.encodings.rules.numbers import Number, add_up, new_number, number_of, span
 from nonet.masks import mask_digits
 from nonet.model import Model
-from nonet.model.constraints import Equation
+from nonet.model.constraints import Linear
 
 Weights = dict[int, int]
 """The weight of each cell, never 0."""
@@ -26,7 +26,7 @@ _MOST_SETS_A_TERM = 130
 _BASE = 10
 
 
-class SumWriter:
+class LinearWriter:
     """Writes one model's equations, which share the numbers that they add up."""
 
     def __init__(self, gates: Gates, model: Model) -> None:
@@ -34,14 +34,14 @@ class SumWriter:
         self._model = model
         self._totals: dict[frozenset[int], Number] = {}
 
-    def write(self, equation: Equation, unless: Sequence[int]) -> None:
+    def write(self, linear: Linear, unless: Sequence[int]) -> None:
         gates = self._gates
-        if gates.what_is_left(equation) is None:
+        if gates.what_is_left(linear) is None:
             gates.add(unless)
-        elif any(len(gates.literals(cell)) > 1 for cell in equation.cells):
-            weights = dict(zip(equation.cells, equation.weights, strict=True))
+        elif any(len(gates.literals(cell)) > 1 for cell in linear.cells):
+            weights = dict(zip(linear.cells, linear.weights, strict=True))
             parts = sorted(self._partition(weights), key=lambda part: abs(weights[part[0]]))
-            _equate(gates, [(self._total(part), weights[part[0]]) for part in parts], equation.total, unless)
+            _equate(gates, [(self._total(part), weights[part[0]]) for part in parts], linear.total, unless)
 
     def _partition(self, weights: Weights) -> list[list[int]]:
         """Parts of equal weight and distinct digits, as large as the best of a few greedy tries finds."""
