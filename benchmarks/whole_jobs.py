@@ -41,7 +41,7 @@ def one_call(corpus: Path) -> Iterator[Row]:
     for name in (SPARSE, HARD):
         lines = as_text(sample(corpus / name, 300, 1)).decode().split()
         ours, bare = in_turns(
-            200, each(nonet.solve, lines), each(lambda line: _kernel.solve_line(0, line, 1, None), lines)
+            200, each(nonet.solve, lines), each(lambda line: _kernel.solve_one(0, line, 1, None), lines)
         )
         call, extra = (seconds / len(lines) * 1e6 for seconds in (ours.median(), ours.seconds_over(bare)))
         job = f"`solve(string)`, {Path(name).stem}"

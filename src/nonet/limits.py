@@ -11,6 +11,8 @@ from nonet.errors import BackendError
 MAX_CANDIDATES = 2_000_000
 """Nine times as many as a published 225x225 leaves open."""
 MAX_CLAUSES = 50_000_000
+NO_LIMIT = 2**63 - 1
+"""The largest count that the C++ takes, which no search reaches."""
 
 NO_MEMORY = r"(?i)MemoryError|bad_alloc|out.?of.?memory|cannot allocate|failed to map segment"
 """How Python, C++, the solvers, the C library and the dynamic loader say it."""

@@ -10,8 +10,8 @@ from nonet.deadline import Deadline
 from nonet.masks import mask_digits, mask_of
 from nonet.model import CandidateGrid, Model
 from nonet.solvers import checked
-from nonet.solvers.probing import Digits
-from nonet.solvers.protocol import Backend
+from nonet.solvers.probing import open_prober
+from nonet.solvers.protocol import Backend, Digits
 
 
 def true_candidates(backend: Backend, board: Board, deadline: Deadline) -> list[frozenset[int]]:
@@ -44,7 +44,7 @@ class _Seen:
 
 
 def _probe(backend: Backend, board: Board, deadline: Deadline, seen: _Seen, possible: list[int]) -> None:
-    with closing(backend.open_prober(board, deadline, keep_givens=True)) as prober:
+    with closing(open_prober(backend, board, deadline, keep_givens=True)) as prober:
         for index in range(len(possible)):
             while possible[index] & ~seen.masks[index]:
                 prober.prefer([mask & ~known for mask, known in zip(possible, seen.masks, strict=True)])

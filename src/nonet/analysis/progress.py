@@ -16,6 +16,7 @@ from nonet.layout import Position, cell_name, default_box
 from nonet.masks import mask_digits, mask_of
 from nonet.model import Model
 from nonet.solvers import checked
+from nonet.solvers.probing import open_prober
 from nonet.solvers.protocol import Backend
 from nonet.techniques.step import listed
 
@@ -79,7 +80,7 @@ class Game:
 
     def _in_no_solution(self, doubtful: list[int], chosen: list[int]) -> list[int]:
         puzzle, every_digit = self.puzzle, (1 << self.puzzle.size) - 1
-        with closing(self.backend.open_prober(puzzle, self.deadline, keep_givens=True)) as prober:
+        with closing(open_prober(self.backend, puzzle, self.deadline, keep_givens=True)) as prober:
             return [
                 index
                 for index in doubtful

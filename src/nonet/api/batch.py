@@ -16,7 +16,7 @@ from nonet.limits import check_threads, thread_count
 from nonet.native.checking import checker_for
 from nonet.native.missing import warn_if_slow
 from nonet.solvers import checked
-from nonet.solvers.batch import first_and_count
+from nonet.solvers.batch import batch_path, first_and_count
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
 from nonet.solvers.threads import for_each
@@ -53,7 +53,7 @@ def solve_many(
     solutions = np.zeros(stack.cells.shape, stack.cells.dtype)
     counts = np.zeros(len(solutions), np.int64)
 
-    batched = solver.batch_solver(stack.layout)
+    batched = batch_path(solver, stack.layout)
     if batched and stack.special:
         plain = np.setdiff1d(np.arange(len(counts)), list(stack.special))
         some_solutions, some_counts = solutions[plain], counts[plain]

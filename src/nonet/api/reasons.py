@@ -15,6 +15,7 @@ from nonet.generation.symmetry import symmetry_orbits
 from nonet.layout import Position
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
+from nonet.solvers.probing import open_prober
 from nonet.solvers.protocol import Backend
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ def redundant_clues(
     """
     deadline, chosen, board = Deadline(timeout), choose_backend(backend), Board.parse(puzzle)
     checked.solution(chosen, board, deadline, unique=True)
-    with closing(chosen.open_prober(board, deadline, keep_givens=False)) as prober:
+    with closing(open_prober(chosen, board, deadline, keep_givens=False)) as prober:
         return [board.layout.positions[index] for index in clue_removal.redundant(prober)]
 
 
@@ -94,7 +95,7 @@ def minimize(
     if seed is not None:
         order = SeededRandom(seed).shuffled(order)
     checked.solution(chosen, board, deadline, unique=True)
-    with closing(chosen.open_prober(board, deadline, keep_givens=False)) as prober:
+    with closing(open_prober(chosen, board, deadline, keep_givens=False)) as prober:
         return board.with_cells(
             clue_removal.remove_clues(prober, [clue_removal.RemovalOrder(board.cells, order)])[0]
         )

@@ -12,6 +12,7 @@ from nonet.deadline import Deadline
 from nonet.errors import ParseError
 from nonet.formats.cells import plain_line
 from nonet.formats.shapes.stating import layout_for_answers, mismatch
+from nonet.native.packed import CLASSIC
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
@@ -47,7 +48,7 @@ def solve(
 def _solved_as_text(puzzle: Any, backend: Backend, unique: bool, deadline: Deadline | None) -> Any:
     """The answer to a plain 9x9 if the backend can do without a Board, which costs more than the search."""
     line = plain_line(puzzle)
-    answer = line and backend.solve_line(line, unique, deadline)
+    answer = line and (path := backend.fast_path(CLASSIC)) and path.solve_line(line, unique, deadline)
     if answer and type(puzzle) is list:
         return [answer[start : start + 9] for start in range(0, 81, 9)]
     return answer

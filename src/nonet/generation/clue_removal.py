@@ -15,8 +15,7 @@ from nonet.generation.seeds import SeededRandom
 from nonet.generation.symmetry import Orbit
 from nonet.native.packed import is_classic
 from nonet.solvers import batch
-from nonet.solvers.probing import Digits, Prober
-from nonet.solvers.protocol import Backend
+from nonet.solvers.protocol import Backend, Digits, Prober
 
 _ORBITS_PUT_BACK = 3
 
@@ -35,14 +34,12 @@ def remove_clues(
 
     Without `search` a given goes only if it is a naked or hidden single without it.
     """
-    solver = prober.backend.batch_solver(prober.board.layout) if is_classic(prober.board) else None
-    if not solver or not search:
+    path = batch.batch_path(prober.backend, prober.board.layout) if is_classic(prober.board) else None
+    if not path or not search:
         return [_remove_one_by_one(prober, order, floor, search) for order in orders]
     if len(orders) == 1:
         prober.deadline.check()
-        return [
-            solver.remove_clues(*orders[0], floor) or _remove_one_by_one(prober, orders[0], floor, search)
-        ]
+        return [path.remove_clues(*orders[0], floor) or _remove_one_by_one(prober, orders[0], floor, search)]
     return _remove_in_step(prober.backend, orders, floor, prober.deadline)
 
 

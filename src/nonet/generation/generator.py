@@ -19,8 +19,9 @@ from nonet.generation.symmetry import Orbit, symmetry_orbits
 from nonet.masks import mask_digits
 from nonet.native.missing import warn_if_slow
 from nonet.native.packed import is_classic
-from nonet.solvers.probing import Digits, Prober
-from nonet.solvers.protocol import Backend
+from nonet.solvers.batch import batch_path
+from nonet.solvers.probing import SearchingProber, open_prober
+from nonet.solvers.protocol import Backend, Digits, Prober
 
 LARGEST_MINIMAL_BY_DEFAULT = 20
 """A minimal 20x20 takes seconds. Each of the last removals from a 25x25 takes longer than that."""
@@ -74,7 +75,7 @@ def puzzles(recipe: Recipe, count: int, seed: Seed, backend: Backend, deadline: 
             yield recipe.maker(recipe, SeededRandom(seed, number), backend, deadline)
         return
     blank = recipe.blank
-    at_once = _PUZZLES_AT_ONCE if is_classic(blank) and backend.batch_solver(blank.layout) else 1
+    at_once = _PUZZLES_AT_ONCE if is_classic(blank) and batch_path(backend, blank.layout) else 1
     with closing(_prober(recipe, backend, deadline)) as prober:
         for start in range(0, count, at_once):
             rngs = [SeededRandom(seed, number) for number in range(start, min(count, start + at_once))]
@@ -95,7 +96,7 @@ def puzzles(recipe: Recipe, count: int, seed: Seed, backend: Backend, deadline: 
 def random_solution(blank: Board, rng: SeededRandom, backend: Backend, deadline: Deadline) -> Digits:
     if not _is_variant(blank):
         return random_grid(blank.box, rng)
-    with closing(backend.open_prober(blank, deadline, keep_givens=False)) as prober:
+    with closing(open_prober(backend, blank, deadline, keep_givens=False)) as prober:
         return _first_solution(prober, rng)
 
 
@@ -114,8 +115,9 @@ def puzzle_for(
 
 def _prober(recipe: Recipe, backend: Backend, deadline: Deadline) -> Prober:
     if recipe.search or _is_variant(recipe.blank):
-        return backend.open_prober(recipe.blank, deadline, keep_givens=False)
-    return Prober(backend, recipe.blank, deadline)  # It will be asked nothing, so it needs no formula.
+        return open_prober(backend, recipe.blank, deadline, keep_givens=False)
+    # It will be asked nothing, so it needs no formula.
+    return SearchingProber(backend, recipe.blank, deadline)
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from nonet.generation.clue_removal import remove_clues, variation
 from nonet.generation.effort import efforts
 from nonet.generation.seeds import SeededRandom
 from nonet.generation.symmetry import Orbit
-from nonet.solvers.probing import Digits, Prober
+from nonet.solvers.protocol import Digits, Prober
 
 _ROUNDS = 32
 _PARENTS = 4

@@ -26,6 +26,7 @@ from nonet.generation.generator import PATIENCE, Recipe
 from nonet.generation.orders import Order, makes_classics
 from nonet.generation.seeds import Seed, SeededRandom
 from nonet.solvers import checked
+from nonet.solvers.probing import open_prober
 from nonet.solvers.protocol import Backend
 from nonet.techniques.rating import Rating, rate_grids
 
@@ -189,7 +190,7 @@ class _Search:
         grid = checked.solution(self._backend, board, self._deadline).cells
         blank = board.with_cells(bytes(len(grid)))
         parents, seen, stale = [start], {board}, 0
-        with closing(self._backend.open_prober(blank, self._deadline, keep_givens=False)) as prober:
+        with closing(open_prober(self._backend, blank, self._deadline, keep_givens=False)) as prober:
             while stale < self._pace.stale_rounds:
                 chosen = islice(cycle(parents), self._pace.children)
                 removals = [

@@ -18,8 +18,11 @@ def solve(
 ) -> None:
     """Fill `answers` with each first solution (or zeros), and `counts` (64-bit) up to `limit`."""
 
-def solve_line(isa: int, line: str, limit: int, poll: _Poll, /) -> str | None:
-    """The answer to 81 of `0`-`9` and `.`, if a search up to `limit` finds exactly one. Else None."""
+def solve_one(isa: int, puzzle: _Buffer | str, limit: int, poll: _Poll, /) -> Any:
+    """The solution, if a search up to `limit` finds exactly one. Else None.
+
+    The puzzle is a grid, or a line of 81 of `0`-`9` and `.`, and the solution comes in the same form.
+    """
 
 def check(isa: int, answers: _Buffer, puzzles: _Buffer, verdicts: _Buffer, /) -> None:
     """Set one byte a pair: 1 if the answer solves the puzzle, else 0."""

@@ -31,7 +31,7 @@ def prefer(search: object, masks: Sequence[int], /) -> None:
 def advance(search: object, wanted: int, work: int, keep: bool, /) -> tuple[int, bytes, bool, int, int]:
     """Search on. Gives the solutions, their grids if `keep`, whether that is all, guesses and conflicts."""
 
-def solve_one(search: object, puzzle: bytearray, limit: int, work: int, /) -> bytes | None:
+def solve_one(search: object, work: int, puzzle: _Buffer, limit: int, /) -> bytes | None:
     """The solution, if a search for `limit` of them ends within `work` and finds one. It keeps the GIL."""
 
 def solve_run(

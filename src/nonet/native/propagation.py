@@ -23,8 +23,8 @@ MOST_DIGITS = 64
 MOST_CELLS = 8192
 WORK_A_SLICE = 4_000_000
 """A few milliseconds, after which Python can look at the clock and at Ctrl-C."""
-_MOST_DIGITS_AT_ONCE = 16
-_WORK_AT_ONCE = 40_000
+_MOST_DIGITS_IN_A_MOMENT = 16
+_WORK_A_MOMENT = 40_000
 """Enough for an easy 16x16, and little to lose on a hard one."""
 
 
@@ -51,12 +51,14 @@ def takes(layout: Layout) -> bool:
     return layout.digit_count <= MOST_DIGITS and len(layout.positions) <= MOST_CELLS
 
 
-def solve_at_once(layout: Layout, givens: Sequence[int], unique: bool) -> bytes | None:
-    """A solution of a board without rules, if a moment's search finds it and, with `unique`, no other."""
-    if layout.digit_count > _MOST_DIGITS_AT_ONCE or len(givens) > MOST_CELLS:
+def quick_solver(layout: Layout) -> Callable[[Any, int], bytes | None] | None:
+    """A function of givens and a limit: the solution, if a moment's search up to the limit finds exactly one.
+
+    None for a layout too large for that. Threads can share the function, as it keeps the GIL.
+    """
+    if layout.digit_count > _MOST_DIGITS_IN_A_MOMENT:
         return None
-    # Threads can share the one search, as it keeps the GIL. A tuple packs faster as bytearray than as bytes.
-    return extension.solve_one(_without_rules(layout), bytearray(givens), 1 + unique, _WORK_AT_ONCE)
+    return partial(extension.solve_one, _without_rules(layout), _WORK_A_MOMENT)
 
 
 def checker(layout: Layout) -> Callable[[Any, Any], bytearray]:
@@ -64,7 +66,7 @@ def checker(layout: Layout) -> Callable[[Any, Any], bytearray]:
     return partial(extension.check, extension.checker(layout.digit_count, len(layout.positions), houses))
 
 
-class Engine:
+class EngineSearch:
     """A search on a model's houses and constraints, for one thread at a time. It soon lets the GIL go."""
 
     def __init__(self, layout: Layout, model: Model | None = None) -> None:

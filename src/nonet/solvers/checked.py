@@ -10,6 +10,7 @@ from nonet.deadline import Deadline
 from nonet.errors import BackendError, MultipleSolutions, TimeLimit, Unsolvable, WrongAnswer
 from nonet.native.checking import passes_check
 from nonet.solvers.protocol import Backend, Stats, counted
+from nonet.solvers.registry import get_backend
 
 _CLASHES_NAMED = 3
 _REMEMBERED = 100_000
@@ -55,6 +56,7 @@ def verified(
 
 
 def _judged(cells: Sequence[int], board: Board) -> Board | str:
+    """The solved board, or what is wrong with the cells. The C++ check settles most without the validator."""
     if board.expanded is board and passes_check(cells, board):
         solved = board.with_cells(cells)
         if not (board.rules or board.candidates) or not any(validator.clashes_with_rules(solved)):
@@ -74,11 +76,10 @@ def count(backend: Backend, board: Board, limit: int, deadline: Deadline, stats:
 
 def solution(backend: Backend, board: Board, deadline: Deadline, *, unique: bool = False) -> Board:
     """One solution, or the error that says why not."""
-    if (cells := backend.search_at_once(board, unique)) and isinstance(
-        solved := _judged(cells, board), Board
-    ):
-        deadline.check()
-        return solved
+    path = None if board.rules or board.candidates else backend.fast_path(board.layout)
+    # A tuple packs faster as a bytearray than as bytes.
+    if path and (cells := path.solve_one(bytearray(board.cells), unique, deadline)):
+        return board.with_cells(cells)
     found = list(solutions(backend, board, 2 if unique else 1, deadline))
     if not found:
         raise unsolvable(board)
@@ -93,8 +94,6 @@ def fault(answer: Sequence[int], puzzle: Board, deadline: Deadline | None = None
         return validator.fault(answer, puzzle)
     if problem := validator.fault_in_grid(answer, puzzle):
         return problem
-    from nonet.solvers.registry import get_backend
-
     if count(get_backend("auto"), puzzle.with_cells(answer), 1, deadline or Deadline()):
         return None
     return "with this grid, the rules' extra cells cannot be filled"

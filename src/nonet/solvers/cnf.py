@@ -9,7 +9,7 @@ from nonet.deadline import Deadline
 from nonet.encodings import Formula, encode
 from nonet.encodings.at_most_one import SCHEMES
 from nonet.encodings.registry import get_encoding
-from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, Capabilities, Stats, choice
+from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, Capabilities, Stats, choice, switch
 
 
 class CnfBackend(Backend):
@@ -19,10 +19,7 @@ class CnfBackend(Backend):
         get_encoding(encoding)
         self.encoding = encoding
         self.amo = choice(self.name, "amo", amo, SCHEMES)
-        self.reduce = self._switch("reduce", reduce)
-
-    def _switch(self, option: str, value: str) -> bool:
-        return choice(self.name, option, value, ("true", "false")) == "true"
+        self.reduce = switch(self.name, "reduce", reduce)
 
     def _encode(self, board: Board, deadline: Deadline, stats: Stats) -> Formula:
         """A formula whose models are the board's solutions."""

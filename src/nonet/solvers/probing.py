@@ -1,25 +1,26 @@
-"""Many small questions about one board: is there a solution in which this cell avoids those digits?"""
+"""A prober for any backend."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.solvers import checked
-from nonet.solvers.protocol import Backend
-
-Digits = Sequence[int]
-"""A digit for each cell, 0 where it is empty."""
+from nonet.solvers.protocol import Backend, Digits, Prober
 
 
-class Prober:
-    """Puts each question to a backend as a board of its own."""
+def open_prober(backend: Backend, board: Board, deadline: Deadline, *, keep_givens: bool) -> Prober:
+    """The backend's best way to answer many related questions about one board. The caller closes it.
 
-    def __init__(self, backend: Backend, board: Board, deadline: Deadline) -> None:
-        self.backend = backend
-        self.board = board
-        self.deadline = deadline
+    `keep_givens` promises that every question will include the board's own givens.
+    """
+    incremental = backend.incremental_prober(board, deadline, keep_givens=keep_givens)
+    return incremental or SearchingProber(backend, board, deadline)
+
+
+class SearchingProber(Prober):
+    """Puts each question to the backend as a board of its own."""
 
     def avoiding(self, givens: Digits, index: int, digits: Collection[int]) -> Digits | None:
         """A solution with these givens in which the empty cell at `index` holds none of `digits`."""
@@ -30,9 +31,3 @@ class Prober:
         narrowed = board.with_cells(givens).with_candidates(marks)
         found = list(checked.solutions(self.backend, narrowed, 1, self.deadline))
         return found[0].cells if found else None
-
-    def prefer(self, masks: Sequence[int]) -> None:
-        """Hint that solutions with these digits in each cell are welcome."""
-
-    def close(self) -> None:
-        """Free whatever was kept between questions."""

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any, ClassVar, NamedTuple
 
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import BackendError, TimeLimit
 from nonet.layout import Box, Layout
-from nonet.native.packed import CLASSIC
+from nonet.native.packed import DIGITS, format_lines
 
-if TYPE_CHECKING:
-    from nonet.solvers.probing import Prober
+Digits = Sequence[int]
+"""A digit for each cell, 0 where it is empty."""
 
 ALL_PRIMITIVES = frozenset(
     ["AllDifferent", "Allowed", "AtLeast", "Automaton", "DigitSet", "If", "Linear", "Table"]
@@ -81,22 +81,53 @@ class Capabilities(NamedTuple):
         return None
 
 
-class BatchSolver(Protocol):
-    """Solves boards of one layout that have nothing but givens, with no Python step for each.
+class FastPath(ABC):
+    """Solves boards of one layout that have nothing but givens, without the cost of a Board and a `search`.
 
     A grid is a byte for each cell. Every answer has passed a check that is independent of the search.
     """
 
+    @abstractmethod
+    def solve_one(self, givens: bytes | bytearray, unique: bool, deadline: Deadline | None) -> bytes | None:
+        """A solution, which with `unique` is the only one. None leaves the verdict to `search`."""
+
+    def solve_line(self, line: str, unique: bool, deadline: Deadline | None) -> str | None:
+        """The same for a classic 9x9 that is written as digits and dots."""
+        cells = self.solve_one(line.encode().translate(DIGITS), unique, deadline)
+        return format_lines(cells)[:81].decode() if cells else None
+
+
+class BatchPath(FastPath):
+    """A fast path that also takes many grids in one call."""
+
+    @abstractmethod
     def solve_into(
         self, puzzles: Any, answers: Any, counts: Any, limit: int, threads: int | None, deadline: Deadline
     ) -> None:
         """Fill buffers with each grid's first solution (or zeros), and its 64-bit count up to `limit`."""
 
-    def solve_line(self, line: str, unique: bool, deadline: Deadline | None) -> str | None:
-        """The answer to a line of digits and dots. None, as for a second solution, leaves it to `search`."""
-
-    def remove_clues(self, cells: Sequence[int], orbits: Sequence[Sequence[int]], floor: int) -> bytes | None:
+    def remove_clues(self, cells: Digits, orbits: Sequence[Sequence[int]], floor: int) -> bytes | None:
         """What `generation.clue_removal` makes of one puzzle, or None if there is no quicker way to it."""
+        return None
+
+
+class Prober(ABC):
+    """Answers many small questions about one board: can this cell avoid those digits?"""
+
+    def __init__(self, backend: Backend, board: Board, deadline: Deadline) -> None:
+        self.backend = backend
+        self.board = board
+        self.deadline = deadline
+
+    @abstractmethod
+    def avoiding(self, givens: Digits, index: int, digits: Collection[int]) -> Digits | None:
+        """A solution with these givens in which the empty cell at `index` holds none of `digits`."""
+
+    def prefer(self, masks: Sequence[int]) -> None:  # noqa: B027
+        """Hint that solutions with these digits in each cell are welcome."""
+
+    def close(self) -> None:  # noqa: B027
+        """Free whatever was kept between questions."""
 
 
 class Stalled(Exception):
@@ -138,37 +169,16 @@ class Backend(ABC):
         """What `search` gives for each board, in order. Override it if a batch is quicker taken whole."""
         return (self.search(board, limit, deadline, stats) for board in boards)
 
-    def batch_solver(self, layout: Layout) -> BatchSolver | None:
-        """A way through many boards of this layout that is much quicker than one search each, if any."""
-        if not has_own_search_many(self):
-            return None
-        from nonet.solvers.whole_batches import WholeBatches
-
-        return WholeBatches(self, layout)
-
-    def solve_line(self, line: str, unique: bool, deadline: Deadline | None) -> str | None:
-        """The checked answer to a 9x9 of digits and dots, with no Board. None leaves it to `search`."""
-        solver = self.batch_solver(CLASSIC)
-        return solver.solve_line(line, unique, deadline) if solver else None
-
-    def search_at_once(self, board: Board, unique: bool) -> Sequence[int] | None:
-        """A solution that takes microseconds to find, and with `unique` to prove the only one.
-
-        None leaves the board to `search`, whose setting up costs more than such a search.
-        """
+    def fast_path(self, layout: Layout) -> FastPath | None:
+        """A quicker way than `search` for boards of this layout that have only givens, if there is one."""
         return None
 
-    def open_prober(self, board: Board, deadline: Deadline, *, keep_givens: bool) -> Prober:
-        """What answers many related questions about one board. The caller closes it.
-
-        `keep_givens` promises that every question will include the board's own givens.
-        """
-        from nonet.solvers.probing import Prober
-
-        return Prober(self, board, deadline)
+    def incremental_prober(self, board: Board, deadline: Deadline, *, keep_givens: bool) -> Prober | None:
+        """A prober that carries work from one question to the next, if it has one. See `open_prober`."""
+        return None
 
     def settings_for_cores(self, board: Board) -> SatSettings | None:
-        """How it would find unsatisfiable cores on this board, if it can."""
+        """The SAT solver and encoding with which to find unsatisfiable cores on this board, if it has any."""
         return None
 
     def solver_for_proofs(self) -> str | None:
@@ -193,6 +203,11 @@ def counted(amounts: Iterable[int]) -> int:
     except TimeLimit as error:
         raise error.after_finding(total) from None
     return total
+
+
+def switch(backend: str, option: str, value: str) -> bool:
+    """An option that is `true` or `false`."""
+    return choice(backend, option, value, ("true", "false")) == "true"
 
 
 def choice(backend: str, option: str, value: str, allowed: Iterable[str]) -> str:

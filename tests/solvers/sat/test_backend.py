@@ -81,7 +81,7 @@ def test_a_time_limit_does_not_reach_the_next_board():
 
 def test_a_board_too_hard_for_the_shared_solver_gets_its_own(monkeypatch):
     monkeypatch.setattr(session, "_FIRST_TRY_CONFLICTS", 1)
-    monkeypatch.setattr(session, "_CONFLICTS", 1)
+    monkeypatch.setattr(session, "_MOST_CONFLICTS", 1)
     backend = new_backend("sat:encoding=minimal")
     for seed in range(10):
         board = random_fill(9, 0.33, seed=seed)
@@ -111,10 +111,10 @@ def test_reuse_is_bounded(monkeypatch):
     listings = [nonet.iter_solutions(EMPTY, backend=backend) for _ in range(30)]
     assert all(next(listing) for listing in listings)
     listings.clear()
-    assert len(backend._idle[2, 2]) == 8
+    assert len(backend._sessions._idle[2, 2]) == 8
     for _ in range(300):
         assert nonet.count_solutions(".....1..1.43.31.", backend=backend) == 2
-    assert max(idle._solver.weight for idle in backend._idle[2, 2]) < 700
+    assert max(idle._solver.weight for idle in backend._sessions._idle[2, 2]) < 700
 
 
 def test_without_reuse_the_same_board_gives_the_same_solution():
@@ -144,7 +144,7 @@ def test_a_bad_option_lists_the_good_ones(option):
 @pytest.mark.parametrize("conflicts", [1, 1000])
 def test_a_line_gets_the_verdict_of_its_board(monkeypatch, conflicts):
     monkeypatch.setattr(session, "_FIRST_TRY_CONFLICTS", conflicts)
-    monkeypatch.setattr(session, "_CONFLICTS", conflicts)
+    monkeypatch.setattr(session, "_MOST_CONFLICTS", conflicts)
     backend = new_backend("sat")
     for seed in range(8):
         unique = str(nonet.generate(seed=seed))

@@ -74,7 +74,7 @@ class Stopwatch:
         if self._settings.mode == "throughput":
             if has_own_search_many(self._backend):
                 return partial(self._whole_batch, boards)
-            if self._backend.batch_solver(CLASSIC) and all(map(is_classic, boards)):
+            if batch.batch_path(self._backend, CLASSIC) and all(map(is_classic, boards)):
                 grids = b"".join(bytes(board.cells) for board in boards)
                 return lambda deadline, _: batch.solve_grids(self._backend, grids, self._limit, 1, deadline)
         return lambda deadline, stats: [self._one_board(board, deadline, stats) for board in boards]

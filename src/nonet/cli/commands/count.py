@@ -49,7 +49,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     backend = choose_backend(args.backend)
-    in_bulk = backend.batch_solver(CLASSIC) and args.limit <= _HIGHEST_LIMIT_IN_BULK
+    in_bulk = batch.batch_path(backend, CLASSIC) and args.limit <= _HIGHEST_LIMIT_IN_BULK
     answer_block = partial(_count_block, backend, args) if in_bulk else None
     return answer_each(args, "counting", partial(_count, backend, args), answer_block=answer_block)
 

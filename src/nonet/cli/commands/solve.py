@@ -69,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
     first = args.first or not backend.capabilities.counts
     plugins = located(args.plugins) if args.scheduler else ()
     solver = _Solver(spec, plugins, args.timeout, args.unique, first, args.to, args.threads)
-    in_bulk = backend.batch_solver(CLASSIC) and solver.to in (None, "line")
+    in_bulk = batch.batch_path(backend, CLASSIC) and solver.to in (None, "line")
     return answer_each(args, "solving", solver.solve, answer_block=solver.solve_block if in_bulk else None)
 
 

@@ -77,19 +77,25 @@ PyObject* solve(PyObject* args) {
     return run_batch(isa, batch, threads, poll) ? Py_NewRef(Py_None) : nullptr;
 }
 
-PyObject* solve_line(PyObject* args) {
+// It reads and writes a line itself, since converting one in Python adds a fifth to an easy puzzle's search.
+PyObject* solve_one(PyObject* args) {
     int isa, limit;
-    const char* text;
-    Py_ssize_t length;
+    GridBuffer given;
     PyObject* poll;
-    if (!PyArg_ParseTuple(args, "is#iO", &isa, &text, &length, &limit, &poll)) return nullptr;
-    std::uint8_t puzzle[kCells], answer[kCells];
-    if (length != kCells || !read_cells(text, puzzle)) Py_RETURN_NONE;
+    if (!PyArg_ParseTuple(args, "is*iO", &isa, &given, &limit, &poll)) return nullptr;
+    const bool is_line = PyUnicode_Check(given.obj);
+    Grid puzzle, answer;
+    if (!is_line) {
+        puzzle = given.one_grid();
+    } else if (given.size() != kCells || !read_cells(static_cast<const char*>(given.buf), puzzle.data())) {
+        Py_RETURN_NONE;
+    }
     std::int64_t count;
-    if (!run_batch(isa, {puzzle, answer, &count, 1, limit}, 1, poll)) return nullptr;
+    if (!run_batch(isa, {puzzle.data(), answer.data(), &count, 1, limit}, 1, poll)) return nullptr;
     if (count != 1) Py_RETURN_NONE;
+    if (!is_line) return PyBytes_FromStringAndSize(reinterpret_cast<const char*>(answer.data()), kCells);
     char line[kCells];
-    write_cells(answer, line);
+    write_cells(answer.data(), line);
     return PyUnicode_FromStringAndSize(line, kCells);
 }
 
@@ -214,7 +220,7 @@ PyObject* model_digits(PyObject* args) {
 PyMethodDef methods[] = {
     method<isas>("isas"),
     method<solve>("solve"),
-    method<solve_line>("solve_line"),
+    method<solve_one>("solve_one"),
     method<check>("check"),
     method<new_search>("new_search"),
     method<advance>("advance"),

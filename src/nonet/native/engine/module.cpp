@@ -112,7 +112,7 @@ PyObject* solve_one(PyObject* args) {
     PyObject* capsule;
     Buffer puzzle;
     int limit, work;
-    if (!PyArg_ParseTuple(args, "Oy*ii", &capsule, &puzzle, &limit, &work)) return nullptr;
+    if (!PyArg_ParseTuple(args, "Oiy*i", &capsule, &work, &puzzle, &limit)) return nullptr;
     AnySearch& search = search_in(capsule);
     require(puzzle.size() == std::size_t(search.cell_count()), "expected a given or 0 for each cell");
     std::uint8_t answer[kMostCells];

@@ -16,12 +16,12 @@ from nonet.errors import BackendError
 from nonet.layout import Layout
 from nonet.solvers.auto.pattern import count_patterned, patterned_solutions
 from nonet.solvers.native import NativeBackend
-from nonet.solvers.probing import Prober
 from nonet.solvers.protocol import (
     ALL_PRIMITIVES,
     Backend,
-    BatchSolver,
     Capabilities,
+    FastPath,
+    Prober,
     SatSettings,
     Stalled,
     Stats,
@@ -66,14 +66,14 @@ class AutoBackend(Backend):
     def version(self) -> str:
         return f"{'native' if self._native else 'propagate' if self._engine else 'sat'} for classic 9x9"
 
-    def batch_solver(self, layout: Layout) -> BatchSolver | None:
-        if self._native and (kernel := self._native.batch_solver(layout)):
+    def fast_path(self, layout: Layout) -> FastPath | None:
+        if self._native and (kernel := self._native.fast_path(layout)):
             return kernel
-        return self._engine.batch_solver(layout, finisher=self) if self._engine else None
+        return self._engine.fast_path(layout, finisher=self) if self._engine else None
 
-    def open_prober(self, board: Board, deadline: Deadline, *, keep_givens: bool) -> Prober:
+    def incremental_prober(self, board: Board, deadline: Deadline, *, keep_givens: bool) -> Prober | None:
         if self._native_for(board) or (board.size > _LARGEST_FULL_FORMULA and not keep_givens):
-            return Prober(self, board, deadline)
+            return None
 
         def by_sat() -> Prober:
             from nonet.solvers.sat.probing import AssumingProber
@@ -105,10 +105,6 @@ class AutoBackend(Backend):
         from nonet.solvers.auto import handover
 
         return _first(limit, handover.solutions(engine, successor, board, limit, deadline, stats))
-
-    def search_at_once(self, board: Board, unique: bool) -> Sequence[int] | None:
-        engine = None if self._native_for(board) else self._engine
-        return engine.search_at_once(board, unique) if engine else None
 
     def count(self, board: Board, limit: int, deadline: Deadline, stats: Stats) -> int | None:
         if native := self._native_for(board):

@@ -6,11 +6,10 @@ from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 
 from nonet.board import Board
 from nonet.deadline import Deadline
-from nonet.solvers.probing import Digits, Prober
 from nonet.solvers.propagate import ModelRefused, PropagateBackend
 from nonet.solvers.propagate.probing import EngineProber
 from nonet.solvers.propagate.slices import MOST_FOUND_TO_STALL
-from nonet.solvers.protocol import Backend, Stalled, Stats
+from nonet.solvers.protocol import Backend, Digits, Prober, Stalled, Stats
 
 __all__ = ["HandingProber", "ModelRefused", "patience_for", "solutions"]
 

@@ -13,7 +13,7 @@ from nonet.model import Model
 from nonet.solvers.cpsat.parameters import for_listing, parse_parameters
 from nonet.solvers.cpsat.run import assignments
 from nonet.solvers.cpsat.writer import WrittenModel, cell_terms, forbid, has_free_variables, write_model
-from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, Capabilities, Stats, choice
+from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, Capabilities, Stats, switch
 
 _MOST_CELLS_QUICK = 16 * 16
 
@@ -29,8 +29,8 @@ class CpSatBackend(Backend):
     capabilities = Capabilities(primitives=ALL_PRIMITIVES, layouts=True, extra_cells=True)
 
     def __init__(self, *, reduce: str = "true", reuse: str = "true", **parameters: str) -> None:
-        self._reduce = choice(self.name, "reduce", reduce, ("true", "false")) == "true"
-        reused = choice(self.name, "reuse", reuse, ("true", "false")) == "true"
+        self._reduce = switch(self.name, "reduce", reduce)
+        reused = switch(self.name, "reuse", reuse)
         self._terms = lru_cache(maxsize=2 if reused else 0)(cell_terms)
         self._parameters = parse_parameters(parameters)
 

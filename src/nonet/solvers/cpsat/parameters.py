@@ -13,7 +13,7 @@ from typing import Any
 from ortools.sat.python.cp_model_helper import SatParameters
 
 from nonet.errors import BackendError
-from nonet.solvers.protocol import choice
+from nonet.solvers.protocol import choice, switch
 
 # On a Sudoku, CP-SAT's cleverer passes cost far more than the search that they save.
 _DEFAULTS = {
@@ -108,7 +108,7 @@ def for_listing(base: SatParameters) -> SatParameters:
 
 def _value(key: str, text: str, kind: Any, limits: tuple[float, float] | None) -> object:
     if kind is bool:
-        return choice("cpsat", key, text.lower(), ("true", "false")) == "true"
+        return switch("cpsat", key, text.lower())
     if limits is None:
         return kind.__members__[choice("cpsat", key, text.upper(), kind.__members__)]
     least, most = limits

@@ -11,7 +11,7 @@ from nonet.deadline import Deadline
 from nonet.model import Contradiction, Model
 from nonet.model.zero_one import LINEAR_PRIMITIVES, ZeroOneProgram, after_singles, nonlinear_rule
 from nonet.solvers.mip import processes
-from nonet.solvers.protocol import Backend, Capabilities, Stats, choice
+from nonet.solvers.protocol import Backend, Capabilities, Stats, choice, switch
 
 SOLVERS = {"highs": "HiGHS", "scip": "SCIP"}
 
@@ -31,7 +31,7 @@ class MipBackend(Backend):
     def __init__(self, *, solver: str = "highs", reduce: str = "true") -> None:
         import_module("ortools.linear_solver")
         self._solver = choice(self.name, "solver", solver, SOLVERS)
-        self._reduce = choice(self.name, "reduce", reduce, ("true", "false")) == "true"
+        self._reduce = switch(self.name, "reduce", reduce)
 
     def version(self) -> str:
         from importlib.metadata import version

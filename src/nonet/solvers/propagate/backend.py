@@ -9,10 +9,11 @@ from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.layout import Layout
 from nonet.model import Model
-from nonet.native.propagation import MOST_CELLS, MOST_DIGITS, Engine, check_available, solve_at_once, takes
-from nonet.solvers.probing import Prober
+from nonet.native.propagation import MOST_CELLS, MOST_DIGITS, EngineSearch, check_available
+from nonet.solvers.propagate.fast_path import engine_path
+from nonet.solvers.propagate.probing import EngineProber
 from nonet.solvers.propagate.slices import slices
-from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, BatchSolver, Capabilities, Stats, counted
+from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, Capabilities, FastPath, Prober, Stats, counted
 
 
 class PropagateBackend(Backend):
@@ -40,36 +41,25 @@ class PropagateBackend(Backend):
             for start in range(0, len(grids), cells):
                 yield grids[start : start + cells]
 
-    def search_at_once(self, board: Board, unique: bool) -> bytes | None:
-        return None if board.rules or board.candidates else solve_at_once(board.layout, board.cells, unique)
-
     def count(
         self, board: Board, limit: int, deadline: Deadline, stats: Stats, patience: int | None = None
     ) -> int:
         engine = _started(board, deadline, stats)
         return counted(found for found, _ in slices(engine, limit, deadline, stats, patience, keep=False))
 
-    def batch_solver(self, layout: Layout, finisher: Backend | None = None) -> BatchSolver | None:
-        """`finisher` gets the puzzles that take long."""
-        if not takes(layout):
-            return None
-        from nonet.solvers.propagate.batches import EngineBatches
+    def fast_path(self, layout: Layout, finisher: Backend | None = None) -> FastPath | None:
+        """`finisher` gets the puzzles of a batch that take long."""
+        return engine_path(layout, finisher or self)
 
-        return EngineBatches(layout, finisher or self)
-
-    def open_prober(self, board: Board, deadline: Deadline, *, keep_givens: bool) -> Prober:
-        if self.capabilities.refusal(board):
-            return Prober(self, board, deadline)  # Its first question will raise the refusal.
-        from nonet.solvers.propagate.probing import EngineProber
-
-        return EngineProber(self, board, deadline, keep_givens)
+    def incremental_prober(self, board: Board, deadline: Deadline, *, keep_givens: bool) -> Prober | None:
+        return None if self.capabilities.refusal(board) else EngineProber(self, board, deadline, keep_givens)
 
 
-def _started(board: Board, deadline: Deadline, stats: Stats) -> Engine:
+def _started(board: Board, deadline: Deadline, stats: Stats) -> EngineSearch:
     started = perf_counter()
     model = Model(board, deadline.check, compact=True)
     compiled = perf_counter()
-    engine = Engine(model.layout, model)
+    engine = EngineSearch(model.layout, model)
     engine.start(model.givens, model.pencilmarks)
     stats.encode_seconds += compiled - started
     stats.setup_seconds += perf_counter() - compiled

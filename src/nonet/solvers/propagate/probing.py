@@ -10,10 +10,9 @@ from nonet.deadline import Deadline
 from nonet.errors import WrongAnswer
 from nonet.masks import mask_of
 from nonet.model import Model
-from nonet.native.propagation import Engine
-from nonet.solvers.probing import Digits, Prober
+from nonet.native.propagation import EngineSearch
 from nonet.solvers.propagate.slices import slices
-from nonet.solvers.protocol import Backend, Stats
+from nonet.solvers.protocol import Backend, Digits, Prober, Stats
 
 
 class EngineProber(Prober):
@@ -30,7 +29,7 @@ class EngineProber(Prober):
         super().__init__(backend, board, deadline)
         blank = board.with_cells(bytes(len(board.cells)))
         model = Model(board if keep_givens else blank, deadline.check, compact=True)
-        self._engine = Engine(model.layout, model)
+        self._engine = EngineSearch(model.layout, model)
         self._restrictions = model.pencilmarks.copy()
         self.patience = patience
         self._keeps_givens = keep_givens

@@ -6,27 +6,33 @@ from collections.abc import Iterator
 from time import perf_counter
 
 from nonet.deadline import Deadline
-from nonet.native.propagation import Engine
+from nonet.limits import NO_LIMIT
+from nonet.native.propagation import EngineSearch
 from nonet.solvers.protocol import Stalled, Stats
 
 MOST_FOUND_TO_STALL = 10_000
-"""A search with this many solutions behind it goes on, so nobody has to remember more."""
+"""After this many solutions a search never stalls, which bounds those that a successor skips."""
 
-_NO_LIMIT = 2**63 - 1
 _MOST_GRIDS_A_SLICE = 1024
 
 
 def slices(
-    engine: Engine, limit: int | None, deadline: Deadline, stats: Stats, patience: int | None, *, keep: bool
+    engine: EngineSearch,
+    limit: int | None,
+    deadline: Deadline,
+    stats: Stats,
+    patience: int | None,
+    *,
+    keep: bool,
 ) -> Iterator[tuple[int, bytes]]:
     """How many solutions each slice found, and their grids if `keep`.
 
     Raises Stalled after `patience` slices in a row without one. Each solution that another solver would have
     to find again buys one more.
     """
-    wanted = _NO_LIMIT if limit is None else min(limit, _NO_LIMIT)
+    wanted = NO_LIMIT if limit is None else min(limit, NO_LIMIT)
     # An open-ended listing starts with one solution and doubles, so that it is both lazy and quick.
-    portion = _NO_LIMIT if not keep else 1 if limit is None else _MOST_GRIDS_A_SLICE
+    portion = NO_LIMIT if not keep else 1 if limit is None else _MOST_GRIDS_A_SLICE
     total = fruitless = 0
     while True:
         started = perf_counter()

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
 from collections.abc import Generator, Iterator, Sequence
-from functools import partial
 from itertools import compress
 from operator import add
-from time import perf_counter
 
 import pysat
 
@@ -15,17 +12,16 @@ from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.encodings.encoder import given_literals, pencilmark_literals
 from nonet.errors import WrongAnswer
-from nonet.layout import Box
-from nonet.native.packed import CLASSIC, DIGITS, check_grids, format_lines
+from nonet.layout import Layout
+from nonet.native.packed import CLASSIC, check_grids
 from nonet.solvers.cnf import CnfBackend
-from nonet.solvers.protocol import SatSettings, Stats, choice
+from nonet.solvers.protocol import FastPath, SatSettings, Stats, choice, switch
 from nonet.solvers.sat.engine import SOLVERS
 from nonet.solvers.sat.listing import by_blocking, by_splitting
-from nonet.solvers.sat.session import EmptyGrid, Session
+from nonet.solvers.sat.session import SessionPool
 from nonet.solvers.sat.solver import solver_names
 
 _LARGEST_REUSED_SIZE = 9
-_MOST_IDLE_SESSIONS = 8
 _BEFORE_EACH_CELL = tuple(range(0, 9**3, 9))
 """Adding a digit to one of these gives its variable."""
 
@@ -46,9 +42,9 @@ class SatBackend(CnfBackend):
         super().__init__(encoding, amo, reduce)
         self.solver = choice(self.name, "solver", solver, solver_names())
         traits = SOLVERS[solver]
-        self.reuse = self._switch("reuse", reuse) and traits.incremental and traits.budget
-        self._empty_grids: dict[Box, EmptyGrid] = {}
-        self._idle: dict[Box, deque[Session]] = defaultdict(partial(deque, maxlen=_MOST_IDLE_SESSIONS))
+        self.reuse = switch(self.name, "reuse", reuse) and traits.incremental and traits.budget
+        self._sessions = SessionPool(solver, encoding, amo)
+        self._path = _SessionPath(self._sessions)
 
     def version(self) -> str:
         return f"PySAT {pysat.__version__}, {self.solver}"
@@ -71,37 +67,20 @@ class SatBackend(CnfBackend):
         finally:
             grids.close()
 
-    def solve_line(self, line: str, unique: bool, deadline: Deadline | None) -> str | None:
-        if unique or not self.reuse or type(self) is not SatBackend:  # A subclass may search in its own way.
-            return super().solve_line(line, unique, deadline)
-        cells, stats = line.encode().translate(DIGITS), Stats()
-        givens = [*map(add, compress(_BEFORE_EACH_CELL, cells), filter(None, cells))]
-        session = self._borrow(CLASSIC.box, stats)
-        search = session.search(givens, [], deadline or Deadline(), stats)
-        try:
-            grid = next(search, None)
-        finally:
-            search.close()
-            self._give_back(CLASSIC.box, session)
-        if grid is None:
-            return None
-        if check_grids(grid, cells) != b"\1":
-            raise WrongAnswer(f"backend {self.name!r} gave a wrong answer, which its check caught")
-        return format_lines(grid)[:81].decode()
+    def fast_path(self, layout: Layout) -> FastPath | None:
+        is_plain = type(self) is SatBackend  # A subclass may search in its own way.
+        return self._path if is_plain and self.reuse and layout == CLASSIC else None
 
     def _solutions(self, board: Board, deadline: Deadline, stats: Stats) -> Generator[Sequence[int]]:
         known: list[bytes] = []
         if self.reuse and board.size <= _LARGEST_REUSED_SIZE and not board.rules and board.layout.is_square:
-            session = self._borrow(board.box, stats)
+            session = self._sessions.borrow(board.box, stats)
             try:
-                if (
-                    yield from session.search(
-                        given_literals(board) + pencilmark_literals(board), known, deadline, stats
-                    )
-                ):
+                facts = given_literals(board) + pencilmark_literals(board)
+                if (yield from session.search(facts, known, deadline, stats)):
                     return
             finally:
-                self._give_back(board.box, session)
+                self._sessions.give_back(board.box, session)
         formula = self._encode(board, deadline, stats)
         for cells in known:
             formula.add(-formula.literal(index, digit) for index, digit in enumerate(cells))
@@ -111,20 +90,24 @@ class SatBackend(CnfBackend):
         listing = by_blocking if SOLVERS[self.solver].incremental else by_splitting
         yield from listing(formula, self.solver, deadline, stats)
 
-    def _borrow(self, box: Box, stats: Stats) -> Session:
-        """A session that no other search is using. A deque's `pop` and `append` are atomic."""
-        try:
-            session = self._idle[box].pop()
-        except IndexError:
-            start = perf_counter()
-            if box not in self._empty_grids:
-                self._empty_grids[box] = EmptyGrid(box, self.encoding, self.amo)
-            session = Session(self._empty_grids[box], self.solver)
-            stats.setup_seconds += perf_counter() - start
-        return session
 
-    def _give_back(self, box: Box, session: Session) -> None:
-        if session.is_worn:
-            session.close()
-        else:
-            self._idle[box].append(session)
+class _SessionPath(FastPath):
+    """A first solution of a classic 9x9 from a reused solver."""
+
+    def __init__(self, sessions: SessionPool) -> None:
+        self._sessions = sessions
+
+    def solve_one(self, givens: bytes | bytearray, unique: bool, deadline: Deadline | None) -> bytes | None:
+        if unique:
+            return None
+        literals, stats = [*map(add, compress(_BEFORE_EACH_CELL, givens), filter(None, givens))], Stats()
+        session = self._sessions.borrow(CLASSIC.box, stats)
+        search = session.search(literals, [], deadline or Deadline(), stats)
+        try:
+            grid = next(search, None)
+        finally:
+            search.close()
+            self._sessions.give_back(CLASSIC.box, session)
+        if grid and check_grids(grid, givens) != b"\1":
+            raise WrongAnswer("backend 'sat' gave a wrong answer, which its check caught")
+        return grid

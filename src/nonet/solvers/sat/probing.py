@@ -11,8 +11,7 @@ from nonet.deadline import Deadline
 from nonet.encodings import Formula, encode
 from nonet.errors import WrongAnswer
 from nonet.masks import mask_digits
-from nonet.solvers.probing import Digits, Prober
-from nonet.solvers.protocol import Backend, SatSettings
+from nonet.solvers.protocol import Backend, Digits, Prober, SatSettings
 from nonet.solvers.sat.solver import Solver
 
 

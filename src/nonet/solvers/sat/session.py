@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections import defaultdict, deque
 from collections.abc import Generator
+from functools import partial
 from itertools import count
+from time import perf_counter
 
 from nonet.board import Board
 from nonet.deadline import Deadline
@@ -16,10 +19,11 @@ from nonet.solvers.sat.solver import Solver
 
 _FIRST_TRY_CONFLICTS = 20
 _MEAN_CONFLICTS_IF_HARD = 8
-_CONFLICTS = 1000
-_SOLUTIONS = 16
+_MOST_CONFLICTS = 1000
+_MOST_SOLUTIONS = 16
 _MOST_ADDED_CLAUSES = 12_000
 _MOST_BOARDS = 5000
+_MOST_IDLE_SESSIONS = 8
 
 _CADICAL_OPTIONS = {
     # For searches of a few dozen conflicts, simplifying and changing mode never pay.
@@ -108,11 +112,12 @@ class Session:
                 yield found[-1]
             selector = next(self._selectors)
             solver.extend([(-selector, literal) for literal in facts])
-            while len(found) < _SOLUTIONS:
+            while len(found) < _MOST_SOLUTIONS:
                 if status:
                     last = [-index * self._size - digit for index, digit in enumerate(found[-1])]
                     solver.add([-selector, *last])
-                if not (status := solver.solve(deadline, [selector], conflicts=_CONFLICTS, stats=stats)):
+                status = solver.solve(deadline, [selector], conflicts=_MOST_CONFLICTS, stats=stats)
+                if not status:
                     break
                 found.append(model_digits(solver.model, self._size))
                 yield found[-1]
@@ -121,3 +126,30 @@ class Session:
                 solver.add([-selector])
             self._recent_conflicts += (stats.conflicts - conflicts_before - self._recent_conflicts) / 4
         return status is False
+
+
+class SessionPool:
+    """Idle sessions by box shape. Threads may share it, since a deque's `pop` and `append` are atomic."""
+
+    def __init__(self, solver: str, encoding: str, amo: str) -> None:
+        self._solver, self._encoding, self._amo = solver, encoding, amo
+        self._empty_grids: dict[Box, EmptyGrid] = {}
+        self._idle: dict[Box, deque[Session]] = defaultdict(partial(deque, maxlen=_MOST_IDLE_SESSIONS))
+
+    def borrow(self, box: Box, stats: Stats) -> Session:
+        """A session that no other search is using."""
+        try:
+            return self._idle[box].pop()
+        except IndexError:
+            start = perf_counter()
+        if box not in self._empty_grids:
+            self._empty_grids[box] = EmptyGrid(box, self._encoding, self._amo)
+        session = Session(self._empty_grids[box], self._solver)
+        stats.setup_seconds += perf_counter() - start
+        return session
+
+    def give_back(self, box: Box, session: Session) -> None:
+        if session.is_worn:
+            session.close()
+        else:
+            self._idle[box].append(session)
