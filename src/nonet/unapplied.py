@@ -10,6 +10,14 @@ from nonet.layout import Position, cell_name
 from nonet.messages import quoted
 
 PROSE = "rules in prose"
+LINE = "drawn line"
+DOT = "drawn dot"
+"""A small shape between cells."""
+SHAPE = "drawn shape"
+TEXT = "drawn text"
+CAGE = "drawn cage"
+SHADING = "shading"
+CAGE_LABEL = "cage label"
 _KINDS_NAMED = 5
 
 

@@ -9,10 +9,11 @@ from string import ascii_letters
 from nonet import rules
 from nonet.board import Board
 from nonet.drawing.marks import Key
-from nonet.drawing.shapes import PAPER, Circle, Label, Layer, Path, Shape, centre, outlines, shifted
+from nonet.drawing.shapes import PAPER, Circle, Label, Layer, Path, Shape, centre, shifted
 from nonet.layout import Position
 from nonet.rules import Rule
 from nonet.rules.base import Cells, CellsRule, cell_names, kind_name
+from nonet.rules.geometry import outlines
 from nonet.rules.logic import Composite
 from nonet.rules.primitives import cells_of
 

@@ -8,8 +8,9 @@ from itertools import groupby
 
 from nonet.drawing.markings import THICK
 from nonet.drawing.marks import SHADE, shaded
-from nonet.drawing.shapes import FAINT, INK, Layer, Path, Point, Shape, outlines
+from nonet.drawing.shapes import FAINT, INK, Layer, Path, Point, Shape
 from nonet.layout import Layout, Position
+from nonet.rules.geometry import outlines
 
 _THIN = 0.018
 

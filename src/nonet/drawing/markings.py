@@ -35,7 +35,6 @@ from nonet.drawing.shapes import (
     Path,
     Shape,
     centre,
-    outlines,
     rectangle,
     shifted,
     text_width,
@@ -43,6 +42,7 @@ from nonet.drawing.shapes import (
 from nonet.layout import Position
 from nonet.rules import geometry
 from nonet.rules.base import Cells, CellsRule, kind_name
+from nonet.rules.geometry import outlines
 from nonet.rules.outside import SLANTED, STRAIGHT, OutsideClue
 
 THICK = 0.07

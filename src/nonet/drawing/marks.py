@@ -19,13 +19,13 @@ from nonet.drawing.shapes import (
     Shape,
     centre,
     chevron,
-    outlines,
     rectangle,
     shifted,
 )
 from nonet.layout import Layout
 from nonet.rules import geometry
 from nonet.rules.base import Cells, CellsRule, kind_name
+from nonet.rules.geometry import outlines
 
 GREY, SHADE = "#cdd0d6", "#e4e6ea"
 _ARROW_GREY = "#8a909b"

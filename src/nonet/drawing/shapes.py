@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -95,28 +95,3 @@ def text_width(text: str, size: float) -> float:
     return size * sum(
         1 if char in "MWmw@%" or char > "\u2000" else 0.72 if char.isupper() else 0.57 for char in text
     )
-
-
-def outlines(cells: Collection[Position], inset: float = 0) -> Iterator[list[Point]]:
-    """The corners of each closed border of a set of cells, moved inwards by `inset`."""
-    inside = set(cells)
-    # Each side of a cell that faces outwards, as its first corner and its clockwise heading.
-    sides = {
-        ((column + x, row + y), (right, down))
-        for row, column in inside
-        for x, y, right, down in ((0, 0, 1, 0), (1, 0, 0, 1), (1, 1, -1, 0), (0, 1, 0, -1))
-        if (row - right, column + down) not in inside
-    }
-    unvisited = set(sides)
-    for side in sorted(sides):
-        corners = []
-        while side in unvisited:
-            unvisited.remove(side)
-            (x, y), (right, down) = side
-            end = x + right, y + down
-            turn = next(way for way in ((-down, right), (right, down), (down, -right)) if (end, way) in sides)
-            if turn != (right, down):
-                corners.append(shifted(end, (-down - turn[1], right + turn[0]), inset))
-            side = end, turn
-        if corners:
-            yield corners

@@ -12,11 +12,9 @@ from typing import Any
 
 from nonet import rules
 from nonet.board import Board
-from nonet.drawing.captions import captions
 from nonet.drawing.grid_lines import grid_lines
 from nonet.drawing.markings import Markings
 from nonet.drawing.marks import Key
-from nonet.drawing.regions import in_force
 from nonet.drawing.shapes import Circle, Label, Layer, Path, Shape, shifted, text_width
 from nonet.drawing.surroundings import surroundings
 from nonet.errors import NonetError, NonetWarning
@@ -24,6 +22,8 @@ from nonet.formats import alphabets
 from nonet.formats.editors.links import sudokupad_address
 from nonet.formats.editors.writing import write_sudokupad
 from nonet.formats.results import Record
+from nonet.rules.captions import captions
+from nonet.rules.logic import in_force
 
 _PIXELS_A_CELL = 64
 _ADDED_TO_FONTS = 4

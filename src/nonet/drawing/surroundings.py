@@ -8,14 +8,16 @@ from itertools import cycle, product
 
 from nonet import rules
 from nonet.board import Board
-from nonet.drawing.captions import layout_captions
 from nonet.drawing.general import named_cells
 from nonet.drawing.markings import THICK
 from nonet.drawing.marks import Key, shaded
-from nonet.drawing.regions import found_regions, in_force
-from nonet.drawing.shapes import FAINT, INK, Label, Layer, Path, Shape, centre, outlines, rectangle, shifted
+from nonet.drawing.regions import found_regions
+from nonet.drawing.shapes import FAINT, INK, Label, Layer, Path, Shape, centre, rectangle, shifted
 from nonet.layout import Layout, Position, cell_name
 from nonet.layout_specs import corners_of
+from nonet.rules.captions import layout_captions
+from nonet.rules.geometry import outlines
+from nonet.rules.logic import in_force
 
 _SHARED = "#eef0f3"
 _GRID_COLOURS = ("#e07b39", "#3a9c6e", "#4a86d8", "#c4589e", "#a39a24")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from operator import itemgetter
 from typing import TYPE_CHECKING
@@ -68,8 +68,12 @@ def neighbours(cell: Position, layout: Layout) -> list[Position]:
     return [other for other in around if other in layout]
 
 
+def steps_apart(first: Position, second: Position) -> int:
+    return abs(first[0] - second[0]) + abs(first[1] - second[1])
+
+
 def are_neighbours(first: Position, second: Position) -> bool:
-    return abs(first[0] - second[0]) + abs(first[1] - second[1]) == 1
+    return steps_apart(first, second) == 1
 
 
 def edges(marks: Iterable[Cells]) -> list[Edge]:
@@ -94,3 +98,28 @@ def crosses_board(cells: Cells, steps: Sequence[Position], layout: Layout) -> bo
         (row - down, column - right) not in layout and ray(cells[0], (down, right), layout) == cells
         for down, right in steps
     )
+
+
+def outlines(cells: Collection[Position], inset: float = 0) -> Iterator[list[tuple[float, float]]]:
+    """The corners `(x, y)` of each closed border of a set of cells, moved inwards by `inset`."""
+    inside = set(cells)
+    # Each side of a cell that faces outwards, as its first corner and its clockwise heading.
+    sides = {
+        ((column + x, row + y), (right, down))
+        for row, column in inside
+        for x, y, right, down in ((0, 0, 1, 0), (1, 0, 0, 1), (1, 1, -1, 0), (0, 1, 0, -1))
+        if (row - right, column + down) not in inside
+    }
+    unvisited = set(sides)
+    for side in sorted(sides):
+        corners = []
+        while side in unvisited:
+            unvisited.remove(side)
+            (x, y), (right, down) = side
+            end = x + right, y + down
+            turn = next(way for way in ((-down, right), (right, down), (down, -right)) if (end, way) in sides)
+            if turn != (right, down):
+                corners.append((end[0] - (down + turn[1]) * inset, end[1] + (right + turn[0]) * inset))
+            side = end, turn
+        if corners:
+            yield corners

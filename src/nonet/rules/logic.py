@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain
@@ -126,6 +126,12 @@ class Repeated(Composite):
 
     def __str__(self) -> str:
         return f"repeated {And(self.rules)}"
+
+
+def in_force(listed: Iterable[Rule]) -> Iterator[Rule]:
+    """The rules, with each `And` taken apart."""
+    for rule in listed:
+        yield from in_force(rule.rules) if isinstance(rule, And) and rule.rules else [rule]
 
 
 @lru_cache(maxsize=64)

@@ -27,6 +27,7 @@ from nonet.rules.base import (
     repeats,
     settle,
 )
+from nonet.rules.geometry import steps_apart
 from nonet.rules.primitives import AllDifferent, Allowed, AnyOf, Automaton, DigitSet, If, Table
 
 if TYPE_CHECKING:
@@ -105,7 +106,7 @@ class AntiTaxicab(GridRule):
         for cell, digit in zip(cells, faces_in(board, cells), strict=True):
             holders[digit].append(cell)
         for digit, places in holders.items():
-            yield from (pair for pair in combinations(places, 2) if _steps_apart(*pair) == digit)
+            yield from (pair for pair in combinations(places, 2) if steps_apart(*pair) == digit)
 
     def primitives(self, board: Board) -> Primitives:
         grid = board.layout.grid
@@ -114,12 +115,8 @@ class AntiTaxicab(GridRule):
             for rank, digit in enumerate(grid.digits, 1)
         }
         for (first, cell), (second, other) in combinations(enumerate(grid.positions), 2):
-            if (steps := _steps_apart(cell, other)) in not_both and second not in grid.peers[first]:
+            if (steps := steps_apart(cell, other)) in not_both and second not in grid.peers[first]:
                 yield Table((cell, other), not_both[steps])
-
-
-def _steps_apart(first: Position, second: Position) -> int:
-    return abs(first[0] - second[0]) + abs(first[1] - second[1])
 
 
 @dataclass(frozen=True)

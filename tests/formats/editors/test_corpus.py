@@ -28,9 +28,9 @@ def test_fpuzzles_links_give_their_recorded_solutions(shared):
     for row in rows_of(shared, "fpuzzles.jsonl"):
         board = Board.parse(row["url"])
         assert board == Board.parse(json.dumps(row["puzzle"])), row["name"]
+        assert Board.parse(write(board, "link")) == board, row["name"]
+        board = board.applied
         assert nonet.is_solution(answer(row, board), board), row["name"]
-        exported = Board.parse(write(board, "link"))
-        assert (str(exported), set(exported.rules)) == (str(board), set(board.rules)), row["name"]
         if row["unique"] and row["name"] != "Solver needs SET":
             assert nonet.solve(board, unique=True) == answer(row, board), row["name"]
 

@@ -11,7 +11,7 @@ from nonet import Board, NonetWarning, ParseError, rules
 from nonet.cli import main
 from nonet.formats import records_in_text, write
 from nonet.formats.editors import lzstring
-from nonet.formats.editors.fpuzzles_rules import RULE_KEYS
+from nonet.formats.editors.fpuzzles_rules import KEYS
 
 TOP = [(0, column) for column in range(4)]
 
@@ -80,10 +80,10 @@ def marks(cells, **fields):
             {"cells": {(0, 0): {"parity": "Odd", "c": "#FFFFFF", "highlight": "#FFA0A0"}}},
             [rules.Odd(TOP[:1])],
         ),
-        ({"negative": ["foglight"], "ruleset": "Normal 4x4 Sudoku rules apply."}, []),
+        ({"negative": ["foglight"], "ruleset": " \n", "id": 7, "source": "a book"}, []),
         ({"cage": marks("R1C1", value="antiknight: true")}, [rules.AntiKnight()]),
         ({"cage": marks("R1C1", value="antiking: false") + marks("R1C2", value="FOW")}, []),
-        ({"antiking": True, "ruleset": "Cells a king's move apart differ."}, [rules.AntiKing()]),
+        ({"antiking": True, "ruleset": "anti king"}, [rules.AntiKing()]),
         *(
             ({key: [{"cell": "R0C2", "direction": "DL", "value": value}]}, [])
             for key in ("littlekillersum", "xsum", "skyscraper", "sandwichsum")
@@ -146,17 +146,7 @@ def test_box_shapes_survive_export(board):
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"line": lines("R1C1 R1C2"), "cage": marks("R1C1", value="DR3")}, r"drawings \(1 line, 1 cage\)"),
-        ({"killercage": marks("R1C1 R1C2", value="<5")}, "cage at r1c1 is labelled '<5'"),
         ({"arrow": lines("R1C1 R2C1", cells=["R1C2", "R1C1"])}, "not reading order"),
-        ({"cells": {(0, 0): {"c": "#A8A8A8"}}}, r"drawings \(1 shaded cell\)"),
-        ({"cells": {(0, 0): {"centerPencilMarks": [1, 4]}}}, "centre or corner marks in 1 cell"),
-        ({"cage": marks("R1C1", value="antiqueen: true")}, r"drawings \(1 cage\)"),
-        ({"ruleset": "Corners are odd."}, "rules in prose .'Corners are odd"),
-        ({"ruleset": "Sudoku X."}, "rules in prose"),
-        ({"cage": marks("R1C1", value="rules: Corners\nare odd.")}, "rules in prose .'Corners are odd"),
-        ({"antiking": True, "ruleset": "A king's or a knight's move apart, digits differ."}, "in prose"),
-        ({"cells": {(0, 0): {"value": 3}}}, "1 digit.* not marked as given"),
         ({"cells": {(0, 0): {"region": None}}}, "has 3 cells, not 4"),
         ({"cells": {(0, 2): {"region": 0}, (1, 1): {"region": 1}}, "disjointgroups": True}, "usual boxes"),
     ],
@@ -169,18 +159,12 @@ def test_doubtful_input_gives_a_warning(keys, message):
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"chessking": True}, "unknown f-puzzles key 'chessking'"),
         ({"cage": marks("R1C1", value="norowcol: true")}, "'norowcol' lifts the rule"),
-        ({"negative": ["foo"]}, "negative: unknown rule 'foo'"),
-        ({"cells": {(1, 0): {"prime": True}}}, "r2c1: unknown cell field 'prime'"),
         ({"cells": {(1, 0): {"value": 5, "given": True}}}, "r2c1: 5 is not a digit from 1 to 4"),
         ({"renban": lines("R1C1") + lines("R1C4 R1C5")}, "renban 2: r1c5 is off a 4x4 board"),
         ({"odd": [{"cell": "A1"}]}, "odd 1: expected a cell such as R1C1, found 'A1'"),
-        ({"thermometer": marks("R1C1 R1C2")}, "thermometer 1: it has no 'lines'"),
         ({"xsum": [{"cell": "R0C0", "value": 3}]}, "R0C0 is not just outside a row or column"),
-        ({"xsum": [{"cell": "R0C1", "value": "x"}]}, "expected a whole number, found 'x'"),
         ({"littlekillersum": [{"cell": "R0C1", "direction": "UL", "value": 3}]}, "does not enter the board"),
-        ({"antiknight": "false"}, "antiknight: expected true or false"),
     ],
 )
 def test_bad_input_names_the_place_and_the_cause(keys, message):
@@ -207,13 +191,15 @@ JSON = st.recursive(
 @given(JSON)
 @pytest.mark.filterwarnings("ignore::nonet.NonetWarning")
 def test_no_value_gets_past_with_another_error(value):
-    for key in [*RULE_KEYS, "line", "title"]:
+    for key in [*KEYS, "line", "circle", "cage", "title", "solution", "ruleset"]:
         try:
             board = Board.parse(json.dumps({"size": 2, "grid": [[{}, {}], [{}, {}]], key: [value]}))
         except ParseError as error:
             assert key in str(error)
         else:
             assert board.size == 2
+            if board.unapplied:
+                assert Board.parse(write(board, "fpuzzles")) == board
 
 
 BOARD = Board.parse("1" + "." * 15).with_rules(
@@ -282,6 +268,9 @@ def test_compression_matches_the_editor():
         ([rules.NonConsecutive(), rules.Ratio(TOP[:2])], "exactly the pairs with a dot are exempt"),
         ([rules.AntiRatio(3)], "forbidden ratios are those on the dots"),
         ([rules.AntiXV(), rules.XV(TOP[:2], 5)], "every X and V is exempt"),
+        ([rules.AntiRatio(2), rules.Ratio(TOP[:2]), rules.Ratio(TOP[2:], 3)], "no form for anti ratio 2"),
+        ([rules.XSum(TOP, 0)], "no form for X sum 0"),
+        ([rules.Modular(TOP, modulus=2)], "there the modulus is 3"),
         ([rules.Maximum(TOP[:1]), rules.Maximum(TOP[1:2])], "would merge"),
         ([rules.RegionSumLine(TOP, regions=[TOP[:1], TOP[1:]])], "the board's own regions"),
     ],
@@ -311,9 +300,3 @@ def test_an_export_keeps_its_title_author_and_rules(form, tmp_path, capsys):
     assert main(["convert", str(path), "--to", form]) == 0
     (record,) = records_in_text(capsys.readouterr().out)
     assert (record.title, record.author, record.rules_text) == ("Tête", "Me", "Be odd.")
-
-
-@pytest.mark.parametrize("command", [["count"], ["solve"], ["solve", "--unique"]])
-def test_prose_is_named_as_a_cause_of_several_solutions(command, capsys):
-    main([*command, puzzle(antiking=False, odd=[{"cell": "R1C1"}], ruleset="The corners total 10.")])
-    assert "not unique as read, and has rules in prose" in capsys.readouterr().err

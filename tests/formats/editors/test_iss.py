@@ -131,6 +131,13 @@ def test_region_sums_follow_the_jigsaw_only_without_boxes():
     assert Board.parse(text + ".NoBoxes") == Board([0] * 16, box=(1, 4), rules=expected)
 
 
+@pytest.mark.parametrize(
+    "text", [".XYZ.AntiKing", ".Wobble", ".Wobble.~R1C1_5", ".Wobble\n.Cage~3~R1C1~R1C2"]
+)
+def test_a_text_is_iss_though_it_starts_with_an_unknown_type(text):
+    assert Board.parse(text).unapplied[0].startswith("unknown type")
+
+
 def test_several_puzzles_in_one_text_give_a_warning():
     with pytest.warns(nonet.NonetWarning, match="look like several"):
         Board.parse(".AntiKing.~R1C1_1\n.AntiKing.~R1C1_2\n")
@@ -164,12 +171,6 @@ def test_killer_strings():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (".AntiKing.Or.Wobble~R1C1.End", r"item 3 \(Wobble\): nonet does not know this ISS type"),
-        (".XYZ.AntiKing", r"item 1 \(XYZ\): nonet does not know"),
-        (".Wobble", r"item 1 \(Wobble\): nonet does not know"),
-        (".Wobble.~R1C1_5", r"item 1 \(Wobble\): nonet does not know"),
-        (".Wobble\n.Cage~3~R1C1~R1C2", r"item 1 \(Wobble\): nonet does not know"),
-        (".Replicate~A.Wobble2~R1C1.End", r"item 2 \(Wobble2\): nonet does not know"),
         (".Or.~R1C1_1", r"item 1 \(Or\): no End closes it"),
         (".~R1C1_1.End", r"item 2 \(End\): it closes no group"),
         (".Or.NoBoxes.End", "cannot stand within Or"),

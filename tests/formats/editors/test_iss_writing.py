@@ -135,7 +135,7 @@ def test_what_iss_cannot_hold_is_refused_by_name(board, message):
 def test_the_title_author_and_rules_text_stay_text(form):
     texts = {"title": "A & B = 100% #1", "author": "Zoë +", "rules_text": "box=2x2\n\n.AntiKing\n.~R1C3_1"}
     [record] = records_in_text(write(Board.parse(P), form, **texts))
-    assert record.board == Board.parse(P)
+    assert record.board.applied == Board.parse(P)
     assert {key: getattr(record, key) for key in texts} == texts
 
 

@@ -1,13 +1,15 @@
 import json
-import warnings
 from urllib.parse import quote
 
 import pytest
 
 import nonet
-from nonet import Board, Layout, NonetWarning, ParseError, rules
+from nonet import Board, Layout, ParseError, UnappliedRules, rules
 from nonet.formats import records_in_text
-from nonet.formats.editors import lzstring
+from nonet.formats.editors import lzstring, writing
+from nonet.formats.editors.links import read_link
+from nonet.formats.editors.sudokumaker import read_document
+from nonet.formats.results import Record
 
 BOXES = {"type": 1, "regions": [0, 0, 1, 1] * 2 + [2, 2, 3, 3] * 2}
 TOP, LEFT = [(0, column) for column in range(4)], [(row, 0) for row in range(4)]
@@ -132,11 +134,6 @@ def test_in_the_oldest_files_zero_is_no_clue():
 @pytest.mark.parametrize(
     ("value", "message"),
     [
-        (
-            document({"type": 1000, "definition": {"name": "Hidden\x1b", "code": "exit()"}}),
-            r"'Hidden\\x1b' is written in JavaScript",
-        ),
-        (document({"type": 777, "name": "New"}), r"constraint 2 \(type 777, 'New'\): nonet does not know"),
         (document({"type": 100, "cells": [16]}), "cell 16 is off a 4x4 grid"),
         (document(dots(200, 1, edge=0)), "edge 0 is off"),
         (document(outside(502, 0, 3)), "does not look into the grid"),
@@ -144,23 +141,81 @@ def test_in_the_oldest_files_zero_is_no_clue():
         (document(version="2.0.0"), "version 1 of SudokuMaker's format"),
     ],
 )
-def test_what_cannot_be_applied_is_refused(value, message):
+def test_damaged_input_is_an_error(value, message):
     with pytest.raises(ParseError, match=message):
         Board.parse(link(value))
 
 
-@pytest.mark.parametrize("constraint", [{"type": 2000}, {"type": 13, "solverIgnored": True}])
-def test_what_is_only_shown_warns(constraint):
-    with pytest.warns(NonetWarning, match="not the whole puzzle"):
-        assert Board.parse(document(constraint)) == Board([0] * 16)
+def points(*places):
+    return [{"x": x, "y": y} for x, y in places]
+
+
+def symbol(x, y, **look):
+    return {"type": 2002, "params": [{}, look], "symbols": [[x, y, 1]]}
+
+
+@pytest.mark.parametrize(
+    ("constraint", "description", "cells"),
+    [
+        (
+            {"type": 1000, "definition": {"name": "Hid\x1b", "code": "exit()"}},
+            r"JavaScript rule 'Hid\x1b'",
+            [],
+        ),
+        ({"type": 777, "name": "New"}, "unknown type '777'", []),
+        ({"type": 301, "cages": [], "allowRepeats": True}, "unknown field 'allowRepeats'", []),
+        ({"type": 301, "cages": [{"cells": [], "unique": False}]}, "unknown field 'unique'", []),
+        ({"type": 301, "cages": [{"cells": [0], "value": "<3"}]}, "an unknown form of 'type 301'", []),
+        ({"type": 406, "lines": [[0, 1]], "groups": [6, 12]}, "an unknown form of 'type 406'", []),
+        ({"type": 15, "solverIgnored": True}, "constraint drawn but not enforced 'type 15'", []),
+        (
+            {"type": 300, "thermometers": [[1, 0]], "solverIgnored": True},
+            "constraint drawn but not enforced 'thermo, type 300' at r1c2",
+            [B, A],
+        ),
+        ({"type": 2000, "lines": [points((1.5, 0.5), (1.6, 0.6), (0.5, 1.5))]}, "drawn line at r1c2", [B, E]),
+        ({"type": 2001, "cages": [{"value": "7", "cells": [0, 4]}]}, "drawn cage '7' at r1c1", [A, E]),
+        (symbol(1, 0.5, type="ellipse", rx=0.2), "drawn dot at r1c1", [A, B]),
+        (symbol(1.5, 0.5, type="ellipse", rx=0.2), "drawn shape at r1c2", [B]),
+        (symbol(1, 1, type="text", text="?"), "drawn text '?' at r1c1", [A, B, E, F]),
+    ],
+)
+def test_what_cannot_be_applied_is_an_unapplied_part(constraint, description, cells):
+    board = read_document(document(constraint)).board
+    [part] = board.unapplied_parts
+    assert (str(part), [*part.cells], board.applied) == (description, cells, Board([0] * 16))
+    for writer in writing.write_fpuzzles, writing.write_iss:
+        with pytest.raises(UnappliedRules, match="--applied-only"):
+            writer(Record(board))
+
+
+def test_prose_and_fog_go_into_other_editors():
+    record = read_document(document({"type": 4000, "cells": [1]}, comment="Corners\nare odd."))
+    assert record.board.unapplied == ("rules in prose 'Corners are odd.'",)
+    for writer in writing.write_sudokupad, writing.write_iss_link:
+        again = read_link(writer(record))
+        assert (again.board, again.extras) == (record.board, {"foglight": ["R1C2"]})
+
+
+def test_entries_and_centre_marks_are_progress():
+    cells = [{"value": 1, "given": True}, {"value": 2}, {"candidates": 24}, {"cornerPencilMarks": 8}]
+    record = read_document(document(cells=cells))
+    assert (str(record.board), str(record.progress)) == ("1" + "." * 15, "12[34]" + "." * 13)
+
+
+@pytest.mark.parametrize(("groups", "count"), [([2, 4, 8, 16, 32], 240), ([2, 4, 8, 16, 0], 0)])
+def test_with_more_groups_than_cells_a_square_has_digits_of_different_groups(groups, count):
+    value = document(
+        {"type": 2003}, {"type": 16, "groups": groups}, type="custom", width=4, height=4, maxDigit=5
+    )
+    assert nonet.count_solutions(Board.parse(value), limit=1000) == count
 
 
 def test_published_links(shared):
     lines = (shared / "corpus" / "variants" / "sudokumaker.jsonl").read_text(encoding="utf-8").splitlines()
     for row in map(json.loads, lines):
-        if 1000 in row["types"]:
-            with pytest.raises(ParseError, match="JavaScript"):
-                Board.parse(row["puzzle"])
-        elif row["checked"] == "unique":
-            with warnings.catch_warnings(action="ignore", category=NonetWarning):
-                assert "".join(nonet.solve(Board.parse(row["input"]), unique=True).rows()) == row["solution"]
+        board = Board.parse(row["input"])
+        assert any("JavaScript" in part for part in board.unapplied) == (1000 in row["types"])
+        assert not any("unknown" in part.kind for part in board.unapplied_parts)
+        if row["checked"] == "unique":
+            assert "".join(nonet.solve(board.applied, unique=True).rows()) == row["solution"]

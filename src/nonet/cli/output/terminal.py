@@ -58,7 +58,7 @@ def rule_lines(board: Board) -> list[str]:
     """What the grid does not show of a board's rules, several to a line."""
     if not board.rules and board.layout.is_square:
         return []
-    from nonet.drawing.captions import captions
+    from nonet.rules.captions import captions
 
     names = [*map(escaped, captions(board))]
     if len(names) > _MOST_RULES_LISTED:

@@ -1,38 +1,68 @@
-"""Reads f-puzzles JSON: the grid, its regions, and which keys are rules."""
+"""Reads f-puzzles JSON: the grid, its rules, and the parts that are no rule that nonet knows."""
 
 from __future__ import annotations
 
 import json
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
-from nonet import rules
+from nonet import rules, unapplied
 from nonet.board import Board
+from nonet.deadline import check_ambient
 from nonet.errors import ParseError
-from nonet.formats.editors.fpuzzles_rules import RULE_KEYS, RuleReader
-from nonet.formats.editors.values import as_list, as_number, as_object, is_absent, located
-from nonet.formats.extras.prose import with_prose
+from nonet.formats.editors import parts
+from nonet.formats.editors.fpuzzles_entries import CELL, Entry, as_position, name_of
+from nonet.formats.editors.fpuzzles_rules import KEYS, label_of, merged
+from nonet.formats.editors.values import (
+    UnknownForm,
+    as_list,
+    as_number,
+    as_object,
+    as_text,
+    is_absent,
+    located,
+)
 from nonet.formats.results import Record
-from nonet.layout import MAX_SIZE, Box, Layout, Position, cell_name, default_box
-from nonet.rules import geometry
-from nonet.rules.base import Cells
+from nonet.layout import MAX_SIZE, Layout, Position, cell_name, default_box
+from nonet.rules import Rule, geometry
+from nonet.unapplied import UnappliedPart
 
-_DRAWINGS = ("line", "circle", "rectangle", "text", "cage")
-_DRAWING_TAGS = ("fromConstraint", "isNewConstraint", "isLLConstraint")
-_CAGE_METADATA = re.compile(r"\s*(?:([a-z]\w*)\s*:\s*(.*?)|FOW|FOGLIGHT)\s*", re.IGNORECASE | re.DOTALL)
-_METADATA_SWITCHES = ("antiknight", "antiking", "nonconsecutive")
-_HARMLESS_METADATA = ("title", "author", "rules", "solution", "msg", "fog", "bgimage", "source")
-_NO_SHADE = ("#fff", "#ffffff", "#ffffffff", "#0000", "#00000000", "0")
-_OTHER_KEYS = frozenset(
-    "size grid title author ruleset solution disabledlogic truecandidatesoptions highlightConflicts "  # noqa: SIM905
-    "successMessage fogofwar foglight".split()
+IN_PUZZLE, IN_CELL = "f-puzzles", "f-puzzles cell"
+"""What the source of a part calls the keys of the puzzle, and the fields of the part's cell."""
+
+_DRAWINGS = {
+    "line": unapplied.LINE,
+    "circle": unapplied.SHAPE,
+    "rectangle": unapplied.SHAPE,
+    "text": unapplied.TEXT,
+    "cage": unapplied.CAGE,
+}
+_TAGS = ("fromConstraint", "isNewConstraint", "isLLConstraint")
+"""Extensions put one on each drawing that repeats a rule's own key."""
+_LOOKS = (*_TAGS, "baseC", "outlineC", "fontC", "width", "height", "size", "angle")
+_LARGEST_DOT = 0.6
+_METADATA = re.compile(
+    r"\s*(?:(title|author|rules|solution)\s*:\s*(.*)"
+    r"|(antiknight|antiking|nonconsecutive|norowcol)\s*:\s*(true|false)\s*"
+    r"|(?:msg|fog|bgimage|source)\w*\s*:.*|(?:FOW|FOGLIGHT)\s*)",
+    re.IGNORECASE | re.DOTALL,
 )
-_CELL_FIELDS = frozenset(
-    "value given region givenPencilMarks centerPencilMarks cornerPencilMarks candidates parity extreme "  # noqa: SIM905
-    "c highlight cArray highlightArray".split()
-)
+"""What SudokuPad reads from the value of a cage: a text, a switch, or something for the player's screen."""
+_PROSE = ("ruleset", "rules")
+_EXTRAS = ("fogofwar", "foglight", "triggereffect", "successMessage")
+_KNOWN_KEYS = {
+    *("size", "grid", "title", "author", "solution"),
+    *("disabledlogic", "truecandidatesoptions", "highlightConflicts", *_EXTRAS, *_DRAWINGS, *KEYS),
+}
+_MARKS = {"centerPencilMarks": "centre marks", "cornerPencilMarks": "corner marks"}
 _OLD_SPELLINGS = {"parity": ("odd", "even"), "extreme": ("minimum", "maximum")}
+_CELL_FIELDS = {"value", "given", "region", "givenPencilMarks", "candidates", "highlight", "highlightArray"}
+_SHADES = ("c", "cArray")
+"""The setter's colours. `highlight` is the player's."""
+_NO_SHADE = ("#fff", "#ffffff", "#ffffffff", "#0000", "#00000000", "0")
 
 
 def read_json(text: str) -> Record:
@@ -46,142 +76,190 @@ def read_json(text: str) -> Record:
 def read_object(puzzle: Any) -> Record:
     if not isinstance(puzzle, dict) or not {"size", "grid"} <= puzzle.keys():
         raise ParseError("f-puzzles JSON is an object with a 'size' and a 'grid'")
-    _refuse_unknown(puzzle, {*_OTHER_KEYS, *_DRAWINGS, *RULE_KEYS}, "f-puzzles key")
-    metadata = _metadata(puzzle)
-    puzzle = puzzle | {name: True for name in _METADATA_SWITCHES if metadata.get(name, "").lower() == "true"}
     with located("size"):
         size = as_number(puzzle["size"])
         if not 1 <= size <= MAX_SIZE:
             raise ParseError(f"{size} is not from 1 to {MAX_SIZE}")
-    grid = _Grid(puzzle["grid"], size)
-    box = _box_of(grid.regions, size)
-    regions = None if box and 1 not in box else grid.regions
-    reader = RuleReader(puzzle, size, box or (1, size), regions, grid.marked)
-    jigsaw = [rules.Jigsaw(grid.regions)] if box is None and grid.regions else []
-    board = Board(grid.givens, box=reader.box, candidates=grid.candidates, rules=[*jigsaw, *reader.read()])
-    warnings = (*grid.warnings(), *reader.warnings, *_drawing_warnings(puzzle, grid.shaded))
+    return _Reader(puzzle, size).record()
 
-    def text(key: str, name: str) -> str | None:
-        return next(
-            (one for one in (puzzle.get(key), metadata.get(name)) if one and isinstance(one, str)), None
+
+class _Reader:
+    def __init__(self, puzzle: dict[str, Any], size: int) -> None:
+        self._puzzle, self._size = dict(puzzle), size
+        self._givens, self._entries = [0] * size**2, [0] * size**2
+        self._candidates: list[list[int] | None] = [None] * size**2
+        self._marks = self._candidates.copy()
+        self._mark_parts: list[UnappliedPart] = []
+        """A player's notes, unless the puzzle has prose that may give them a meaning."""
+        self._regions: defaultdict[int, list[Position]] = defaultdict(list)
+        self._parts: list[UnappliedPart] = []
+        self._metadata: defaultdict[str, list[str]] = defaultdict(list)
+        self._extras = {key: puzzle[key] for key in _EXTRAS if puzzle.get(key) is not None}
+        self._warnings: list[str] = []
+
+    def record(self) -> Record:
+        puzzle, metadata = self._puzzle, self._metadata
+        self._read_grid()
+        for key in filter(puzzle.get, _DRAWINGS):
+            self._read_drawings(key)
+        board = self._board()
+        texts = [key for key in _PROSE if isinstance(puzzle.get(key), str)]
+        for key in parts.unknown_keys(puzzle, [*_KNOWN_KEYS, *texts]):
+            self._leave(parts.UNKNOWN_KEY, key, {key: puzzle[key]})
+        if isinstance(puzzle.get("negative"), list) and "foglight" in puzzle["negative"]:
+            self._extras["negative"] = ["foglight"]
+        title, author, solution = (
+            puzzle.get(key) or "".join(metadata[key][:1]) for key in ("title", "author", "solution")
         )
+        record = Record(board, title=as_text(title), author=as_text(author), extras=self._extras or None)
+        record = parts.with_prose(record, *map(puzzle.get, _PROSE), *metadata["rules"])
+        marks = self._mark_parts if record.board.unapplied_parts else []
+        record = record._replace(
+            board=record.board.with_unapplied(*self._parts, *marks),
+            answer=parts.as_solution(solution, board),
+            warnings=tuple(self._warnings),
+        )
+        has_progress = self._entries != self._givens or self._marks != self._candidates
+        return record.with_entries(self._entries, self._marks) if has_progress else record
 
-    record = Record(board, title=text("title", "title"), author=text("author", "author"), warnings=warnings)
-    record = record.with_entries(grid.digits)
-    return with_prose(record, prose) if (prose := text("ruleset", "rules")) else record
+    def _board(self) -> Board:
+        size, regions = self._size, sorted(map(tuple, self._regions.values()))
+        if uneven := [region for region in regions if len(region) != size]:
+            place, length = cell_name(uneven[0][0]), len(uneven[0])
+            self._warnings.append(
+                f"the region at {place} has {length} cells, not {size}; it only forbids repeats"
+            )
+        boxed = _layout_of(regions, size)
+        layout = boxed or Layout.square(size, (1, size))
+        around = Entry(None, self._puzzle, layout, None if layout.boxes else regions, self._warnings)
+        listed = merged(rule for key in filter(self._puzzle.get, KEYS) for rule in self._rules(key, around))
+        jigsaw = [rules.Jigsaw(regions)] if regions and not boxed else []
+        return Board(self._givens, layout=layout, candidates=self._candidates, rules=[*jigsaw, *listed])
 
+    def _rules(self, key: str, around: Entry) -> Iterator[Rule]:
+        value, row = self._puzzle[key], KEYS[key]
+        if row.fields is None and value == 1:
+            yield from row.read(around)
+        elif row.fields is None or not isinstance(value, list):
+            self._leave(parts.UNKNOWN_FORM, key, {key: value})
+        else:
+            known = {*row.fields.split(), *_LOOKS}
+            for number, item in enumerate(value, 1):
+                check_ambient()
+                with located(f"{key} {number}"):
+                    yield from self._entry(key, Entry(item, *around[1:]), known)
 
-def _metadata(puzzle: dict[str, Any]) -> dict[str, str]:
-    """What SudokuPad reads from the cages that are valued `name: text`."""
-    with located("cage"):
-        labels = [str(as_object(cage).get("value")) for cage in as_list(puzzle.get("cage"), "drawings")]
-    found = (_CAGE_METADATA.fullmatch(label) for label in labels)
-    metadata = {match[1].lower(): match[2] for match in found if match and match[1]}
-    if metadata.get("norowcol", "").lower() == "true":
-        raise ParseError("cage: 'norowcol' lifts the rule for rows and columns, which nonet always applies")
-    return metadata
+    def _entry(self, key: str, entry: Entry, known: set[str]) -> list[Rule]:
+        data = {key: [entry.item]}
+        try:
+            found = [*KEYS[key].read(entry)]
+        except UnknownForm:
+            self._leave(parts.UNKNOWN_FORM, key, data)
+            return []
+        if key == "killercage" and found and (label := label_of(entry)):
+            self._leave(unapplied.CAGE_LABEL, label, data, entry.cells())
+        for field in parts.unknown_fields(entry.item, known) if isinstance(entry.item, dict) else ():
+            self._leave(parts.UNKNOWN_FIELD, field, data)
+        return found
 
+    def _read_drawings(self, key: str) -> None:
+        try:
+            drawings = [*map(as_object, as_list(self._puzzle[key], "drawings"))]
+        except UnknownForm:
+            self._leave(parts.UNKNOWN_FORM, key, {key: self._puzzle[key]})
+            return
+        for drawing in drawings:
+            label, paths = drawing.get("value"), drawing.get("lines")
+            if key == "cage" and (match := _METADATA.fullmatch(str(label))):
+                self._read_metadata(match, drawing)
+            elif any(map(drawing.get, _TAGS)):
+                continue
+            elif isinstance(paths, list):
+                for path in paths:
+                    self._leave(
+                        unapplied.LINE, label, {key: [drawing | {"lines": [path]}]}, _drawn_cells(path)
+                    )
+            else:
+                cells, width = _drawn_cells(drawing.get("cells")), drawing.get("width")
+                is_dot = len(cells) > 1 and isinstance(width, int | float) and width <= _LARGEST_DOT
+                kind = unapplied.DOT if is_dot and _DRAWINGS[key] == unapplied.SHAPE else _DRAWINGS[key]
+                self._leave(kind, label, {key: [drawing]}, cells)
 
-def _is_known_metadata(label: object) -> bool:
-    match = _CAGE_METADATA.fullmatch(str(label))
-    name = (match[1] or "fog").lower() if match else ""
-    return name.startswith((*_HARMLESS_METADATA, *_METADATA_SWITCHES, "norowcol"))
+    def _read_metadata(self, match: re.Match[str], cage: dict[str, Any]) -> None:
+        name, text, switch, setting = match.groups()
+        if name:
+            self._metadata[name.lower()].append(text.strip())
+        elif not switch:
+            self._extras.setdefault("cage", []).append(cage)
+        elif setting.lower() == "true" and switch.lower() == "norowcol":
+            raise ParseError(
+                "cage: 'norowcol' lifts the rule for rows and columns, which nonet always applies"
+            )
+        elif setting.lower() == "true":
+            self._puzzle[switch.lower()] = True
 
-
-class _Grid:
-    """What the cell objects say."""
-
-    def __init__(self, rows: Any, size: int) -> None:
-        self._size = size
-        self.givens: list[int] = []
-        self.digits: list[int] = []
-        """The givens and a player's entries."""
-        self.candidates: list[list[int] | None] = []
-        self.marked: defaultdict[str, list[Position]] = defaultdict(list)
-        """The cells that carry the old spelling of a key."""
-        self._members: defaultdict[int, list[Position]] = defaultdict(list)
-        self.shaded = 0
-        self._entered = self._pencilled = 0
+    def _read_grid(self) -> None:
+        rows, size = self._puzzle["grid"], self._size
+        height, width = default_box(size)
         if not isinstance(rows, list) or len(rows) != size:
             raise ParseError(f"grid: expected a list of {size} rows")
         for row, cells in enumerate(rows):
+            check_ambient()
             if not isinstance(cells, list) or len(cells) != size:
                 raise ParseError(f"grid, row {row + 1}: expected a list of {size} cells")
             for column, fields in enumerate(cells):
-                with located(cell_name((row, column))):
-                    self._read_cell((row, column), as_object(fields))
-        self.regions = sorted(map(tuple, self._members.values()))
+                region = row // height * height + column // width
+                if fields == {}:
+                    self._regions[region].append((row, column))
+                else:
+                    with located(cell_name((row, column))):
+                        self._read_cell((row, column), as_object(fields), region)
 
-    def warnings(self) -> list[str]:
-        found = []
-        if self._entered:
-            found.append(f"ignored {self._entered} digit(s) that are entered but not marked as given")
-        if self._pencilled:
-            found.append(
-                f"ignored the centre or corner marks in {self._pencilled} cell(s); "
-                "if they restrict their cells, this is not the whole puzzle"
-            )
-        if uneven := [region for region in self.regions if len(region) != self._size]:
-            place, length = cell_name(uneven[0][0]), len(uneven[0])
-            found.append(
-                f"the region at {place} has {length} cells, not {self._size}; it only forbids repeats"
-            )
-        return found
-
-    def _read_cell(self, cell: Position, fields: dict[str, Any]) -> None:
-        _refuse_unknown(fields, _CELL_FIELDS, "cell field")
+    def _read_cell(self, cell: Position, fields: dict[str, Any], usual_region: int) -> None:
+        index = cell[0] * self._size + cell[1]
         digit = 0 if is_absent(fields.get("value")) else as_number(fields["value"])
-        self.givens.append(digit if fields.get("given") else 0)
-        self.digits.append(digit if 0 < digit <= self._size else 0)
-        self._entered += digit != self.givens[-1]
-        notes = fields.get("cornerPencilMarks") or fields.get("centerPencilMarks")
-        self._pencilled += bool(notes) and not digit and notes != fields.get("givenPencilMarks")
-        # `highlight` is the player's colour, and `c` the setter's.
-        self.shaded += str(fields.get("c") or 0).lower() not in _NO_SHADE or bool(fields.get("cArray"))
-        self.candidates.append(
-            list(map(as_number, as_list(fields.get("givenPencilMarks"), "digits"))) or None
-        )
-        height, width = default_box(self._size)
-        region = fields.get("region", cell[0] // height * height + cell[1] // width)
-        if region is not None:
-            self._members[as_number(region)].append(cell)
-        for field, keys in _OLD_SPELLINGS.items():
-            if not is_absent(value := fields.get(field)):
-                if str(value).lower() not in keys:
-                    raise ParseError(f"unknown {field} {value!r:.40}")
-                self.marked[str(value).lower()].append(cell)
+        self._givens[index] = digit if fields.get("given") else 0
+        self._entries[index] = digit if 0 < digit <= self._size else 0
+        allowed = [*map(as_number, as_list(fields.get("givenPencilMarks"), "digits"))]
+        self._candidates[index] = self._marks[index] = allowed or None
+        if isinstance(noted := fields.get("centerPencilMarks"), list):
+            left = [
+                mark for mark in allowed or range(1, self._size + 1) if mark in noted or str(mark) in noted
+            ]
+            self._marks[index] = left or allowed or None
+        if (region := fields.get("region", usual_region)) is not None:
+            self._regions[as_number(region)].append(cell)
+        for field, value in fields.items():
+            if field in _CELL_FIELDS or is_absent(value):
+                continue
+            if field in _MARKS:
+                if not digit and value != fields.get("givenPencilMarks"):
+                    self._mark_parts.append(parts.part(_MARKS[field], "", [cell], IN_CELL, {field: value}))
+            elif field in _SHADES:
+                if str(value).lower() not in _NO_SHADE:
+                    self._parts.append(parts.part(unapplied.SHADING, "", [cell], IN_CELL, {field: value}))
+            elif (key := str(value).lower()) in _OLD_SPELLINGS.get(field, ()):
+                self._puzzle[key] = [*as_list(self._puzzle.get(key), "entries"), {"cell": name_of(cell)}]
+            else:
+                self._parts.append(parts.part(parts.UNKNOWN_FIELD, field, [cell], IN_CELL, {field: value}))
+
+    def _leave(self, kind: str, text: Any, data: dict[str, Any], cells: Any = ()) -> None:
+        self._parts.append(parts.part(kind, text, cells, IN_PUZZLE, data))
 
 
-def _refuse_unknown(fields: dict[str, Any], known: set[str] | frozenset[str], what: str) -> None:
-    if unknown := [f"{key!r:.40}" for key in fields if key not in known and not is_absent(fields[key])]:
-        raise ParseError(
-            f"unknown {what} {', '.join(unknown[:5])}; it may be a rule, so it cannot be skipped"
-        )
+def _drawn_cells(listed: Any) -> list[Position]:
+    """A drawing may lie outside the grid, or between cells at a place such as `R1.5C2`, which is left out."""
+    return (
+        [as_position(name) for name in listed if CELL.fullmatch(str(name))]
+        if isinstance(listed, list)
+        else []
+    )
 
 
-def _box_of(regions: list[tuple[Position, ...]], size: int) -> Box | None:
-    """The shape of the regions, if they are plain boxes or rows."""
-    if not regions:
-        return None
-    box = regions[0][-1][0] + 1, regions[0][-1][1] + 1
-    if box[0] * box[1] != size:
-        return None
-    layout = Layout.square(size, box)
-    rows: list[Cells] = [geometry.ray((row, 0), (0, 1), layout) for row in range(size)]
-    return box if regions == (list(layout.boxes) or rows) else None
-
-
-def _drawing_warnings(puzzle: dict[str, Any], shaded: int) -> list[str]:
-    """Extensions tag the drawings that repeat a real key. Any other may be a rule told only in prose."""
-    counts = [f"{shaded} shaded cell{'s' * (shaded > 1)}"] if shaded else []
-    for key in _DRAWINGS:
-        with located(key):
-            drawings = [as_object(drawing) for drawing in as_list(puzzle.get(key), "drawings")]
-        untagged = [drawing for drawing in drawings if not any(map(drawing.get, _DRAWING_TAGS))]
-        if key == "cage":
-            untagged = [cage for cage in untagged if not _is_known_metadata(cage.get("value"))]
-        if untagged:
-            counts.append(f"{len(untagged)} {key}")
-    if not counts:
-        return []
-    return [f"ignored drawings ({', '.join(counts)}); if they stand for rules, this is not the whole puzzle"]
+def _layout_of(regions: list[tuple[Position, ...]], size: int) -> Layout | None:
+    """The layout whose boxes or rows these regions are, if there is one."""
+    with suppress(ParseError, IndexError):
+        layout = Layout.square(size, (regions[0][-1][0] + 1, regions[0][-1][1] + 1))
+        if regions == ([*layout.boxes] or [geometry.ray((row, 0), (0, 1), layout) for row in range(size)]):
+            return layout
+    return None

@@ -1,206 +1,267 @@
-"""Turns the rule keys of f-puzzles JSON into rules."""
+"""The keys of f-puzzles JSON that hold rules: one table, for reading and for writing."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
 
 from nonet import rules
 from nonet.errors import ParseError
-from nonet.formats.editors.fpuzzles_entries import Entry
-from nonet.formats.editors.values import as_list, as_number, is_absent, located
-from nonet.layout import Box, Layout, Position, cell_name, default_box
-from nonet.rules import Rule
-from nonet.rules.base import Cells, CellsRule
-from nonet.rules.geometry import edges
+from nonet.formats.editors.fpuzzles_entries import DIRECTIONS, Entry, name_of, names
+from nonet.formats.editors.values import UnknownForm, as_list, as_number, is_absent
+from nonet.layout import Layout, Position, cell_name, default_box
+from nonet.rules import Rule, geometry
+from nonet.rules.base import CellsRule, Edge
 
-LINES: dict[str, type[CellsRule]] = {
-    "thermometer": rules.Thermo,
-    "slowthermometer": rules.SlowThermo,
-    "palindrome": rules.Palindrome,
-    "betweenline": rules.Between,
-    "lockout": rules.Lockout,
-    "renban": rules.Renban,
-    "nabner": rules.Nabner,
-    "entropicline": rules.Entropic,
-    "modularline": rules.Modular,
-    "zipperline": rules.Zipper,
-    "doublearrow": rules.DoubleArrow,
-}
-MARKED_CELLS: dict[str, type[CellsRule]] = {
-    "odd": rules.Odd,
-    "even": rules.Even,
-    "minimum": rules.Minimum,
-    "maximum": rules.Maximum,
-}
-CELL_LISTS: dict[str, type[CellsRule]] = {
-    "extraregion": rules.ExtraRegion,
-    "rowindexer": rules.RowIndexer,
-    "columnindexer": rules.ColumnIndexer,
-}
-OUTSIDE_CLUES: dict[str, Callable[[Cells, int], Rule]] = {
-    "sandwichsum": rules.Sandwich,
-    "xsum": rules.XSum,
-    "skyscraper": rules.Skyscraper,
-}
-SWITCHES: dict[str, Rule] = {
-    "diagonal+": rules.Diagonal(rising=True),
-    "diagonal-": rules.Diagonal(),
-    "antiknight": rules.AntiKnight(),
-    "antiking": rules.AntiKing(),
-}
-XV_TOTALS = {"X": 10, "V": 5}
+Rules = Iterator[Rule]
 
-_OWN_READERS = (
-    *("killercage", "littlekillersum", "arrow", "whispers", "regionsumline", "boxindexer"),
-    *("difference", "ratio", "xv", "clone", "quadruple"),
-)
-_LISTS = (*_OWN_READERS, *LINES, *CELL_LISTS, *OUTSIDE_CLUES, *MARKED_CELLS)
-RULE_KEYS = frozenset([*_LISTS, *SWITCHES, "disjointgroups", "nonconsecutive", "negative"])
+MERGED = (rules.Odd, rules.Even, rules.Minimum, rules.Maximum)
+"""All the cells under one of their keys make one rule."""
+_XV_TOTALS = {"X": 10, "V": 5}
 
 
-class RuleReader:
-    """Reads one puzzle's rules. `regions` is None where they are the boxes."""
+class Key(NamedTuple):
+    kinds: tuple[type[Rule], ...]
+    fields: str | None
+    """The fields that an entry may have. None for a switch, which is `true` and has no entries."""
+    read: Callable[[Entry], Iterable[Rule]]
+    write: Callable[[Any, Layout], Iterable[Any]]
+    """Proposes entries for a rule. The writer refuses the rule unless they read back as it."""
+    limit: str = ""
+    """Why they may not."""
 
-    def __init__(
-        self,
-        puzzle: Mapping[str, Any],
-        size: int,
-        box: Box,
-        regions: Sequence[Cells] | None,
-        marked: Mapping[str, list[Position]],
-    ) -> None:
-        self.box = box
-        self.warnings: list[str] = []
-        self._puzzle = puzzle
-        self._size = size
-        self._regions = regions
-        self._marked = {key: list(marked.get(key, ())) for key in MARKED_CELLS}
-        self._dots: list[Cells] = []
-        self._xv_marks: list[Cells] = []
-        self._ratios: set[int] = set()
 
-    def read(self) -> list[Rule]:
-        found = [rule for key, rule in SWITCHES.items() if self._is_on(key)]
-        if self._is_on("disjointgroups"):
-            found += self._disjoint_groups()
-        for key in filter(self._puzzle.__contains__, _LISTS):
-            with located(key):
-                entries = as_list(self._puzzle[key], "entries")
-            for number, fields in enumerate(entries, 1):
-                with located(f"{key} {number}"):
-                    found += self._rules_in(key, Entry(fields, self._size))
-        found += [MARKED_CELLS[key](sorted(set(cells))) for key, cells in self._marked.items() if cells]
-        return [*found, *self._negative_rules()]
+def _switch(rule: Rule) -> Key:
+    return Key((type(rule),), None, lambda entry: [rule], lambda given, _: [True] * (given == rule))
 
-    def _is_on(self, key: str) -> bool:
-        value = self._puzzle.get(key)
-        if value not in (True, 0) and not is_absent(value):
-            raise ParseError(f"{key}: expected true or false, found {value!r:.40}")
-        return bool(value)
 
-    def _rules_in(self, key: str, entry: Entry) -> Iterator[Rule]:
-        if key in LINES:
-            shortest = 3 if key == "doublearrow" else 2
-            yield from (LINES[key](path) for path in entry.paths() if len(path) >= shortest)
-        elif key in CELL_LISTS:
-            if cells := _once_each(entry.cells()):
-                yield CELL_LISTS[key](cells)
-        elif key in OUTSIDE_CLUES:
-            # Only a sandwich can be 0.
-            if (value := entry.outside_clue()) or (value == 0 and key == "sandwichsum"):
-                yield OUTSIDE_CLUES[key](entry.line_of_sight(), value)
-        elif key in MARKED_CELLS:
-            self._marked[key].append(entry.cell())
-        else:
-            yield from getattr(self, f"_{key}")(entry)
+def _line(kind: type[CellsRule], shortest: int = 2, limit: str = "") -> Key:
+    return Key((kind,), "lines", lambda entry: map(kind, entry.paths(shortest)), _write_line, limit)
 
-    def _killercage(self, entry: Entry) -> Iterator[Rule]:
-        if not (cells := _once_each(entry.cells())):
-            return
-        try:
-            total = entry.value() or None
-        except ParseError:
-            total, label = None, f"{entry.fields['value']!r:.40}"
-            self.warnings.append(
-                f"the cage at {cell_name(cells[0])} is labelled {label}; it only forbids repeats"
-            )
-        yield rules.Cage(cells, total)
 
-    def _littlekillersum(self, entry: Entry) -> Iterator[Rule]:
-        if total := entry.outside_clue():
-            yield rules.LittleKiller(entry.diagonal(), total)
+def _write_line(rule: CellsRule, _: Layout) -> list[Any]:
+    return [{"lines": [names(rule.cells)]}]
 
-    def _arrow(self, entry: Entry) -> Iterator[Rule]:
-        bulb = entry.cells()
-        paths = [path for path in entry.paths() if len(path) > 1] if "lines" in entry.fields else []
-        if paths and bulb != sorted(bulb):
-            self.warnings.append(
-                f"the pill at {cell_name(bulb[0])} is read in the order stored, which is not reading order"
-            )
-        for path in paths:
-            if path[0] not in bulb:
-                raise ParseError(f"a path starts at {cell_name(path[0])}, which is not in the bulb")
-            yield rules.Arrow(path) if len(bulb) == 1 else rules.PillArrow(path[1:], bulb)
 
-    def _whispers(self, entry: Entry) -> Iterator[Rule]:
-        return (rules.Whisper(path, gap=entry.value()) for path in entry.paths() if path)
-
-    def _regionsumline(self, entry: Entry) -> Iterator[Rule]:
-        return (rules.RegionSumLine(path, regions=self._regions) for path in entry.paths() if path)
-
-    def _boxindexer(self, entry: Entry) -> Iterator[Rule]:
+def _cell_set(kind: type[CellsRule]) -> Key:
+    def read(entry: Entry) -> Rules:
         if cells := entry.cells():
-            yield rules.BoxIndexer(cells, regions=self._regions)
+            yield kind([*dict.fromkeys(cells)])
 
-    def _difference(self, entry: Entry) -> Iterator[Rule]:
-        value = entry.value()
-        self._dots.append(entry.cells())
-        yield rules.Difference(entry.cells(), 1 if value is None else value)
-
-    def _ratio(self, entry: Entry) -> Iterator[Rule]:
-        value = entry.value()
-        dot = rules.Ratio(entry.cells(), 2 if value is None else value)
-        self._dots.append(dot.cells)
-        self._ratios.add(dot.ratio)
-        yield dot
-
-    def _xv(self, entry: Entry) -> Iterator[Rule]:
-        self._xv_marks.append(entry.cells())
-        if not is_absent(letter := entry.fields.get("value")):
-            if str(letter).upper() not in XV_TOTALS:
-                raise ParseError(f"expected X or V, found {letter!r:.40}")
-            yield rules.XV(entry.cells(), XV_TOTALS[str(letter).upper()])
-
-    def _clone(self, entry: Entry) -> Iterator[Rule]:
-        cells, copy = entry.cells(), entry.cells("cloneCells")
-        if cells != copy:
-            yield rules.Clone(cells, copy)
-
-    def _quadruple(self, entry: Entry) -> Iterator[Rule]:
-        if digits := [as_number(digit) for digit in as_list(entry.fields.get("values"), "digits")]:
-            yield rules.Quadruple(entry.cells(), digits)
-
-    def _disjoint_groups(self) -> list[Rule]:
-        usual = default_box(self._size)
-        if self.box == usual:
-            return [] if 1 in usual else [rules.DisjointGroups()]
-        self.warnings.append("disjoint groups follow the usual boxes, as in f-puzzles, and not the regions")
-        return [rules.ExtraRegion(cells) for cells in zip(*Layout.square(self._size).boxes, strict=True)]
-
-    def _negative_rules(self) -> Iterator[Rule]:
-        with located("negative"):
-            negative = as_list(self._puzzle.get("negative"), "names")
-            if unknown := [name for name in negative if name not in ("ratio", "xv", "foglight")]:
-                raise ParseError(f"unknown rule {unknown[0]!r:.40}")
-        if self._is_on("nonconsecutive"):
-            yield rules.NonConsecutive(exempt=edges(self._dots))
-        if "ratio" in negative:
-            for ratio in sorted(self._ratios or {2}):
-                yield rules.AntiRatio(ratio, exempt=edges(self._dots))
-        if "xv" in negative:
-            yield rules.AntiXV(exempt=edges(self._xv_marks))
+    return Key((kind,), "cells", read, _write_cells)
 
 
-def _once_each(cells: Cells) -> list[Position]:
-    return list(dict.fromkeys(cells))
+def _write_cells(rule: CellsRule, _: Layout) -> list[Any]:
+    return [{"cells": names(rule.cells)}]
+
+
+def _marked(kind: type[CellsRule]) -> Key:
+    def write(rule: CellsRule, _: Layout) -> list[Any]:
+        return [{"cell": name} for name in names(rule.cells)]
+
+    return Key((kind,), "cell", lambda entry: [kind([entry.cell()])], write)
+
+
+def _dot(kind: Any, clue: str, unlabelled: int) -> Key:
+    def write(rule: CellsRule, _: Layout) -> list[Any]:
+        return [{"cells": names(rule.cells), **_value(getattr(rule, clue), unlabelled)}]
+
+    return Key((kind,), "cells value", lambda entry: [kind(entry.cells(), entry.value(unlabelled))], write)
+
+
+def _outside(kind: Any, clue: str) -> Key:
+    is_slanted = kind is rules.LittleKiller
+
+    def read(entry: Entry) -> Rules:
+        if (value := entry.outside_clue()) or (value == 0 and kind is rules.Sandwich):
+            yield kind(entry.diagonal() if is_slanted else entry.line_of_sight(), value)
+
+    def write(rule: CellsRule, layout: Layout) -> Iterator[Any]:
+        steps = DIRECTIONS if is_slanted else {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
+        for direction, (down, right) in steps.items():
+            if geometry.crosses_board(rule.cells, [(down, right)], layout):
+                cell = name_of((rule.cells[0][0] - down, rule.cells[0][1] - right))
+                diagonal = {"direction": direction, "cells": names(rule.cells)} if is_slanted else {}
+                yield {"cell": cell, **diagonal, **_value(getattr(rule, clue))}
+                return
+
+    return Key((kind,), "cell direction cells value", read, write)
+
+
+def _value(clue: int | None, unlabelled: int | None = None) -> dict[str, str]:
+    return {} if clue == unlabelled else {"value": str(clue)}
+
+
+def label_of(cage: Entry) -> Any:
+    """A killer cage's value, if that is no total."""
+    try:
+        cage.value()
+    except UnknownForm:
+        return cage.get("value")
+    return None
+
+
+def _read_cage(entry: Entry) -> Rules:
+    if cells := entry.cells():
+        yield rules.Cage([*dict.fromkeys(cells)], None if label_of(entry) else entry.value() or None)
+
+
+def _read_arrow(entry: Entry) -> Rules:
+    bulb, paths = entry.cells(), entry.paths() if entry.get("lines") else []
+    if paths and bulb != sorted(bulb):
+        entry.warnings.append(
+            f"the pill at {cell_name(bulb[0])} is read in the order stored, which is not reading order"
+        )
+    for path in paths:
+        if path[0] not in bulb:
+            raise ParseError(f"a path starts at {cell_name(path[0])}, which is not in the bulb")
+        yield rules.Arrow(path) if len(bulb) == 1 else rules.PillArrow(path[1:], bulb)
+
+
+def _write_arrow(rule: rules.Arrow | rules.PillArrow, _: Layout) -> list[Any]:
+    bulb, shaft = (
+        (rule.cells[:1], rule.cells[1:]) if isinstance(rule, rules.Arrow) else (rule.pill, rule.cells)
+    )
+    start = min(bulb, key=lambda cell: geometry.steps_apart(cell, shaft[0]))
+    return [{"cells": names(bulb), "lines": [names([start, *shaft])]}]
+
+
+def _read_xv(entry: Entry) -> Rules:
+    cells = entry.cells()
+    if not is_absent(letter := entry.get("value")):
+        if str(letter).upper() not in _XV_TOTALS:
+            raise UnknownForm(f"expected X or V, found {letter!r:.40}")
+        yield rules.XV(cells, _XV_TOTALS[str(letter).upper()])
+
+
+def _read_clone(entry: Entry) -> Rules:
+    if (cells := entry.cells()) != (copy := entry.cells("cloneCells")):
+        yield rules.Clone(cells, copy)
+
+
+def _read_quadruple(entry: Entry) -> Rules:
+    if digits := [*map(as_number, as_list(entry.get("values"), "digits"))]:
+        yield rules.Quadruple(entry.cells(), digits)
+
+
+def _read_disjoint_groups(entry: Entry) -> list[Rule]:
+    size = entry.layout.height
+    if entry.layout.box == default_box(size):
+        return [rules.DisjointGroups()] if entry.layout.boxes else []
+    entry.warnings.append("disjoint groups follow the usual boxes, as in f-puzzles, and not the regions")
+    return [rules.ExtraRegion(cells) for cells in zip(*Layout.square(size).boxes, strict=True)]
+
+
+def _read_negative(entry: Entry) -> list[Rule]:
+    if entry.item == "ratio":
+        ratios = {dot.value(2) for dot in entry.under("ratio")} or {2}
+        return [
+            rules.AntiRatio(ratio, exempt=_edges(entry, "difference", "ratio")) for ratio in sorted(ratios)
+        ]
+    if entry.item == "xv":
+        return [rules.AntiXV(exempt=_edges(entry, "xv"))]
+    if entry.item == "foglight":
+        return []
+    raise UnknownForm(f"unknown rule {entry.item!r:.40}")
+
+
+def _edges(entry: Entry, *keys: str) -> list[Edge]:
+    return geometry.edges(mark.cells() for mark in entry.under(*keys))
+
+
+def merged(listed: Iterable[Rule]) -> list[Rule]:
+    """The rules, with those of each kind in `MERGED` made one."""
+    kept: dict[object, Rule] = {}
+    cells: defaultdict[Any, set[Position]] = defaultdict(set)
+    for number, rule in enumerate(listed):
+        kept[type(rule) if isinstance(rule, MERGED) else number] = rule
+        if isinstance(rule, MERGED):
+            cells[type(rule)].update(rule.cells)
+    return [*(kept | {kind: kind(sorted(marked)) for kind, marked in cells.items()}).values()]
+
+
+_OWN_REGIONS = "there it would follow the board's own regions"
+KEYS: dict[str, Key] = {
+    "diagonal+": _switch(rules.Diagonal(rising=True)),
+    "diagonal-": _switch(rules.Diagonal()),
+    "antiknight": _switch(rules.AntiKnight()),
+    "antiking": _switch(rules.AntiKing()),
+    "disjointgroups": _switch(rules.DisjointGroups())._replace(read=_read_disjoint_groups),
+    "killercage": Key(
+        (rules.Cage,),
+        "cells value",
+        _read_cage,
+        lambda rule, _: [{"cells": names(rule.cells), **_value(rule.total)}],
+    ),
+    "littlekillersum": _outside(rules.LittleKiller, "total"),
+    "arrow": Key((rules.Arrow, rules.PillArrow), "cells lines", _read_arrow, _write_arrow),
+    "whispers": Key(
+        (rules.Whisper,),
+        "lines value",
+        lambda entry: [rules.Whisper(path, gap=entry.value()) for path in entry.paths()],
+        lambda rule, _: [{"lines": [names(rule.cells)], **_value(rule.gap)}],
+    ),
+    "regionsumline": _line(rules.RegionSumLine, limit=_OWN_REGIONS)._replace(
+        read=lambda entry: [rules.RegionSumLine(path, regions=entry.regions) for path in entry.paths()]
+    ),
+    "boxindexer": _cell_set(rules.BoxIndexer)._replace(
+        read=lambda entry: [rules.BoxIndexer(entry.cells(), regions=entry.regions)] if entry.cells() else [],
+        limit=_OWN_REGIONS,
+    ),
+    "difference": _dot(rules.Difference, "difference", 1),
+    "ratio": _dot(rules.Ratio, "ratio", 2),
+    "xv": Key(
+        (rules.XV,),
+        "cells value",
+        _read_xv,
+        lambda rule, _: [{"cells": names(rule.cells), "value": "X" if rule.total == 10 else "V"}],
+    ),
+    "clone": Key(
+        (rules.Clone,),
+        "cells cloneCells",
+        _read_clone,
+        lambda rule, _: [{"cells": names(rule.cells), "cloneCells": names(rule.copy)}],
+    ),
+    "quadruple": Key(
+        (rules.Quadruple,),
+        "cells values",
+        _read_quadruple,
+        lambda rule, _: [{"cells": names(rule.cells), "values": [*rule.digits]}],
+    ),
+    "thermometer": _line(rules.Thermo),
+    "slowthermometer": _line(rules.SlowThermo),
+    "palindrome": _line(rules.Palindrome),
+    "betweenline": _line(rules.Between),
+    "lockout": _line(rules.Lockout, limit="there the gap is half the size, rounded down"),
+    "renban": _line(rules.Renban),
+    "nabner": _line(rules.Nabner),
+    "entropicline": _line(rules.Entropic),
+    "modularline": _line(rules.Modular, limit="there the modulus is 3"),
+    "zipperline": _line(rules.Zipper),
+    "doublearrow": _line(rules.DoubleArrow, shortest=3),
+    "extraregion": _cell_set(rules.ExtraRegion),
+    "rowindexer": _cell_set(rules.RowIndexer),
+    "columnindexer": _cell_set(rules.ColumnIndexer),
+    "sandwichsum": _outside(rules.Sandwich, "total"),
+    "xsum": _outside(rules.XSum, "total"),
+    "skyscraper": _outside(rules.Skyscraper, "visible"),
+    "odd": _marked(rules.Odd),
+    "even": _marked(rules.Even),
+    "minimum": _marked(rules.Minimum),
+    "maximum": _marked(rules.Maximum),
+    "nonconsecutive": Key(
+        (rules.NonConsecutive,),
+        None,
+        lambda entry: [rules.NonConsecutive(exempt=_edges(entry, "difference", "ratio"))],
+        lambda rule, _: [True],
+        "there exactly the pairs with a dot are exempt",
+    ),
+    "negative": Key(
+        (rules.AntiRatio, rules.AntiXV),
+        "",
+        _read_negative,
+        lambda rule, _: ["xv" if isinstance(rule, rules.AntiXV) else "ratio"],
+        "there every X and V is exempt, or every dot, and the forbidden ratios are those on the dots",
+    ),
+}

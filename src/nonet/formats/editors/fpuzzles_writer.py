@@ -1,36 +1,30 @@
-"""Writes a board as f-puzzles JSON. A rule that the format cannot state exactly is refused."""
+"""Writes f-puzzles JSON. It is read back, and whatever does not return as it was is refused."""
 
 from __future__ import annotations
 
+import json
 import warnings
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import product
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations, product
 from typing import Any, NoReturn
 
 from nonet import rules
 from nonet.board import Board
 from nonet.errors import NonetWarning, ParseError
-from nonet.formats.editors.fpuzzles_entries import DIRECTIONS, as_position, name_of
-from nonet.formats.editors.fpuzzles_rules import (
-    CELL_LISTS,
-    LINES,
-    MARKED_CELLS,
-    OUTSIDE_CLUES,
-    SWITCHES,
-    XV_TOTALS,
-)
-from nonet.layout import Position, cell_name, default_box
+from nonet.formats.editors import parts
+from nonet.formats.editors.fpuzzles import IN_CELL, IN_PUZZLE, read_object
+from nonet.formats.editors.fpuzzles_entries import names
+from nonet.formats.editors.fpuzzles_rules import KEYS, Key, merged
+from nonet.formats.results import Record
+from nonet.layout import cell_name, default_box
 from nonet.rules import Rule, geometry
-from nonet.rules.base import Cells, CellsRule, Edge
-from nonet.rules.geometry import edges
-from nonet.rules.outside import SLANTED, STRAIGHT
+from nonet.rules.base import Cells, CellsRule, kind_name
 from nonet.rules.primitives import cells_of
+from nonet.rules.regions import RegionalRule
 from nonet.rules.stored import is_built_in
 
-_KEYS: dict[Any, str] = {
-    kind: key for table in (LINES, MARKED_CELLS, CELL_LISTS, OUTSIDE_CLUES) for key, kind in table.items()
-}
 # The editor and SudokuPad do not draw the keys of extensions, so a drawing is saved beside each.
 _LINE_COLOURS = {
     "renban": "#F067F0",
@@ -50,204 +44,153 @@ _LINE_ENDS = {
     "slowthermometer": ("circle", (0,), {"baseC": "#B8B8B8", "width": 0.7, "height": 0.7}),
 }
 """The kind of drawing, which ends have it, and its look."""
+_EXTREMES = rules.Minimum, rules.Maximum
 _INDEXER_TINTS = {"columnindexer": "#E0605040", "rowindexer": "#4080E040", "boxindexer": "#40B06040"}
 
 
-def write_object(board: Board, title: str | None, author: str | None, ruleset: str | None) -> dict[str, Any]:
-    writer = _Writer(board)
-    for rule in board.rules:
-        writer.add(rule)
-    writer.add_negative_rules()
-    texts = {"title": title, "author": author, "ruleset": ruleset}
-    heading = {"size": board.size} | {key: text for key, text in texts.items() if text}
-    return {**heading, "grid": writer.grid(), **writer.switches, **writer.lists}
+def write_object(record: Record) -> dict[str, Any]:
+    board = record.board
+    if not board.layout.is_square:
+        raise ParseError("f-puzzles holds only ordinary square grids; write json")
+    jigsaw = next((rule for rule in board.rules if type(rule) is rules.Jigsaw and 1 in board.box), None)
+    regions = jigsaw.regions if jigsaw else board.layout.boxes
+    if not regions and 1 in default_box(board.size):
+        regions = [geometry.ray((row, 0), (0, 1), board.layout) for row in range(board.size)]
+    texts = {"title": record.title, "author": record.author, "ruleset": parts.prose_of(record)}
+    puzzle: dict[str, Any] = {"size": board.size} | {key: text for key, text in texts.items() if text}
+    puzzle["grid"] = _grid(board, regions)
+    stated = {new: rule for rule in board.rules if rule != jigsaw for new in _restated(rule, board, regions)}
+    for rule in stated:
+        _add_rule(puzzle, rule, board)
+    for rule in stated:
+        if isinstance(rule, rules.AntiXV):  # A mark without a letter only exempts its edge.
+            unmarked = {*rule.exempt} - {
+                *geometry.edges(xv.cells for xv in stated if isinstance(xv, rules.XV))
+            }
+            _merge(puzzle, {"xv": [{"cells": names(edge)} for edge in sorted(unmarked)]} if unmarked else {})
+    for part in board.unapplied_parts:
+        with suppress(ValueError, LookupError, TypeError, AttributeError):  # Then it is another format's.
+            source = json.loads(part.source)
+            _merge(puzzle, source.get(IN_PUZZLE, {}), replacing=True)
+            if IN_CELL in source:
+                puzzle["grid"][part.cells[0][0]][part.cells[0][1]] |= source[IN_CELL]
+    _merge(puzzle, record.extras or {})
+    if stated or board.unapplied_parts or record.extras:
+        _check(read_object(puzzle).board, board, stated)
+    return puzzle | ({"solution": solution} if (solution := parts.solution_of(record)) else {})
 
 
-class _Writer:
-    def __init__(self, board: Board) -> None:
-        self.switches: dict[str, bool] = {}
-        self.lists: defaultdict[str, list[Any]] = defaultdict(list)
-        self._board = board
-        self._negative: list[rules.NonConsecutive | rules.AntiRatio | rules.AntiXV] = []
-        jigsaws = (rule for rule in board.rules if type(rule) is rules.Jigsaw)
-        self._jigsaw = next(jigsaws, None) if 1 in board.box else None
-        self._regions: Sequence[Cells] = self._jigsaw.regions if self._jigsaw else board.layout.boxes
-        if not self._regions and 1 in default_box(board.size):
-            self._regions = [geometry.ray((row, 0), (0, 1), board.layout) for row in range(board.size)]
-
-    def grid(self) -> list[list[dict[str, Any]]]:
-        board, size = self._board, self._board.size
-        height, width = default_box(size)
-        region_of = {cell: number for number, region in enumerate(self._regions) for cell in region}
-        rows: list[list[dict[str, Any]]] = [[] for _ in range(size)]
-        for index, cell in enumerate(product(range(size), range(size))):
-            fields: dict[str, Any] = {"value": board[cell], "given": True} if board[cell] else {}
-            if region_of.get(cell) != cell[0] // height * height + cell[1] // width:
-                fields["region"] = region_of.get(cell)
-            if board.candidates and (allowed := board.candidates[index]) is not None:
-                if not allowed:
-                    raise ParseError(f"f-puzzles cannot say that {cell_name(cell)} has no candidate")
-                fields["givenPencilMarks"] = fields["centerPencilMarks"] = sorted(allowed)
-            rows[cell[0]].append(fields)
-        return rows
-
-    def add(self, rule: Rule) -> None:
-        if not is_built_in(rule):
-            _refuse(rule)
-        for key, switch in SWITCHES.items():
-            if rule == switch:
-                self.switches[key] = True
-                return
-        match rule:
-            case rules.DisjointGroups() if self._board.box == default_box(self._board.size):
-                self.switches["disjointgroups"] = True
-            case rules.Jigsaw() | rules.Windoku() | rules.DisjointGroups():
-                for group in rule.primitives(self._board) if rule != self._jigsaw else ():
-                    self._put("extraregion", cells=_names(cells_of(group)))
-            case rules.NonConsecutive() | rules.AntiRatio() | rules.AntiXV():
-                self._negative.append(rule)
-            case rules.SameDigits(groups=[[first], *others]):
-                for other in others:
-                    self.add(rules.Clone([first], other))
-            case CellsRule():
-                self._add_on_cells(rule)
-            case _:
-                _refuse(rule)
-
-    def add_negative_rules(self) -> None:
-        """f-puzzles derives their exemptions and ratios from the marks, so those have to agree."""
-        ratios = {rule.ratio for rule in self._negative if isinstance(rule, rules.AntiRatio)}
-        ratios_on_dots = {int(dot["value"]) for dot in self.lists.get("ratio", ())} or {2}
-        for rule in self._negative:
-            exempt = edges(rule.exempt)
-            if isinstance(rule, rules.AntiXV):
-                if len({other for other in self._negative if isinstance(other, rules.AntiXV)}) == 1:
-                    for unmarked in sorted({*exempt} - {*self._marked_edges("xv")}):
-                        self._put("xv", cells=_names(unmarked))
-                if exempt != self._marked_edges("xv"):
-                    _refuse(rule, "there every X and V is exempt")
-            elif exempt != self._marked_edges("difference", "ratio"):
-                _refuse(rule, "there exactly the pairs with a dot are exempt")
-            if isinstance(rule, rules.AntiRatio) and ratios != ratios_on_dots:
-                _refuse(rule, "there the forbidden ratios are those on the dots")
-            if isinstance(rule, rules.NonConsecutive):
-                self.switches["nonconsecutive"] = True
-            elif (name := "xv" if isinstance(rule, rules.AntiXV) else "ratio") not in self.lists["negative"]:
-                self.lists["negative"].append(name)
-        for key, unlabelled in (("difference", "1"), ("ratio", "2")):
-            for dot in self.lists.get(key, ()):
-                if dot["value"] == unlabelled:
-                    del dot["value"]
-
-    def _add_on_cells(self, rule: CellsRule) -> None:
-        cells = _names(rule.cells)
-        match rule:
-            case rules.Cage(total=total):
-                self._put("killercage", cells=cells, value=total)
-            case rules.Difference(difference=value):
-                self._put("difference", cells=cells, value=value)
-            case rules.Ratio(ratio=value):
-                self._put("ratio", cells=cells, value=value)
-            case rules.XV(total=total):
-                self._put("xv", cells=cells, value="X" if total == XV_TOTALS["X"] else "V")
-            case rules.GreaterThan():
-                self._put_line("thermometer", cells[::-1])
-            case rules.Arrow():
-                self._put("arrow", cells=cells[:1], lines=[cells])
-            case rules.PillArrow(pill=pill):
-                start = min(pill, key=lambda cell: _distance(cell, rule.cells[0]))
-                self._put("arrow", cells=_names(pill), lines=[[name_of(start), *cells]])
-            case rules.Clone(copy=copy):
-                self._put("clone", cells=cells, cloneCells=_names(copy))
-            case rules.Quadruple(digits=digits):
-                self._put("quadruple", cells=cells, values=list(digits))
-            case rules.Whisper(gap=gap):
-                self._put_line("whispers", cells, value=gap)
-                if gap not in (None, half := (self._board.size + 1) // 2, half - 1):
-                    warnings.warn(
-                        f"{rule} is written, but will vanish in the f-puzzles editor, "
-                        f"which keeps only gaps of {half} and {half - 1}",
-                        NonetWarning,
-                        stacklevel=6,
-                    )
-            case rules.RegionSumLine(regions=regions) | rules.BoxIndexer(regions=regions):
-                if regions is not None and {*map(frozenset, regions)} != {*map(frozenset, self._regions)}:
-                    _refuse(rule, "there it would follow the board's own regions")
-                if isinstance(rule, rules.BoxIndexer):
-                    self._put("boxindexer", cells=cells)
-                else:
-                    self._put_line("regionsumline", cells)
-            case rules.LittleKiller(total=total):
-                self._put_little_killer(rule.cells, total)
-            case rules.Sandwich(total=value) | rules.XSum(total=value) | rules.Skyscraper(visible=value):
-                if not geometry.crosses_board(rule.cells, STRAIGHT, self._board.layout):
-                    _refuse(rule)
-                self._put_outside_clue(_KEYS[type(rule)], rule.cells, value)
-            case _:
-                self._add_plain(rule, cells)
-
-    def _add_plain(self, rule: CellsRule, cells: list[str]) -> None:
-        """A rule whose entry holds nothing but its cells."""
-        key = _KEYS.get(type(rule))
-        if isinstance(rule, rules.Modular) and rule.modulus != 3:
-            _refuse(rule, "there the modulus is 3")
-        if isinstance(rule, rules.Lockout) and rule.gap not in (None, self._board.size // 2):
-            _refuse(rule, f"there the gap is {self._board.size // 2}")
-        if key in LINES:
-            self._put_line(key, cells)
-        elif key in CELL_LISTS:
-            self._put(key, cells=cells)
-        elif key in MARKED_CELLS:
-            earlier = [as_position(entry["cell"]) for entry in self.lists[key]]
-            if key in ("minimum", "maximum") and edges(product(earlier, rule.cells)):
-                _refuse(rule, f"there it would merge with the {key} beside it")
-            self.lists[key] += [{"cell": cell} for cell in cells]
-        else:
-            _refuse(rule)
-
-    def _put(self, key: str, value: object = None, **fields: Any) -> None:
-        self.lists[key].append(fields if value is None else {**fields, "value": str(value)})
-        if tint := _INDEXER_TINTS.get(key):
-            for cell in fields["cells"]:
-                self._draw("rectangle", cells=[cell], baseC=tint, outlineC=tint, width=1, height=1)
-
-    def _draw(self, key: str, **fields: Any) -> None:
-        self._put(key, **fields, isNewConstraint=True)
-
-    def _put_line(self, key: str, path: list[str], value: object = None) -> None:
-        self._put(key, value, lines=[path])
-        if key in _LINE_COLOURS:
-            self._draw("line", lines=[path], outlineC=_LINE_COLOURS[key], width=0.3)
-        if key in _LINE_ENDS:
-            shape, ends, look = _LINE_ENDS[key]
-            for end in ends:
-                self._draw(shape, cells=[path[end]], outlineC=_LINE_COLOURS[key], **look)
-
-    def _put_little_killer(self, cells: Cells, total: int) -> None:
-        step = next(step for step in SLANTED if geometry.crosses_board(cells, [step], self._board.layout))
-        direction = next(name for name in DIRECTIONS if DIRECTIONS[name] == step)
-        clue = name_of((cells[0][0] - step[0], cells[0][1] - step[1]))
-        self._put("littlekillersum", total, cell=clue, direction=direction, cells=_names(cells))
-
-    def _put_outside_clue(self, key: str, cells: Cells, value: int) -> None:
-        (row, column), (next_row, next_column) = cells[0], cells[1] if len(cells) > 1 else (0, 1)
-        clue = name_of((2 * row - next_row, 2 * column - next_column))
-        self._put(key, value, cell=clue)
-        if key != "sandwichsum":
-            self._draw("text", value=value, cells=[clue], fontC="#000000", size=0.7)
-
-    def _marked_edges(self, *keys: str) -> list[Edge]:
-        marks = [mark for key in keys for mark in self.lists.get(key, ())]
-        return edges([as_position(name) for name in mark["cells"]] for mark in marks)
+def _grid(board: Board, regions: Sequence[Cells]) -> list[list[dict[str, Any]]]:
+    height, width = default_box(board.size)
+    region_of = {cell: number for number, region in enumerate(regions) for cell in region}
+    rows: list[list[dict[str, Any]]] = [[] for _ in range(board.size)]
+    for index, cell in enumerate(board.layout.positions):
+        fields: dict[str, Any] = {"value": board[cell], "given": True} if board[cell] else {}
+        if region_of.get(cell) != cell[0] // height * height + cell[1] // width:
+            fields["region"] = region_of.get(cell)
+        if board.candidates and (allowed := board.candidates[index]) is not None:
+            if not allowed:
+                raise ParseError(f"f-puzzles cannot say that {cell_name(cell)} has no candidate")
+            fields["givenPencilMarks"] = fields["centerPencilMarks"] = sorted(allowed)
+        rows[cell[0]].append(fields)
+    return rows
 
 
-def _refuse(rule: Rule, reason: str | None = None) -> NoReturn:
+def _restated(rule: Rule, board: Board, regions: Sequence[Cells]) -> list[Rule]:
+    """The rule as its entries will read back: as other kinds, or with defaults left out."""
+    if not is_built_in(rule):
+        _refuse(rule)
+    match rule:
+        case rules.DisjointGroups() if board.box == default_box(board.size):
+            return [rule]
+        case rules.Jigsaw() | rules.Windoku() | rules.DisjointGroups():
+            return [rules.ExtraRegion(cells) for cells in map(cells_of, rule.primitives(board)) if cells]
+        case rules.GreaterThan(cells):
+            return [rules.Thermo(cells[::-1])]
+        case rules.SameDigits(groups=[[first], *others]):
+            return [rules.Clone([first], other) for other in others if [first] != [*other]]
+        case rules.Clone(cells, copy) if cells == copy:
+            return []
+        case CellsRule([_]) if any(str(key.fields).startswith("lines") for key in _keys_for(rule).values()):
+            return []
+        case rules.Lockout(gap=gap) if gap == board.size // 2:
+            return [replace(rule, gap=None)]
+        case rules.RowIndexer(cells) | rules.ColumnIndexer(cells):
+            return [replace(rule, cells=[*dict.fromkeys(cells)])]
+        case RegionalRule(regions=[*own]) if {*map(frozenset, own)} == {*map(frozenset, regions)}:
+            return [replace(rule, regions=None)]
+        case rules.NonConsecutive() | rules.AntiRatio() | rules.AntiXV():
+            return [replace(rule, exempt=geometry.edges(rule.exempt))]
+        case rules.Whisper(gap=gap) if gap not in (None, half := (board.size + 1) // 2, half - 1):
+            cause = f"will vanish in the f-puzzles editor, which keeps only gaps of {half} and {half - 1}"
+            warnings.warn(f"{rule} is written, but {cause}", NonetWarning, stacklevel=6)
+    return [rule]
+
+
+def _keys_for(rule: Rule) -> dict[str, Key]:
+    return {name: key for name, key in KEYS.items() if type(rule) in key.kinds}
+
+
+def _add_rule(puzzle: dict[str, Any], rule: Rule, board: Board) -> None:
+    for name, key in _keys_for(rule).items():
+        for entry in key.write(rule, board.layout):
+            if key.fields is None:
+                puzzle[name] = entry
+            elif entry not in puzzle.setdefault(name, []):
+                puzzle[name].append(entry)
+                for kind, drawing in _drawings(name, entry):
+                    puzzle.setdefault(kind, []).append(drawing | {"isNewConstraint": True})
+
+
+def _drawings(name: str, entry: Any) -> Iterator[tuple[str, dict[str, Any]]]:
+    if name in _LINE_COLOURS:
+        yield "line", {"lines": entry["lines"], "outlineC": _LINE_COLOURS[name], "width": 0.3}
+    if name in _LINE_ENDS:
+        shape, ends, look = _LINE_ENDS[name]
+        for end in ends:
+            yield shape, {"cells": [entry["lines"][0][end]], "outlineC": _LINE_COLOURS[name], **look}
+    if tint := _INDEXER_TINTS.get(name):
+        for cell in entry["cells"]:
+            yield "rectangle", {"cells": [cell], "baseC": tint, "outlineC": tint, "width": 1, "height": 1}
+    if name in ("xsum", "skyscraper"):
+        yield "text", {"cells": [entry["cell"]], "fontC": "#000000", "size": 0.7, "value": entry["value"]}
+
+
+def _merge(puzzle: dict[str, Any], added: Mapping[str, Any], *, replacing: bool = False) -> None:
+    """Lists are joined. With `replacing`, an entry of a rule takes the place of the one at its cells."""
+    for name, value in added.items():
+        if isinstance(value, list) and isinstance(earlier := puzzle.get(name), list):
+            places = [*map(_place, value)] if replacing and name in KEYS else []
+            value = [entry for entry in earlier if _place(entry) not in places] + value
+        puzzle[name] = value
+
+
+def _place(entry: Any) -> Any:
+    return [entry.get(field) for field in ("cell", "cells", "lines")] if isinstance(entry, dict) else entry
+
+
+def _check(reread: Board, board: Board, stated: Mapping[Rule, Rule]) -> None:
+    """`stated` has the board's own rule for each that was written."""
+    if not set(board.unapplied_parts) <= set(reread.unapplied_parts):
+        raise board.unapplied_error("f-puzzles cannot hold all of that")
+    found = {
+        replace(rule, regions=None) if isinstance(rule, RegionalRule) else rule
+        for rule in reread.rules
+        if not isinstance(rule, rules.Jigsaw)
+    }
+    meant = merged(stated)
+    for rule in meant:
+        if rule not in found:
+            _refuse(stated.get(rule, rule))
+    for first, second in combinations((rule for rule in stated if isinstance(rule, _EXTREMES)), 2):
+        if type(first) is type(second) and geometry.edges(product(first.cells, second.cells)):
+            _refuse(second, f"there it would merge with the {kind_name(first)} beside it")
+    for added in found.difference(meant):
+        if board.unapplied_parts:
+            raise board.unapplied_error(f"in f-puzzles that would bring the rule {added}")
+        _refuse(next((rule for rule in stated if type(rule) is type(added)), added))
+
+
+def _refuse(rule: Rule, reason: str = "") -> NoReturn:
+    reason = reason or "".join(key.limit for key in _keys_for(rule).values())
     raise ParseError(f"f-puzzles has no form for {rule}" + (f": {reason}" if reason else ""))
-
-
-def _names(cells: Iterable[Position]) -> list[str]:
-    return [name_of(cell) for cell in cells]
-
-
-def _distance(first: Position, second: Position) -> int:
-    return abs(first[0] - second[0]) + abs(first[1] - second[1])

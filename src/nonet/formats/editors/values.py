@@ -12,13 +12,17 @@ from nonet.errors import ParseError
 _NUMBER = re.compile(r"\s*[-+]?\d{1,9}(?:\.0*)?\s*", re.ASCII)
 
 
+class UnknownForm(ParseError):
+    """A value that nonet has no meaning for. Within a rule, it makes that rule an unapplied part."""
+
+
 @contextmanager
-def located(place: str) -> Iterator[None]:
+def located(place: object) -> Iterator[None]:
     """Errors within this block name the place."""
     try:
         yield
     except ParseError as error:
-        raise ParseError(f"{place}: {error}") from None
+        raise type(error)(f"{place}: {error}") from None
 
 
 def is_absent(value: Any) -> bool:
@@ -29,17 +33,21 @@ def as_list(value: Any, what: str) -> list[Any]:
     if is_absent(value):
         return []
     if not isinstance(value, list):
-        raise ParseError(f"expected a list of {what}, found {value!r:.40}")
+        raise UnknownForm(f"expected a list of {what}, found {value!r:.40}")
     return value
 
 
 def as_object(value: Any) -> dict[str, Any]:
     if not isinstance(value, dict):
-        raise ParseError(f"expected an object, found {value!r:.40}")
+        raise UnknownForm(f"expected an object, found {value!r:.40}")
     return value
 
 
 def as_number(value: Any) -> int:
     if not _NUMBER.fullmatch(str(value)):
-        raise ParseError(f"expected a whole number, found {value!r:.40}")
+        raise UnknownForm(f"expected a whole number, found {value!r:.40}")
     return int(float(value))
+
+
+def as_text(value: Any) -> str | None:
+    return value if isinstance(value, str) and value.strip() else None

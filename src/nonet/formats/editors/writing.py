@@ -6,7 +6,6 @@ import json
 from typing import Any
 from urllib.parse import quote
 
-from nonet.errors import NonetError
 from nonet.formats.editors.links import packed, sudokupad_address
 from nonet.formats.results import Record
 
@@ -26,8 +25,7 @@ def write_sudokupad(record: Record) -> str:
 def write_iss(record: Record) -> str:
     from nonet.formats.editors.iss.writer import write_iss
 
-    texts = {"title": record.title, "author": record.author, "rules_text": record.rules_text}
-    return write_iss(record.board, texts)
+    return write_iss(record)
 
 
 def write_iss_link(record: Record) -> str:
@@ -38,6 +36,4 @@ def write_iss_link(record: Record) -> str:
 def _fpuzzles_object(record: Record) -> dict[str, Any]:
     from nonet.formats.editors.fpuzzles_writer import write_object
 
-    if not record.board.layout.is_square:
-        raise NonetError("f-puzzles holds only ordinary square grids; write json")
-    return write_object(record.board, record.title, record.author, record.rules_text)
+    return write_object(record)

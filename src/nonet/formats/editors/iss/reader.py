@@ -21,6 +21,7 @@ from nonet.formats.editors.iss.placement import (
     OUTSIDE_CLUES,
 )
 from nonet.formats.editors.iss.shape import Shape
+from nonet.formats.editors.parts import UNKNOWN_TYPE, part
 from nonet.formats.results import Record
 from nonet.layout import Position
 from nonet.rules import Rule
@@ -29,15 +30,14 @@ from nonet.rules.logic import MAX_COPIES
 
 _BARE_SETTINGS = ("NoBoxes", *MARKS)
 _SETTINGS = (*_BARE_SETTINGS, "FullRankTies", "RegionSize", "SearchPriority", "Shape", "Var")
+_KNOWN_TYPES = {*RULE_TYPES, *GROUPS, *_SETTINGS}
 _MOST_ARGUMENTS_COPIED = 10 * MAX_COPIES
 
 
 def read_iss(text: str) -> Record:
     """The puzzle that all the sections of a text make together."""
     uncommented = "\n".join(line for line in text.splitlines() if not line.lstrip().startswith("#"))
-    record = _Reader(items_in(uncommented)).record()
-    texts = comments.texts_in(text)
-    record = record._replace(title=texts["title"], author=texts["author"], rules_text=texts["rules_text"])
+    record = comments.with_comments(_Reader(items_in(uncommented)).record(), text)
     lines = uncommented.strip().splitlines()
     if len(lines) > 1 and (
         sum(line.startswith(".Shape~") for line in lines) > 1 or _seems_merged(record.board)
@@ -53,10 +53,6 @@ def _seems_merged(board: Board) -> bool:
 
 class _Reader:
     def __init__(self, items: list[Item]) -> None:
-        for item in every_item(items):
-            if item.name not in RULE_TYPES and item.name not in (*GROUPS, *_SETTINGS):
-                with item.located():
-                    raise ParseError("nonet does not know this ISS type, and a rule cannot be skipped")
         self._items = items
         self._names = {item.name for item in items}
         self._shape = Shape(items)
@@ -92,6 +88,10 @@ class _Reader:
         ]
         givens = [min(ranks) if ranks and len(ranks) == 1 else 0 for ranks in marks]
         board = Board(givens, layout=layout, candidates=marks, rules=every_rule)
+        unknown = (item for item in every_item(self._items) if item.name not in _KNOWN_TYPES)
+        board = board.with_unapplied(
+            *(part(UNKNOWN_TYPE, item.name, (), "ISS", item.arguments) for item in unknown)
+        )
         return Record(board, warnings=tuple(dict.fromkeys(self._warnings)))
 
     def _check_places(self, items: Iterable[Item], within: tuple[str, ...]) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -17,18 +17,22 @@ from nonet.formats.editors.iss.item_rules import ItemReader
 from nonet.formats.editors.iss.items import written_item
 from nonet.formats.editors.iss.named_items import in_iss_terms, proposal, separated
 from nonet.formats.editors.iss.placement import MARKS, NOT_ON_RAW_GRIDS, ONE_TO_A_PLACE, OUTERMOST_ONLY
+from nonet.formats.results import Record
 from nonet.rules import Rule
 from nonet.rules.base import Cells, kind_name
 from nonet.rules.geometry import edges
 from nonet.rules.primitives import AllDifferent, Allowed
 from nonet.rules.stored import is_built_in
+from nonet.unapplied import PROSE
 
 _ON_MANY_LINES = (".Pair~", ".PairX~", ".NFA~", ".Regex~")
 
 
-def write_iss(board: Board, texts: Mapping[str, str | None]) -> str:
-    """The puzzle on one line, and then comments with its title, author and rules text."""
-    return "\n".join(["".join(_Writer(board).items()), *comments.written(texts)])
+def write_iss(record: Record) -> str:
+    """The puzzle on one line, and then comments with its title, author, prose, solution and fog."""
+    if any(part.kind != PROSE for part in record.board.unapplied_parts):
+        raise record.board.unapplied_error("ISS text cannot hold all of that")
+    return "\n".join(["".join(_Writer(record.board).items()), *comments.written(record)])
 
 
 class _Writer:

@@ -1,0 +1,94 @@
+"""A board's rules in words, for where they cannot be drawn."""
+
+from __future__ import annotations
+
+import re
+
+from nonet import rules
+from nonet.board import Board
+from nonet.layout import Layout, cell_name
+from nonet.layout_specs import NAMED, corners_of, spec_of
+from nonet.rules import Cage, Jigsaw, Rule
+from nonet.rules.base import CellsRule, cell_names
+from nonet.rules.geometry import outlines
+from nonet.rules.logic import in_force
+
+_MOST_CELLS_LISTED = 20
+_READ_BACK_AS: dict[str, type[CellsRule]] = {
+    "greater than": rules.Thermo,
+    "same digits": rules.Clone,
+    "lockout": rules.Lockout,
+    "odd": rules.Odd,
+    "even": rules.Even,
+    "minimum": rules.Minimum,
+    "maximum": rules.Maximum,
+    "jigsaw": rules.ExtraRegion,
+}
+"""Rules that a link stores merged, or as another kind, so that their captions change on the way."""
+_READ_BACK_AS_REGIONS = {"windoku": rules.Windoku(), "disjoint groups": rules.DisjointGroups()}
+_CAPTION = re.compile(r"([a-z ]+)(?: \d+)?(?: \(([rc\d., ]+)\))?")
+
+
+def captions(board: Board, *, with_cages: bool = True) -> list[str]:
+    """One for each rule but a jigsaw that the walls show, and for what is unusual in the layout."""
+    layout, walled = board.layout.base, walled_jigsaw(board)
+    spec = None if layout.is_square else spec_of(layout)
+    if len(corners := [] if layout.is_square else corners_of(layout)) > 1:
+        remarks = [
+            f"{spec if spec in NAMED else 'overlapping'}: grids from {' '.join(map(cell_name, corners))}"
+        ]
+    else:
+        remarks = layout_captions(layout)
+    for house in () if spec else layout.houses:
+        if house.kind == "region":
+            remarks.append(f"{house.name} ({' '.join(map(layout.name_of, house.indices))})")
+    listed = (rule for rule in in_force(board.rules) if with_cages or type(rule) is not Cage)
+    return remarks + [_in_full(rule) for rule in listed if rule is not walled]
+
+
+def is_caption(text: str, board: Board) -> bool:
+    """Whether nonet wrote this text to describe the board's rules, so that it adds nothing to them."""
+    own = set(captions(board))
+    return all(line in own or _names_stored_rule(line, board) for line in text.strip().splitlines())
+
+
+def _names_stored_rule(line: str, board: Board) -> bool:
+    if line in _READ_BACK_AS_REGIONS and board.layout.boxes:
+        houses = {house.indices for house in _READ_BACK_AS_REGIONS[line].added_houses(board)}
+        return bool(houses) and houses <= set(board.layout.house_indices)
+    if not (match := _CAPTION.fullmatch(line)) or match[1] not in _READ_BACK_AS:
+        return False
+    stored = [rule for rule in board.rules if isinstance(rule, _READ_BACK_AS[match[1]])]
+    held = {cell_name(cell) for rule in stored for cell in (*rule.cells, *getattr(rule, "copy", ()))}
+    return bool(held) and held >= set(re.findall(r"r\d+c\d+", line))
+
+
+def walled_jigsaw(board: Board) -> Jigsaw | None:
+    """Any jigsaw that walls alone can show: its pieces are whole, and take the place of the boxes."""
+    for rule in () if board.layout.boxes else in_force(board.rules):
+        if isinstance(rule, Jigsaw):
+            cells = [cell for region in rule.regions for cell in region]
+            is_partition = sorted(cells) == list(board.layout.positions)
+            return (
+                rule
+                if is_partition and all(len([*outlines(region)]) == 1 for region in rule.regions)
+                else None
+            )
+    return None
+
+
+def layout_captions(layout: Layout) -> list[str]:
+    """What a player could not tell from the grid lines."""
+    lines = [house for house in layout.houses if house.kind in ("row", "column")]
+    remarks = [] if lines else ["rows and columns may repeat digits"]
+    longest = max((len(house.indices) for house in lines), default=0)
+    if layout.digits != range(1, longest + 1):
+        remarks.append(f"digits {layout.digits[0]} to {layout.digits[-1]}")
+    return remarks
+
+
+def _in_full(rule: Rule) -> str:
+    """`str` leaves out the middle of a long list of cells, but a line cannot be followed without it."""
+    if isinstance(rule, CellsRule) and len(rule.cells) <= _MOST_CELLS_LISTED:
+        return str(rule).replace(cell_names(rule.cells), " ".join(map(cell_name, rule.cells)))
+    return str(rule)
