@@ -32,7 +32,7 @@ def the_hung_processes_are_gone():
 @pytest.mark.parametrize(
     ("fault", "status", "shown"),
     [
-        ("abort", "failed", "signal 6 (Aborted): assertion failed in my solver"),
+        ("abort", "failed", "signal 6 (Aborted); it last said 'assertion failed in my solver'"),
         ("hog", "failed", "out of memory"),
         ("throw", "failed", r"RuntimeError: <b>oops</b>\x1b[2J"),
         ("give_up", "timeout", "6 1 0"),

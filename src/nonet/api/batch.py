@@ -15,11 +15,11 @@ from nonet.errors import ParseError
 from nonet.limits import check_threads, thread_count
 from nonet.native.checking import checker_for
 from nonet.native.missing import warn_if_slow
+from nonet.runtime.threads import for_each
 from nonet.solvers import checked
 from nonet.solvers.batch import batch_path, first_and_count
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
-from nonet.solvers.threads import for_each
 
 
 @dataclass(frozen=True, eq=False)

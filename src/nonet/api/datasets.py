@@ -19,10 +19,9 @@ from nonet.equivalence.shuffling import shuffled_grids
 from nonet.errors import ParseError
 from nonet.formats.arrays.writing import Part
 from nonet.layout import Box
-from nonet.limits import thread_count
+from nonet.runtime.workers import ordered_map
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
-from nonet.solvers.workers import map_in_processes
 
 Maker = Callable[[int, str], Iterable[Board]]
 """Makes so many puzzles from a seed. It is pickled for other processes."""
@@ -47,9 +46,7 @@ def new_rows(make: Maker, request: Request, *, is_slow: bool) -> Generator[Part]
     """Part k has the puzzles of the seed `SEED+k`, and the first those of the seed itself."""
     length = _SLOW_ROWS_A_PART if is_slow else _ROWS_A_PART
     part = partial(_new_part, make, request._replace(deadline=Deadline()), length)
-    return map_in_processes(
-        part, range(0, request.rows, length), thread_count(request.cores), request.deadline
-    )
+    return ordered_map(part, range(0, request.rows, length), request.deadline, cores=request.cores)
 
 
 def copied_rows(original: Board, request: Request) -> Generator[Part]:

@@ -11,7 +11,7 @@ from nonet.errors import ParseError
 from nonet.layout import Box
 from nonet.limits import thread_count
 from nonet.native import symmetries
-from nonet.solvers.threads import for_each
+from nonet.runtime.threads import for_each
 
 _MOST_COLUMN_ORDERS = factorial(9)
 """Enough for every shape up to 9x9, and for a 10x10 or 12x12 that has boxes, unless they are 2x6."""

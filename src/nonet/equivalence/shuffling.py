@@ -11,7 +11,7 @@ from nonet.deadline import Deadline
 from nonet.layout import Box
 from nonet.limits import thread_count
 from nonet.native import symmetries
-from nonet.solvers.threads import for_each
+from nonet.runtime.threads import for_each
 from nonet.transform import can_transpose
 
 Grids = NDArray[np.unsignedinteger[Any]]

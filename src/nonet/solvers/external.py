@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from subprocess import DEVNULL
 from tempfile import TemporaryFile, mkstemp
 from time import perf_counter
@@ -15,7 +15,7 @@ from nonet.deadline import Deadline
 from nonet.encodings import Formula
 from nonet.encodings.dimacs import dimacs, read_answer
 from nonet.errors import BackendError, ParseError, TimeLimit
-from nonet.solvers.child import Child, failure
+from nonet.runtime.child import Child
 from nonet.solvers.cnf import CnfBackend
 from nonet.solvers.commands import find_command
 from nonet.solvers.protocol import Stats
@@ -53,36 +53,34 @@ class ExternalBackend(CnfBackend):
     def _solve(self, formula: Formula, deadline: Deadline, stats: Stats) -> list[int] | None:
         """Run the program once. Its model, or None if it says that there is none."""
         try:
-            with (
-                _cnf_file(formula, deadline, stats) as cnf,
-                TemporaryFile() as output,
-                TemporaryFile() as errors,
-            ):
+            with _cnf_file(formula, deadline, stats) as cnf, TemporaryFile() as output:
                 command = [self._program, *(word.replace(_PLACEHOLDER, cnf) for word in self._arguments)]
-                child = Child(command, scratch=[cnf], stdin=DEVNULL, stdout=output, stderr=errors)
-                start = perf_counter()
-                try:
-                    status = child.wait_for(child.process.wait, deadline)
-                finally:
-                    stats.search_seconds += perf_counter() - start
-                    child.kill()
-                return self._model(status, output, errors)
+                with closing(
+                    Child(self._label, command, scratch=[cnf], stdin=DEVNULL, stdout=output)
+                ) as child:
+                    start = perf_counter()
+                    try:
+                        child.wait_for(child.process.wait, deadline.check)
+                    finally:
+                        stats.search_seconds += perf_counter() - start
+                    child.kill_descendants()
+                    return self._model(child, output)
         except TimeLimit:
             raise  # It is an OSError too.
         except OSError as error:
             raise BackendError(f"{self._label} could not be run: {error.strerror}") from error
 
-    def _model(self, status: int, output: IO[bytes], errors: IO[bytes]) -> list[int] | None:
+    def _model(self, child: Child, output: IO[bytes]) -> list[int] | None:
         output.seek(0)
         try:
             verdict, model = read_answer(line.decode(errors="replace") for line in output)
         except ParseError as error:
             raise BackendError(f"{self._label} printed something unreadable: {error}") from None
-        if verdict is None or status not in _STATUSES[verdict]:
+        if verdict is None or child.process.returncode not in _STATUSES[verdict]:
             problem = "with no 's SATISFIABLE' or 's UNSATISFIABLE' line"
             if verdict is not None:
                 problem = f"after 's {'' if verdict else 'UN'}SATISFIABLE'"
-            raise failure(self._label, status, errors, problem)
+            raise child.failure(problem)
         if verdict and not model:
             raise BackendError(f"{self._label} said SATISFIABLE but printed no model on 'v' lines")
         return model if verdict else None

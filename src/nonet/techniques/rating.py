@@ -14,7 +14,7 @@ from nonet.limits import thread_count
 from nonet.model.model import Model
 from nonet.native import rating as native
 from nonet.native.packed import CLASSIC, split_grids
-from nonet.solvers.threads import for_each
+from nonet.runtime.threads import for_each
 
 if TYPE_CHECKING:
     from nonet.techniques.step import Step

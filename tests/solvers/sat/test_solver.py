@@ -6,10 +6,10 @@ import pytest
 from pysat.solvers import SolverNames
 
 from nonet import BackendError, TimeLimit
+from nonet.runtime.remote import Remote
 from nonet.solvers import Deadline, Stats
-from nonet.solvers.remote import RemoteEngine
 from nonet.solvers.sat import Solver, solver, solver_names
-from nonet.solvers.sat.engine import SOLVERS
+from nonet.solvers.sat.bundled import SOLVERS
 
 FOREVER = Deadline()
 
@@ -59,7 +59,7 @@ def test_a_child_searches_to_the_end(name):
 
 
 def test_giving_up_unasked_is_never_taken_for_no_solution(monkeypatch):
-    monkeypatch.setattr(RemoteEngine, "call", lambda *_: (None, [], 0, 0))
+    monkeypatch.setattr(Remote, "call", lambda *_: (None, [], 0, 0))
     with Solver(isolated=True) as sat, pytest.raises(BackendError, match="without an answer"):
         sat.solve(FOREVER)
 

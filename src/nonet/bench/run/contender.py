@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 from time import perf_counter
 
@@ -32,9 +32,9 @@ _SHORT_AGAINST_A_TICK = 0.0003
 
 
 class Contender:
-    """One backend on the cases of one job, a turn at a time. `announce` is told of each new stage.
+    """One backend on the cases of one job, a burst at a time. `announce` is told of each new stage.
 
-    A quick backend has a spare instance, which warms the caches before each turn and does the retakes.
+    A quick backend has a spare instance, which warms the caches before each burst and does the retakes.
     So neither changes what the timed instance has learned, and a retake does not know its puzzle.
     """
 
@@ -51,8 +51,8 @@ class Contender:
         if self._spare:
             self._warm_up(self._spare)
 
-    def turn(self, numbers: Sequence[int]) -> Iterator[list[Result]]:
-        """A result for each of these cases, a few at a time."""
+    def time_some(self, numbers: Sequence[int]) -> list[Result]:
+        """A result for the first of these cases, and for as many of the next as fit in a burst."""
         attempts: list[tuple[Case, Attempt, bool]] = []
         self._warm_caches(self._cases[numbers[0]])
         started = perf_counter()
@@ -60,12 +60,11 @@ class Contender:
             attempt = self._time(case)
             retake = self._retake(case, attempt)
             attempts.append((case, retake or attempt, bool(retake)))
-            is_last = case.number == numbers[-1] or isinstance(attempt.answers, MemoryError)
-            if is_last or perf_counter() - started > _BURST_SECONDS:
-                self._announce(BETWEEN)
-                peak = peak_bytes()
-                yield [self._result(*one, peak) for one in attempts]
-                attempts, started = [], perf_counter()
+            if isinstance(attempt.answers, MemoryError) or perf_counter() - started > _BURST_SECONDS:
+                break
+        self._announce(BETWEEN)
+        peak = peak_bytes()
+        return [self._result(*one, peak) for one in attempts]
 
     def _new_stopwatch(self) -> Stopwatch:
         self._is_cold = False

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from datetime import UTC, datetime
 
 from nonet.bench import journal
-from nonet.bench.results import Result, Run
+from nonet.bench.results import Host, Result, Run
 from nonet.bench.run.progress import live_progress
 from nonet.bench.run.puzzles import PuzzleSet, load_sets
 from nonet.bench.run.runner import run_locally, run_on_cluster
@@ -41,10 +41,8 @@ def conduct(
         if len(run.results) == run.expected:
             return
         advance = stack.enter_context(live_progress(run))
-        arrivals = (
-            run_locally(run, sets, workers) if scheduler is None else run_on_cluster(run, sets, scheduler)
-        )
-        for host, results in stack.enter_context(closing(arrivals)):
+
+        def deliver(host: Host, results: list[Result]) -> None:
             if host not in run.hosts:
                 run.hosts.append(host)
                 if saved:
@@ -55,3 +53,8 @@ def conduct(
             advance(results)
             for result in results:
                 on_result(result)
+
+        if scheduler is None:
+            run_locally(run, sets, workers, deliver)
+        else:
+            run_on_cluster(run, sets, scheduler, deliver)

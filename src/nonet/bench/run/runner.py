@@ -3,94 +3,82 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
+from itertools import islice
 from math import ceil
 from queue import SimpleQueue
-from threading import Event, Lock, Thread
+from threading import Lock
 from time import monotonic
-from typing import Any
 
 from nonet.bench.results import Host, Key, Result, Run
-from nonet.bench.run.cluster import Cluster
 from nonet.bench.run.host import this_host
 from nonet.bench.run.jobs import Job
 from nonet.bench.run.puzzles import PuzzleSet
 from nonet.bench.run.turns import Heat, measure
 from nonet.bench.settings import MOST_BACKENDS_IN_TURNS
+from nonet.deadline import Deadline
+from nonet.runtime.cluster import Cluster
+from nonet.runtime.threads import for_each
+from nonet.runtime.workers import TASKS_A_WORKER, map_on
 from nonet.solvers.plugins import located
 
 _MOST_PUZZLES_A_JOB = 10_000
 _SLICE_SECONDS = 5.0
-"""A cluster task reports only when it ends, so it takes this long a backend and leaves the rest."""
+"""A cluster task reports only when it ends, so it stops after this time for each backend."""
 
-Delivery = tuple[Host, list[Result]]
-
-
-def run_locally(run: Run, sets: Sequence[PuzzleSet], workers: int) -> Generator[Delivery]:
-    """The results that `run` lacks, as they arrive."""
-    host, heats = this_host(workers), _heats(run, sets, workers)
-    arrivals: SimpleQueue[list[Result] | BaseException | None] = SimpleQueue()
-    stop, taking = Event(), Lock()
-
-    def next_heat() -> Heat | None:
-        with taking:
-            return None if stop.is_set() else next(heats, None)
-
-    def supervise() -> None:
-        try:
-            for heat in iter(next_heat, None):
-                for results in measure(heat, stop, is_alone=workers == 1):
-                    arrivals.put(results)
-        except BaseException as error:
-            arrivals.put(error)
-        arrivals.put(None)
-
-    threads = [Thread(target=supervise, daemon=True) for _ in range(workers)]
-    try:
-        for thread in threads:
-            thread.start()
-        for _ in threads:
-            while (arrival := arrivals.get()) is not None:
-                if isinstance(arrival, BaseException):
-                    raise arrival
-                yield host, arrival
-    finally:
-        stop.set()
-        for thread in filter(Thread.is_alive, threads):
-            thread.join()
+Deliver = Callable[[Host, list[Result]], None]
 
 
-def run_on_cluster(run: Run, sets: Sequence[PuzzleSet], address: str) -> Generator[Delivery]:
+def run_locally(run: Run, sets: Sequence[PuzzleSet], workers: int, deliver: Deliver) -> None:
+    """Time what `run` lacks. A thread supervises each heat, so that a result is delivered at once."""
+    host, delivering = this_host(workers), Lock()
+
+    def supervise(heat: Heat, stop: Deadline) -> None:
+        with closing(measure(heat, stop, is_alone=workers == 1)) as arrivals:
+            for results in arrivals:
+                with delivering:
+                    deliver(host, results)
+
+    for_each(supervise, _heats(run, sets, workers), workers, Deadline())
+
+
+def run_on_cluster(run: Run, sets: Sequence[PuzzleSet], address: str, deliver: Deliver) -> None:
     """The same, timed by the workers of a Dask scheduler."""
     with closing(Cluster(address)) as cluster:
-        workers = cluster.threads()
+        workers = cluster.count()
         heats = _heats(run, sets, workers)
-        unfinished: deque[Heat] = deque()
-        running: dict[Any, Heat] = {}
-        while True:
-            while len(running) < 2 * workers and (
-                heat := unfinished.popleft() if unfinished else next(heats, None)
-            ):
-                running[cluster.submit(_measure_slice, heat, workers, _SLICE_SECONDS * len(heat))] = heat
-            if not running:
-                return
-            future = cluster.first_done(running)
-            heat = running.pop(future)
-            host, results = cluster.result(future)
-            yield host, results
-            if left := _still_due(heat, {result.key for result in results}):
-                unfinished.append(left)
+        sent: deque[Heat] = deque()
+        outbox: SimpleQueue[Heat | None] = SimpleQueue()
+
+        def send(heat: Heat) -> None:
+            sent.append(heat)
+            outbox.put(heat)
+
+        for heat in islice(heats, TASKS_A_WORKER * workers):
+            send(heat)
+        work = partial(_measure_slice, workers, _SLICE_SECONDS)
+        with closing(map_on(cluster, work, iter(outbox.get, None), Deadline())) as arrivals:
+            try:
+                while sent:
+                    host, results = next(arrivals)
+                    deliver(host, results)
+                    rest = _still_due(sent.popleft(), {result.key for result in results})
+                    if following := rest or next(heats, []):
+                        send(following)
+            finally:
+                outbox.put(None)
 
 
-def _measure_slice(heat: Heat, workers: int, seconds: float) -> Delivery:
+def _measure_slice(workers: int, seconds_a_backend: float, heat: Heat) -> tuple[Host, list[Result]]:
     results: list[Result] = []
     started = monotonic()
-    with closing(measure(heat, Event(), is_alone=workers == 1)) as arrivals:
+    with closing(measure(heat, Deadline(), is_alone=workers == 1)) as arrivals:
         for arrival in arrivals:
             results += arrival
-            if monotonic() - started >= seconds:
+            if monotonic() - started >= seconds_a_backend * len(heat):
                 break
     return this_host(workers), results
 

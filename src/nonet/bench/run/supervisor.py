@@ -4,67 +4,68 @@ from __future__ import annotations
 
 import mmap
 import os
-import pickle
-import subprocess
-import sys
-import tempfile
-from collections.abc import Generator, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Generator, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from math import inf
-from queue import Empty, SimpleQueue
-from threading import Event, Thread
+from tempfile import TemporaryDirectory
 from time import monotonic
+from typing import Any
 
 from nonet.bench.results import FAILED, TIMED_OUT, Result
 from nonet.bench.run.contender import BETWEEN, STARTING, WARM_UP_SECONDS, WARMING_UP
 from nonet.bench.run.jobs import Job
 from nonet.bench.run.judging import OUT_OF_MEMORY
-from nonet.bench.run.worker import MARKER
-from nonet.solvers.child import Child, describe_exit
+from nonet.bench.run.worker import MARKER, Worker
+from nonet.deadline import Deadline
+from nonet.errors import BackendError
+from nonet.runtime.remote import Remote
 
-_STARTUP_SECONDS = 60.0
+_PATIENCE = {STARTING: 60.0, WARMING_UP: WARM_UP_SECONDS, BETWEEN: inf}
+"""The seconds for each stage other than a case. Between cases the worker is checking answers."""
 _GRACE_SECONDS = 1.0
 """How long after its timeout a search may take to stop by itself."""
-_POLL_SECONDS, _IDLE_POLL_SECONDS = 0.1, 0.005
 
 
 class Supervisor:
-    """Keeps a worker for one job, from its first turn on. A lost worker is replaced."""
+    """Keeps a worker for one job, and replaces it if it is lost. All waiting ends once `stop` expires."""
 
-    def __init__(self, job: Job) -> None:
-        self._job = job
+    def __init__(self, job: Job, stop: Deadline) -> None:
+        self._job, self._stop = job, stop
         self._pending = {case.number: case for case in job.cases}
-        self._worker: _Worker | None = None
+        self._worker: _WatchedWorker | None = None
 
-    def start(self) -> _Worker:
-        """The worker, which is started if there is none. It leaves the job alone until its first turn."""
-        self._worker = self._worker or _Worker(self._job.only(self._pending))
+    def launch(self) -> _WatchedWorker:
+        """The worker, whose process is started if there is none."""
+        self._worker = self._worker or _WatchedWorker(self._job.only(self._pending), self._stop)
         return self._worker
 
-    def turn(self, numbers: Sequence[int], core: int | None, stop: Event) -> Generator[list[Result]]:
-        """One result for each of these cases that is still due, a few at a time, until `stop` is set."""
-        while (due := [number for number in numbers if number in self._pending]) and not stop.is_set():
+    def wait_until_idle(self) -> None:
+        """Until Python has started up there. If it fails to, the first turn will show that again."""
+        try:
+            self.launch().hand_over_job()
+        except _Lost:
+            self.close()
+
+    def turn(self, numbers: Sequence[int], core: int | None) -> Generator[list[Result]]:
+        """One result for each of these cases that is still due, a few at a time."""
+        while due := [number for number in numbers if number in self._pending]:
             try:
-                for results in self.start().turn(due, core, stop):
-                    yield self._settled(results)
-                    if results[-1].message == OUT_OF_MEMORY:
-                        self.close()
-                        break
+                results = self.launch().time_some(due, core)
+                if results[-1].message == OUT_OF_MEMORY:
+                    self.close()
             except _Lost as lost:
                 self.close()
-                if results := self._casualties(lost, due):
-                    yield self._settled(results)
+                results = self._casualties(lost, due)
+            for result in results:
+                del self._pending[result.case]
+            if results:
+                yield results
 
     def close(self) -> None:
         if self._worker:
             self._worker.close()
         self._worker = None
-
-    def _settled(self, results: list[Result]) -> list[Result]:
-        for result in results:
-            del self._pending[result.case]
-        return results
 
     def _casualties(self, lost: _Lost, due: Sequence[int]) -> list[Result]:
         job, pending = self._job, self._pending
@@ -85,90 +86,53 @@ class _Lost(Exception):
         self.status, self.stage, self.seconds = status, stage, seconds
 
 
-class _Worker:
-    """A worker process, and whatever programs it starts."""
+class _WatchedWorker:
+    """A worker process, and whatever programs it starts. A request raises _Lost if it dies or hangs."""
 
-    def __init__(self, job: Job) -> None:
-        self._job = job
-        self._replies: SimpleQueue[list[Result] | None] = SimpleQueue()
-        self._requests: SimpleQueue[tuple[Sequence[int], int | None] | None] = SimpleQueue()
+    def __init__(self, job: Job, stop: Deadline) -> None:
+        self._job, self._stop, self._has_job = job, stop, False
         with ExitStack() as cleanup:
-            cleanup.callback(self._requests.put, None)
-            self._log = cleanup.enter_context(tempfile.TemporaryFile(buffering=0))
-            self._log.write(MARKER.pack(STARTING, 0))
-            self._marker = cleanup.enter_context(mmap.mmap(self._log.fileno(), MARKER.size))
-            scratch = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="nonet-"))
-            self._child = Child(
-                [sys.executable, "-P", "-m", "nonet.bench.run.worker"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=self._log,
-                env=_environment(scratch),
-                scratch=[scratch],
-            )
-            cleanup.callback(self._child.kill)
-            self._process = self._child.process
+            scratch = cleanup.enter_context(TemporaryDirectory(prefix="nonet-"))
+            self._marker_path = os.path.abspath(os.path.join(scratch, "stage"))
+            with open(self._marker_path, "w+b", buffering=0) as file:
+                file.write(MARKER.pack(STARTING, 0))
+                self._marker = cleanup.enter_context(mmap.mmap(file.fileno(), MARKER.size))
+            remote = Remote("the worker", Worker, environment=_environment(scratch), scratch=[scratch])
+            self._remote = cleanup.enter_context(closing(remote))
             self._cleanup = cleanup.pop_all()
-        Thread(target=self._converse, daemon=True).start()
 
-    def wait_until_idle(self, stop: Event) -> None:
-        """Until Python has started up there, or has failed to, which the first turn will show."""
-        give_up = monotonic() + _STARTUP_SECONDS
-        while not MARKER.unpack_from(self._marker)[1] and self._process.poll() is None:
-            if stop.wait(_IDLE_POLL_SECONDS) or monotonic() > give_up:
-                return
+    def hand_over_job(self) -> None:
+        if not self._has_job:
+            self._request(self._remote.create, self._job, self._marker_path)
+        self._has_job = True
 
-    def turn(self, numbers: Sequence[int], core: int | None, stop: Event) -> Generator[list[Result]]:
-        """The worker's results for these cases. Raises _Lost if it dies or hangs."""
-        self._requests.put((numbers, core))
-        # Between cases the worker is validating answers, which is not the backend's time.
-        patience = {STARTING: _STARTUP_SECONDS, WARMING_UP: WARM_UP_SECONDS, BETWEEN: inf}
-        marker, since = (STARTING, 0), monotonic()
-        while not stop.is_set():
-            reply: list[Result] | None = []
-            with suppress(Empty):
-                reply = self._replies.get(timeout=_POLL_SECONDS)
-            if marker != (current := MARKER.unpack_from(self._marker)):
-                marker, since = current, monotonic()
-            stage, waited = marker[0], monotonic() - since
-            if reply:
-                yield reply
-                if reply[-1].case == numbers[-1]:
-                    return
-            elif reply is None:
-                raise _Lost(self._cause_of_death(), FAILED, stage, waited)
-            elif self._process.poll():
-                self._child.kill()  # It crashed, but a process that it forked may be holding the pipe open.
-            elif waited > patience.get(stage, self._job.settings.timeout) + _GRACE_SECONDS:
-                raise _Lost("the worker ignored its deadline and was killed", TIMED_OUT, stage, waited)
+    def time_some(self, numbers: Sequence[int], core: int | None) -> list[Result]:
+        self.hand_over_job()
+        results: list[Result] = self._request(self._remote.call, "time_some", numbers, core)
+        return results
 
     def close(self) -> None:
         self._cleanup.close()
 
-    def _converse(self) -> None:
-        """Pipes block, so they get a thread of their own."""
-        assert self._process.stdin is not None and self._process.stdout is not None
-        try:
-            with suppress(OSError, ValueError, EOFError, pickle.UnpicklingError):
-                for number, request in enumerate(iter(self._requests.get, None)):
-                    if not number:
-                        pickle.dump(self._job, self._process.stdin)
-                    pickle.dump(request, self._process.stdin)
-                    self._process.stdin.flush()
-                    numbers, last = request[0], None
-                    while last != numbers[-1]:
-                        self._replies.put(results := pickle.load(self._process.stdout))
-                        last = results[-1].case
-        finally:
-            self._replies.put(None)
+    def _request(self, send: Callable[..., Any], *arguments: Any) -> Any:
+        marker, since = MARKER.unpack_from(self._marker), monotonic()
 
-    def _cause_of_death(self) -> str:
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(_GRACE_SECONDS)
-        self._child.kill()
-        self._log.seek(max(MARKER.size, self._log.seek(0, os.SEEK_END) - 300))
-        last_words = self._log.read().decode(errors="replace").strip().rpartition("\n")[2].strip()
-        return f"the worker {describe_exit(self._process.wait())}" + (f": {last_words}" if last_words else "")
+        def stage_and_seconds() -> tuple[int, float]:
+            nonlocal marker, since
+            if marker != (current := MARKER.unpack_from(self._marker)):
+                marker, since = current, monotonic()
+            return marker[0], monotonic() - since
+
+        def watch() -> None:
+            self._stop.check()
+            stage, seconds = stage_and_seconds()
+            if seconds > _PATIENCE.get(stage, self._job.settings.timeout) + _GRACE_SECONDS:
+                raise _Lost("the worker ignored its deadline and was killed", TIMED_OUT, stage, seconds)
+
+        try:
+            return send(watch, *arguments)
+        except BackendError as death:
+            raise _Lost(str(death), FAILED, *stage_and_seconds()) from None
 
 
 def _environment(scratch: str) -> dict[str, str]:
@@ -177,5 +141,4 @@ def _environment(scratch: str) -> dict[str, str]:
         "OPENBLAS_NUM_THREADS": "1",
         **os.environ,
         "TMPDIR": scratch,  # A worker that is killed cannot remove its own files.
-        "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),
     }

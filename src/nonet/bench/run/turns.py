@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Generator, Sequence
 from contextlib import ExitStack, closing
-from threading import Event
 from time import monotonic
 
 from nonet.bench.results import Result
 from nonet.bench.run.host import current_core
 from nonet.bench.run.jobs import Job
 from nonet.bench.run.supervisor import Supervisor
+from nonet.deadline import Deadline
 from nonet.generation.seeds import SeededRandom
 
 Heat = Sequence[Job]
@@ -21,8 +21,8 @@ _FEWEST_ROUNDS = 100
 _TURN_SECONDS = 0.05
 
 
-def measure(heat: Heat, stop: Event, *, is_alone: bool) -> Generator[list[Result]]:
-    """The heat's results, until `stop` is set.
+def measure(heat: Heat, stop: Deadline, *, is_alone: bool) -> Generator[list[Result]]:
+    """The heat's results. Raises TimeLimit if `stop` expires.
 
     In a round each backend has one turn, in a random order and on the same core, since cores differ in speed.
     If the heat `is_alone`, there is no other timing to disturb, so its workers start side by side.
@@ -31,15 +31,17 @@ def measure(heat: Heat, stop: Event, *, is_alone: bool) -> Generator[list[Result
     longest = max(1, len(numbers) // _FEWEST_ROUNDS)
     order = SeededRandom(heat[0].settings.seed, f"turns {heat[0].repeat} {numbers[0]}")
     with ExitStack() as stack:
-        supervisors = [stack.enter_context(closing(Supervisor(job))) for job in heat]
+        supervisors = [stack.enter_context(closing(Supervisor(job, stop))) for job in heat]
         if is_alone:
-            for worker in [supervisor.start() for supervisor in supervisors]:
-                worker.wait_until_idle(stop)
+            for supervisor in supervisors:
+                supervisor.launch()
+            for supervisor in supervisors:
+                supervisor.wait_until_idle()
         start, length = 0, 1
-        while start < len(numbers) and not stop.is_set():
+        while start < len(numbers):
             began, core = monotonic(), current_core()
             for supervisor in order.shuffled(supervisors):
-                yield from supervisor.turn(numbers[start : start + length], core, stop)
+                yield from supervisor.turn(numbers[start : start + length], core)
             start += length
             was_quick = monotonic() - began < _TURN_SECONDS * len(heat)
             length = min(2 * length, longest) if was_quick else max(1, length // 2)

@@ -1,49 +1,44 @@
-"""The worker process: reads a pickled Job and then each turn's case numbers and core, and writes results.
-
-`supervisor.py` is the other end.
-"""
+"""What runs in a worker process. `supervisor.py` is the other end."""
 
 from __future__ import annotations
 
 import mmap
-import os
-import pickle
 import struct
+from collections.abc import Sequence
+from functools import cached_property
 from itertools import count
 
-from nonet.bench.run.contender import STARTING, Contender
+from nonet.bench.results import Result
+from nonet.bench.run.contender import Contender
 from nonet.bench.run.host import limit_memory, move_to
 from nonet.bench.run.jobs import Job
 from nonet.solvers.plugins import load_plugins
 
 MARKER = struct.Struct("qq")
-"""The start of the file behind the worker's standard error: its stage, and how many stages it has had.
+"""A file that both processes map: the worker's stage, and how many stages it has had.
 
-Both processes map it. It names the case that hung or crashed, and costs a quick case no system call.
+It names the case that hung or crashed, and costs a quick case no system call.
 """
 
 
-def main() -> None:
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # A solver that reads its input must not take a request.
-    os.dup2(2, 1)  # What a solver prints must not end up among the replies.
-    marker, stages = mmap.mmap(2, MARKER.size), count(1)
+class Worker:
+    """It leaves the job alone until its first turn, so that its warm-up disturbs no other timing."""
 
-    def announce(stage: int) -> None:
-        MARKER.pack_into(marker, 0, stage, next(stages))
+    def __init__(self, job: Job, marker_path: str) -> None:
+        self._job, self._stages = job, count(1)
+        with open(marker_path, "r+b") as file:
+            self._marker = mmap.mmap(file.fileno(), MARKER.size)
 
-    announce(STARTING)
-    job: Job = pickle.load(requests)
-    limit_memory(job.settings.memory)
-    load_plugins(job.settings.plugins)
-    contender = Contender(job, announce)
-    while True:
-        numbers, core = pickle.load(requests)
+    def time_some(self, numbers: Sequence[int], core: int | None) -> list[Result]:
+        contender = self._contender
         move_to(core)
-        for results in contender.turn(numbers):
-            pickle.dump(results, replies)
-            replies.flush()
+        return contender.time_some(numbers)
 
+    @cached_property
+    def _contender(self) -> Contender:
+        limit_memory(self._job.settings.memory)
+        load_plugins(self._job.settings.plugins)
+        return Contender(self._job, self._announce)
 
-if __name__ == "__main__":
-    main()
+    def _announce(self, stage: int) -> None:
+        MARKER.pack_into(self._marker, 0, stage, next(self._stages))

@@ -15,6 +15,7 @@ from nonet.cli.input.arguments import Inputs
 from nonet.cli.output.files import open_output
 from nonet.cli.output.messages import describe, note
 from nonet.cli.output.progress import Progress
+from nonet.deadline import Deadline
 from nonet.errors import BackendError, NonetError
 from nonet.formats import Block, Failure, Record
 from nonet.formats.extras.prose import is_ordinary
@@ -94,10 +95,10 @@ def _here(entries: Iterable[Entry], worker: _Worker, printer: Printer) -> Genera
 
 
 def _on_cluster(address: str, entries: Iterable[Entry], worker: _Worker) -> Generator[Answered]:
-    from nonet.bench.run.cluster import ordered_map
+    from nonet.runtime.workers import ordered_map
 
     tasks = entries if worker.answer_block else _in_small_blocks(entries)
-    with closing(ordered_map(address, worker.all_answers, tasks)) as results:
+    with closing(ordered_map(worker.all_answers, tasks, Deadline(), scheduler=address)) as results:
         for answers in results:
             yield from answers
 

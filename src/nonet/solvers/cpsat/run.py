@@ -17,12 +17,11 @@ from ortools.sat.python.cp_model_helper import CpModelProto, SatParameters, Solv
 
 from nonet.deadline import Deadline
 from nonet.errors import BackendError, NonetError
-from nonet.solvers.cpsat import engine
-from nonet.solvers.cpsat.engine import PAUSED, Report, Search, report_of
+from nonet.runtime.shutdown import finished_before_exit
 from nonet.solvers.cpsat.parameters import copied
+from nonet.solvers.cpsat.search import PAUSED, Report, Search, TextSearch, report_of
 from nonet.solvers.cpsat.writer import WrittenModel
 from nonet.solvers.protocol import Stats
-from nonet.solvers.shutdown import finished_before_exit
 
 _QUICK_SECONDS = 0.1
 _POLL_SECONDS = 0.02
@@ -112,21 +111,21 @@ def _in_a_thread(
 def _in_a_child(
     model: CpModelProto, parameters: SatParameters, deadline: Deadline, stats: Stats
 ) -> Iterator[NextEvent]:
-    from nonet.solvers.remote import RemoteEngine
+    from nonet.runtime.remote import Remote
 
     before = stats.decisions, stats.conflicts
 
     def next_event() -> Report | str:
-        event: Report | str = remote.call(deadline, "next_event")
+        event: Report | str = remote.call(deadline.check, "next_event")
         if not isinstance(event, str):
             stats.decisions, stats.conflicts = before[0] + event[2], before[1] + event[3]
         return event
 
-    remote = RemoteEngine("cpsat", engine)
+    remote = Remote("cpsat", TextSearch, bare=True)
     try:
-        remote.call(deadline, "new", str(parameters))
+        remote.create(deadline.check, str(parameters))
         for part in _as_text(model, deadline):
-            remote.call(deadline, "add", part)
+            remote.call(deadline.check, "add", part)
         yield next_event
     finally:
         remote.close()

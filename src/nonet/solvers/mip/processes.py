@@ -7,14 +7,14 @@ from time import perf_counter
 
 from nonet.deadline import Deadline
 from nonet.model.zero_one import ZeroOneProgram
-from nonet.solvers.mip import engine
+from nonet.runtime.remote import Remote
+from nonet.solvers.mip.bundled import Answer, BundledMipSolver
 from nonet.solvers.protocol import Stats
-from nonet.solvers.remote import RemoteEngine
 
 _MOST_VARIABLES_KEPT = 20_000
 """After a larger program, an idle child would hold on to much memory."""
 
-_idle: dict[int, RemoteEngine] = {}
+_idle: dict[int, Remote] = {}
 """By the process that started it, so that a fork starts its own."""
 
 
@@ -23,10 +23,10 @@ def solve(solver: str, program: ZeroOneProgram, deadline: Deadline, stats: Stats
     started = perf_counter()
     remote = _idle.pop(os.getpid(), None)
     if remote is None:
-        remote = RemoteEngine("mip", engine)
-        remote.call(deadline, "new")
+        remote = Remote("mip", BundledMipSolver, bare=True)
+        remote.create(deadline.check)
     rows = list(map(tuple, program.rows))
-    answer: engine.Answer = remote.call(deadline, "solve", solver, program.variable_count, rows)
+    answer: Answer = remote.call(deadline.check, "solve", solver, program.variable_count, rows)
     if program.variable_count > _MOST_VARIABLES_KEPT or _idle.setdefault(os.getpid(), remote) is not remote:
         remote.close()
     chosen, seconds, nodes = answer

@@ -6,14 +6,13 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from subprocess import PIPE, Popen
-from tempfile import TemporaryFile
 from threading import Thread
 from time import perf_counter, sleep
 from typing import NamedTuple
 
 from nonet.deadline import Deadline
 from nonet.errors import BackendError
-from nonet.solvers.child import Child, failure
+from nonet.runtime.child import Child
 
 _POLL_SECONDS = 0.0002
 _SPARE_BYTES = 1 << 16
@@ -30,30 +29,26 @@ class Output(NamedTuple):
 def run_program(name: str, command: Sequence[str], puzzles: bytes, deadline: Deadline) -> Output:
     """Raises BackendError, under this name, unless the program ends with status 0."""
     most_bytes = _SPARE_BYTES + _OUTPUT_PER_INPUT * len(puzzles)
-    with TemporaryFile() as errors:
-        try:
-            child = Child(command, stdin=PIPE, stdout=PIPE, stderr=errors)
-        except OSError as error:
-            raise BackendError(f"{name} could not be run: {error.strerror}") from error
-        process, feeder = child.process, _Feeder(child.process, puzzles)
+    child = Child(name, command, stdin=PIPE, stdout=PIPE)
+    process, feeder = child.process, _Feeder(child.process, puzzles)
 
-        def collect() -> Output:
-            assert process.stdout
-            text = process.stdout.read(most_bytes)
-            ended = perf_counter()
-            if len(text) == most_bytes:
-                raise BackendError(f"{name} printed far more than one answer a line")
-            if status := process.wait():
-                raise failure(name, status, errors)
-            return Output(text, ended - min(ended, feeder.fed_at))
+    def collect() -> Output:
+        assert process.stdout
+        text = process.stdout.read(most_bytes)
+        ended = perf_counter()
+        if len(text) == most_bytes:
+            raise BackendError(f"{name} printed far more than one answer a line")
+        if process.wait():
+            raise child.failure()
+        return Output(text, ended - min(ended, feeder.fed_at))
 
-        try:
-            feeder.start()
-            return child.wait_for(collect, deadline)
-        finally:
-            child.kill()
-            if feeder.is_alive():
-                feeder.join()
+    try:
+        feeder.start()
+        return child.wait_for(collect, deadline.check)
+    finally:
+        child.close()
+        if feeder.is_alive():
+            feeder.join()
 
 
 class _Feeder(Thread):

@@ -11,9 +11,9 @@ from nonet.errors import WrongAnswer
 from nonet.layout import Layout
 from nonet.limits import NO_LIMIT, thread_count
 from nonet.native.propagation import EngineSearch, checker, quick_solver, takes
+from nonet.runtime.threads import for_each
 from nonet.solvers.batch import first_and_count
 from nonet.solvers.protocol import Backend, BatchPath
-from nonet.solvers.threads import for_each
 
 _CAUGHT = "backend 'propagate' gave a wrong answer, which the check caught"
 _CELLS_A_TASK = 1 << 15

@@ -16,7 +16,7 @@ from nonet.layout import Layout
 from nonet.native.packed import CLASSIC, check_grids
 from nonet.solvers.cnf import CnfBackend
 from nonet.solvers.protocol import FastPath, SatSettings, Stats, choice, switch
-from nonet.solvers.sat.engine import SOLVERS
+from nonet.solvers.sat.bundled import SOLVERS
 from nonet.solvers.sat.listing import by_blocking, by_splitting
 from nonet.solvers.sat.session import SessionPool
 from nonet.solvers.sat.solver import solver_names

@@ -19,14 +19,13 @@ from nonet.deadline import Deadline
 from nonet.encodings.clauses import Clauses
 from nonet.errors import BackendError
 from nonet.solvers.protocol import Stats, choice
-from nonet.solvers.sat import engine
-from nonet.solvers.sat.engine import SOLVERS, Engine, Outcome
+from nonet.solvers.sat.bundled import SOLVERS, BundledSolver, Outcome
 
 if TYPE_CHECKING:
-    from nonet.solvers.remote import RemoteEngine
+    from nonet.runtime.remote import Remote
 
 _SAFE_CONFLICTS = ((12_000, 4000), (25_000, 2500), (50_000, 1000))
-"""Up to so many clauses, so many conflicts."""
+"""For a formula of up to so many clauses: the conflicts that may be spent in this process."""
 _SAFE_CONFLICTS_IF_UNPUNCTUAL = ((25_000, 1000),)
 _CLAUSES_AT_ONCE = 30_000
 
@@ -65,8 +64,8 @@ class Solver:
         self.core: list[int] = []
         """After False: assumptions that cannot all hold, not always a minimal set."""
         self._settings = name, proof, dict(options or {})
-        self._local: Engine | None = None
-        self._remote: RemoteEngine | None = None
+        self._local: BundledSolver | None = None
+        self._remote: Remote | None = None
         self._parts: list[Clauses | Sequence[Sequence[int]]] = []
         self._parts_loaded = 0
         self._phases: list[int] = []
@@ -171,18 +170,18 @@ class Solver:
         return status
 
     def _load(self, deadline: Deadline) -> None:
-        """Have an engine that knows all the clauses and phases."""
+        """Start a solver if there is none, and give it the clauses and phases that it lacks."""
         if self.isolated and self._remote is None:
-            from nonet.solvers.remote import RemoteEngine
+            from nonet.runtime.remote import Remote
 
-            self._remote = RemoteEngine(self.name, engine)
-            self._remote.call(deadline, "new", *self._settings)
+            self._remote = Remote(self.name, BundledSolver, bare=True)
+            self._remote.create(deadline.check, *self._settings)
         elif not self._traits.incremental or not (self._local or self._remote):
             self._parts_loaded = 0
             if self._remote:
-                self._remote.call(deadline, "new", *self._settings)
+                self._remote.create(deadline.check, *self._settings)
             else:
-                self._local = Engine(*self._settings)
+                self._local = BundledSolver(*self._settings)
         if self._parts_loaded < len(self._parts):
             for batch in _batches(chain.from_iterable(self._parts[self._parts_loaded :])):
                 self._call(deadline, "add", batch)
@@ -194,7 +193,7 @@ class Solver:
     def _call(self, deadline: Deadline, method: str, *arguments: Any) -> Any:
         deadline.check()
         if self._remote is not None:
-            return self._remote.call(deadline, method, *arguments)
+            return self._remote.call(deadline.check, method, *arguments)
         return getattr(self._local, method)(*arguments)
 
 

@@ -88,8 +88,8 @@ class Search(SolutionCallback):
         self._events.put(outcome)
 
 
-class Engine:
-    """A Search in a child process. Its model and parameters come as text, the only form that they have."""
+class TextSearch:
+    """A Search for a child process. CP-SAT's model and parameters cannot be pickled, so they come as text."""
 
     def __init__(self, parameters: str) -> None:
         self._model, self._parameters = CpModelProto(), SatParameters()

@@ -71,7 +71,7 @@ def _without_destructor(kind: type) -> type:
     return type(kind.__name__, (kind,), {"__del__": object.__init__})  # A built-in that does nothing.
 
 
-class Engine:
+class BundledSolver:
     """A solver in this process. Nothing can stop `solve` but its budget."""
 
     def __init__(self, name: str, proof: bool, options: dict[str, int]) -> None:

@@ -1,26 +1,21 @@
-"""Work on a Dask cluster, for `nonet compare` and for bulk `nonet solve`."""
+"""Workers that belong to a Dask cluster."""
 
 from __future__ import annotations
 
 import logging
 import pickle
-from collections.abc import Callable, Collection, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import closing, contextmanager, suppress
-from queue import SimpleQueue
-from threading import Semaphore, Thread
+from contextlib import contextmanager, suppress
 from time import monotonic, sleep
-from typing import Any, TypeVar
+from typing import Any
 
+from nonet.deadline import Deadline
 from nonet.errors import BackendError, NonetError
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 5
 _WORKERLESS_SECONDS = 60
 """How long to wait for a cluster that has no workers to get one."""
-_TASKS_A_THREAD = 4
 _POLL_SECONDS = 0.005
 
 
@@ -37,7 +32,7 @@ class Cluster:
             ) from None
         if not address.strip():  # Dask would start a cluster of its own.
             raise BackendError("--scheduler needs an address, as in tcp://127.0.0.1:8786")
-        # They log tracebacks for what we report in a line.
+        # Dask logs a traceback for each failure that we report in one line.
         for name in ("distributed", "distributed.client"):
             logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address = address
@@ -45,7 +40,7 @@ class Cluster:
             resolve_address(address)  # A Client that meets a bad one cannot even be closed.
             self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
 
-    def threads(self) -> int:
+    def count(self) -> int:
         """How many tasks the cluster runs at once. Waits for its first worker."""
         give_up = monotonic() + _WORKERLESS_SECONDS
         while True:
@@ -56,28 +51,14 @@ class Cluster:
                 raise BackendError(f"scheduler {self._address}: no workers for {_WORKERLESS_SECONDS} s")
             sleep(0.2)
 
-    def submit(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        """Start a call, and return its future."""
+    def submit(self, work: Callable[[Any], Any], item: Any) -> Any:
         # Packed, or Dask would search the arguments for tuples that look like tasks and keys.
         with self._failing_as("connection lost"):
-            return self._client.submit(_call, pickle.dumps((function, arguments)), pure=False)
+            return self._client.submit(_call, pickle.dumps((work, item)), pure=False)
 
-    def first_done(self, futures: Collection[Any]) -> Any:
-        """Wait for one of these futures. By polling, since Dask's callbacks print tracebacks after Ctrl-C."""
-        checked = monotonic()
+    def result(self, future: Any, deadline: Deadline) -> Any:
         while True:
-            for future in futures:
-                if future.done():
-                    return future
-            sleep(_POLL_SECONDS)
-            if monotonic() - checked > 1:
-                self.threads()
-                checked = monotonic()
-
-    def result(self, future: Any) -> Any:
-        """What the call returned."""
-        while True:
-            self.first_done([future])
+            self._wait_for(future, deadline)
             # The worker that holds the result may die just now, and then there is waiting to do again.
             with self._failing_as("a task failed"):
                 try:
@@ -90,6 +71,16 @@ class Cluster:
         """Disconnect, which cancels whatever has not started."""
         with suppress(Exception):
             self._client.close(timeout=_CONNECT_SECONDS)
+
+    def _wait_for(self, future: Any, deadline: Deadline) -> None:
+        """By polling, since Dask's callbacks print tracebacks after Ctrl-C."""
+        checked = monotonic()
+        while not future.done():
+            deadline.check()
+            sleep(_POLL_SECONDS)
+            if monotonic() - checked > 1:
+                self.count()  # Raises if the scheduler or all the workers are gone.
+                checked = monotonic()
 
     @contextmanager
     def _failing_as(self, what: str) -> Iterator[None]:
@@ -106,30 +97,6 @@ class Cluster:
             raise BackendError(f"scheduler {self._address}: {what}: {cause}") from error
 
 
-def ordered_map(address: str, function: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result]:
-    """`map(function, items)` on the cluster at `address`: lazy, in order, and in bounded memory."""
-    with closing(Cluster(address)) as cluster:
-        room = Semaphore(_TASKS_A_THREAD * cluster.threads())
-        futures: SimpleQueue[Any] = SimpleQueue()
-
-        def feed() -> None:
-            """In a thread, so that waiting for more input holds back no finished result."""
-            try:
-                for item in items:
-                    futures.put(cluster.submit(function, item))
-                    room.acquire()
-            except BaseException as error:
-                futures.put(error)
-            futures.put(None)
-
-        Thread(target=feed, daemon=True).start()
-        while (future := futures.get()) is not None:
-            if isinstance(future, BaseException):
-                raise future
-            yield cluster.result(future)
-            room.release()
-
-
 def _call(packed: bytes) -> bytes:
-    function, arguments = pickle.loads(packed)
-    return pickle.dumps(function(*arguments))
+    work, item = pickle.loads(packed)
+    return pickle.dumps(work(item))

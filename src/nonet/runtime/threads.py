@@ -1,10 +1,11 @@
-"""Work shared among threads, for backends that search without the GIL."""
+"""Work shared among threads, for work that lets the GIL go."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sized
+from itertools import islice
 from queue import SimpleQueue
-from threading import Thread
+from threading import Lock, Thread
 from typing import TypeVar
 
 from nonet.deadline import Deadline
@@ -13,16 +14,23 @@ Item = TypeVar("Item")
 
 
 def for_each(
-    work: Callable[[Item, Deadline], None], items: Sequence[Item], threads: int, deadline: Deadline
+    work: Callable[[Item, Deadline], None], items: Iterable[Item], threads: int, deadline: Deadline
 ) -> None:
-    """Call `work` on each item. The first error, or Ctrl-C, stops every thread before it is raised."""
-    shared, waiting = deadline.copy(), iter(items)
+    """Call `work` on each item, with a deadline that it must check.
+
+    The first error, or Ctrl-C, expires that deadline, and is raised once every thread has stopped.
+    """
+    shared, waiting, taking = deadline.copy(), iter(items), Lock()
     endings: SimpleQueue[BaseException | None] = SimpleQueue()
 
     def drain() -> None:
-        for item in waiting:
+        while True:
+            with taking:  # A generator cannot serve two threads at once.
+                taken = [*islice(waiting, 1)]
+            if not taken:
+                return
             shared.check()
-            work(item, shared)
+            work(taken[0], shared)
 
     def drain_and_report() -> None:
         try:
@@ -32,7 +40,9 @@ def for_each(
         else:
             endings.put(None)
 
-    if (threads := min(threads, len(items))) <= 1:
+    if isinstance(items, Sized):
+        threads = min(threads, len(items))
+    if threads <= 1:
         return drain()
     # Not a ThreadPoolExecutor: Python's exit would wait for it, even if the caller is a daemon thread.
     helpers = [Thread(target=drain_and_report) for _ in range(threads)]

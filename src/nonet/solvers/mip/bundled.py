@@ -16,7 +16,7 @@ Answer = tuple[list[int] | None, float, int]
 """The variables that are 1, or None if the program is infeasible; the seconds of search; and its nodes."""
 
 
-class Engine:
+class BundledMipSolver:
     def __init__(self) -> None:
         # Only now, since the parent imports this file too.
         self._solvers = import_module("ortools.linear_solver.pywraplp").Solver
