@@ -138,18 +138,18 @@ def in_force(listed: Iterable[Rule]) -> Iterator[Rule]:
 def _copies(template: Repeated, layout: Layout) -> And:
     board = Board(bytes(len(layout.positions)), layout=layout)
     parts = [_without_templates(rule, board) for rule in template.rules]
-    leaves = [*chain.from_iterable(map(_leaves, parts))]
-    for rule in leaves:
+    copied = [*chain.from_iterable(map(leaves, parts))]
+    for rule in copied:
         if isinstance(rule, GridRule) or rule.is_global_rule() or type(rule).transformed is Rule.transformed:
             raise ParseError(f"{template}: {rule} cannot be moved")
     shifts = template.shifts
     if shifts is None:
         And(parts).check_fits(board)
         shifts = _shifts_within(
-            {cell for rule in leaves for part in rule.primitives(board) for cell in cells_of(part)},
+            {cell for rule in copied for part in rule.primitives(board) for cell in cells_of(part)},
             layout.grid,
         )
-    if len(shifts) * len(leaves) > MAX_COPIES:
+    if len(shifts) * len(copied) > MAX_COPIES:
         raise ParseError(f"{template}: it makes more rules than the limit of {MAX_COPIES:,}")
     copies = []
     for down, right in shifts:
@@ -175,8 +175,8 @@ def _without_templates(rule: Rule, board: Board) -> Rule:
     return rule
 
 
-def _leaves(rule: Rule) -> Iterable[Rule]:
-    return chain.from_iterable(map(_leaves, rule.rules)) if isinstance(rule, Composite) else [rule]
+def leaves(rule: Rule) -> Iterable[Rule]:
+    return chain.from_iterable(map(leaves, rule.rules)) if isinstance(rule, Composite) else [rule]
 
 
 def _rules(values: Iterable[Any]) -> tuple[Rule, ...]:

@@ -200,6 +200,11 @@ def test_killer_strings():
         (".Sandwich~5~R10", "expected a row or column"),
         (".Jigsaw~AB", "2 characters for 81 cells"),
         (".AntiKnight~2", "takes no arguments"),
+        (".Renban~R1C2~R3C2~R1C4~R1C2", r"item 1 \(Renban\): r1c2 is listed twice"),
+        (".Lockout~0~R1C1~R2C2~R1C1", "r1c1 is listed twice"),
+        (".SumLine~3~R1C2~R1C2~R3C3~LOOP", "r1c2 is listed twice"),
+        (".RellikCage~0~R2C1", r"item 1 \(RellikCage\): its total is 0"),
+        (".ChaosConstruction.ChaosArrow~R3C1~~CC9~CC1~CC12~-~CC9~CC1", "its arms share a cell"),
         ("j<<<<<<<<" * 8 + "j<<<<<<<>", "r9c9: '>' points off the board"),
         ("j<<<<<<<<" * 8 + "j<<<<<<><", "r9c8: its pointers run in a circle"),
         ("j<<<<<<<<" * 8 + "j<<<<<<<", "81 characters, and this one has 80"),
@@ -225,6 +230,11 @@ def test_bad_input_names_the_place_and_the_cause(text, message):
         (".Lockout~0~R1C1~R2C2~R3C3", 96, None),
         (".Whisper~~R1C1~R1C2", 288, None),
         (".Cage~~R1C1~R2C3", 144, None),
+        ("~5.Windoku.~R3C1_3~R3C3_4~R3C2_5~R2C1_4", 558, "says nothing"),
+        ("~5.RegionSize~4.Windoku.~R3C1_3~R3C3_4~R3C2_5~R2C1_4", 414, None),
+        ("~0-3.SumLine~5~R3C2~R2C1~LOOP", 24, None),
+        (".GreaterThan~R1C2~R1C1~R1C2~R2C2", 96, None),
+        (".Or.Skyscraper~C1~~.~R1C1_1.End", 72, None),
     ],
 )
 def test_counts_are_those_of_iss(text, count, warning):

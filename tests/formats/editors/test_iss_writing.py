@@ -72,6 +72,42 @@ def test_rules_that_iss_would_misread_by_name_are_stated_in_general_items(added)
     assert solutions(reread(board)) == solutions(board) != set(all_4x4_grids())
 
 
+@pytest.mark.parametrize(
+    ("text", "count", "avoided"),
+    [
+        ("4x4.Regex~KDIuKik_~R1C1~R1C2", 72, ".Regex"),  # On (2.*)? ISS also accepts what skips the 2.
+        ("4x4.Between~R1C1~R1C2", 288, ".Between"),
+        ("4x4~0-3.Sandwich~3~C3", 48, ".Sandwich"),
+        ("2x2~3.V~R2C1~R2C2", 6, ".V~"),
+        ("2x2~0-8.XSum~C1~5~", 57, ".XSum"),
+        ("1x3~9~Raw.ContainAtLeast~9_7_8~R1C2~R1C3~R1C1.AntiTaxicab", 6, ".AntiTaxicab"),
+        ("4x4.LookAndSay~1212~R1C1~R1C2", 144, ".LookAndSay"),
+        ("4x4.Skyscraper~C1~3~5", 0, ".Or.End"),
+    ],
+)
+def test_an_item_on_which_iss_fails_is_read_as_it_is_defined_and_written_another_way(text, count, avoided):
+    board = Board.parse(f".Shape~{text}")
+    assert len(solutions(board)) == count
+    assert avoided not in write(board, "iss") and solutions(reread(board)) == solutions(board)
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        Board(
+            [0] * 16, layout=Layout.rectangle(4, 4, box=(2, 2), digits=range(1, 6)), rules=[rules.Windoku()]
+        ),
+        Board(
+            [0] * 16, layout=Layout.rectangle(4, 4, digits=range(4)), rules=[rules.SumLine(TOP, 5, loop=True)]
+        ),
+        BLANK.with_rules(rules.Renban([A, B, A])),
+        BLANK.with_rules(rules.RellikCage([A], 0)),
+    ],
+)
+def test_a_rule_is_not_written_by_a_name_that_means_something_else_to_iss(board):
+    assert type(board.rules[0]).__name__ not in write(board, "iss")
+
+
 @dataclass(frozen=True)
 class Stated(rules.Rule):
     """A user's rule, of which the writer needs only the primitives."""
@@ -107,9 +143,9 @@ def test_houses_that_iss_lacks_are_listed():
         assert set(reread(board).layout.house_indices) == set(layout.house_indices)
 
 
-def test_a_killer_with_spare_digits_is_raw_so_that_iss_assumes_no_total():
+def test_a_killer_with_spare_digits_has_weighted_sums_so_that_iss_assumes_no_total():
     text = ".Shape~2x2~3.Cage~4~R1C1~R1C2.Cage~2~R2C1"
-    assert write(Board.parse(text), "iss").startswith(".Shape~2x2~3~Raw.")
+    assert write(Board.parse(text), "iss").endswith(".Sum~8_=_2_2~R1C1~R1C2.Sum~4_=_2~R2C1")
     assert solutions(reread(Board.parse(text))) == solutions(Board.parse(text))
 
 
@@ -123,6 +159,7 @@ def test_a_killer_with_spare_digits_is_raw_so_that_iss_assumes_no_total():
             BLANK.with_rules(rules.ChaosConstruction(), rules.ChaosCount(A, offset=2)),
             "no form for chaos count",
         ),
+        (Board.parse(".Shape~2x4.ChaosConstruction"), "no form for chaos construction on this grid"),
         (BLANK.with_rules(rules.ExtraCells([(9, column) for column in range(990)])), "at most 1,000 cells"),
     ],
 )

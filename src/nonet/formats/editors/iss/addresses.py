@@ -13,7 +13,6 @@ from nonet.formats.editors.iss.items import items_in, written_item
 from nonet.formats.editors.iss.shape import LARGEST, Grid, Shape, box_for, cell_names
 from nonet.layout import Layout, Position
 from nonet.rules.base import Cells
-from nonet.rules.primitives import Linear
 
 DECLARED = (rules.ChaosConstruction, rules.Doppelganger)
 """The rules that bring groups of cells of their own, and so are among the declarations."""
@@ -41,6 +40,8 @@ class Addresses:
                 if width:
                     self.groups[prefix] = new
         self.cell_of = {name: cell for cell, name in self.name_of.items()}
+        self.hides_sums = False
+        """Whether sums get weights, so that ISS draws no conclusion from them about the rest of the grid."""
 
     def new_group(self, cell_count: int, width: int) -> tuple[str, list[str]]:
         """Declare extra cells. Returns their prefix and their names."""
@@ -76,11 +77,7 @@ def _grid_items(board: Board) -> list[str]:
     if len(layout.positions) < height * width:
         raise ParseError("ISS holds no grid with holes; write json")
     houses = set(layout.house_indices)
-    has_lines = longer <= layout.digit_count and houses.issuperset(
-        Layout.rectangle(height, width).house_indices
-    )
-    present = {type(rule) for rule in board.rules}
-    is_raw = not has_lines or (present.isdisjoint(DECLARED) and _misleads_iss_about_the_total(board))
+    is_raw = longer > layout.digit_count or not houses >= {*Layout.rectangle(height, width).house_indices}
     items = [written_item("Shape", Grid(height, width, layout.digits, is_raw))]
     if is_raw:
         return items
@@ -89,22 +86,14 @@ def _grid_items(board: Board) -> list[str]:
     sizes = [rule.size or longer for rule in chaos] + [*map(len, layout.boxes)]
     sizes += [len(region) for rule in board.rules if type(rule) is rules.Jigsaw for region in rule.regions]
     size = sizes[0] if chaos else next((size for size in sizes if longer <= size <= board.size), longer)
+    if chaos and size > 3 and 2 in (height, width, height * width // size):
+        raise ParseError(f"ISS has no form for {chaos[0]} on this grid, where it misses solutions")
     if size != longer:
         items.append(written_item("RegionSize", size))
     if box := box_for(size, height, width):
         boxed = Layout.rectangle(height, width, box=box, digits=layout.digits)
         items += [] if houses.issuperset(boxed.house_indices) else [written_item("NoBoxes")]
-    return items + [written_item(kind.__name__) for kind in DECLARED if kind in present]
-
-
-def _misleads_iss_about_the_total(board: Board) -> bool:
-    """If sums cover nearly all of a grid that is not Raw, ISS takes all digits to be equally common."""
-    layout = board.layout.grid
-    if any(len(house) == board.size for house in layout.house_indices):
-        return False
-    parts = (part for rule in board.rules for part in rule.compact_primitives(board.expanded))
-    summed = {tuple(cell) for part in parts if isinstance(part, Linear) for cell in part.cells}
-    return bool(summed) and len({*layout.positions} - summed) < board.size
+    return items + [written_item(kind.__name__) for kind in DECLARED if kind in map(type, board.rules)]
 
 
 def _width_of(cells: Cells, grid_width: int) -> int | None:

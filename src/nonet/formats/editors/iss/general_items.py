@@ -11,6 +11,7 @@ from nonet.errors import ParseError
 from nonet.formats.editors.iss import codes
 from nonet.formats.editors.iss.addresses import Addresses
 from nonet.formats.editors.iss.items import written_group, written_item
+from nonet.formats.editors.iss.quirks import HEAVIEST
 from nonet.layout import Position
 from nonet.masks import mask_digits
 from nonet.model.diagrams import Unroller, as_automaton
@@ -21,8 +22,6 @@ from nonet.rules.primitives import Allowed, Automaton, Primitive
 
 NEVER = written_group("Or", [])
 """An item that no grid satisfies."""
-HEAVIEST = 100
-"""ISS's limit on the weights of a sum."""
 _MOST_STATES_VISITED = 10 * MAX_STATES
 
 
@@ -89,6 +88,8 @@ class GeneralItems:
         if not cells or max(map(abs, weights)) > HEAVIEST:
             return self._automaton(_adder(cells, total, weights))
         total += (self._layout.lowest_digit - 1) * sum(weights)
+        if self._addresses.hides_sums and {*weights} <= {1, -1}:
+            total, weights = 2 * total, [2 * weight for weight in weights]
         listed = "" if {*weights} == {1} else f"_=_{'_'.join(map(str, weights))}"
         return [written_item("Sum", f"{total}{listed}", *self._addresses.names(cells))]
 

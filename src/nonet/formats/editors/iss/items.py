@@ -73,15 +73,10 @@ def written_group(name: str, members: Iterable[str]) -> str:
     return f".{name}{''.join(members)}.End"
 
 
-def refuse_arguments(arguments: Arguments) -> None:
-    if any(arguments):
-        raise ParseError("it takes no arguments")
-
-
 def padded(arguments: Arguments, count: int) -> Arguments:
     """Exactly so many arguments. Those that are left out are empty."""
     if any(arguments[count:]):
-        raise ParseError(f"it takes at most {count} argument{'s' * (count > 1)}")
+        raise ParseError(f"it takes {f'at most {count}' if count else 'no'} argument{'s' * (count != 1)}")
     return (arguments + [""] * count)[:count]
 
 

@@ -8,12 +8,14 @@ from functools import partial
 
 from nonet import rules
 from nonet.board import Board
+from nonet.deadline import check_ambient
 from nonet.errors import ParseError
 from nonet.formats.editors.iss import comments
+from nonet.formats.editors.iss.arguments import Scope, first
 from nonet.formats.editors.iss.codes import read_bits
-from nonet.formats.editors.iss.item_rules import RULE_TYPES, ItemReader
-from nonet.formats.editors.iss.items import GROUPS, Item, every_item, items_in, padded, refuse_arguments
-from nonet.formats.editors.iss.placement import (
+from nonet.formats.editors.iss.item_types import TYPES
+from nonet.formats.editors.iss.items import GROUPS, Item, every_item, items_in, padded
+from nonet.formats.editors.iss.quirks import (
     MARKS,
     NOT_ON_RAW_GRIDS,
     ONE_TO_A_PLACE,
@@ -30,7 +32,9 @@ from nonet.rules.logic import MAX_COPIES
 
 _BARE_SETTINGS = ("NoBoxes", *MARKS)
 _SETTINGS = (*_BARE_SETTINGS, "FullRankTies", "RegionSize", "SearchPriority", "Shape", "Var")
-_KNOWN_TYPES = {*RULE_TYPES, *GROUPS, *_SETTINGS}
+_KNOWN_TYPES = {*TYPES, *GROUPS, *_SETTINGS}
+_LISTS_OF_CLUES = {*OUTSIDE_CLUES, "Binary", "BinaryX", "Given", "NFA", "Pair", "PairX", "Regex"}
+"""ISS passes over one of these that lists nothing, so it is no option of an `Or`."""
 _MOST_ARGUMENTS_COPIED = 10 * MAX_COPIES
 
 
@@ -62,8 +66,8 @@ class _Reader:
         self._check_places(self._items, ())
         _check_copies(self._items)
         shape, ties = self._shape, self._tie_mode()
-        reader = ItemReader(shape, shape.cell, self._warnings, ties == "any")
-        stated = self._all_of(self._items, reader)
+        scope = Scope(shape, shape.cell, ties == "any", self._warnings)
+        stated = self._all_of(self._items, scope)
 
         allowed: dict[Position, set[int]] = {}
         for rule in stated:
@@ -124,10 +128,10 @@ class _Reader:
                         raise ParseError(f"expected only-unclued, none or any, found {mode!r:.20}")
         return mode
 
-    def _all_of(self, items: Iterable[Item], reader: ItemReader) -> list[Rule]:
+    def _all_of(self, items: Iterable[Item], scope: Scope) -> list[Rule]:
         kept: dict[object, Rule] = {}
         for item in items:
-            for rule in self._rules_in(item, reader):
+            for rule in self._rules_in(item, scope):
                 may_replace = isinstance(rule, ONE_TO_A_PLACE) and item.name not in GROUPS
                 place = (type(rule), getattr(rule, "cells", None)) if may_replace else len(kept)
                 if kept.get(place, rule) is not rule and kept[place] != rule:
@@ -137,25 +141,27 @@ class _Reader:
                 kept[place] = rule
         return [*kept.values()]
 
-    def _rules_in(self, item: Item, reader: ItemReader) -> list[Rule]:
+    def _rules_in(self, item: Item, scope: Scope) -> list[Rule]:
+        check_ambient()
         with item.located():
             if item.name in ("Or", "And", *_BARE_SETTINGS):
-                refuse_arguments(item.arguments)
-            if item.name in RULE_TYPES:
-                return [*reader.rules_in(item.name, item.arguments)]
-            readers = self._for_each_copy(item, reader) if item.name == "Replicate" else [reader]
+                padded(item.arguments, 0)
+            if item.name in TYPES:
+                return [*TYPES[item.name].read(item.arguments, scope)]
+            scopes = self._for_each_copy(item, scope) if item.name == "Replicate" else [scope]
         if item.name != "Or":
-            return [rule for moved in readers for rule in self._all_of(item.members, moved)]
-        options = (self._rules_in(member, reader) for member in item.members)
+            return [rule for moved in scopes for rule in self._all_of(item.members, moved)]
+        stated = ((member.name, self._rules_in(member, scope)) for member in item.members)
+        options = [option for name, option in stated if option or name not in _LISTS_OF_CLUES]
         return [rules.Or([option[0] if len(option) == 1 else rules.And(option) for option in options])]
 
-    def _for_each_copy(self, template: Item, reader: ItemReader) -> list[ItemReader]:
+    def _for_each_copy(self, template: Item, scope: Scope) -> list[Scope]:
         bits, origin_name = padded(template.arguments, 2)
         group = self._shape.group_of(origin := self._shape.cell(origin_name or "R1C1"))
         members, onward = set(group), group[group.index(origin) :]
 
         def moved(target: Position, name: str) -> Position:
-            row, column = drawn = reader.cell(name)
+            row, column = drawn = scope.cell(name)
             cell = row + target[0] - origin[0], column + target[1] - origin[1]
             if drawn not in members or cell not in members:
                 raise ParseError(f"a copy of {name} is outside the grid or group of the template's origin")
@@ -164,7 +170,7 @@ class _Reader:
         places = read_bits(bits)
         if places and places[-1] >= len(onward):
             raise ParseError("a copy starts beyond the last cell")
-        return [reader.moved(partial(moved, onward[place])) for place in places]
+        return [scope._replace(cell=partial(moved, onward[place])) for place in places]
 
     def _strict_rules(self, stated: Sequence[Rule]) -> Iterator[Rule]:
         if "StrictKropki" in self._names:
@@ -179,7 +185,7 @@ def _check_copies(items: Sequence[Item]) -> None:
 
     def written_out(item: Item, size: Callable[[Item], int]) -> int:
         with item.located():
-            copies = len(read_bits("".join(item.arguments[:1]))) if item.name == "Replicate" else 1
+            copies = len(read_bits(first(item.arguments))) if item.name == "Replicate" else 1
         return size(item) + copies * sum(written_out(member, size) for member in item.members)
 
     templates = [item for item in items if any(inner.name == "Replicate" for inner in every_item([item]))]

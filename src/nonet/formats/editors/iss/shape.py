@@ -53,9 +53,12 @@ class Shape:
         for item in items:
             named[item.name].append(item)
         self.grid = grid = _agreed(named["Shape"], _grid) or Grid()
-        self.region_size = _agreed(named["RegionSize"], self._region_size) or max(grid.height, grid.width)
-        self.usual_box = None if grid.is_raw else box_for(self.region_size, grid.height, grid.width)
-        self.layout = self.layout_with(None if named["NoBoxes"] else self.usual_box)
+        self.stated_region_size = _agreed(named["RegionSize"], self._region_size)
+        self.region_size = self.stated_region_size or max(grid.height, grid.width)
+        has_boxes = not grid.is_raw and not named["NoBoxes"]
+        self.layout = self.layout_with(
+            box_for(self.region_size, grid.height, grid.width) if has_boxes else None
+        )
         self.groups: dict[str, Cells] = {GRID: self.layout.positions}
         """The cells of each group in reading order, by the prefix of their names."""
         if named["ChaosConstruction"]:

@@ -4,24 +4,27 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
 
 from nonet import rules
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.formats.editors.iss import codes, comments
+from nonet.formats.editors.iss import comments, quirks
 from nonet.formats.editors.iss.addresses import DECLARED, Addresses
-from nonet.formats.editors.iss.general_items import GeneralItems, any_of
-from nonet.formats.editors.iss.item_rules import ItemReader
+from nonet.formats.editors.iss.arguments import Scope, joined, little_killer_from
+from nonet.formats.editors.iss.general_items import NEVER, GeneralItems, any_of
+from nonet.formats.editors.iss.item_types import TYPES
 from nonet.formats.editors.iss.items import written_item
-from nonet.formats.editors.iss.named_items import in_iss_terms, proposal, separated
-from nonet.formats.editors.iss.placement import MARKS, NOT_ON_RAW_GRIDS, ONE_TO_A_PLACE, OUTERMOST_ONLY
+from nonet.formats.editors.iss.quirks import MARKS, NOT_ON_RAW_GRIDS, ONE_TO_A_PLACE, OUTERMOST_ONLY
 from nonet.formats.results import Record
+from nonet.layout import Layout
 from nonet.rules import Rule
 from nonet.rules.base import Cells, kind_name
 from nonet.rules.geometry import edges
+from nonet.rules.logic import leaves
 from nonet.rules.primitives import AllDifferent, Allowed
+from nonet.rules.regions import RegionalRule
 from nonet.rules.stored import is_built_in
 from nonet.unapplied import PROSE
 
@@ -41,8 +44,11 @@ class _Writer:
         self._addresses = Addresses(board)
         self._shape = self._addresses.shape
         self._rules = [*self._flattened(board.rules)]
+        self._leaves = [leaf for rule in self._rules for leaf in leaves(rule)]
+        if not self._shape.grid.is_raw:
+            self._addresses.hides_sums = quirks.misleads_about_the_total(self._leaves, board.expanded)
         self._ties = _tie_mode(self._rules)
-        self._reader = ItemReader(self._shape, self._addresses.cell_of.__getitem__, [], self._ties == "any")
+        self._scope = Scope(self._shape, self._addresses.cell_of.__getitem__, self._ties == "any", [])
         self._marks: defaultdict[str, list[Cells | None]] = defaultdict(list)
         """The cells of each dot, X and V that is written, by its type. None stands for one within an Or."""
         self._ranks_given: set[int] = set()
@@ -61,7 +67,9 @@ class _Writer:
         others = [rule for rule in stated if type(rule) not in (rules.Jigsaw, *_NEGATIVE)]
         items += self._all_of([*jigsaws, *others], within_or=False)
         items += self._negative(negative)
-        return [*addresses.declarations, *_merged([*items, *general.all_of(_givens(self._board))])]
+        items += general.all_of(_givens(self._board))
+        # Beside some clues, ISS stops with an error on an empty `Or`, but not on a cell without digits.
+        return [*addresses.declarations, *_merged(".~R1C1" if item == NEVER else item for item in items)]
 
     def _is_declared(self, rule: Rule) -> bool:
         if type(rule) is rules.ChaosConstruction:
@@ -85,7 +93,7 @@ class _Writer:
                 options = (self._all_of(self._flattened([part]), within_or=True) for part in rule.rules)
                 items += any_of([*map(_merged, options)])
                 continue
-            restated = in_iss_terms(rule, self._addresses) if is_built_in(rule) else None
+            restated = _restated(rule, self._addresses.layout) if is_built_in(rule) else None
             if isinstance(restated, ONE_TO_A_PLACE):  # A second item there would replace the first.
                 place = type(restated), restated.cells
                 restated = None if place in places else restated
@@ -95,36 +103,54 @@ class _Writer:
         return items
 
     def _named(self, rule: Rule, within_or: bool) -> list[str] | None:
+        addresses = self._addresses
+        if isinstance(rule, rules.Clone):
+            pairs = zip(rule.cells, rule.copy, strict=True)
+            return self._all_of(
+                (rules.SameDigits([[a], [b]]) for a, b in pairs if a != b), within_or=within_or
+            )
+        if isinstance(rule, rules.ConnectedArea):
+            return None if within_or else self._connected_values(rule)
+        if quirks.is_unreliable(rule, addresses.layout, within_or=within_or):
+            return None
         match rule:
-            case rules.StateMachine():
-                return self._machine(rule)
-            case rules.ConnectedArea():
-                return None if within_or else self._connected_values(rule)
-            case rules.Clone(cells, copy):
-                pairs = (rules.SameDigits([[a], [b]]) for a, b in zip(cells, copy, strict=True) if a != b)
-                return self._all_of(pairs, within_or=within_or)
-            case rules.RellikCage() | rules.FullRank() if within_or:  # ISS cannot judge these there.
+            case rules.AntiTaxicab() if any(
+                isinstance(other, quirks.AT_ODDS_WITH_TAXICAB) for other in self._leaves
+            ):
                 return None
+            case _ if addresses.hides_sums and isinstance(rule, quirks.PLAIN_SUMS):
+                return None
+            case rules.Difference() | rules.Ratio() | rules.XV() | rules.GreaterThan():
+                if not addresses.are_in_one_group(rule.cells):
+                    return None
             case rules.FullRank(rank=rank):
                 if rank in self._ranks_given:  # ISS takes each rank once.
                     return None
                 self._ranks_given.add(rank)
                 rule = replace(rule, ties=False) if self._ties == "none" else rule
-        if not (proposed := proposal(rule, self._addresses)):
-            return None
-        name, *arguments = map(str, proposed)
-        if (within_or and name in OUTERMOST_ONLY) or (self._shape.grid.is_raw and name in NOT_ON_RAW_GRIDS):
-            return None
-        try:
-            if [*self._reader.rules_in(name, arguments)] != [rule]:
-                return None
-        except ParseError:
-            return None
-        if isinstance(rule, rules.Jigsaw):
-            self._shape.regions += rule.regions
-        if isinstance(rule, rules.Difference | rules.Ratio | rules.XV):
-            self._marks[name].append(None if within_or else rule.cells)
-        return [written_item(name, *arguments)]
+        for name, arguments in self._proposals(rule, within_or):
+            if isinstance(rule, rules.Jigsaw):
+                self._shape.regions += rule.regions
+            if isinstance(rule, rules.Difference | rules.Ratio | rules.XV):
+                self._marks[name].append(None if within_or else rule.cells)
+            return [written_item(name, *arguments)]
+        return None
+
+    def _proposals(self, rule: Rule, within_or: bool) -> Iterator[tuple[str, list[str]]]:
+        """The items that may stand here and read back as the rule. An automaton's states are renumbered."""
+        barred = {
+            *(OUTERMOST_ONLY if within_or else ()),
+            *(NOT_ON_RAW_GRIDS if self._shape.grid.is_raw else ()),
+        }
+        for name, item_type in TYPES.items():
+            if type(rule) in item_type.kinds and name not in barred:
+                with suppress(ParseError):
+                    proposal = item_type.write(rule, self._addresses.layout)
+                    arguments = [
+                        self._addresses.name_of[a] if isinstance(a, tuple) else str(a) for a in proposal
+                    ]
+                    if name == "NFA" or [*item_type.read(arguments, self._scope)] == [rule]:
+                        yield name, arguments
 
     def _general(self, rule: Rule, within_or: bool) -> list[str]:
         writer = GeneralItems(self._addresses, kind_name(rule), within_or=within_or)
@@ -133,22 +159,12 @@ class _Writer:
         except ParseError as error:
             raise ParseError(f"ISS has no form for {rule}: {error}") from None
 
-    def _machine(self, rule: rules.StateMachine) -> list[str] | None:
-        digits, cuts = self._addresses.layout.digits, [0, *rule.breaks, len(rule.cells)]
-        parts = [rule.cells[start:stop] for start, stop in pairwise(cuts)]
-        reads_breaks = len(digits) < codes.MOST_SYMBOLS and any(move[1] == rule.BREAK for move in rule.moves)
-        if not (all(parts) and rule.starts) or (rule.breaks and not reads_breaks):
-            return None
-        machine = codes.Machine(rule.moves, rule.accepting, rule.starts)
-        code = codes.write_machine(machine, digits, with_breaks=bool(rule.breaks))
-        return [written_item("NFA", code, "_", *separated(parts, self._addresses))]
-
     def _connected_values(self, rule: rules.ConnectedArea) -> list[str] | None:
         digits = [digit for digit in self._addresses.layout.digits if digit in rule.digits]
         for prefix, group in self._addresses.groups.items():
             if digits and {*group} == {*rule.cells}:
                 size = [rule.size] if rule.size else []
-                return [written_item("ConnectedValues", prefix, "_".join(map(str, digits)), *size)]
+                return [written_item("ConnectedValues", prefix, joined(digits), *size)]
         return None
 
     def _negative(self, listed: Sequence[Rule]) -> list[str]:
@@ -165,6 +181,37 @@ class _Writer:
 
 _STRICT = {"StrictKropki": (rules.NonConsecutive, rules.AntiRatio), "StrictXV": (rules.AntiXV,)}
 _NEGATIVE = tuple(kind for kinds in _STRICT.values() for kind in kinds)
+
+
+def _restated(rule: Rule, layout: Layout) -> Rule:
+    """The same rule as its item would read back: defaults are spelt out, and cells are in ISS's order."""
+    match rule:
+        case rules.Whisper(gap=None):
+            return replace(rule, gap=(layout.digit_count + 1) // 2)
+        case rules.Lockout(gap=None):
+            return replace(rule, gap=layout.digit_count // 2)
+        case rules.Sandwich(cells) | rules.Quadruple(cells):
+            return replace(rule, cells=sorted(cells))
+        case rules.LittleKiller(cells):
+            is_from_top = little_killer_from(min(cells), layout) == tuple(sorted(cells))
+            return replace(rule, cells=sorted(cells, reverse=not is_from_top))
+        case rules.Jigsaw(regions):
+            return rules.Jigsaw(sorted(map(sorted, regions)))
+        case RegionalRule(regions=[*regions]):
+            if sorted(map(sorted, regions)) == sorted(map(sorted, layout.boxes)):
+                return replace(rule, regions=None)
+            return replace(rule, regions=sorted(map(sorted, regions)))
+        case rules.GlobalEntropy(groups):
+            return rules.GlobalEntropy(sorted(map(tuple, groups)))
+        case rules.Regex(cells, pattern):
+            return rules.Regex(cells, "".join(pattern.split()))
+        case rules.SlowThermo(cells):
+            return rules.Pairwise.where(cells, lambda first, second: first <= second, layout.digits)
+        case rules.Nabner(cells):
+            return rules.Pairwise.where(
+                [*dict.fromkeys(cells)], lambda a, b: abs(a - b) > 1, layout.digits, all_pairs=True
+            )
+    return rule
 
 
 def _tie_mode(listed: Sequence[Rule]) -> str:
