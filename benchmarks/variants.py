@@ -28,7 +28,6 @@ from setters_boards import as_iss, everyday_killer, half_set
 
 import nonet
 from nonet import Board, TimeLimit
-from nonet.formats import variants
 from nonet.solvers import Deadline, checked, get_backend
 
 COLLECTIONS = {"tarek": "TAREK_ALL", "mathemagic": "MATHEMAGIC_KILLERS", "iss": None}
@@ -64,16 +63,21 @@ def read_set(corpus: Path, name: str) -> Iterator[Puzzle]:
         return
     if name == "iss_more":
         for row in map(json.loads, (corpus / "iss_more.jsonl").read_text("utf-8").splitlines()):
-            board = variants.parse(row["canonical"]).board
+            board = Board.parse(row["canonical"], applied_only=True)
             yield recorded(row, board, row["canonical"], True)._replace(is_cold=True)
         return
     file = corpus / ("fpuzzles.jsonl" if name == "fpuzzles" else "iss.jsonl")
     for row in map(json.loads, file.read_text("utf-8").splitlines()):
         if name == "fpuzzles":
-            yield recorded(row, variants.parse(row["url"]).board, row["as_iss"], bool(row["unique"]))
+            yield recorded(
+                row, Board.parse(row["url"], applied_only=True), row["as_iss"], bool(row["unique"])
+            )
         elif COLLECTIONS[name] in row["collections"] or (name == "iss" and row["solution"]):
             yield recorded(
-                row, variants.parse(row["canonical"]).board, row["canonical"], row["checked"] == "unique"
+                row,
+                Board.parse(row["canonical"], applied_only=True),
+                row["canonical"],
+                row["checked"] == "unique",
             )
 
 

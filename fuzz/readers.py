@@ -6,7 +6,9 @@ Any bytes must give puzzles or a true message, the same ones with and without th
 and each puzzle must read back from each form that nonet writes.
 """
 
+import importlib
 import io
+import pkgutil
 import re
 import sys
 import warnings
@@ -14,14 +16,12 @@ import warnings
 import atheris
 
 with atheris.instrument_imports(include=["nonet"]):
-    import nonet.formats.listings.json_lines
-    import nonet.formats.stream
-    import nonet.formats.structured.outlines
-    import nonet.formats.structured.source
-    import nonet.formats.structured.values
+    import nonet
     from nonet import Board, ParseError
     from nonet.formats import Block, Failure, records, write
-    from nonet.formats.programs import facts, gnome, ksudoku, opensudoku, pzpr, solo, web  # noqa: F401
+
+    for module in pkgutil.walk_packages(nonet.formats.__path__, "nonet.formats."):
+        importlib.import_module(module.name)
 
 FORMS = ("line", "rows", "grid", "csv", "json", "pencilmarks")
 FALSE_MESSAGE = r"\b(\d+) (?:(?:cells|rows)(?: found)?, \1|rows of \1 cells found, \1 rows) expected"
@@ -52,7 +52,7 @@ def check(data):
     assert all(outcome.isprintable() for outcome in found if isinstance(outcome, str))
     assert not any(re.search(FALSE_MESSAGE, outcome) for outcome in found if isinstance(outcome, str))
     board = next((outcome[1] for outcome in found if isinstance(outcome, tuple)), None)
-    if board and not board.rules and board.size > 1:
+    if board and not board.rules and not board.unapplied and board.size > 1:
         assert Board.parse(write(board, FORMS[sum(data) % len(FORMS)])) == board
 
 

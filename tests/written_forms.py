@@ -84,6 +84,10 @@ FORMS = {
     "framed": framed,
     "framed spaces": lambda g: framed(g, " "),
     "every cell ruled": ruled,
+    "markdown with labels": lambda g: (
+        text(["|   | " + " | ".join("123456789") + " |", "|---" * 10 + "|"])
+        + text(f"| {label} | {row} |" for label, row in zip("ABCDEFGHI", rows(g, " ", " | "), strict=True))
+    ),
     "markdown": lambda g: (
         text(["| " + " | ".join("ABCDEFGHI") + " |", "|---" * 9 + "|"])
         + text(f"| {row} |" for row in rows(g, "", " | "))

@@ -45,6 +45,7 @@ if TYPE_CHECKING:
         redundant_rules,
         true_candidates,
     )
+    from nonet.api.scoring import Score, score
     from nonet.api.solving import (
         count_solutions,
         find_clashes,
@@ -66,6 +67,7 @@ _HOMES = {
     "api.generation": "generate",
     "api.rating": "Rating rate rate_many",
     "api.hints": "Step basic_candidates hint mistakes steps",
+    "api.scoring": "Score score",
     "api.books": "book",
     "api.pictures": "render",
     "formats": "read",
@@ -85,6 +87,7 @@ __all__ = [
     "NonetWarning",
     "ParseError",
     "Rating",
+    "Score",
     "Step",
     "TimeLimit",
     "UnappliedRules",
@@ -116,6 +119,7 @@ __all__ = [
     "redundant_rules",
     "render",
     "rules",
+    "score",
     "shuffle_many",
     "solve",
     "solve_in_place",

@@ -64,11 +64,14 @@ class Board:
         format: str | None = None,
         alphabet: str | None = None,
         layout: Layout | str | Iterable[Position] | None = None,
+        applied_only: bool = False,
     ) -> Board:
         """Read one puzzle: a string in any readable format, row strings, nested lists or an array."""
         from nonet.formats import parse
 
-        return parse(puzzle, box=box, format=format, alphabet=alphabet, layout=layout)
+        return parse(
+            puzzle, box=box, format=format, alphabet=alphabet, layout=layout, applied_only=applied_only
+        )
 
     @property
     def layout(self) -> Layout:

@@ -1,5 +1,5 @@
 from nonet import solve
-from nonet.analysis import accuracy
+from nonet.analysis import scoring
 from nonet.generation import random_fill
 
 PUZZLE = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
@@ -15,7 +15,7 @@ def test_cells_are_counted_in_bulk_and_one_by_one(nonet, file, monkeypatch):
     assert nonet("check", "puzzles", "--answers", file(*answers)).err.endswith(expected)
     spaced = [" ".join(answer) if len(answer) == 81 else answer for answer in answers]
     assert nonet("check", "puzzles", "--answers", file(*spaced)).err.endswith(expected)
-    monkeypatch.setattr(accuracy, "_FEWEST_FOR_NUMPY", 0)
+    monkeypatch.setattr(scoring, "_FEWEST_FOR_NUMPY", 0)
     result = nonet("check", "puzzles", "--answers", file(*answers), "--json")
     assert result.err.endswith(expected)
     assert [(one["empty_cells"], one["right_cells"]) for one in result.objects[1::2]] == [(51, 49), (51, 0)]
@@ -34,7 +34,7 @@ def test_without_a_single_solution_cells_are_left_out(nonet, file):
 
 
 def test_a_hard_board_does_not_hold_up_the_verdict(nonet, file, monkeypatch):
-    monkeypatch.setattr(accuracy, "_PATIENCE", 0)
+    monkeypatch.setattr(scoring, "_PATIENCE", 0)
     puzzle = random_fill(25, 0.45, seed=1)
     result = nonet("check", file(*[f"{puzzle},{puzzle}"] * 3))
     assert result.status == 1

@@ -2,6 +2,7 @@ import gzip
 import io
 import pickle
 import sys
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ SOLVED = solve_many(CELLS).solutions
 
 def write_parquet(path, **columns):
     parquet = pytest.importorskip("pyarrow.parquet")
-    parquet.write_table(sys.modules["pyarrow"].table(columns), path, row_group_size=3)
+    parquet.write_table(sys.modules["pyarrow"].table(columns), path, row_group_size=5)
 
 
 @pytest.mark.parametrize(
@@ -89,8 +90,9 @@ def test_answers_are_found_by_name(nonet):
     np.savez("unnamed.npz", CELLS, SOLVED)
     np.savez("three.npz", puzzle=CELLS, solution=SOLVED, guess=SOLVED[::-1])
     np.save("guess.npy", SOLVED[::-1])
-    for name in ("xy.npz", "unnamed.npz", "three.npz"):
+    for name in ("xy.npz", "unnamed.npz"):
         assert nonet("check", name).lines == ["correct"] * 5
+    assert nonet("check", "three.npz").is_one_complaint(2, "'solution' and 'guess'")
     for more in (["--answer-column", "guess"], ["--answers", "guess.npy"]):
         assert "1 correct, 4 wrong" in nonet("check", "three.npz", *more).err
     assert nonet("check", "xy.npz", "--answer-column", "z").is_one_complaint(2, "'z'", "'y', 'x'")
@@ -107,10 +109,13 @@ def test_other_columns_count_as_in_any_data_set(save):
 
     before, variant, after = found(type=["classic", "", "windoku", "", "classic"])
     assert (len(before.cells), len(variant.board.rules), len(after.cells)) == (162, 1, 162)
-    assert [record.board.box for record in found(anything=[BANDS.tolist()] * 5)] == [(1, 9)] * 5
-    assert "'jigsaw'" in found(source=["a", "a", "a", "a", "jigsaw"])[1].warnings[0]
+    assert [record.board.box for record in found(regions=[BANDS.tolist()] * 5)] == [(1, 9)] * 5
+    (block,) = found(origin=["a", "a", "a", "a", "jigsaw"])
+    assert [one.board.unapplied for one in block.records()] == [()] * 4 + [("the field 'origin: jigsaw'",)]
     assert len(found(diagonal=[0.0, np.nan, 0.0, 0.0, 1.0])[1].board.rules) == 2
-    assert "its cages" in str(found(variant=["killer"] * 5)[0].error)
+    assert next(found(variant=["killer"] * 5)[0].records()).board.unapplied == (
+        "the field 'variant: killer'",
+    )
     (block,) = found(source=["forum"] * 5, mask=(CELLS > 0).tolist(), clues=range(5), other=SOLVED.tolist())
     assert block.cells == CELLS.tobytes()
 
@@ -150,8 +155,8 @@ def test_nothing_is_unpickled(nonet):
     ("arrays", "words"),
     [
         ({"train": CELLS, "test": CELLS}, "no column named like a puzzle.*'train', 'test'"),
-        ({"puzzle": np.zeros((5, 9, 9, 9))}, r"shape \(5, 9, 9, 9\)"),
-        ({"puzzle": CELLS[:, :80]}, r"shape \(5, 80\)"),
+        ({"puzzle": np.full((5, 9, 9, 9), 2)}, r"shape \(9, 9, 9\)"),
+        ({"puzzle": CELLS[:, :80]}, r"shape \(80,\)"),
         ({"puzzle": CELLS > 0}, "of bool"),
         ({"puzzle": CELLS, "solution": SOLVED[:4]}, "'solution' with 4 rows, but the array 'puzzle' with 5"),
         ({"puzzle": CELLS[:0]}, "holds no puzzle"),
@@ -201,3 +206,99 @@ def test_dedupe_keeps_every_column(nonet):
         "puzzle": [LINES[0], LINES[4], None],
         "tags": [["easy"], ["easy"], None],
     }
+
+
+def one_hot(cells, classes=9):
+    return np.eye(10, dtype=np.float32)[cells][..., 10 - classes :]
+
+
+@pytest.mark.parametrize(
+    "encode",
+    [
+        one_hot,
+        lambda cells: one_hot(cells).reshape(-1, 729).astype(bool),
+        lambda cells: one_hot(cells).reshape(-1, 9, 9, 9),
+        lambda cells: one_hot(cells).reshape(-1, 9, 9, 9).transpose(0, 3, 1, 2),
+        lambda cells: one_hot(cells, 10).reshape(-1, 9, 9, 10),
+    ],
+)
+def test_one_hot_arrays(nonet, encode):
+    np.savez("a.npz", x=encode(CELLS), y=encode(SOLVED))
+    np.save("one.npy", encode(CELLS)[0])
+    assert nonet("check", "a.npz").lines == ["correct"] * 5
+    assert nonet("convert", "a.npz", "one.npy").lines == [*LINES, LINES[0]]
+    np.testing.assert_equal(solve_many(encode(CELLS)).solutions, SOLVED)
+
+
+def test_one_hot_lists_and_text(nonet, file):
+    flags = one_hot(CELLS[0]).astype(int)
+    for form in (flags.reshape(9, 9, 9).tolist(), flags.ravel().tolist(), ",".join(map(str, flags.ravel()))):
+        assert str(Board.parse(form)) == nonet("convert", file(str(form))).lines[0] == LINES[0]
+
+
+def test_digits_from_zero_and_tokens_need_their_alphabet(nonet, file):
+    np.save("low.npy", CELLS.astype(int) - 1)
+    np.save("high.npy", CELLS + 1)
+    lines = [line.translate(str.maketrans("123456789", "012345678")) for line in LINES]
+    table = file("puzzle,level", *(f"{line},1" for line in lines), name="low.csv")
+    for name, alphabet in (("low.npy", "0-8"), (file(*lines), "0-8"), (table, "0-8"), ("high.npy", "2-10")):
+        result = nonet("count", name)
+        assert result.status == 2 and f"--alphabet {alphabet}" in result.err
+        assert [board.cells for board in read(name, alphabet=alphabet)] == [*map(tuple, CELLS.tolist())]
+    with pytest.raises(ParseError, match="0-8"):
+        solve_many(lines)
+
+
+def test_a_tensor_is_read_in_its_own_order():
+    import pyarrow.parquet
+
+    by_columns = CELLS.reshape(-1, 9, 9).transpose(0, 2, 1).copy().transpose(0, 2, 1)
+    tensor = pyarrow.FixedShapeTensorArray.from_numpy_ndarray(by_columns)
+    assert tensor.type.permutation == [1, 0]
+    pyarrow.parquet.write_table(pyarrow.table({"puzzle": tensor}), "a.parquet")
+    assert [*map(str, read("a.parquet"))] == LINES
+
+
+def test_a_second_array_in_one_file_is_not_skipped(nonet):
+    with open("a.npy", "wb") as file:
+        np.save(file, CELLS)
+        np.save(file, CELLS)
+    assert nonet("solve", "a.npy").is_one_complaint(2, "second array")
+
+
+def test_bytes_are_bounded_and_not_elements(nonet):
+    import pyarrow.parquet
+
+    note = pyarrow.DictionaryArray.from_arrays(np.zeros(5000, np.int32), ["n" * 10**6])
+    table = pyarrow.table({"puzzle": [LINES[0]] * 5000, "note": note})
+    pyarrow.parquet.write_table(table, "a.parquet", store_schema=False, compression="zstd")
+    np.savez_compressed("a.npz", puzzle=CELLS, wide=np.zeros((5, 2**23), np.uint8))
+    np.savez_compressed("b.npz", puzzle=CELLS, wide=np.zeros(3, "U2000000"))
+    assert nonet("solve", "a.parquet").is_one_complaint(2, "'note'", "limit")
+    assert nonet("solve", "a.npz").is_one_complaint(2, "'wide'", "limit")
+    assert nonet("solve", "b.npz").status == 0
+
+
+def test_dedupe_keeps_a_pandas_index_and_the_columns_of_a_table(nonet):
+    import pandas as pd
+
+    frame = pd.DataFrame(
+        {"puzzle": [*LINES[:2], *LINES], "level": "easy, or so"}, pd.RangeIndex(100, 107, name="id")
+    )
+    frame.to_parquet("a.parquet")
+    kept = frame.loc[[100, 101, 104, 105, 106]]
+    assert [nonet("dedupe", "a.parquet", "-o", name).status for name in ("b.parquet", "b.csv")] == [0, 0]
+    for copy in (pd.read_parquet("b.parquet"), pd.read_csv("b.csv", index_col="id")):
+        assert copy.to_dict() == kept.to_dict()
+
+
+def test_dedupe_cuts_only_the_columns_of_an_archive(nonet):
+    np.savez("a.npz", puzzle=CELLS[[0, 0, 1]], ids=[7, 8, 9], colours=[1, 2, 3], digits=range(9))
+    with zipfile.ZipFile("a.npz", "a") as archive:
+        archive.writestr("README.txt", "Ours.")
+    assert "'colours'" in nonet("dedupe", "a.npz", "-o", "b.npz").err and not Path("b.npz").exists()
+    for flag, colours in (("--whole", [1, 2, 3]), ("--column", [1, 3])):
+        assert nonet("dedupe", "a.npz", "-o", "b.npz", flag, "colours").status == 0
+        with np.load("b.npz") as kept:
+            found = [kept[name].tolist() for name in ("ids", "colours", "digits")]
+            assert found == [[7, 9], colours, [*range(9)]] and kept["README.txt"] == b"Ours."

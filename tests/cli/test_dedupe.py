@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from nonet import Board, canonical_many, formats, rules, shuffle_many, solve
+from nonet.formats import records_in_text
 from nonet.generation import generate_many, random_fill, shuffled
 
 A, B, C = map(str, generate_many(3, seed=1))
@@ -129,8 +130,9 @@ def test_several_files_share_one_header(nonet):
 )
 def test_other_files_are_written_anew_and_never_replaced(nonet, file, text):
     result = nonet("dedupe", file(text))
-    assert (result.status, result.lines) == (0, [A, B, C])
-    assert "only its puzzles are written" in result.err
+    kept = [*records_in_text(result.out)]
+    assert (result.status, [str(record.board) for record in kept]) == (0, [A, B, C])
+    assert {record.title for record in kept} <= {record.title for record in records_in_text(text)}
     assert nonet("dedupe", "in.txt", "-o", "in.txt").is_one_complaint(2, "would be lost")
     assert Path("in.txt").read_text() == text + "\n"
 
@@ -168,3 +170,28 @@ def test_canonical(nonet, file):
         None,
         16,
     ]
+
+
+def test_the_fields_of_objects_are_kept(nonet, file):
+    rows = [{"puzzle": grid, "level": number} for number, grid in enumerate([A, A2, B])]
+    assert nonet("dedupe", file(json.dumps(rows, indent=1))).objects == [rows[0], rows[2]]
+
+
+def test_tables_with_their_columns_in_another_order_become_one(nonet, file):
+    first, second = file("puzzle,level", f"{A},1"), file("level,puzzle", f"2,{A2}", f"3,{B}", name="b.csv")
+    assert nonet("dedupe", first, second).lines == ["puzzle,level", f"{A},1", f"{B},3"]
+    third = file("puzzle,author", f"{C},me", name="c.csv")
+    assert "'author'" in nonet("dedupe", first, third, "-o", "out.csv").err and not Path("out.csv").exists()
+
+
+def test_unapplied_parts_count(nonet, file):
+    rows = [
+        (A, "Lines rise."),
+        (A, "Cages multiply."),
+        (A2, "Lines rise."),
+        ("1" + "." * 80, "a"),
+        (".1" + "." * 79, "a"),
+    ]
+    lines = [json.dumps({"puzzle": grid, "rules": prose}) for grid, prose in rows]
+    assert nonet("dedupe", file(*lines, lines[3])).lines == lines[:2] + lines[3:]
+    assert nonet("dedupe", "in.txt", "--applied-only").lines == [lines[0], lines[3]]

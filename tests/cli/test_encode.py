@@ -124,3 +124,10 @@ def test_a_round_trip_through_pipes_and_cadical(tmp_path):
     (tmp_path / "p.cnf").write_text(cnf)
     model = subprocess.run(["cadical"], input=cnf, capture_output=True, text=True).stdout
     assert run_nonet("encode", "--decode", "-", tmp_path / "p.cnf", stdin=model).stdout == S + "\n"
+
+
+def test_the_name_of_the_output_chooses_the_model(nonet):
+    for name, to in (("p.lp", "lp"), ("p.mzn", "minizinc"), ("p.cnf", "dimacs")):
+        assert nonet(P, "-o", name)[0] == 0
+        assert Path(name).read_text() == nonet(P, "--to", to)[1]
+    assert nonet(P, "--to", "lp", "-o", "q.cnf")[0] == 2 and not Path("q.cnf").exists()

@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import subprocess
@@ -113,6 +114,17 @@ def test_a_terminal_gets_the_grid_with_a_hint():
     with open(screen, "rb", buffering=0) as shown, open(terminal, "wb") as output:
         subprocess.run([sys.executable, "-m", "nonet", "hint", P], stdout=output, check=True)
         assert b"| 5 3 . | . 7 =8 |" in re.sub(rb"\x1b.*?m", b"", shown.read(4096))
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("form", ["iss", "json", "fpuzzles", "line"])
+def test_no_control_character_of_a_title_reaches_a_terminal(file, form):
+    name = file(json.dumps({"puzzle": P, "title": "a\x1b[2J\x07\x9b\u202e"}))
+    screen, terminal = os.openpty()
+    with open(screen, "rb", buffering=0) as shown, open(terminal, "wb") as output:
+        command = [sys.executable, "-m", "nonet", "convert", name, "--to", form]
+        subprocess.run(command, stdout=output, check=True)
+        assert "".join(shown.read(4096).decode().split()).isprintable()
 
 
 @pytest.mark.parametrize("command", ["hint", "steps"])

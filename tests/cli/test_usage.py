@@ -116,9 +116,28 @@ def test_a_run_that_gets_nowhere_leaves_the_old_output(nonet, file, arguments):
 def test_the_input_may_be_replaced_unless_puzzles_would_be_lost(nonet, file):
     assert nonet("solve", file(P, P), "-o", "in.txt").status == 0
     assert Path("in.txt").read_text() == f"{S}\n{S}\n"
-    result = nonet("solve", file(P, P[:-1]), "-o", "./in.txt")
-    assert "not written" in result.err
-    assert Path("in.txt").read_text() == f"{P}\n{P[:-1]}\n"
+    for bad, words in ((P[:-1], "would not keep"), ("1" * 81, "not written")):
+        assert words in nonet("solve", file(P, bad), "-o", "./in.txt").err
+        assert Path("in.txt").read_text() == f"{P}\n{bad}\n"
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["solve", "convert", "minimize", "canonical", "candidates", "count", "check", "rate", "explain"],
+)
+@pytest.mark.parametrize(
+    "content", [f"puzzle,level\n{P},3", f"{P} 2.5", f"{P},{S}", f"# Mine\n{P}", f'{{"puzzle": "{P}"}}']
+)
+def test_no_command_drops_part_of_its_input(nonet, file, command, content):
+    assert nonet(command, file(content), "-o", "in.txt").is_one_complaint(2, "in.txt is being read")
+    assert Path("in.txt").read_text() == f"{content}\n"
+
+
+@pytest.mark.parametrize(
+    "command", ["count", "check", "rate", "explain", "solve --json", f"check {P} --answers"]
+)
+def test_verdicts_never_replace_grids(nonet, file, command):
+    assert nonet(*command.split(), file(S), "-o", "in.txt").is_one_complaint(2, "in.txt is being read")
 
 
 @pytest.mark.parametrize("path", ["nowhere/out", ".", "new/"])

@@ -132,7 +132,6 @@ def test_a_cut_json_line_spares_the_next(outcomes):
         (json.dumps(nested()).replace("5", "12", 1), "r1c1: 12 is not a digit"),
         (json.dumps(nested()).replace("5", "true", 1), "r1c1: expected a digit or a blank, found bool"),
         (json.dumps(nested()).replace("5", "5.5", 1), "r1c1: expected a digit or a blank, found '5.5'"),
-        (json.dumps({"grid": nested(), "cages": [[1]]}), "extra rules under 'cages'"),
         (json.dumps({"answer": S}), "no puzzle under a key"),
         ('{"puzzle": 5.3e80}', "spreadsheet has rounded"),
         ("[]", "not a puzzle|empty"),

@@ -1,5 +1,6 @@
 """Files and pipes: packing, encodings, streaming, the fast path and the limits."""
 
+import gc
 import gzip
 import io
 import json
@@ -170,19 +171,22 @@ def test_titles_stay_out_of_blocks_on_request():
     ids=["lines", "rows", "json", "xml"],
 )
 def test_memory_stays_flat(start, piece, end):
-    def peak(count):
+    def read(count):
         chunks = chain([start or "\n"], repeat(piece, count), [end])
+        assert sum(1 for _ in records(Chunks(map(str.encode, chunks)), blocks=True)) >= count
+
+    def peak(count):
         tracemalloc.start()
         try:
-            assert sum(1 for _ in records(Chunks(map(str.encode, chunks)), blocks=True)) >= count
+            read(count)
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()
 
-    peak(5)  # Imports and caches.
-    limit = peak(40) + 100_000
-    # A leak shows in every run. Python refilling its free lists and caches does not.
-    assert any(peak(400) < limit for _ in range(3))
+    # Python's free lists hold 2,000 objects each. Filling them, after a collection, would look like a leak.
+    gc.collect()
+    read(2100)
+    assert peak(400) < peak(40) + 100_000
 
 
 def test_json_on_one_line_may_pass_the_limit_for_a_line():

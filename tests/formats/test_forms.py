@@ -94,9 +94,11 @@ def test_later_states_of_a_puzzle(outcomes):
 
 def test_pencilmarks_are_constraints():
     marks = [cell if cell != "." else "123456789" for cell in P]
-    marks[2], marks[3], marks[5] = "*124", "26#", "u8"
+    marks[2], marks[3] = "*124", "26#"
     grid = text(" ".join(marks[start : start + 9]) for start in range(0, 81, 9))
     assert str(Board.parse(grid)) == "53[124][26]" + P[4:]
+    (saved,) = records_in_text(grid.replace("7 123456789", "7 u8", 1))
+    assert (str(saved.board), str(saved.progress)) == (P, "53[124][26]78" + P[6:])
 
 
 def test_a_character_for_each_candidate():

@@ -8,7 +8,7 @@ import pytest
 from support import P, S, changed
 from written_forms import Q, nested, rows, text
 
-from nonet import Board, NonetWarning, ParseError, rules
+from nonet import Board, ParseError, rules
 from nonet.formats import records_in_text
 
 GIVENS = [(at // 9, at % 9, int(cell)) for at, cell in enumerate(P) if cell != "."]
@@ -21,6 +21,8 @@ def listed(row, between=",\n", blank="0", comma=", "):
 SOURCES = {
     "matlab": f"A = [{listed('{}', '; ...' + chr(10), comma=' ')}];",
     "matlab on a line": f"A = [{listed('{}', '; ', comma=' ')}]",
+    "octave": f"puzzle = [{listed('{}', chr(10), 'NaN', ' ')}];",
+    "octave with semicolons": f"p = [{listed('{}', '; ', 'NaN', ' ')}];",
     "prolog": f"puzzle(1, [{listed('[{}]', blank='_')}]).",
     "prolog rule": f"problem(1, P) :-\n  P = [{listed('[{}]', blank='_')}].",
     "go": "grid := [9][9]int{\n" + listed("\t{{{}}}") + ",\n}",
@@ -205,8 +207,12 @@ def test_the_variants_of_ksudoku():
 
 def test_links_keep_their_variant():
     assert len(Board.parse(f"https://www.sudokuwiki.org/SudokuX.aspx?bd={P}").rules) == 2
-    with pytest.warns(NonetWarning, match="read as a classic"):
-        assert str(Board.parse(f"https://example.org/play/{P}")) == P
+    for link, part in {
+        f"https://example.org/play/{P}": "the unknown rules of the site 'https://example.org/play/'",
+        f"https://www.sudokuwiki.org/jigsaw.aspx?shape=3&bd={P}": "the field 'variants: jigsaw'",
+        f"https://www.sudokuwiki.org/killersudoku.aspx?bd={P}": "the field 'variants: killersudoku'",
+    }.items():
+        assert (str(Board.parse(link)), Board.parse(link).unapplied) == (P, (part,))
 
 
 def test_yaml_keeps_its_fields():
@@ -215,8 +221,8 @@ def test_yaml_keeps_its_fields():
 
 
 def test_the_rules_of_a_logic_program_are_reported():
-    with pytest.warns(NonetWarning, match="the program's rules"):
-        Board.parse(SOURCES["facts"] + ":- x(I,I,N), x(J,J,N), I < J.")
+    board = Board.parse(SOURCES["facts"] + ":- x(I,I,N), x(J,J,N), I < J.")
+    assert board.unapplied == ("the program's rules ':- x(I,I,N), x(J,J,N), I < J.'",)
 
 
 @pytest.mark.parametrize(
@@ -228,11 +234,11 @@ def test_the_rules_of_a_logic_program_are_reported():
         (SOURCES["facts"] + "other(1,3,4).", "'given' and 'other'"),
         ("x(1,1,8). x(8,8,1).", "pass --box"),
         (LINES["solo"][:-2], "in this Solo game ID, 80 cells found"),
+        ("https://example.org/penpa-edit/#m=solve&p=zZTB", "a Penpa link holds a drawing"),
+        ("SCv7_32_f2eam", "sudoku.coach"),
         ("3x3#12345", "random seed"),
         ("2x2k:p,aaa,p", "outlines in this Solo game ID"),
         ("https://puzz.link/p?nurikabe/5/5/g5k2o1k3g", "'nurikabe', not a Sudoku"),
-        (f"https://www.sudokuwiki.org/jigsaw.aspx?shape=3&bd={P}", "its regions"),
-        (f"https://www.sudokuwiki.org/killersudoku.aspx?bd={P}", "its cages"),
         (ksudoku('<graph order="9" type="custom" specific-type="Samurai" sizeX="21"/>'), "'Samurai'"),
         (ksudoku(values=LETTERS[1:]), "80 cells found"),
         (SAVES["gnome"].replace('"value": 5', '"value": "five"', 1), "cell 1 of this GNOME game"),

@@ -133,7 +133,7 @@ def test_version_1_of_our_json_keeps_opening():
     text = (STORED / "board_version_1.json").read_text()
     assert Board.parse(text) == Board.parse("1.3..4.2.1.34.2[14] box=1x4")
     with pytest.raises(ParseError, match="newer nonet"):
-        Board.parse(text.replace('"version":1', '"version":3'))
+        Board.parse(text.replace('"version":1', '"version":4'))
 
 
 def read_anything(data):

@@ -56,10 +56,12 @@ def test_an_untouched_game_has_no_progress():
     ]
 
 
-def test_hodoku_eliminations_restrict_their_cells(outcomes):
+def test_hodoku_eliminations_are_the_players(outcomes):
     lines = [f":0000:x:{P}:{removed}::" for removed in ("", "113 213 413", "13")]
     assert outcomes(text(lines)) == [
         P,
-        f"53[356789]{P[3:]}",
+        P,
         "line 3: the elimination '13' is not a digit, a row and a column",
     ]
+    (record,) = records_in_text(lines[1])
+    assert str(record.progress) == f"53[356789]{P[3:]}"

@@ -77,6 +77,7 @@ def find_conflict(backend: Backend, board: Board, deadline: Deadline) -> Conflic
     def is_solvable(parts: Collection[_Part]) -> bool:
         return checked.count(backend, _made_of(board, parts), 1, deadline) > 0
 
+    board = checked.settle(board, deadline)
     everything = _parts_of(board)
     if is_solvable(everything):
         return None

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from contextlib import closing
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from nonet import validator
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import ParseError, Unsolvable
 from nonet.formats import Record
-from nonet.formats.shapes.stating import layout_for_answers, mismatch
+from nonet.formats.building.answers import mismatch
+from nonet.formats.options import Options
 from nonet.layout import Position, cell_name, default_box
 from nonet.masks import mask_digits, mask_of
 from nonet.model import Model
@@ -31,14 +32,15 @@ class Game:
     """`progress` may repeat the givens or leave them out. Its pencilmarks are the player's candidates."""
 
     def __init__(self, puzzle: Board, progress: Board | None, backend: Backend, deadline: Deadline) -> None:
-        self.puzzle, self.backend, self.deadline = puzzle, backend, deadline
-        self.board = puzzle if progress is None else with_progress(puzzle, progress)
+        self._as_read = puzzle
+        self.puzzle, self.backend, self.deadline = puzzle.applied, backend, deadline
+        self.board = self.puzzle if progress is None else with_progress(self.puzzle, progress)
         """The puzzle with the player's entries and pencilmarks."""
 
     @cached_property
     def solutions(self) -> list[Board]:
         """One or two of the puzzle's own. Raises Unsolvable if it has none."""
-        found = list(checked.solutions(self.backend, self.puzzle, 2, self.deadline))
+        found = list(checked.solutions(self.backend, self._as_read, 2, self.deadline))
         if not found:
             error = checked.unsolvable(self.puzzle)
             cause = f" ({error})" if error.clashes else ""
@@ -124,15 +126,14 @@ class Game:
         ]
 
 
-def reading_options(puzzle: Record) -> dict[str, Any]:
+def progress_options(puzzle: Record) -> Options:
     """How to read a player's grid, which by itself may not show the puzzle's symbols and boxes."""
-    layout = puzzle.board.layout
-    has_own_boxes = layout.is_square and layout.box != default_box(layout.digit_count)
-    return {
-        "alphabet": puzzle.alphabet,
-        "box": layout.box if has_own_boxes else None,
-        "layout": layout_for_answers(puzzle.board),
-    }
+    layout = puzzle.board.layout.grid
+    if not layout.is_square:
+        return Options(alphabet=puzzle.alphabet, layout=layout)
+    return Options(
+        None if layout.box == default_box(layout.digit_count) else layout.box, None, puzzle.alphabet
+    )
 
 
 def with_progress(puzzle: Board, progress: Board) -> Board:

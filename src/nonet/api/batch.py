@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nonet.api.stacks import stack_answers, stack_puzzles
+from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import ParseError
 from nonet.limits import check_threads, thread_count
@@ -72,10 +74,10 @@ def solve_many(
 
 
 def check_many(answers: Any, puzzles: Any) -> NDArray[np.bool_]:
-    """`is_solution` for each pair, in the forms that `solve_many` takes. An unreadable answer is False."""
-    stack = stack_puzzles(puzzles)
+    """Whether each answer is correct, as `score` judges it. Both are in the forms that `solve_many` takes."""
+    stack, answers = stack_puzzles(puzzles), list(answers) if isinstance(answers, Iterator) else answers
     warn_if_slow(len(stack.cells))
-    grids = np.ascontiguousarray(stack_answers(answers, stack.layout))
+    grids = np.ascontiguousarray(stack_answers(answers, stack))
     if grids.shape != stack.cells.shape:
         raise ParseError(
             "{} answers of {} cells do not pair with {} puzzles of {} cells".format(
@@ -86,4 +88,15 @@ def check_many(answers: Any, puzzles: Any) -> NDArray[np.bool_]:
     verdicts = np.frombuffer(check(grids, stack.cells) if check else bytearray(len(grids)), np.bool_)
     for number in stack.special if check else range(len(grids)):
         verdicts[number] = checked.fault(grids[number].tolist(), stack.board(number)) is None
+    if not verdicts.any() and len(verdicts):
+        _refuse_shifted(answers, stack.board(0))
     return verdicts
+
+
+def _refuse_shifted(answers: Any, first_puzzle: Board) -> None:
+    """Raise if the first of these answers, which are all wrong, is in other digits than its puzzle."""
+    from nonet.api.scoring import score
+
+    first = next(iter(np.asarray(answers) if hasattr(answers, "__array__") else answers))
+    if shift := score(first, first_puzzle.applied).shift:
+        raise shift

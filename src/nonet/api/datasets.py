@@ -17,7 +17,7 @@ from nonet.deadline import Deadline
 from nonet.equivalence.forms import beyond_givens
 from nonet.equivalence.shuffling import shuffled_grids
 from nonet.errors import ParseError
-from nonet.formats.arrays.writing import Part
+from nonet.formats.export.datasets import Part
 from nonet.layout import Box
 from nonet.runtime.workers import ordered_map
 from nonet.solvers import checked

@@ -9,7 +9,7 @@ from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.equivalence.forms import beyond_givens, canonical_board, canonical_grids, why_no_form
 from nonet.errors import ParseError
-from nonet.formats import parse_with_form
+from nonet.formats.reading import parse_with_form
 from nonet.generation.seeds import Seed, SeededRandom
 from nonet.limits import check_threads
 from nonet.native.missing import warn_if_slow

@@ -13,6 +13,7 @@ from nonet.deadline import Deadline
 from nonet.errors import ParseError
 from nonet.formats.reading import parse_record
 from nonet.layout import Position
+from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
 
@@ -50,6 +51,7 @@ def mistakes(
 def basic_candidates(puzzle: Any) -> list[frozenset[int]]:
     """Ordinary pencil marks: for each cell, by rows, the digits that are in no cell that it sees."""
     record = parse_record(puzzle)
+    checked.settle(record.board, Deadline())
     return games.basic_candidates(record.progress or record.board)
 
 
@@ -58,7 +60,7 @@ def _game(puzzle: Any, progress: Any, backend: str | Backend | None, timeout: fl
     played: Board | None = record.progress
     if progress is not None:
         try:
-            own = parse_record(progress, **games.reading_options(record))
+            own = parse_record(progress, games.progress_options(record))
         except ParseError as error:
             raise ParseError(f"the progress: {error}") from None
         played = own.progress or own.board

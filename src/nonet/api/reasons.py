@@ -37,7 +37,9 @@ def explain(
     """
     deadline, chosen, board = Deadline(timeout), choose_backend(backend), Board.parse(puzzle)
     conflict = find_conflict(chosen, board, deadline)
-    return with_corrections(conflict, chosen, board, deadline) if conflict and corrections else conflict
+    return (
+        with_corrections(conflict, chosen, board.applied, deadline) if conflict and corrections else conflict
+    )
 
 
 def true_candidates(
@@ -57,7 +59,7 @@ def redundant_clues(
     """
     deadline, chosen, board = Deadline(timeout), choose_backend(backend), Board.parse(puzzle)
     checked.solution(chosen, board, deadline, unique=True)
-    with closing(open_prober(chosen, board, deadline, keep_givens=False)) as prober:
+    with closing(open_prober(chosen, board.applied, deadline, keep_givens=False)) as prober:
         return [board.layout.positions[index] for index in clue_removal.redundant(prober)]
 
 
@@ -70,7 +72,7 @@ def redundant_rules(
     """
     deadline, chosen, board = Deadline(timeout), choose_backend(backend), Board.parse(puzzle)
     checked.solution(chosen, board, deadline, unique=True)
-    return redundancy.redundant_rules(chosen, board, deadline)
+    return redundancy.redundant_rules(chosen, board.applied, deadline)
 
 
 def minimize(
@@ -95,7 +97,7 @@ def minimize(
     if seed is not None:
         order = SeededRandom(seed).shuffled(order)
     checked.solution(chosen, board, deadline, unique=True)
-    with closing(open_prober(chosen, board, deadline, keep_givens=False)) as prober:
+    with closing(open_prober(chosen, board.applied, deadline, keep_givens=False)) as prober:
         return board.with_cells(
             clue_removal.remove_clues(prober, [clue_removal.RemovalOrder(board.cells, order)])[0]
         )

@@ -6,12 +6,12 @@ import operator
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from nonet import formats, validator
+from nonet import validator
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import ParseError
-from nonet.formats.cells import plain_line
-from nonet.formats.shapes.stating import layout_for_answers, mismatch
+from nonet.formats.reading import parse_with_form
+from nonet.formats.syntax.cells import plain_line
 from nonet.native.packed import CLASSIC
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
@@ -40,7 +40,7 @@ def solve(
         return checked.solution(solver, puzzle, deadline or Deadline(), unique=unique)  # type: ignore[return-value]
     answer: Puzzle | None = _solved_as_text(puzzle, solver, unique, deadline)
     if answer is None:
-        board, in_same_form = formats.parse_with_form(puzzle)
+        board, in_same_form = parse_with_form(puzzle)
         answer = in_same_form(checked.solution(solver, board, deadline or Deadline(), unique=unique))
     return answer
 
@@ -68,18 +68,21 @@ def solve_in_place(
 
 def is_valid(puzzle: Any) -> bool:
     """Whether the filled cells are free of clashes. A valid puzzle may still have no solution."""
-    return next(validator.clashes(Board.parse(puzzle)), None) is None
+    return next(validator.clashes(checked.settle(Board.parse(puzzle), Deadline())), None) is None
 
 
 def find_clashes(puzzle: Any) -> list[Clash]:
     """Every clash among the filled cells."""
-    return list(validator.clashes(Board.parse(puzzle)))
+    return list(validator.clashes(checked.settle(Board.parse(puzzle), Deadline())))
 
 
 def is_solution(answer: Any, puzzle: Any) -> bool:
     """Whether the answer is complete, keeps the puzzle's givens and obeys all of its rules."""
+    from nonet.formats.building.answers import mismatch
+
     board = Board.parse(puzzle)
-    grid = answer if isinstance(answer, Board) else Board.parse(answer, layout=layout_for_answers(board))
+    layout = None if board.layout.is_square else board.layout.grid  # By itself, a 0 would pass for a blank.
+    grid = answer if isinstance(answer, Board) else Board.parse(answer, layout=layout)
     return not mismatch(grid, board) and checked.fault(grid.cells, board) is None
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import chain
 from math import isqrt
 from typing import Any, NamedTuple
@@ -14,11 +13,14 @@ from numpy.typing import NDArray
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import ParseError
-from nonet.formats.cells import plain_line
-from nonet.formats.shapes.outlines import named_outlines
+from nonet.formats import Record
+from nonet.formats.bulk import plain_lines
+from nonet.formats.syntax.arrays import from_one_hot
+from nonet.formats.syntax.cells import plain_line
+from nonet.formats.syntax.outlines import named_outlines
 from nonet.layout import MAX_SIZE, Layout
 from nonet.layout_specs import described
-from nonet.native.packed import CLASSIC, scan_lines
+from nonet.native.packed import CLASSIC
 
 Grids = NDArray[np.unsignedinteger[Any]]
 
@@ -56,9 +58,11 @@ def stack_puzzles(puzzles: Any, deadline: Deadline | None = None) -> Stack:
     return Stack(Layout.square(size), cells, {})
 
 
-def stack_answers(answers: Any, layout: Layout) -> Grids:
+def stack_answers(answers: Any, puzzles: Stack) -> Grids:
     """Answers from an array or any iterable. What is no digit, or no grid for this layout, is left empty."""
-    shape = getattr(answers, "shape", ())
+    from nonet.api.scoring import answered
+
+    layout, shape = puzzles.layout, getattr(answers, "shape", ())
     if not layout.is_square and shape[1:] == (len(layout.positions),):  # As `solve_many` gives them.
         is_digit = np.isin(answers, np.arange(layout.digit_count + 1))
         return np.where(is_digit, answers, 0).astype(_cell_type(layout.digit_count))
@@ -66,21 +70,17 @@ def stack_answers(answers: Any, layout: Layout) -> Grids:
     if numbers is not None:
         digits = _as_digits(numbers)
         return _narrowed(numbers)[0] if digits is None else digits
-    items, stated = list(_items(answers)), None if layout.is_square else layout
+    items = list(_items(answers))
     cells = np.zeros((len(items), len(layout.positions)), _cell_type(layout.digit_count))
     for start in range(0, len(items), _GRIDS_AT_ONCE):
         some = items[start : start + _GRIDS_AT_ONCE]
         if layout == CLASSIC and (plain := _plain_grids(some)) is not None:
             cells[start : start + len(some)] = plain
             continue
-        for number, item in enumerate(some, start):
-            with suppress(ParseError):
-                grid = item if isinstance(item, Board) else Board.parse(item, layout=stated)
-                if (grid.layout.positions, grid.layout.lowest_digit) == (
-                    layout.positions,
-                    layout.lowest_digit,
-                ):
-                    cells[number] = grid.cells
+        for number, item in enumerate(some[: max(len(puzzles.cells) - start, 0)], start):
+            grid = answered(Record(puzzles.board(number)), item).answer
+            if grid and len(grid.cells) == len(layout.positions):
+                cells[number] = grid.cells
     return cells
 
 
@@ -95,7 +95,7 @@ def _may_overlap(grids: Any) -> bool:
         return False
     canvases = [(len(one.rows), one.width, one.cell_count) for one in named_outlines().values()]
     fits = any(shape in ((height, width), (height * width,), (cells,)) for height, width, cells in canvases)
-    return fits and len(grids) > 0 and not (np.asarray(grids) > 9).any()
+    return fits and len(grids) > 0 and 1 < np.nanmax(np.asarray(grids)) <= 9
 
 
 def _numeric_rows(grids: Any, noun: str) -> NDArray[Any] | None:
@@ -107,6 +107,7 @@ def _numeric_rows(grids: Any, noun: str) -> NDArray[Any] | None:
     array = np.ma.filled(grids, 0) if np.ma.isMaskedArray(grids) else np.asarray(grids)
     if array.dtype.kind in "OSU" and array.ndim:
         return None
+    array = from_one_hot(array) if array.ndim > 1 and array.dtype.kind in "biuf" else array
     if array.dtype.kind not in "iuf":
         raise ParseError(f"{noun}s must be whole numbers, not an array of {array.dtype}")
     cells = int(np.prod(array.shape[1:]))
@@ -168,7 +169,7 @@ def _stack_items(items: Iterable[Any], deadline: Deadline) -> Stack:
                     for one in (board.layout, layout)
                 )
                 raise ParseError("puzzle {} is {}, but the first is {}".format(number + 1, *shapes))
-            if board.candidates or board.rules or board.layout != layout:
+            if board.candidates or board.rules or board.unapplied_parts or board.layout != layout:
                 special[number] = board
             grids.append(np.array(board.cells, _cell_type(board.size)))
         parts.append(np.array(grids))
@@ -199,7 +200,7 @@ def _plain_grids(items: Sequence[Any]) -> Grids | None:
         items = [*map(plain_line, items)]
         if None in items:
             return None
-    cells, _ = scan_lines("\n".join([*items, ""]).encode("ascii", "replace"), 0)
+    cells, _ = plain_lines("\n".join([*items, ""]).encode("ascii", "replace"), 0)
     return np.frombuffer(cells, np.uint8).reshape(-1, 81) if len(cells) == 81 * len(items) else None
 
 

@@ -12,7 +12,8 @@ from nonet import validator
 from nonet.board import Board
 from nonet.certificates import plain1, plain2
 from nonet.errors import InvalidCertificate, ParseError
-from nonet.formats import board_json
+from nonet.formats import Record
+from nonet.formats.programs import nonet_json
 from nonet.rules import Rule, stored
 
 FORMAT = "nonet-certificate"
@@ -64,7 +65,7 @@ def _board_fields(puzzle: Board) -> dict[str, Any]:
         marks = puzzle.candidates and [None if kept is None else sorted(kept) for kept in puzzle.candidates]
         return {"box": puzzle.box, "cells": puzzle.cells, "candidates": marks}
     bare = Board(puzzle.cells, layout=puzzle.layout.base, candidates=puzzle.candidates)
-    return {"board": board_json.document(bare, None, {})}
+    return {"board": nonet_json.document(Record(bare))}
 
 
 def rebuilt(certificate: Certificate, check: Callable[[], None]) -> plain1.Cnf:

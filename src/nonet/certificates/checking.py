@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dratify
 
+from nonet import validator
 from nonet.board import Board
 from nonet.certificates.certificate import Certificate, digest, rebuilt
 from nonet.certificates.plain1 import Cnf
@@ -33,6 +34,10 @@ def check_subject(certificate: Certificate, puzzle: Board) -> None:
         difference = "their pencilmarks differ"
     elif unshared := set(own.rules) ^ set(puzzle.rules):
         difference = f"only one of them has the rule {min(map(str, unshared))}"
+    elif puzzle.unapplied and not certificate.solution and not any(validator.clashes(puzzle)):
+        raise puzzle.unapplied_error("the other rules have no solution")
+    elif certificate.solution and puzzle.stored_solution not in (None, certificate.solution.cells):
+        raise puzzle.unapplied_error("the one solution of the other rules is not the stored one")
     else:
         return
     raise InvalidCertificate(f"the certificate is for a different puzzle: {difference}")

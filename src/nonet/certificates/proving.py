@@ -27,7 +27,7 @@ def certify(backend: Backend, puzzle: Board, deadline: Deadline) -> Certificate:
     found = list(checked.solutions(backend, puzzle, 2, deadline))
     if len(found) > 1:
         raise MultipleSolutions(solutions=found)
-    solution = found[0] if found else None
+    puzzle, solution = puzzle.applied, found[0] if found else None
     encoding = _oldest_encoding_for(puzzle)
     cnf = ENCODINGS[encoding](puzzle, solution, deadline.check)
     proof = _refutation(cnf, backend.solver_for_proofs() or _SOLVER, deadline)

@@ -9,18 +9,17 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from nonet.board import Board
-from nonet.cli import options, status
-from nonet.cli.output import books
+from nonet.cli import books, options, status
 from nonet.cli.output.files import open_output
 from nonet.cli.output.messages import note, plural
-from nonet.cli.output.names import suffix_of
 from nonet.cli.output.overwriting import refuse_to_replace
 from nonet.cli.output.progress import Progress
 from nonet.cli.status import UsageError
 from nonet.deadline import Deadline
+from nonet.formats.registry import named_by, suffix_of
 
 if TYPE_CHECKING:
-    from nonet.formats.arrays.writing import Part
+    from nonet.formats.export.datasets import Part
 
 Boards = Callable[[argparse.Namespace, str, Deadline], Iterable[Board]]
 """How `generate` makes its puzzles from its arguments and a seed."""
@@ -44,10 +43,10 @@ def is_wanted(args: argparse.Namespace) -> bool:
 def run(args: argparse.Namespace, seed: str, boards: Boards) -> int:
     from nonet.api.datasets import Request, copied_rows, new_rows
     from nonet.cli.output.streams import as_file
-    from nonet.formats.arrays.writing import WRITERS
+    from nonet.formats.export.datasets import WRITERS
 
     _check_flags(args)
-    if not (write := WRITERS.get(".csv" if args.dataset == "-" else suffix_of(args.dataset))):
+    if not (write := WRITERS.get("csv" if args.dataset == "-" else "".join(named_by(args.dataset)))):
         raise UsageError(f"{args.dataset}: a data set's name ends in .csv, .npz or .parquet")
     request = Request(args.count, seed, args.with_ratings, args.backend, args.cores, Deadline(args.timeout))
     make = partial(_make, boards, args)

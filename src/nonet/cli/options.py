@@ -11,8 +11,10 @@ from typing import Any, NoReturn, Protocol
 
 from nonet.cli import status
 from nonet.cli.output.messages import note
+from nonet.cli.output.names import choose_format
 from nonet.errors import ParseError
-from nonet.formats import READABLE, WRITABLE, alphabets
+from nonet.formats import alphabets
+from nonet.formats.registry import READABLE, WRITABLE
 from nonet.layout import MAX_SIZE, Box
 from nonet.layout_specs import layout_from
 
@@ -44,8 +46,6 @@ class Parser(argparse.ArgumentParser):
         args = self.parse_intermixed_args(marked) if left_over else args
         args = argparse.Namespace(**{name: _unmarked(value) for name, value in vars(args).items()})
         if getattr(args, "output", None):
-            from nonet.cli.output.names import choose_format
-
             choose_format(args, [text.partition("=")[0] for text in arguments])
         return args
 
@@ -85,7 +85,8 @@ def add_puzzles(
 
 
 def add_reading(parser: argparse.ArgumentParser, encoding_flag: str = "--encoding") -> None:
-    """--format, --box, --layout, --alphabet and --encoding."""
+    """--applied-only, --format, --box, --layout, --alphabet and --encoding."""
+    add_applied_only(parser)
     group = parser.add_argument_group("reading (needed only when the input is ambiguous)")
     group.add_argument(
         "--format", choices=READABLE, metavar="NAME", help=f"read only this format: {', '.join(READABLE)}"
@@ -102,6 +103,14 @@ def add_reading(parser: argparse.ArgumentParser, encoding_flag: str = "--encodin
     )
     group.add_argument(
         encoding_flag, dest="encoding", metavar="NAME", help="a text file's encoding, as in cp1252"
+    )
+
+
+def add_applied_only(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--applied-only",
+        action="store_true",
+        help="leave out prose, drawings and whatever else may be a rule that nonet cannot apply",
     )
 
 
@@ -146,13 +155,26 @@ def add_to(parser: Flags, *, default: str | None = None) -> None:
     )
 
 
+def add_symmetry(parser: Flags) -> None:
+    """--symmetry."""
+    from nonet.generation.symmetry import SYMMETRIES
+
+    parser.add_argument(
+        "--symmetry",
+        choices=SYMMETRIES,
+        metavar="NAME",
+        help=f"the symmetry of the pattern of givens: {', '.join(SYMMETRIES)}",
+    )
+
+
 def add_json(parser: Flags) -> None:
     """--json."""
     parser.add_argument("--json", action="store_true", help="write JSON Lines, one object a puzzle")
 
 
-def add_output(parser: argparse.ArgumentParser, *, required: bool = False) -> None:
-    """-o, for `output.open_output`."""
+def add_output(parser: argparse.ArgumentParser, *writes: str, required: bool = False) -> None:
+    """-o, for `output.open_output`. The command goes by the name itself for the formats that it `writes`."""
+    parser.set_defaults(writes=writes)
     parser.add_argument(
         "-o",
         "--output",

@@ -12,6 +12,7 @@ from nonet.layout import Box
 from nonet.limits import thread_count
 from nonet.native import symmetries
 from nonet.runtime.threads import for_each
+from nonet.unapplied import summary
 
 _MOST_COLUMN_ORDERS = factorial(9)
 """Enough for every shape up to 9x9, and for a 10x10 or 12x12 that has boxes, unless they are 2x6."""
@@ -33,6 +34,8 @@ def why_no_form(board: Board) -> str | None:
 
 def beyond_givens(board: Board) -> str | None:
     """What the board has that the symmetries of a plain square grid would not keep."""
+    if board.unapplied:
+        return f"parts that nonet cannot apply ({summary(board.unapplied_parts)}; see --applied-only)"
     if board.rules:
         return "variant rules"
     if board.candidates is not None:

@@ -16,7 +16,7 @@ from nonet.errors import MultipleSolutions, NonetError, ParseError, TimeLimit
 from nonet.formats import Block, Place, Record
 from nonet.formats.results import puzzle_count
 from nonet.layout import Box
-from nonet.solvers import batch, checked
+from nonet.solvers import batch, checked, get_backend
 from nonet.solvers.protocol import Backend
 
 _LINE_BITS = 40
@@ -40,13 +40,15 @@ class Sieve:
     def __init__(self, solver: Backend | None, threads: int | None, timeout: float | None) -> None:
         self._solver, self._threads, self._timeout = solver, threads, timeout
         self._classes: dict[Box, ClassSet] = {}
+        self._with_parts: dict[Board, int] = {}
+        """Puzzles with unapplied parts, which are repeats only of those with the same parts."""
         self._files: list[str] = []
         self._first_own_file = 0
 
     def sift(self, entry: Record | Block) -> Iterator[Sifted]:
         """The entry in order, in more than one part if some of its puzzles have no class."""
-        if isinstance(entry, Record):
-            yield self._sift_record(entry)
+        if isinstance(entry, Record) or entry.unapplied:
+            yield from map(self._sift_record, [entry] if isinstance(entry, Record) else entry.records())
             return
         try:
             forms, odd = self._forms_of_block(entry)
@@ -81,16 +83,23 @@ class Sieve:
 
     def _sift_record(self, record: Record) -> Sifted:
         deadline = Deadline(self._timeout)
+        board, parts = record.board, record.board.unapplied_parts
         try:
-            form, _ = canonical_board(self._compared_grid(record, deadline), deadline)
+            if not parts or self._solver or _is_settled(board, deadline):
+                board = canonical_board(self._compared_grid(record, deadline).applied, deadline)[0]
         except NonetError as error:
             return Sifted(record, error=error)
-        return self._added(record, bytearray(form.cells), form.box)
+        if not parts or self._solver:
+            return self._added(record, bytearray(board.cells), board.box)
+        if (first := self._with_parts.get(board := board.with_unapplied(*parts))) is not None:
+            return Sifted(record, [0], [first])
+        self._with_parts[board] = self._first_number(record)
+        return Sifted(record)
 
     def _compared_grid(self, record: Record, deadline: Deadline) -> Board:
         if not self._solver:
             return record.board
-        if reason := why_no_form(record.board):
+        if reason := why_no_form(record.board.applied):
             raise ParseError(reason)
         try:
             return checked.solution(self._solver, record.board, deadline, unique=True)
@@ -100,15 +109,23 @@ class Sieve:
             return record.board.with_cells(record.answer.cells)
 
     def _added(self, entry: Record | Block, forms: bytearray, box: Box) -> Sifted:
-        count, (file, line) = puzzle_count(entry), entry.place
-        if self._files[self._first_own_file :][-1:] != [file]:
-            self._files.append(file)
+        count = puzzle_count(entry)
         if box not in self._classes:
             self._classes[box] = ClassSet(len(forms) // count)
-        lines = line + np.arange(count, dtype=np.int64) * (
-            entry.lines_each if isinstance(entry, Block) else 1
-        )
-        numbers = lines + (len(self._files) - 1 << _LINE_BITS)
+        step = entry.lines_each if isinstance(entry, Block) else 1
+        numbers = self._first_number(entry) + step * np.arange(count, dtype=np.int64)
         firsts = self._classes[box].add(np.frombuffer(forms, np.uint8).reshape(count, -1), numbers)
         repeats = np.flatnonzero(firsts != NEW)
         return Sifted(entry, repeats.tolist(), firsts[repeats].tolist())
+
+    def _first_number(self, entry: Record | Block) -> int:
+        if self._files[self._first_own_file :][-1:] != [entry.place.file]:
+            self._files.append(entry.place.file)
+        return entry.place.line + (len(self._files) - 1 << _LINE_BITS)
+
+
+def _is_settled(board: Board, deadline: Deadline) -> bool:
+    """Whether the givens alone decide the solution. If not, a shuffled copy may be another puzzle."""
+    return (
+        not why_no_form(board.applied) and checked.count(get_backend("auto"), board.applied, 2, deadline) == 1
+    )

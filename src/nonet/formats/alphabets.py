@@ -1,6 +1,6 @@
 """Which symbol stands for which digit.
 
-An alphabet is named by a range (`1-G`, `0-F`, `A-P`, `1-16`) or by all of its symbols in order.
+An alphabet is named by a range (`1-G`, `0-F`, `A-P`, `1-16`, `2-10`) or by all of its symbols in order.
 """
 
 from __future__ import annotations
@@ -41,7 +41,7 @@ def symbols_on(layout: Layout, alphabet: str | None, *, as_numbers: bool = False
 @lru_cache(maxsize=64)
 def symbols_of(alphabet: str) -> tuple[str, ...]:
     """The symbols for the digits from 1 up."""
-    if numbers := re.fullmatch(r"([01])-([0-9]{2,3})", alphabet):
+    if numbers := re.fullmatch(r"([012])-([0-9]{2,3})", alphabet):
         return tuple(map(str, range(int(numbers[1]), int(numbers[2]) + 1)))
     if ends := re.fullmatch(r"([01A])-?([0-9A-Z])", alphabet.upper()):
         alphabet = CHARACTERS[CHARACTERS.index(ends[1]) : CHARACTERS.index(ends[2]) + 1]
@@ -64,16 +64,24 @@ def symbols_for(alphabet: str, size: int) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=64)
-def digits_by_symbol(alphabet: str, size: int) -> dict[str, int]:
-    """The digit for each symbol, 0 for each blank. Case counts only in an alphabet that needs it to."""
-    exact = {symbol: digit for digit, symbol in enumerate(symbols_for(alphabet, size), 1)}
-    other_case = {symbol.swapcase(): digit for symbol, digit in exact.items()}
-    return dict.fromkeys(BLANKS, 0) | other_case | exact
+def ranks_by_symbol(alphabet: str | None, digits: range) -> dict[str, int]:
+    """Each symbol's rank, and 0 for blanks. Without an alphabet, a digit is its number or its letter."""
+    ranks = dict.fromkeys(BLANKS, 0)
+    if alphabet is None:
+        for rank, digit in enumerate(digits, 1):
+            letter = CHARACTERS[digit] if len(digits) < len(CHARACTERS) else str(digit)
+            ranks |= dict.fromkeys((letter, letter.lower(), str(digit)), rank)
+        return ranks
+    exact = {symbol: rank for rank, symbol in enumerate(symbols_for(alphabet, len(digits)), 1)}
+    other_case = {symbol.swapcase(): rank for symbol, rank in exact.items()}
+    # Tokens of a digit plus one have 1 for a blank. Case counts only in an alphabet that needs it to.
+    return ranks | ({"1": 0} if alphabet.startswith("2-") else {}) | other_case | exact
 
 
 def detect(symbols: Sequence[str], size: int, *, separated: bool) -> str:
     """The alphabet that these cells are written in. The default is `own_alphabet`."""
     if size <= 9:
+        _refuse_shifted(symbols, size)
         return own_alphabet(size)
     counts = Counter(map(str.upper, symbols))
     values = counts.keys() - BLANKS
@@ -95,3 +103,17 @@ def detect(symbols: Sequence[str], size: int, *, separated: bool) -> str:
         f"0 may be a blank or a digit here, as there is no {last} and no other blank mark; "
         f"pass --alphabet {from_one} if it is a blank, or --alphabet {zero_based}"
     )
+
+
+def _refuse_shifted(cells: Sequence[str], size: int) -> None:
+    """Raise if these digits may run from 0 or from 2. One grid cannot show that, as it may lack a digit."""
+    symbols = set(cells)
+    if "0" in symbols and str(size) not in symbols and len(symbols & BLANKS) > 1:
+        raise ParseError(
+            f"0 may be a digit here, as blanks have another mark and there is no {size}; pass "
+            f"--alphabet 0-{size - 1} if it is one, or --alphabet 1-{size} if it is a blank too"
+        )
+    if size == 9 and "10" in symbols and BLANKS.isdisjoint(symbols) and not 0 < cells.count("1") <= size:
+        raise ParseError(
+            "there is a 10 and no blank; if each cell is its digit plus one, pass --alphabet 2-10"
+        )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from nonet.errors import MultipleSolutions, ParseError, TimeLimit, Unsolvable
+from nonet.errors import MultipleSolutions, ParseError, TimeLimit, UnappliedRules, Unsolvable
 from nonet.formats.results import Place
 from nonet.layout import cell_name
 from nonet.validator import Clash
@@ -31,6 +31,8 @@ def clash_fields(clashes: Sequence[Clash]) -> list[dict[str, Any]]:
 def error_fields(error: BaseException, cause: str) -> dict[str, Any]:
     if isinstance(error, Unsolvable) and error.clashes:
         return {"error": cause, "clashes": clash_fields(error.clashes)}
+    if isinstance(error, UnappliedRules):
+        return {"error": cause, "unapplied": error.parts}
     return {"error": cause, "found": error.found} if isinstance(error, TimeLimit) else {"error": cause}
 
 
@@ -41,4 +43,6 @@ def outcome_of(error: BaseException) -> str:
         return "multiple"
     if isinstance(error, TimeLimit):
         return "timeout"
+    if isinstance(error, UnappliedRules):
+        return "unapplied"
     return "unreadable" if isinstance(error, ParseError) else "failed"

@@ -8,15 +8,31 @@ from itertools import chain
 from typing import IO
 
 from nonet.errors import ParseError
-from nonet.formats.results import Block, Entry, Failure, Gap, Record, located, one_at_a_time, puzzle_count
-from nonet.formats.shapes.stating import mismatch
+from nonet.formats.building.answers import read_answer, with_answer
+from nonet.formats.results import Block, Entry, Failure, Gap, Record, Reply, located, puzzle_count
+from nonet.formats.stream import builder
+
+Paired = Entry | Reply
 
 _KEPT_IN_MEMORY = 2**24
 """Bytes of waiting puzzles or answers, beyond which they wait in a temporary file."""
 
 
-def paired(puzzles: Iterator[Entry], answers: Iterator[Entry]) -> Iterator[Entry]:
-    """The puzzles, with the k-th answer in place of any stored beside puzzle k.
+def paired(
+    puzzles: Iterator[Entry], answers: Iterator[Paired], alphabet: str | None = None
+) -> Iterator[Entry]:
+    """The puzzles, each with its answer in place of any stored beside it. `alphabet` is the answers'."""
+    # A Block keeps the stored solutions of puzzles with unapplied parts where these answers would go.
+    singly = (
+        one
+        for entry in puzzles
+        for one in (entry.records() if isinstance(entry, Block) and entry.unapplied else [entry])
+    )
+    return (_answered(puzzle, answer, alphabet) for puzzle, answer in _pairs(singly, answers))
+
+
+def _pairs(puzzles: Iterator[Paired], answers: Iterator[Paired]) -> Iterator[tuple[Paired, Paired]]:
+    """Each puzzle, or run of puzzles, with as many answers.
 
     Only the totals tell whether a line with no grid is a missing answer. So from the first such line on,
     both inputs are read to their ends before any more are paired.
@@ -36,7 +52,7 @@ def paired(puzzles: Iterator[Entry], answers: Iterator[Entry]) -> Iterator[Entry
         yield from _in_turn(_Queue(iter(waiting)), _Queue(kept))
 
 
-def _in_turn(asked: _Queue, answered: _Queue) -> Iterator[Entry]:
+def _in_turn(asked: _Queue, answered: _Queue) -> Iterator[tuple[Paired, Paired]]:
     while asked.ready():
         if not answered.ready():
             raise ParseError(located(asked.take(1).place, "there are fewer answers than puzzles"))
@@ -45,7 +61,7 @@ def _in_turn(asked: _Queue, answered: _Queue) -> Iterator[Entry]:
         raise ParseError(located(extra.place, "there are more answers than puzzles"))
 
 
-def _matching_total(total: int, answers: _Spool) -> Iterator[Entry]:
+def _matching_total(total: int, answers: _Spool) -> Iterator[Paired]:
     """The answers with all their gaps or with none, whichever makes their number equal this total."""
     missing = total - answers.grids
     if not missing:
@@ -60,14 +76,14 @@ def _matching_total(total: int, answers: _Spool) -> Iterator[Entry]:
     raise ParseError(located(next(iter(answers)).place, cause))
 
 
-def _without_gaps(entries: Iterable[Entry]) -> Iterator[Entry]:
+def _without_gaps(entries: Iterable[Paired]) -> Iterator[Paired]:
     return (entry for entry in entries if not isinstance(entry, Gap))
 
 
 class _Spool:
     """Entries that have been counted, and can be read again."""
 
-    def __init__(self, entries: Iterable[Entry], file: IO[bytes]) -> None:
+    def __init__(self, entries: Iterable[Paired], file: IO[bytes]) -> None:
         self._file = file
         self._length = self.grids = self.gaps = 0
         self.inner_gaps = 0
@@ -80,7 +96,7 @@ class _Spool:
             else:
                 self.grids, self.inner_gaps = self.grids + puzzle_count(entry), self.gaps
 
-    def __iter__(self) -> Iterator[Entry]:
+    def __iter__(self) -> Iterator[Paired]:
         self._file.seek(0)
         return (pickle.load(self._file) for _ in range(self._length))
 
@@ -88,9 +104,9 @@ class _Spool:
 class _Queue:
     """Entries, with Blocks cut to whatever length keeps two streams in step."""
 
-    def __init__(self, entries: Iterator[Entry]) -> None:
+    def __init__(self, entries: Iterator[Paired]) -> None:
         self._entries = entries
-        self.head: Entry | None = None
+        self.head: Paired | None = None
         self._taken = 0
 
     def ready(self) -> int:
@@ -101,7 +117,7 @@ class _Queue:
             return len(self.head.cells) // 81 - self._taken
         return int(self.head is not None)
 
-    def take(self, grids: int) -> Entry:
+    def take(self, grids: int) -> Paired:
         head, start = self.head, self._taken
         assert head is not None
         if grids == self.ready():
@@ -109,22 +125,28 @@ class _Queue:
         self._taken += grids
         return head.part(start, start + grids) if isinstance(head, Block) else head
 
-    def rest(self) -> Iterator[Entry]:
+    def rest(self) -> Iterator[Paired]:
         return chain([self.take(self.ready())] if self.ready() else [], self._entries)
 
 
-def _next_pair(asked: _Queue, answered: _Queue) -> Entry:
+def _next_pair(asked: _Queue, answered: _Queue) -> tuple[Paired, Paired]:
     length = min(asked.ready(), answered.ready())
-    puzzles, answers = asked.take(length), answered.take(length)
+    return asked.take(length), answered.take(length)
+
+
+def _answered(puzzles: Paired, answers: Paired, alphabet: str | None) -> Entry:
+    assert not isinstance(puzzles, Reply)
     if isinstance(puzzles, Block) and isinstance(answers, Block):
-        return puzzles._replace(answers=answers.answers or answers.cells, answer_name=answers.answer_name)
-    puzzle, answer = one_at_a_time([puzzles, answers])
+        return puzzles._replace(answers=answers.answers or answers.cells)
+    puzzle = next(puzzles.records()) if isinstance(puzzles, Block) else puzzles
+    answer = next(answers.records()) if isinstance(answers, Block) else answers
     if not isinstance(puzzle, Record):
         return puzzle
-    if isinstance(answer, Failure):
-        return puzzle._replace(answer=None, answer_error=answer.error, answer_name=None)
-    if problem := mismatch(answer.answer or answer.board, puzzle.board):
-        return puzzle._replace(answer=None, answer_error=ParseError(problem), answer_name=None)
-    return puzzle._replace(
-        answer=answer.answer or answer.board, answer_error=answer.answer_error, answer_name=answer.answer_name
-    )
+    if (
+        error := answer.error
+        if isinstance(answer, Failure)
+        else isinstance(answer, Record) and answer.answer_error
+    ):
+        return puzzle._replace(answer=None, answer_error=error)
+    value = answer.answer or answer.board if isinstance(answer, Record) else answer[0]
+    return with_answer(puzzle, lambda: read_answer(value, puzzle, alphabet, builder().value))

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from nonet.board import Board
 from nonet.errors import ParseError
 from nonet.messages import printable
+from nonet.unapplied import UnappliedPart
 
 
 class Place(NamedTuple):
@@ -36,12 +37,12 @@ class Record(NamedTuple):
     author: str | None = None
     rules_text: str | None = None
     """The rules in prose, for export. Unless they are a caption, they are an unapplied part too."""
-    answer_name: str | None = None
-    """The column or key of the answer, where the file has others to choose from."""
     progress: Board | None = None
     """The givens together with a player's entries and marks, if the file is a saved game that has any."""
     extras: Mapping[str, Any] | None = None
     """What is no rule but should survive an export, such as fog, under its f-puzzles key."""
+    fields: Mapping[str, Any] | None = None
+    """On request, the row or object that held more than this puzzle."""
 
     def with_entries(
         self, digits: Iterable[int], marks: Iterable[Iterable[int] | None] | None = None
@@ -63,6 +64,16 @@ class Record(NamedTuple):
             played = board.with_cells(played.cells).with_candidates(played.candidates)
         return self._replace(board=board, progress=played)
 
+    def with_unapplied(self, *parts: UnappliedPart) -> Record:
+        return self._replace(board=self.board.with_unapplied(*parts))
+
+    def applied(self) -> Record:
+        """This record without its unapplied parts. Prose among them is no caption, and so goes too."""
+        if not (parts := self.board.unapplied_parts):
+            return self
+        caption = None if any(part.text == self.rules_text for part in parts) else self.rules_text
+        return self._replace(rules_text=caption).with_board(self.board.applied)
+
     def warning(self, message: str) -> Record:
         """This record with one more warning."""
         return self._replace(warnings=(*self.warnings, message))
@@ -79,9 +90,20 @@ class Failure(NamedTuple):
         advice = "; if the file is in another encoding, pass --encoding" if "\ufffd" in str(cause) else ""
         return cls(ParseError(f"{place}: {cause}{advice}"), place)
 
+    @property
+    def cause(self) -> str:
+        return str(self.error).removeprefix(f"{self.place}: ")
+
 
 class Gap(Failure):
     """A line with no grid in a file of answers: a missing answer, or else a title or spacing."""
+
+
+class Reply(NamedTuple):
+    """An answer from a file of answers, as it stands there. Only its puzzle shows how to read it."""
+
+    value: Any
+    place: Place
 
 
 class Block(NamedTuple):
@@ -92,14 +114,19 @@ class Block(NamedTuple):
     answers: bytes | None = None
     lines_each: int = 1
     """The lines from the start of one puzzle to the start of the next."""
-    answer_name: str | None = None
+    unapplied: Sequence[Sequence[UnappliedPart]] | None = None
+    """The unapplied parts of each puzzle, if any may have some. `answers` are then stored solutions."""
 
     def records(self) -> Iterator[Record]:
         """The same puzzles one at a time."""
         for offset, start in enumerate(range(0, len(self.cells), 81)):
             answer = Board(self.answers[start : start + 81]) if self.answers else None
             board = Board(self.cells[start : start + 81])
-            yield Record(board, self.place_of(offset), answer=answer, answer_name=self.answer_name)
+            if self.unapplied:
+                board = board.with_unapplied(
+                    *self.unapplied[offset], solution=answer.cells if answer else None
+                )
+            yield Record(board, self.place_of(offset), answer=answer)
 
     def place_of(self, offset: int) -> Place:
         return Place(self.place.file, self.place.line + offset * self.lines_each)
@@ -107,14 +134,17 @@ class Block(NamedTuple):
     def part(self, start: int, stop: int) -> Block:
         """The puzzles from one offset up to another."""
         grids = slice(81 * start, 81 * stop)
-        answers = self.answers and self.answers[grids]
-        return self._replace(cells=self.cells[grids], place=self.place_of(start), answers=answers)
+        answers, unapplied = (
+            self.answers and self.answers[grids],
+            self.unapplied and self.unapplied[start:stop],
+        )
+        return Block(self.cells[grids], self.place_of(start), answers, self.lines_each, unapplied)
 
 
 Entry = Record | Failure | Block
 
 
-def puzzle_count(entry: Entry) -> int:
+def puzzle_count(entry: Entry | Reply) -> int:
     return len(entry.cells) // 81 if isinstance(entry, Block) else 1
 
 

@@ -1,33 +1,40 @@
-"""One input from start to end: each line goes to the first reader that claims it."""
+"""One input from start to end: each line goes to the first format that claims it."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from functools import partial
 
 from nonet.errors import ParseError
-from nonet.formats import editors
-from nonet.formats.cells import Options, count_error, plain_record
-from nonet.formats.context import Context, Items, Reader
-from nonet.formats.extras import reader as extras
-from nonet.formats.files.lines import InputError, Line, Lines
-from nonet.formats.grids.reader import GridReader
+from nonet.formats import registry
+from nonet.formats.building.answers import answer_keys
+from nonet.formats.building.cells import plain_record
+from nonet.formats.building.objects import Builder, puzzle_key, puzzles_in, stored
+from nonet.formats.bulk import BulkReader
+from nonet.formats.fields.applying import changing
+from nonet.formats.fields.boxes import with_box_advice
+from nonet.formats.fields.keys import role_of
 from nonet.formats.limits import SMALLEST_GRID
-from nonet.formats.listings.blocks import BlockReader
-from nonet.formats.listings.one_line import ListReader, is_comment
-from nonet.formats.listings.tables import TableReader
-from nonet.formats.other_lines import NoPuzzle, OtherLines
-from nonet.formats.programs.reader import read_program
-from nonet.formats.results import Block, Entry, Failure, Gap, Record
-from nonet.formats.shapes.reader import read_shape
-from nonet.formats.structured import markup
-from nonet.formats.structured.literals import LiteralReader
+from nonet.formats.options import Options
+from nonet.formats.registry import Format
+from nonet.formats.results import Block, Entry, Failure, Gap, Place, Record, Reply
+from nonet.formats.source.lines import InputError, Line, Lines
+from nonet.formats.surroundings import Surroundings
+from nonet.formats.syntax import other_lines
+from nonet.formats.syntax.beside import follows_a_line
+from nonet.formats.syntax.cells import count_error
+from nonet.formats.syntax.context import Context
+from nonet.formats.syntax.raw import PUZZLE, Field, Items, Raw
+from nonet.layout import Layout, default_box
+from nonet.layout_specs import described, resolved
 from nonet.messages import quoted
+from nonet.native.packed import is_classic
 
-_HEAD = 2**12
+_HEAD = 2**16
 _MOST_NESTED_FIELDS = 2
-_FAST_PATH_OPTIONS = {(box, form, None) for box in (None, (3, 3)) for form in (None, "line", "csv")}
+_ONE_A_LINE = ("csv", "canvas", "remark", "json", "statement", "line", "rows")
+"""The formats that may read a file with one answer on each line."""
 
 
 class Stream:
@@ -36,219 +43,227 @@ class Stream:
     def __init__(
         self, lines: Lines, options: Options, *, blocks: bool = False, titles: bool = False, depth: int = 0
     ) -> None:
-        self._lines = lines
-        self._context = context = Context(lines, options, partial(_read_field, depth=depth + 1))
-        self._tables = TableReader(context)
-        self._literals = LiteralReader(context)
-        self._lists = ListReader(context)
-        self._grids = GridReader(context)
-        self._after_grid: int | None = None
-        """The number of the line after the last puzzle, if that was a grid."""
-        beside = () if options.as_answers else (extras.read_map, extras.read_cell_lines)
-        readers: list[Reader] = [
-            self._literals,
-            self._tables,
-            partial(read_program, context),
-            self._variant,
-            *(partial(read, context) for read in beside),
-            self._lists,
-            self._literals.in_source,
-            self._grids,
-        ]
-        self._readers = readers[:1] if options.format == "json" else readers
-        blocks = blocks and not options.layout
-        self._blocks = (
-            BlockReader(lines, options, titles=titles)
-            if blocks and options[:3] in _FAST_PATH_OPTIONS
-            else None
-        )
-        self._titles = titles
-        self._other = OtherLines(context)
+        self._lines, self._titles, self._depth = lines, titles, depth
+        self._context = Context(lines, options, role_of, changing)
+        self._surroundings = Surroundings(lines.name, options)
+        self._readers: dict[str, Callable[[Line], Items | None]] = {}
+        may_hurry = blocks and options.allows_classics and not options.answer_alphabet
+        self._bulk = BulkReader(lines, options, titles=titles) if may_hurry else None
+        self._formats = registry.claimants("lines", "line")
+        if options.format not in (None, *registry.GRID_HINTS):
+            self._formats = [
+                one for one in self._formats if one[0].name in (options.format, "remark", "statement")
+            ]
         self._holds_lines = False
         """Whether the one-line puzzles of this file have a map or a field on the line below."""
 
-    def __iter__(self) -> Iterator[Entry]:
-        context, surroundings = self._context, self._context.surroundings
+    def __iter__(self) -> Iterator[Entry | Reply]:
+        context, surroundings = self._context, self._surroundings
+        has_gaps = False
         try:
-            for entry in self._entries():
-                if isinstance(entry, Block):
-                    surroundings.release()
-                elif entry:
-                    surroundings.hold(entry, self._lines.next_number - 1)
-                yield from self._finished()
-                if isinstance(entry, Block):
-                    yield entry
+            for block in self._steps():
+                finished, surroundings.finished = surroundings.finished, []
+                has_gaps |= bool(finished)
+                yield from finished
+                if block:
+                    yield block
         except InputError:
             surroundings.release()
-            yield from self._finished()
+            yield from surroundings.finished
             raise
         surroundings.close()
-        if not (context.found or self._other.has_gaps or surroundings.finished):
-            raise self._other.no_puzzle()
-        yield from self._finished()
+        if not (context.found or has_gaps or surroundings.finished):
+            raise other_lines.no_puzzle(context)
+        yield from surroundings.finished
 
-    def _finished(self) -> list[Record | Failure]:
-        surroundings = self._context.surroundings
-        finished, surroundings.finished = surroundings.finished, []
-        if finished and not self._context.found:
-            self._context.found = not all(isinstance(item, Gap) for item in finished)
-        return finished
-
-    def _entries(self) -> Iterator[Entry | None]:
-        """The entries as they are read. None tells the caller to collect any finished puzzles."""
-        context, lines = self._context, self._lines
-        yield from self._by_head()
+    def _steps(self) -> Iterator[Block | None]:
+        """Reads on, and stops whenever puzzles may be finished."""
+        context, lines, surroundings = self._context, self._lines, self._surroundings
+        if lines.has_line():
+            yield from self._read_head(lines.buffer[:_HEAD].decode(errors="replace"))
         while True:
-            if block := self._block():
-                context.found, context.in_list, context.title = True, block.lines_each == 1, None
-                context.list_size = 9 if context.in_list else context.list_size
-                self._after_grid = None if context.in_list else lines.number
-                self._grids.forget()
+            needs_reader = (
+                any(context.notes) or (self._titles and context.title) or surroundings.changes_classics
+            )
+            if self._bulk and not needs_reader and (block := self._bulk.take()):
+                surroundings.forget()
+                self._after_puzzle(9, is_listed=block.lines_each == 1)
                 yield block
             elif line := lines.take():
                 yield from self._read(line)
-                if context.surroundings.held and not self._may_continue(line):
-                    context.surroundings.release()
+                # In a plain list, the lines below a puzzle belong to the next one.
+                key = re.match(r"[ -]*([A-Za-z]+) *[:=]", line.text)
+                is_open = not context.in_list or self._holds_lines or (key and role_of(key[1]))
+                if surroundings.held and not (is_open and lines.ready()):
+                    surroundings.release()
+                context.held_size = surroundings.held and surroundings.held.board.size
                 yield None
             else:
                 return
 
-    def _by_head(self) -> Items:
-        """Handle the formats that only the first lines of the input can identify."""
+    def _read_head(self, head: str) -> Iterator[None]:
+        """Handle what only the first lines of the input can show."""
         context, lines = self._context, self._lines
-        if not lines.has_line():
-            return
-        text = lines.buffer[: 2**16].decode(errors="replace")
-        if context.given.as_answers and re.search(r"(?m)^[0-9.]{81}\r?$", text):
+        if context.given.as_answers and re.search(r"(?m)^[0-9.]{81}\r?$", head):
             context.in_list = context.is_one_a_line = True
-        elif len(lines.buffer) < 2**16 and _is_iss(text):
-            yield self._iss_document(next(iter(lines)))
-        elif "- " in text[:_HEAD] and (puzzles := _read_yaml(context, text[:_HEAD])):
-            yield from puzzles
-        elif (
-            text.count("\n", 0, _HEAD) > 1
-            and not context.given.as_answers
-            and extras.follows_a_line(text[:_HEAD])
-        ):
-            self._blocks, self._holds_lines = None, True
-
-    def _may_continue(self, line: Line) -> bool:
-        """Whether lines below may add to the last puzzle. In a plain list they belong to the next one."""
-        is_open = not self._context.in_list or self._holds_lines or _is_keyed(line.text)
-        return is_open and self._lines.ready()
-
-    def _block(self) -> Block | None:
-        context = self._context
-        needs_reader = context.in_state or any(context.notes) or (self._titles and context.title)
-        needs_reader = needs_reader or not context.surroundings.leaves_classics_alone
-        return self._blocks.take() if self._blocks and not needs_reader else None
-
-    def _read(self, line: Line) -> Items:
-        context, text, as_written = self._context, line.text, line
-        if not text.strip(" \f\v") or (not text.strip() and text.count("\t") < SMALLEST_GRID - 1):
-            yield from self._other.gaps(line)
+            self._formats = [one for one in self._formats if one[0].name in _ONE_A_LINE]
             return
-        if markup.is_xml(text) and not context.is_one_a_line:
-            yield from markup.read_xml(context, line)
+        for format, claims in registry.claimants("text"):
+            if context.given.format == format.name or (not context.given.format and claims(head)):
+                first = next(iter(lines))
+                if (yield from self._try(format, first)):
+                    return
+                lines.put_back([first])
+        if not context.given.as_answers and follows_a_line(head[:4096], context):
+            self._bulk, self._holds_lines = None, True
+
+    def _read(self, line: Line) -> Iterator[None]:
+        context, text = self._context, line.text
+        if not text.strip(" \f\v") or (not text.strip() and text.count("\t") < SMALLEST_GRID - 1):
+            yield from self._accept(None, other_lines.gaps(context, line))
             return
         if "=" in text and not text.lstrip().startswith(("{", "<")):
             line = line._replace(text=context.take_notes(text))
-        if shape := read_shape(context, line):
-            self._after_grid = None
-            yield shape
-            return
-        if text.startswith("#const") and (facts := read_program(context, line)):
-            yield from facts
-            return
-        if not context.given.as_answers and not self._tables.columns() and extras.read_field(context, line):
-            return
-        if self._other.is_remark(line) and not self._tables.expects(text):
-            if not is_comment(text) or (context.is_one_a_line and context.found):
-                yield from self._other.gaps(line)
-            return
-        header = self._tables.header
-        for reader in self._readers:
-            if (items := reader(line)) is not None:
-                if self._blocks and self._tables.header is not header:
-                    self._blocks.forget()
-                for item in items:
-                    self._learn(reader, as_written, item)
-                    yield item
+        start = line.text.strip()
+        for format, claims in self._formats:
+            if claims(start) and (yield from self._try(format, line)):
                 context.ruling = ""
                 return
-            if self._lines.is_cut(line):
+            if format.name == "statement" and self._lines.is_cut(line):
                 raise self._lines.too_long()
-        if failure := self._other.failure(line):
-            yield failure
-        else:
-            yield from self._other.gaps(line)
+        if self._lines.is_cut(line):
+            raise self._lines.too_long()
+        yield from self._try(None, line)
 
-    def _learn(self, reader: Reader, line: Line, item: Record | Failure) -> None:
-        """Give the fast path this puzzle as the pattern for those after it."""
-        blocks, grids, text = self._blocks, self._grids, line.text
-        start, self._after_grid = self._after_grid, None
-        if not blocks or isinstance(item, Failure):
+    def _try(self, format: Format | None, line: Line) -> Generator[None, None, bool]:
+        """Whether this format takes what starts on the line. With None, no format has."""
+        try:
+            items = self._reader(format)(line) if format else other_lines.unclaimed(self._context, line)
+            if self._bulk and items == ():  # Such as the header of another table.
+                self._bulk.forget()
+            yield from self._accept(format, items or ())
+        except InputError:
+            raise
+        except ParseError as error:
+            yield from self._accept(format, [self._context.failure(line, error)])
+            return True
+        return items is not None
+
+    def _reader(self, format: Format) -> Callable[[Line], Items | None]:
+        if format.name not in self._readers:
+            read = registry.load(format.reader)
+            if format.scope == "line":
+                self._readers[format.name] = lambda line: [
+                    read(line.text.strip())._replace(place=self._lines.place(line))
+                ]
+            else:
+                self._readers[format.name] = (
+                    read(self._context) if isinstance(read, type) else partial(read, self._context)
+                )
+        return self._readers[format.name]
+
+    def _accept(self, format: Format | None, items: Items) -> Iterator[None]:
+        context, lines, surroundings = self._context, self._lines, self._surroundings
+        for whole in items:
+            for item in puzzles_in(whole, context.options) if isinstance(whole, Raw) else [whole]:
+                if isinstance(item, Field):
+                    surroundings.add(item, lines.next_number - 1)
+                elif isinstance(item, Gap):
+                    surroundings.hold(item, item.place.line)
+                else:
+                    self._accept_puzzle(format, item, is_whole=item is whole)
+                yield None
+
+    def _accept_puzzle(self, format: Format | None, item: Raw | Record | Failure, *, is_whole: bool) -> None:
+        context, lines = self._context, self._lines
+        place = Place(lines.name, item.line) if isinstance(item, Raw) else item.place
+        entry = item if isinstance(item, Failure) else entry_of(item, place, context.options, self._depth)
+        size, usual = None, context.list_size
+        if isinstance(entry, Record):
+            entry = entry._replace(title=entry.title or context.title)
+            size = entry.board.size if isinstance(item, Raw) and item.is_listed else None
+            if size and usual and size < usual and not context.options.size:
+                entry = entry.warning(
+                    f"read as {size}x{size} after a {usual}x{usual}, but it may be a line cut short"
+                )
+        if self._bulk and isinstance(item, Raw) and is_whole and not any(context.notes):
+            self._learn(self._bulk, item, entry)
+        self._surroundings.hold(entry, lines.next_number - 1, item.sequel if isinstance(item, Raw) else None)
+        took_one_line = lines.next_number == place.line + 1 or (isinstance(item, Raw) and item.is_listed)
+        is_listed = format.is_list and took_one_line if format else context.in_list
+        self._after_puzzle(size, is_listed=is_listed)
+
+    def _after_puzzle(self, size: int | None, *, is_listed: bool) -> None:
+        """Clear the title and the notes that stood above it."""
+        context = self._context
+        context.notes, context.title, context.found = Options(), None, True
+        context.in_list, context.last_end = is_listed or context.is_one_a_line, self._lines.next_number
+        context.list_size = size if size and is_listed else context.list_size
+
+    def _learn(self, bulk: BulkReader, raw: Raw, entry: Record | Failure | Reply) -> None:
+        """Give the fast path this puzzle as the template for those after it, if a Block can hold it."""
+        if isinstance(entry, Failure) or not raw.template:
             return
-        if reader is grids and not self._context.in_list:
-            self._after_grid = self._lines.next_number
-            if start and not grids.may_repeat_unfinished:
-                blocks.learn_grid(start, item, stops_at_solved=grids.may_repeat_solved)
-        elif (
-            reader in (self._literals, grids)
-            and text[0] + text[-1] in ("{}", "[]")
-            and self._lines.next_number == line.number + 1
-        ):
-            blocks.learn_json(text, item)
-        elif reader is self._tables:
-            blocks.learn(text, item, self._tables.columns())
-        elif reader is self._lists and not _is_keyed(text):
-            blocks.learn(text, item)
-
-    def _variant(self, line: Line) -> Items | None:
-        if self._context.is_one_a_line or not editors.claims(line.text):
-            return None
-        if editors.is_iss_text(line.text):
-            return iter([self._iss_document(line)])
-        self._context.in_list = True
-        return iter([self._context.item(line, editors.parse, line.text)])
-
-    def _iss_document(self, first: Line) -> Record | Failure:
-        """All the lines of ISS text are one puzzle."""
-        text = self._lines.rest_from(first)
-        if self._context.found:
-            return self._context.failure(
-                first, "these ISS rules follow other puzzles; give them a file of their own"
-            )
-        return self._context.item(first, editors.parse, text)
+        options = self._context.given
+        answers = answer_keys(raw.fields, options)[:1]
+        others = {key: value for key, value in raw.fields.items() if key not in answers}
+        keys = [PUZZLE if raw.cells else puzzle_key(others) or ""]
+        if isinstance(entry, Reply):
+            record = plain_record(entry.value, options)
+            keys, boards = answers or keys, [record and record.board]
+        elif entry.warnings or entry.progress or (self._titles and entry.title) or entry.answer_error:
+            return
+        else:
+            keys, boards = keys + answers, [entry.board.applied, *[entry.answer] * len(answers)]
+        if all(keys) and all(board and is_classic(board) for board in boards):
+            bulk.learn(raw, keys, [bytes(board.cells) for board in boards if board])
 
 
-def _read_yaml(context: Context, head: str) -> Items | None:
-    from nonet.formats.structured import outlines
+def entry_of(item: Raw | Record, place: Place, options: Options, depth: int = 0) -> Record | Failure | Reply:
+    """What a format has found, built and checked against the options."""
+    try:
+        if isinstance(item, Raw):
+            entry = builder(depth).entry(item, options)
+        else:
+            entry = stored(item, options)
+            board = entry.board
+            if (
+                options.box
+                and not board.rules
+                and board.layout.is_square
+                and board.box == default_box(board.size)
+            ):
+                entry = entry.with_board(board.rebuilt(Layout.square(board.size, options.box), ()))
+        return (checked(entry, options) if isinstance(entry, Record) else entry)._replace(place=place)
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+    except ParseError as error:
+        return Failure.at(place, error)
 
-    return outlines.read_yaml(context) if outlines.is_yaml(head) else None
+
+def checked(record: Record, options: Options) -> Record:
+    """The record, refused if it is not on the stated layout, and with a warning if other boxes fit better."""
+    board = record.board
+    if options.as_answers:
+        return record
+    if options.layout and board.layout.grid != (wanted := resolved(options.layout)):
+        raise ParseError(f"this puzzle reads as {described(board.layout)}, and not as {described(wanted)}")
+    return record if options.box else with_box_advice(record)
 
 
-def _is_keyed(text: str) -> bool:
-    """Whether a line is like `puzzle: 53..7...`, and so one of several that describe a puzzle."""
-    return (
-        text.lstrip(" -")[:6].lower().startswith(("puzzle", "grid", "board", "givens"))
-        and re.match(r"[ -]*[A-Za-z]+ *[:=]", text) is not None
-    )
-
-
-def _is_iss(text: str) -> bool:
-    return not text.lstrip().startswith(("{", "[", "<")) and editors.is_iss_text(text)
+def builder(depth: int = 0) -> Builder:
+    return Builder(partial(_read_field, depth=depth + 1))
 
 
 def read_text(text: str, options: Options, depth: int = 0) -> Record:
     """The one puzzle in a text."""
     items = iter(Stream(Lines([text.encode(errors="replace")], ""), options, depth=depth))
     first = next(items)
-    if isinstance(first, Failure):
-        raise first.error
-    if (second := next(items, None)) is not None:
-        if isinstance(second, Failure):
-            raise second.error
+    second = None if isinstance(first, Failure) else next(items, None)
+    for item in (first, second):
+        if isinstance(item, Failure):
+            raise item.error
+    if second is not None:
         raise ParseError(f"{second.place}: a second puzzle, where one is expected; nonet.read takes several")
     assert isinstance(first, Record)
     return first
@@ -259,18 +274,12 @@ def _read_field(text: str, options: Options, depth: int) -> Record:
         raise ParseError("a puzzle is quoted inside too many others")
     if not text.strip():
         raise ParseError("the field is empty")
-    options = Options(
-        options.box,
-        "pencilmarks" if options.format == "pencilmarks" else None,
-        options.alphabet,
-        layout=options.layout,
-    )
     try:
-        record = plain_record(text, options) or read_text(text, options, depth)
-    except NoPuzzle:
+        record = read_text(text, options, depth)
+    except other_lines.NoPuzzle:
         raise ParseError(f"{quoted(text)} is not a puzzle") from None
     except ParseError as error:  # The caller names the place in the file.
         raise ParseError(str(error).removeprefix("line 1: ")) from None
-    if record.board.size < SMALLEST_GRID and not options.size and "box=" not in text:
+    if record.board.size < SMALLEST_GRID and not options.size and not re.search("box=|layout=", text):
         raise count_error(len(record.board.cells), None)  # A placeholder such as 0 is not a 1x1 puzzle.
-    return record
+    return record._replace(warnings=tuple(one for one in record.warnings if "pass --box" not in one))

@@ -8,7 +8,7 @@ from typing import Any
 
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.formats import parse_with_form
+from nonet.formats.reading import parse_with_form
 from nonet.generation.seeds import Seed, SeededRandom
 from nonet.layout import Layout, Position
 from nonet.transform import Transform, can_transpose
@@ -66,6 +66,8 @@ def shuffled(board: Any, seed: Seed = None) -> Any:
     board, in_same_form = parse_with_form(board)
     if not board.layout.is_square:
         raise ParseError("only an ordinary square grid can be shuffled")
+    if board.unapplied:
+        raise board.unapplied_error("cannot move that with the cells")
     choose = _variant_transform if board.rules else _classic_transform
     return in_same_form(transformed(board, choose(board, SeededRandom(seed, "copy"))))
 

@@ -21,7 +21,9 @@ _SYMBOLS = bytes.maketrans(bytes(range(10)), b".123456789")
 
 def is_classic(board: Board) -> bool:
     """Whether the board is no more than its 81 digits."""
-    return board.candidates is None and not board.rules and board.layout == CLASSIC
+    return (
+        board.candidates is None and not board.rules and not board.unapplied_parts and board.layout == CLASSIC
+    )
 
 
 def split_grids(cells: bytes) -> Iterator[bytes]:

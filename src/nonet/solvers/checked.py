@@ -24,8 +24,32 @@ def solutions(
     if limit == 0 or not worth_searching(backend, board):
         return
     deadline.check()
+    if board.unapplied_parts:
+        yield from _settled_solution(
+            backend if backend.capabilities.counts else get_backend("auto"), board, deadline, stats
+        )
+        return
     found = backend.search(board, limit, deadline, stats or Stats())
     yield from verified(backend, board, found, limit, deadline)
+
+
+def settle(board: Board, deadline: Deadline) -> Board:
+    """The board without its unapplied parts. Raises UnappliedRules unless the applied rules settle it."""
+    if board.unapplied_parts:
+        _settled_solution(get_backend("auto"), board, deadline, None)
+    return board.applied
+
+
+def _settled_solution(backend: Backend, board: Board, deadline: Deadline, stats: Stats | None) -> list[Board]:
+    """The one solution of the applied rules, which no other rule can change. None if there is a clash."""
+    found = list(solutions(backend, board.applied, 2, deadline, stats))
+    if not found and any(validator.clashes(board)):
+        return []
+    if len(found) != 1:
+        raise board.unapplied_error(f"the other rules have {'several solutions' if found else 'no solution'}")
+    if board.stored_solution not in (None, found[0].cells):
+        raise board.unapplied_error("the one solution of the other rules is not the stored one")
+    return found
 
 
 def verified(
@@ -70,13 +94,15 @@ def count(backend: Backend, board: Board, limit: int, deadline: Deadline, stats:
         return 0
     deadline.check()
     stats = stats or Stats()
-    total = backend.count(board, limit, deadline, stats)
+    total = None if board.unapplied_parts else backend.count(board, limit, deadline, stats)
     return counted(1 for _ in solutions(backend, board, limit, deadline, stats)) if total is None else total
 
 
 def solution(backend: Backend, board: Board, deadline: Deadline, *, unique: bool = False) -> Board:
     """One solution, or the error that says why not."""
-    path = None if board.rules or board.candidates else backend.fast_path(board.layout)
+    path = (
+        None if board.rules or board.candidates or board.unapplied_parts else backend.fast_path(board.layout)
+    )
     # A tuple packs faster as a bytearray than as bytes.
     if path and (cells := path.solve_one(bytearray(board.cells), unique, deadline)):
         return board.with_cells(cells)
@@ -90,13 +116,16 @@ def solution(backend: Backend, board: Board, deadline: Deadline, *, unique: bool
 
 def fault(answer: Sequence[int], puzzle: Board, deadline: Deadline | None = None) -> str | None:
     """Why this grid is not a solution of the puzzle, if it is not. Extra cells take a search to fill."""
-    if puzzle.expanded is puzzle:
-        return validator.fault(answer, puzzle)
-    if problem := validator.fault_in_grid(answer, puzzle):
-        return problem
-    if count(get_backend("auto"), puzzle.with_cells(answer), 1, deadline or Deadline()):
-        return None
-    return "with this grid, the rules' extra cells cannot be filled"
+    deadline = deadline or Deadline()
+    is_whole = puzzle.expanded is puzzle
+    problem = (validator.fault if is_whole else validator.fault_in_grid)(answer, puzzle)
+    if not (
+        problem or is_whole or count(get_backend("auto"), puzzle.applied.with_cells(answer), 1, deadline)
+    ):
+        problem = "with this grid, the rules' extra cells cannot be filled"
+    if problem is None:
+        settle(puzzle, deadline)
+    return problem
 
 
 def first_and_uniqueness(

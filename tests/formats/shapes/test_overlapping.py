@@ -156,8 +156,7 @@ def test_faults_name_their_place(samurai):
         Board.parse(P, layout="samuri")
     with pytest.raises(ParseError, match="'killer'"):
         Board.parse(janko(samurai, "killer"))
-    with pytest.raises(ParseError, match="the block 'areas' may hold rules"):
-        Board.parse(janko(samurai, "samurai", "areas", "1 2"))
+    assert Board.parse(janko(samurai, "samurai", "areas", "1 2")).unapplied == ("the field 'areas'",)
 
 
 def test_any_corners():

@@ -100,7 +100,7 @@ def test_a_plain_square_is_still_version_1():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 3}, "newer nonet"),
+        ({"version": 4}, "newer nonet"),
         ({"cages": []}, "no key 'cages'"),
         ({"layout": "4x4"}, "r1c1: 0 is not a digit from 1 to 4; a blank is null"),
         ({"layout": "4x6"}, "disagree on whether r1c5 is a cell"),

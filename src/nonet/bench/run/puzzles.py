@@ -146,11 +146,13 @@ def _searchable(name: str, found: Iterable[Record]) -> PuzzleSet:
     for record in found:
         for warning in record.warnings:
             _warn(f"{record.place}: {warning}")
+        if record.board.unapplied:
+            _warn(f"{record.place}: timed without {', '.join(record.board.unapplied)}")
         if clash := next(validator.clashes(record.board), None):
             _warn(f"{record.place}: left out, since it needs no search: {clash}")
         else:
             place = f"{record.place.file}, line {record.place.line}"
-            puzzles.append((f"{record.title} ({place})" if record.title else place, record.board))
+            puzzles.append((f"{record.title} ({place})" if record.title else place, record.board.applied))
     if not puzzles:
         raise ParseError(f"{name}: no puzzle to time")
     return PuzzleSet(name, puzzles)

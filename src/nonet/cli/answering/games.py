@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING
 from nonet.analysis.progress import Game
 from nonet.cli import status
 from nonet.cli.answering.replies import Reply
+from nonet.cli.input.answers import inputs_with_answers
 from nonet.cli.input.arguments import Inputs
-from nonet.cli.input.paired import PairedInputs
 from nonet.cli.input.progress import ProgressInputs
-from nonet.cli.output.messages import escaped, plural
+from nonet.cli.output.messages import plural
 from nonet.cli.status import UsageError
 from nonet.deadline import Deadline
 from nonet.formats import Record
 from nonet.layout import cell_name
+from nonet.messages import printable
 from nonet.solvers.config import choose_backend
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 def progress_inputs(args: argparse.Namespace) -> Inputs:
     """The inputs of `check` under --progress or --partial."""
     if args.progress is None:
-        return Inputs(args, answer_column=args.answer_column) if args.answers is None else PairedInputs(args)
+        return inputs_with_answers(args)
     if args.answers is not None or args.answer_column:
         raise UsageError("--progress takes the place of --answers and --answer-column")
     return ProgressInputs(args)
@@ -55,4 +56,4 @@ def about_mistakes(record: Record, game: Game, outcome: str, line: str, **fields
         return [grid(game.board, puzzle=game.puzzle, marked=cells, alphabet=record.alphabet), line]
 
     listed = [{"cell": cell_name(cell), "reason": reason} for cell, reason in game.mistakes]
-    return Reply(outcome, escaped(line), {**fields, "mistakes": listed}, status.REFUTED, picture)
+    return Reply(outcome, printable(line), {**fields, "mistakes": listed}, status.REFUTED, picture)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import NamedTuple
 
 from nonet.cli import status
@@ -15,11 +15,12 @@ from nonet.cli.input.arguments import Inputs
 from nonet.cli.output.files import open_output
 from nonet.cli.output.messages import describe, note
 from nonet.cli.output.progress import Progress
+from nonet.cli.status import UsageError
 from nonet.deadline import Deadline
 from nonet.errors import BackendError, NonetError
 from nonet.formats import Block, Failure, Record
-from nonet.formats.extras.prose import is_ordinary
 from nonet.formats.outcomes import about_puzzle, json_lines
+from nonet.formats.registry import GRID_HINTS
 from nonet.formats.results import Entry
 from nonet.native.missing import warn_if_slow
 
@@ -40,20 +41,31 @@ def answer_each(
     answer_block: AnswerBlock | None = None,
     inputs: Inputs | None = None,
     sum_up: Callable[[Counter[str]], None] | None = None,
+    writes_puzzles: bool = False,
+    is_export: bool = False,
 ) -> int:
     """Answer every puzzle that the arguments hold, and return the exit status.
 
     `label` goes on the progress line. `answer_block` is a faster way to the same output as `answer`.
-    `sum_up` is given the number of puzzles with each outcome.
+    `sum_up` is given the number of puzzles with each outcome. With `writes_puzzles`, the lines of the output
+    are the grids of the input in another state or form, and so may replace a file that holds nothing else.
+    An export must keep unapplied parts even where the applied rules settle the puzzle.
     """
     inputs = inputs or Inputs(args)
-    worker = _Worker(answer, answer_block, getattr(args, "json", False))
+    worker = _Worker(
+        answer, answer_block, getattr(args, "json", False), getattr(args, "timeout", None), not is_export
+    )
+    path, keeps_grids = getattr(args, "output", None), writes_puzzles and not worker.as_json
+    if path and inputs.include(path) and not (keeps_grids and inputs.holds_only_grids(path)):
+        raise UsageError(
+            f"{path} is being read, and the output would not keep all that it holds; name another file"
+        )
     with (
         open_output(getattr(args, "output", None)) as output,
         Progress(label, enabled=not inputs.are_being_typed) as progress,
     ):
         printer = Printer(output, as_json=worker.as_json)
-        keeps_titles = getattr(args, "to", None) in ("fpuzzles", "link", "sudokupad", "iss", "iss-link")
+        keeps_titles = getattr(args, "to", None) not in (None, *GRID_HINTS)
         entries = inputs.read(titles=worker.as_json or printer.drawing or keeps_titles)
         address = getattr(args, "scheduler", None)
         results = _on_cluster(address, entries, worker) if address else _here(entries, worker, printer)
@@ -118,13 +130,17 @@ class _Worker(NamedTuple):
     answer: Answer
     answer_block: AnswerBlock | None
     as_json: bool
+    timeout: float | None
+    asks_question: bool
 
     def answers(self, entry: Entry) -> Iterator[Answered]:
         if isinstance(entry, Failure):
-            cause = str(entry.error).removeprefix(f"{entry.place}: ")
-            yield Answered(failed(entry.error, cause), entry.place)
+            yield Answered(failed(entry.error, entry.cause), entry.place)
         elif isinstance(entry, Record):
             yield self._one(entry)
+        elif entry.unapplied:
+            for part in self._settled(entry):
+                yield from self.answers(part)
         elif bulk := self._attempt(entry):
             start = 0
             for stop in (*bulk.exceptions, len(entry.cells) // 81):
@@ -145,7 +161,18 @@ class _Worker(NamedTuple):
             reply = failed(error)
         except OSError as error:  # A solver's broken pipe must not pass for our reader's, which ends quietly.
             reply = failed(BackendError(f"the backend failed: {describe(error)}"))
-        return Answered(reply, record.place, record.title, (*record.warnings, *_doubts(record, reply)))
+        if self.as_json and record.board.unapplied_parts:
+            reply = reply._replace(fields={**reply.fields, "unapplied": record.board.unapplied})
+        return Answered(reply, record.place, record.title, record.warnings)
+
+    def _settled(self, block: Block) -> Iterable[Block | Record]:
+        """JSON lists the unapplied parts of each puzzle, and an export needs them."""
+        from nonet.api.settling import settled_runs
+
+        if self.answer_block and not self.as_json and self.asks_question:
+            with suppress(NonetError):
+                return [*settled_runs(block, None, Deadline(self.timeout))]
+        return block.records()
 
     def _attempt(self, block: Block) -> Bulk | None:
         try:
@@ -163,14 +190,3 @@ class _Worker(NamedTuple):
             text = bulk.lines(start, stop)
         lines = BulkOutput(bulk.outcome, text, stop - start, bulk.notice, bulk.noticed[start:stop])
         return Answered(lines, block.place_of(start), lines_each=block.lines_each)
-
-
-def _doubts(record: Record, reply: Reply) -> list[str]:
-    """A setter's puzzle has one solution, so any other verdict points to a rule told only in prose."""
-    if not record.rules_text or is_ordinary(record.rules_text):
-        return []
-    if reply.outcome == "unsolvable" or reply.fields.get("count") == 0:
-        return ["the puzzle has no solution as read, and has rules in prose, which nonet does not apply"]
-    if reply.outcome == "multiple" or reply.fields.get("unique") is False or reply.fields.get("count", 1) > 1:
-        return ["the puzzle is not unique as read, and has rules in prose, which nonet does not apply"]
-    return []

@@ -82,8 +82,10 @@ class Printer:
                 self._output.show(f"{heading}: {pictures[0]}")
             else:
                 self._output.show(*([heading] if heading else []), *pictures)
-        elif not (reply.error and self._output.is_terminal and is_terminal(sys.stderr)):
-            self._output.line(reply.line)  # Unless the same screen is about to show the error.
+        elif not reply.error:
+            self._output.line(reply.line)
+        elif not (self._output.is_terminal and is_terminal(sys.stderr)):
+            self._output.failure(reply.line)  # Unless the same screen is about to show the error.
 
     def _notice(self, notice: str, places: Iterable[Place], times: int) -> None:
         for _, place in zip(range(_NOTICES_SHOWN - self._notices[notice]), places, strict=False):

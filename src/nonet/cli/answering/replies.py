@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from nonet import formats
-from nonet.board import Board
 from nonet.cli import status
-from nonet.cli.output.messages import describe, escaped
+from nonet.cli.output.messages import describe
 from nonet.formats import Record
 from nonet.formats.outcomes import error_fields, outcome_of
+from nonet.messages import printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -72,25 +71,8 @@ def offsets_of(value: int, flags: bytes) -> Iterator[int]:
 def failed(error: BaseException, cause: str | None = None) -> Reply:
     """The reply for a puzzle that ended in this error."""
     cause = cause or describe(error)
-    line = f"error: {escaped(cause)}"
+    line = f"error: {printable(cause)}"
     return Reply(outcome_of(error), line, error_fields(error, cause), status.of(error), error=cause)
-
-
-def written(board: Board, to: str, alphabet: str | None, **texts: str | None) -> str:
-    """A board as a reply's line. One that takes several is set apart from the next by an empty one."""
-    if to == "sudokupad":
-        from nonet.drawing.sudokupad import sudokupad_link
-
-        return sudokupad_link(Record(board)._replace(**texts))  # type: ignore[arg-type]
-    text = formats.write(board, to, alphabet=alphabet, **texts)
-    return f"{text}\n" if "\n" in text else text
-
-
-def written_from(record: Record, board: Board, to: str) -> str:
-    """`written` for a board that comes from this record, with its symbols, credits and rules text."""
-    return written(
-        board, to, record.alphabet, title=record.title, author=record.author, rules_text=record.rules_text
-    )
 
 
 def picture_of_clashes(record: Record, clashes: Sequence[Clash], *captions: str) -> list[RenderableType]:

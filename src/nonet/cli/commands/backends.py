@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nonet.cli import status
 from nonet.cli.output.files import open_output
-from nonet.cli.output.messages import escaped
 from nonet.errors import BackendError
+from nonet.messages import printable
 from nonet.solvers.config import default_spec
 from nonet.solvers.protocol import Capabilities
 from nonet.solvers.registry import backend_names, get_backend, parse_spec
@@ -59,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
             width = max(len(row.name) for row in rows)
             for row in rows:
                 about = row.reason or "; ".join(filter(None, (row.summary, row.boards, row.engine)))
-                output.line(escaped(f"{row.name:<{width}}  {row.state:<11}  {about}"))
+                output.line(printable(f"{row.name:<{width}}  {row.state:<11}  {about}"))
     return status.DONE
 
 
@@ -93,9 +93,9 @@ def _table(rows: list[_Row]) -> Table:
 
     table = Table("Backend", "State", "About", box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
-        about = Text(escaped(row.reason or row.summary or ""))
+        about = Text(printable(row.reason or row.summary or ""))
         for detail in filter(None, (row.boards, row.engine)):
-            about.append(f"\n{escaped(detail)}", "dim")
+            about.append(f"\n{printable(detail)}", "dim")
         state = Text(row.state, "green" if row.available else "yellow")
-        table.add_row(Text(escaped(row.name), "bold"), state, about)
+        table.add_row(Text(printable(row.name), "bold"), state, about)
     return table

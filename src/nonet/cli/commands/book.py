@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import argparse
 
-from nonet.cli import options, status
+from nonet.cli import books, options, status
 from nonet.cli.commands import generate
 from nonet.cli.input.arguments import all_puzzles
-from nonet.cli.output import books
 from nonet.cli.output.overwriting import refuse_to_replace
 from nonet.cli.status import UsageError
 from nonet.deadline import Deadline
@@ -37,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     options.add_backend(parser)
     parser.add_argument("--timeout", type=options.seconds, metavar="SECONDS", help="give up after this long")
-    options.add_output(parser, required=True)
+    options.add_output(parser, "pdf", required=True)
 
 
 def run(args: argparse.Namespace) -> int:

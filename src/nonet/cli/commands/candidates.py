@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from nonet.analysis.candidates import true_candidates
 from nonet.analysis.progress import basic_candidates
+from nonet.api.writing import written
 from nonet.cli import options
 from nonet.cli.answering.loop import answer_each
-from nonet.cli.answering.replies import Reply, written
+from nonet.cli.answering.replies import Reply
 from nonet.cli.output.messages import plural
 from nonet.deadline import Deadline
 from nonet.formats import Record, alphabets
@@ -48,18 +49,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    return answer_each(args, "probing", partial(_candidates, choose_backend(args.backend), args))
+    return answer_each(
+        args, "probing", partial(_candidates, choose_backend(args.backend), args), writes_puzzles=True
+    )
 
 
 def _candidates(backend: Backend, args: argparse.Namespace, record: Record) -> Reply:
     board = (args.basic and record.progress) or record.board
     if args.basic:
+        checked.settle(record.board, Deadline(args.timeout))
         candidates = basic_candidates(board)
     elif not (candidates := true_candidates(backend, board, Deadline(args.timeout)))[0]:
         raise checked.unsolvable(board)
     if args.to:
         restricted = board.with_candidates(candidates)
-        return Reply("found", written(restricted, args.to, record.alphabet))
+        return Reply("found", written(record._replace(board=restricted), args.to))
     symbols = alphabets.symbols_on(board.layout, record.alphabet)
     between = "," if len(symbols[-1]) > 1 else ""
     listed = [sorted(digits) for digits in candidates]

@@ -5,9 +5,10 @@ from __future__ import annotations
 import argparse
 from functools import partial
 
+from nonet.api.writing import written
 from nonet.cli import options
 from nonet.cli.answering.loop import answer_each
-from nonet.cli.answering.replies import Bulk, Reply, written
+from nonet.cli.answering.replies import Bulk, Reply
 from nonet.deadline import Deadline
 from nonet.equivalence.forms import canonical_board, canonical_grids
 from nonet.formats import Block, Record
@@ -36,12 +37,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     answer_block = partial(_minimize_block, args) if args.to == "line" else None
-    return answer_each(args, "minimizing", partial(_minimize, args), answer_block=answer_block)
+    return answer_each(
+        args,
+        "minimizing",
+        partial(_minimize, args),
+        answer_block=answer_block,
+        writes_puzzles=True,
+        is_export=True,
+    )
 
 
 def _minimize(args: argparse.Namespace, record: Record) -> Reply:
     form, automorphisms = canonical_board(record.board, Deadline(args.timeout))
-    return Reply("canonical", written(form, args.to, None), _fields(str(form), automorphisms))
+    return Reply("canonical", written(Record(form), args.to), _fields(str(form), automorphisms))
 
 
 def _minimize_block(args: argparse.Namespace, block: Block) -> Bulk:

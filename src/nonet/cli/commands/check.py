@@ -8,17 +8,17 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from nonet import validator
-from nonet.analysis.accuracy import Accuracy
+from nonet.analysis.scoring import Judge
 from nonet.board import Board
 from nonet.cli import options, status
 from nonet.cli.answering.loop import answer_each
 from nonet.cli.answering.replies import Bulk, Reply, offsets_of, picture_of_clashes
-from nonet.cli.input.arguments import Inputs
-from nonet.cli.input.paired import PairedInputs
-from nonet.cli.output.messages import escaped, note, plural
+from nonet.cli.input.answers import inputs_with_answers
+from nonet.cli.output.messages import note, plural
+from nonet.deadline import Deadline
 from nonet.formats import Block, Record
 from nonet.formats.outcomes import clash_fields
-from nonet.messages import quoted
+from nonet.messages import printable, quoted
 from nonet.native.packed import check_grids, free_of_clashes
 from nonet.solvers import checked
 
@@ -48,6 +48,8 @@ _OUTCOMES = {
     "valid": "valid",
     "clash": "with a clash",
     "unreadable": "unreadable",
+    "unapplied": "with parts that nonet cannot apply",
+    "timeout": "out of time",
     "failed": "failed",
 }
 
@@ -60,6 +62,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--answer-column", metavar="NAME", help="the column or JSON key that holds the answers to judge"
+    )
+    parser.add_argument(
+        "--answer-alphabet",
+        type=options.alphabet,
+        metavar="SYMBOLS",
+        help="the answers' digits, if not the puzzles': 0-8 for labels, 2-10 for tokens",
     )
     half_filled = parser.add_argument_group("half-filled answers (these are compared with the solutions)")
     half_filled.add_argument(
@@ -76,55 +84,39 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.partial or args.progress is not None:
         return _run_on_progress(args)
-    inputs = Inputs(args, answer_column=args.answer_column) if args.answers is None else PairedInputs(args)
-    columns: dict[str | None, None] = {}
-    accuracy = Accuracy()
-
-    def check(record: Record) -> Reply:
-        columns[record.answer_name] = None
-        reply = _check(record)
-        if reply.outcome == "correct":
-            accuracy.add_correct(record.board)
-        elif reply.outcome == "wrong":
-            cells = accuracy.add_wrong(record.board, None if record.answer_error else record.answer)
-            return reply._replace(fields={**reply.fields, **cells})
-        return reply
-
-    def check_block(block: Block) -> Bulk:
-        columns[block.answer_name] = None
-        bulk = _check_block(block)
-        if block.answers:
-            bulk = bulk._replace(exceptions=[*bulk.exceptions])
-            accuracy.add_block(block.cells, bulk.exceptions)
-        return bulk
+    judge = Judge()
 
     def sum_up(outcomes: Counter[str]) -> None:
-        _sum_up(outcomes, [*filter(None, columns)], is_chosen=bool(args.answer_column))
-        if accuracy.wrong or accuracy.correct > 1:
-            note(f"accuracy: {accuracy}")
+        _sum_up(outcomes, args.answer_column)
+        if judge.wrong or judge.correct > 1:
+            note(f"accuracy: {judge.accuracy()}")
 
-    return answer_each(args, "checking", check, answer_block=check_block, inputs=inputs, sum_up=sum_up)
+    check, check_block = partial(_check, judge, args.timeout), partial(_check_block, judge)
+    return answer_each(
+        args, "checking", check, answer_block=check_block, inputs=inputs_with_answers(args), sum_up=sum_up
+    )
 
 
 def _run_on_progress(args: argparse.Namespace) -> int:
     from nonet.cli.answering.games import judge_progress, progress_inputs
 
-    sum_up = partial(_sum_up, columns=[], is_chosen=True)
     judge = partial(judge_progress, args.timeout)
-    return answer_each(args, "checking", judge, inputs=progress_inputs(args), sum_up=sum_up)
+    return answer_each(args, "checking", judge, inputs=progress_inputs(args), sum_up=_sum_up)
 
 
-def _check(record: Record) -> Reply:
-    if record.answer_error:
-        return _wrong(f"unreadable answer: {record.answer_error}")
-    if record.answer is None:
+def _check(judge: Judge, timeout: float | None, record: Record) -> Reply:
+    if record.answer is None and record.answer_error is None:
+        checked.settle(record.board, Deadline(timeout))
         return _check_grid(record)
-    if fault := checked.fault(record.answer.cells, record.board):
-        drawable = record.answer.size == record.board.size
-        return _wrong(fault)._replace(
-            picture=partial(_picture, record, record.answer, fault) if drawable else None
-        )
-    return Reply("correct", "correct", picture=lambda: ["correct"])
+    score = judge.score(record, Deadline(timeout))
+    if score.shift:
+        raise score.shift
+    if score.reason is None:
+        return Reply("correct", "correct", picture=lambda: ["correct"])
+    fields = {"reason": score.reason, "empty_cells": score.empty_cells, "right_cells": score.right_cells}
+    answer = record.answer if record.answer and record.answer.size == record.board.size else None
+    picture = partial(_picture, record, answer, score.reason) if answer else None
+    return Reply("wrong", f"wrong: {printable(score.reason)}", fields, status.REFUTED, picture)
 
 
 def _check_grid(record: Record) -> Reply:
@@ -134,13 +126,9 @@ def _check_grid(record: Record) -> Reply:
     if not clashes:
         state = plural(empty, "empty cell") if empty else "every cell filled"
         return Reply("valid", "valid", fields, picture=lambda: [f"valid: no clash, {state}"])
-    line = f"clash: {escaped('; '.join(map(str, clashes)))}"
+    line = f"clash: {printable('; '.join(map(str, clashes)))}"
     picture = partial(picture_of_clashes, record, clashes, *(f"clash: {clash}" for clash in clashes))
     return Reply("clash", line, fields, status.REFUTED, picture)
-
-
-def _wrong(reason: str) -> Reply:
-    return Reply("wrong", f"wrong: {escaped(reason)}", {"reason": reason}, status.REFUTED)
 
 
 def _picture(record: Record, answer: Board, fault: str) -> list[RenderableType]:
@@ -155,9 +143,10 @@ def _picture(record: Record, answer: Board, fault: str) -> list[RenderableType]:
     return [drawn, f"wrong: {fault}"]
 
 
-def _check_block(block: Block) -> Bulk:
+def _check_block(judge: Judge, block: Block) -> Bulk:
     if block.answers:
-        wrong = offsets_of(0, bytes(check_grids(block.answers, block.cells)))
+        wrong = [*offsets_of(0, bytes(check_grids(block.answers, block.cells)))]
+        judge.add_block(block.cells, wrong)
         return Bulk("correct", lambda start, stop: b"correct\n" * (stop - start), exceptions=wrong)
     return Bulk(
         "valid",
@@ -167,11 +156,10 @@ def _check_block(block: Block) -> Bulk:
     )
 
 
-def _sum_up(outcomes: Counter[str], columns: list[str], *, is_chosen: bool) -> None:
+def _sum_up(outcomes: Counter[str], column: str | None = None) -> None:
     if outcomes.total() > 1 or outcomes.keys() & {"correct", "wrong"}:
         parts = [
             f"{outcomes[outcome]:,} {words}" for outcome, words in _OUTCOMES.items() if outcomes[outcome]
         ]
-        advice = "" if is_chosen else "; --answer-column picks another"
-        judged = f" (judged the column {' and '.join(map(quoted, columns))}{advice})" if columns else ""
+        judged = f" (judged the column {quoted(column)})" if column else ""
         note(f"checked {plural(outcomes.total(), 'puzzle')}: {', '.join(parts)}{judged}")

@@ -22,7 +22,7 @@ from nonet.solvers.config import starts_a_program
 if TYPE_CHECKING:
     from nonet.bench.report.summary import Report
 
-_EXPORTS = {"csv": [".csv"], "markdown": [".md"], "latex": [".tex"], "html": [".html", ".htm"]}
+_EXPORTS = ("csv", "markdown", "latex", "html")
 _EPILOG = """\
 sweeps:
   a|b stands for each value in turn, and * for every solver, encoding or amo.
@@ -151,14 +151,14 @@ def _check_usage(args: argparse.Namespace) -> None:
     if (args.jobs or 1) > (cores := os.cpu_count() or 1):
         note(f"warning: {args.jobs} jobs on {plural(cores, 'core')} will slow each other down")
     if args.out is not None and not args.resume:
-        refuse_other_formats(args.out, ".jsonl", ".ndjson", ".json")
+        refuse_other_formats(args.out, "json")
         journal.refuse_existing(args.out)
 
 
 def _check_exports(args: argparse.Namespace, inputs: list[str | None]) -> None:
     """Now, so that a slip neither destroys a file nor comes to light after hours of timing."""
     taken = [path for path in inputs if path and path != "-"]
-    for kind, suffixes in _EXPORTS.items():
+    for kind in _EXPORTS:
         if (path := getattr(args, kind)) is None:
             continue
         same = (
@@ -170,7 +170,7 @@ def _check_exports(args: argparse.Namespace, inputs: list[str | None]) -> None:
             raise UsageError(f"--{kind} {path}: that file holds the results of a run")
         if os.path.isdir(path):
             raise UsageError(f"--{kind} {path}: that is a folder")
-        refuse_other_formats(path, *suffixes)
+        refuse_other_formats(path, kind)
         if os.path.isfile(path) or not os.path.exists(path):
             with open_output(path) as trial:
                 trial.discard()

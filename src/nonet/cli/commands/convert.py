@@ -6,9 +6,10 @@ import argparse
 from collections import Counter
 from functools import partial
 
+from nonet.api.writing import written
 from nonet.cli import options
 from nonet.cli.answering.loop import answer_each
-from nonet.cli.answering.replies import Bulk, Reply, written_from
+from nonet.cli.answering.replies import Bulk, Reply
 from nonet.cli.output.messages import note
 from nonet.formats import Block, Record
 from nonet.native.packed import format_lines
@@ -42,6 +43,8 @@ def run(args: argparse.Namespace) -> int:
         partial(_convert, args.to),
         answer_block=answer_block,
         sum_up=_warn_of_several if args.to == "iss" else None,
+        writes_puzzles=True,
+        is_export=True,
     )
 
 
@@ -51,7 +54,7 @@ def _warn_of_several(outcomes: Counter[str]) -> None:
 
 
 def _convert(to: str, record: Record) -> Reply:
-    return Reply("converted", written_from(record, record.board, to))
+    return Reply("converted", written(record, to))
 
 
 def _convert_block(block: Block) -> Bulk:

@@ -4,19 +4,25 @@ from __future__ import annotations
 
 import argparse
 import os
+import sys
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 
+from nonet.api.copies import ARRAY_FORMATS, Copy
 from nonet.cli import options, status
-from nonet.cli.input.arguments import Inputs
-from nonet.cli.output.copies import copy_to
+from nonet.cli.input.arguments import STANDARD_INPUT, Inputs
 from nonet.cli.output.files import Output, open_output
 from nonet.cli.output.messages import describe, note, plural
+from nonet.cli.output.names import refuse_other_formats
 from nonet.cli.output.overwriting import refuse_to_replace
 from nonet.cli.output.progress import Progress
+from nonet.cli.output.streams import as_file
 from nonet.cli.status import UsageError
 from nonet.equivalence.repeats import Sieve, Sifted
 from nonet.formats import Block, Failure, Place, Record
 from nonet.formats.outcomes import about_puzzle, json_lines
+from nonet.formats.reading import applied
+from nonet.formats.registry import named_by
 from nonet.formats.results import Entry, puzzle_count
 from nonet.solvers.config import choose_backend
 
@@ -43,12 +49,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--list", action="store_true", help="only list the repeats, and exit with 1 if there are any")
     add("--json", action="store_true", help="--list as JSON Lines")
     options.add_to(parser)
-    options.add_output(parser)
+    add("--column", action="append", default=[], metavar="NAME", help="an .npz array with a row a puzzle")
+    add("--whole", action="append", default=[], metavar="NAME", help="an .npz array to copy as it is")
+    options.add_output(parser, "csv", "json", "rows", *ARRAY_FORMATS)
     options.add_backend(parser)
     options.add_timeout(parser)
     options.add_threads(parser)
     options.add_reading(parser)
-    parser.set_defaults(copies_input=True, formats=())
 
 
 def run(args: argparse.Namespace) -> int:
@@ -61,14 +68,12 @@ def run(args: argparse.Namespace) -> int:
         Progress("comparing", enabled=not inputs.are_being_typed) as progress,
     ):
         report = _Report(sieve, progress)
-        kept = None if is_listing else copy_to(output, args, paths)
+        kept = None if is_listing else _copy(args, inputs, output)
         if args.against:
             for _ in report.sifted(Inputs(args, args.against).read(titles=False)):
                 pass
             sieve.end_reference()
-        entries = (
-            (entry for path in paths for entry in kept.entries(path)) if kept else inputs.read(titles=False)
-        )
+        entries = _copied(kept, paths, args) if kept else inputs.read(titles=False)
         for sifted in report.sifted(entries):
             if kept:
                 kept.write(sifted.entry, sifted.repeats)
@@ -80,9 +85,32 @@ def run(args: argparse.Namespace) -> int:
     return max(report.status, status.REFUTED if is_listing and report.repeats else status.DONE)
 
 
+def _copy(args: argparse.Namespace, inputs: Inputs, output: Output) -> Copy:
+    has_rows = dict.fromkeys(args.column, True) | dict.fromkeys(args.whole, False)
+    return Copy(
+        as_file(output), named_by(args.output or ""), args.to, inputs.options, args.encoding, has_rows
+    )
+
+
+def _copied(copy: Copy, paths: list[str], args: argparse.Namespace) -> Iterator[Entry]:
+    is_checked = False
+    for path in paths:
+        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
+            entries = copy.entries(file, STANDARD_INPUT if path == "-" else path)
+            for entry in map(applied, entries) if args.applied_only else entries:
+                if args.output and not copy.is_untouched and not is_checked:
+                    refuse_to_replace(paths, [args.output])
+                    is_checked = True
+                yield entry
+
+
 def _check_files(args: argparse.Namespace, paths: list[str], is_listing: bool) -> None:
     if is_listing and args.to:
         raise UsageError("--to does not go with --list")
+    if is_listing:
+        refuse_other_formats(args.output or "", *["json"] * args.json)
+    elif {*ARRAY_FORMATS} & {*named_by(args.output or "")} and len(paths) > 1:
+        raise UsageError(f"{args.output} can be written only from one file of its kind")
     if [*paths, *args.against].count("-") > 1:
         raise UsageError("standard input can be read only once")
     for path in paths + args.against:

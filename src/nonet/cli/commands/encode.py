@@ -14,6 +14,7 @@ from nonet.cli import options, status
 from nonet.cli.input.arguments import STANDARD_INPUT, one_puzzle
 from nonet.cli.output.files import open_output
 from nonet.cli.output.messages import note
+from nonet.cli.output.names import refuse_other_formats
 from nonet.cli.output.overwriting import refuse_to_replace
 from nonet.cli.plugins import add_plugins
 from nonet.cli.status import UsageError
@@ -27,6 +28,7 @@ from nonet.validator import clashes
 
 Content = TypeVar("Content")
 
+_MODELS = ("dimacs", "lp", "minizinc")
 _LINES_AT_ONCE = 10_000
 _LARGEST_SEARCHED_FOR_REPEATS = 9
 """Up to this size, `sat` reuses a solver that holds each clause of the full formula once."""
@@ -49,7 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_puzzles(parser, several=False, encoding_flag="--text-encoding")
     parser.add_argument(
         "--to",
-        choices=["dimacs", "lp", "minizinc"],
+        choices=_MODELS,
         default="dimacs",
         metavar="FORMAT",
         help="%(choices)s (default: %(default)s)",
@@ -78,6 +80,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="turn a solver's output (a file, or -) into a grid; PUZZLE is then the CNF file",
     )
     add_plugins(parser)
+    parser.set_defaults(formats=_MODELS)
     options.add_output(parser)
 
 
@@ -93,6 +96,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _encode(args: argparse.Namespace) -> int:
     board = one_puzzle(args).board
+    if board.unapplied:
+        raise board.unapplied_error("a model cannot keep that")
     if clash := next(clashes(board), None):
         what = "CNF" if args.to == "dimacs" else "model"
         note(f"warning: the {what} is unsatisfiable, because of a clash: {clash}")
@@ -116,8 +121,8 @@ def _as_dimacs(args: argparse.Namespace, board: Board, *, has_clash: bool) -> It
 
 
 def _as_model(args: argparse.Namespace, board: Board) -> Iterator[str]:
-    from nonet.formats.models.lp import lp_lines
-    from nonet.formats.models.minizinc import minizinc_lines
+    from nonet.formats.export.lp import lp_lines
+    from nonet.formats.export.minizinc import minizinc_lines
 
     lines = lp_lines(board, full=args.full) if args.to == "lp" else minizinc_lines(board)
     return _joined(f"{line}\n" for line in lines)
@@ -131,6 +136,7 @@ def _decode(args: argparse.Namespace) -> int:
     cnf, *others = args.puzzles or ["-"]
     if others or cnf == args.decode:
         raise UsageError("--decode takes a model and one CNF file, as in --decode model.txt puzzle.cnf")
+    refuse_other_formats(args.output or "")
     variable_map = _read(cnf, read_map)
     verdict, model = _read(args.decode, partial(read_answer, bare=True))
     if verdict is False:

@@ -12,11 +12,12 @@ from nonet.board import Board
 from nonet.cli import options, status
 from nonet.cli.answering.loop import answer_each
 from nonet.cli.answering.replies import Reply
-from nonet.cli.output.messages import escaped, plural
+from nonet.cli.output.messages import plural
 from nonet.deadline import Deadline
 from nonet.errors import WrongAnswer
 from nonet.formats import Record
 from nonet.layout import cell_name
+from nonet.messages import printable
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
@@ -55,6 +56,7 @@ def _explain(backend: Backend, timeout: float | None, record: Record) -> Reply:
         return Reply("unique", "exactly one solution", picture=lambda: ["exactly one solution"])
     if found:
         return _ambiguous(record, *found)
+    board = board.applied
     conflict = find_conflict(backend, board, deadline)
     if conflict is None:
         raise WrongAnswer(f"backend {backend.name!r} both found a solution and found none")
@@ -77,7 +79,7 @@ def _unsolvable(record: Record, conflict: Conflict) -> Reply:
         return [grid(record.board, marked=marked, alphabet=record.alphabet), cause, cure]
 
     return Reply(
-        "unsolvable", escaped(f"{cause}; {cure}"), conflict_fields(conflict), status.REFUTED, picture
+        "unsolvable", printable(f"{cause}; {cure}"), conflict_fields(conflict), status.REFUTED, picture
     )
 
 

@@ -8,18 +8,18 @@ import re
 import sys
 from collections.abc import Iterator
 
+from nonet.api.writing import written
 from nonet.board import Board
-from nonet.cli import datasets, options, status
-from nonet.cli.commands.minimize import add_symmetry, puzzle_text
+from nonet.cli import books, datasets, options, status
 from nonet.cli.input.arguments import one_puzzle
-from nonet.cli.output import books
-from nonet.cli.output.documents import document_named
 from nonet.cli.output.files import Output, open_output
 from nonet.cli.output.messages import note, plural
+from nonet.cli.output.names import document_named
 from nonet.cli.output.overwriting import refuse_to_replace
 from nonet.cli.output.progress import Progress
 from nonet.cli.status import UsageError
 from nonet.deadline import Deadline
+from nonet.formats import Record
 from nonet.generation import generator, kinds, random_fill, shuffled
 from nonet.generation.boards import Difficulty, blank_board, new_puzzles
 from nonet.solvers.config import choose_backend
@@ -50,6 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-n", "--count", type=options.at_least(0), default=1, metavar="N", help="how many (default: 1)")
     add("--box", type=options.box, metavar="RxC", help="the rows and columns of a box, as in 2x3")
     add_recipe(parser)
+    options.add_applied_only(parser)
 
     add = parser.add_argument_group("boards for experiments").add_argument
     add("--fill", type=float, metavar="RATIO", help="keep this share of a random grid, unique or not")
@@ -59,7 +60,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_backend(parser)
     parser.add_argument("--timeout", type=options.seconds, metavar="SECONDS", help="give up after this long")
     options.add_json(parser)
-    options.add_output(parser)
+    options.add_output(parser, "pdf", "svg", "npz", "parquet")
     books.add_flags(parser)
     datasets.configure(parser)
 
@@ -71,7 +72,7 @@ def add_recipe(parser: argparse.ArgumentParser) -> None:
     add("--seed", help="any number or word; the same one gives the same output")
 
     puzzles = parser.add_argument_group("puzzles")
-    add_symmetry(puzzles)
+    options.add_symmetry(puzzles)
     add = puzzles.add_argument
     add("--kind", choices=kinds.KINDS, metavar="NAME", help="killer, jigsaw, or a layout such as samurai")
     add(
@@ -135,8 +136,6 @@ def _draw(args: argparse.Namespace, seed: str, to: str, deadline: Deadline) -> i
     from nonet.api.pictures import PER_PAGE, document
     from nonet.drawing import Figure
 
-    if to == "html":
-        raise UsageError(f"{args.output}: generate draws PDF or SVG, but not HTML")
     if args.to or args.json:
         raise UsageError(f"{args.output}: generate draws PDF or SVG, and then takes no --to or --json")
     if to == "pdf" and args.fill is None and args.copies_of is None:
@@ -193,6 +192,8 @@ def _blank(args: argparse.Namespace) -> Board:
     if args.rules is None:
         return blank_board(args.size or (args.box[0] * args.box[1] if args.box else 9), args.box)
     model = _read(args.rules, args)
+    if model.unapplied:
+        raise model.unapplied_error("new puzzles would not obey that")
     if args.size not in (None, model.size):
         raise UsageError(f"--size is {args.size}, but the rules are for a {model.size}x{model.size}")
     return model.with_cells(bytes(len(model.cells)))
@@ -220,12 +221,19 @@ def _refuse(args: argparse.Namespace, flag: str, *others: str) -> None:
 def _read(argument: str, args: argparse.Namespace) -> Board:
     refuse_to_replace([argument], [args.output])
     return one_puzzle(
-        argparse.Namespace(puzzles=[argument], box=args.box, format=None, alphabet=None, encoding=None)
+        argparse.Namespace(
+            puzzles=[argument],
+            box=args.box,
+            format=None,
+            alphabet=None,
+            encoding=None,
+            applied_only=args.applied_only,
+        )
     ).board
 
 
 def _write(output: Output, args: argparse.Namespace, board: Board, seed: str, number: int) -> None:
-    text, clues = puzzle_text(board, args.to), len(board.cells) - board.cells.count(0)
+    text, clues = written(Record(board), args.to), len(board.cells) - board.cells.count(0)
     if args.json:
         output.json({"puzzle": text, "clues": clues, "seed": seed, "number": number})
     elif output.is_terminal and not args.to and args.count <= _MOST_DRAWN:

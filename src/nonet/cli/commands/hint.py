@@ -15,14 +15,15 @@ from nonet.cli.answering.games import about_mistakes
 from nonet.cli.answering.loop import answer_each
 from nonet.cli.answering.replies import Reply
 from nonet.cli.input.progress import ProgressInputs, add_progress
-from nonet.cli.output.documents import document_named
 from nonet.cli.output.files import open_output
-from nonet.cli.output.messages import escaped, plural
+from nonet.cli.output.messages import plural
+from nonet.cli.output.names import DOCUMENTS, document_named
 from nonet.cli.status import UsageError
 from nonet.deadline import Deadline
 from nonet.errors import MultipleSolutions, Unsolvable
 from nonet.formats import Record
 from nonet.formats.outcomes import error_fields, outcome_of
+from nonet.messages import printable
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
 
@@ -58,7 +59,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_backend(parser)
     options.add_timeout(parser)
     options.add_json(parser)
-    options.add_output(parser)
+    options.add_output(parser, *DOCUMENTS)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -109,7 +110,7 @@ def _listed_mistakes(game: Game) -> str:
 def _no_step(error: Unsolvable | MultipleSolutions) -> Reply:
     cause = str(error)
     line = f"{cause[0].upper()}{cause[1:]}."
-    return Reply(outcome_of(error), escaped(line), error_fields(error, cause), status.REFUTED)
+    return Reply(outcome_of(error), printable(line), error_fields(error, cause), status.REFUTED)
 
 
 def _told(steps: list[GridStep], level: int, record: Record, is_unique: bool) -> Reply:
@@ -135,7 +136,7 @@ def _told(steps: list[GridStep], level: int, record: Record, is_unique: bool) ->
 
     return Reply(
         "hint",
-        escaped(" ".join(sentences)),
+        printable(" ".join(sentences)),
         {**fields, "unique": is_unique, "steps": [*map(step_fields, moves)]},
         picture=picture if moves else None,
         notice="; ".join(notices) or None,

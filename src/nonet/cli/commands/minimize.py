@@ -4,22 +4,20 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
 from nonet.analysis.redundancy import redundant_rules
 from nonet.api.reasons import minimize, redundant_clues
+from nonet.api.writing import written
 from nonet.board import Board
 from nonet.cli import options
 from nonet.cli.answering.loop import answer_each
-from nonet.cli.answering.replies import Reply, written
+from nonet.cli.answering.replies import Reply
 from nonet.cli.output.messages import plural
 from nonet.cli.status import UsageError
 from nonet.deadline import Deadline
-from nonet.errors import NonetError
 from nonet.formats import Record
-from nonet.generation.symmetry import SYMMETRIES
 from nonet.layout import Position, cell_name
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
@@ -46,7 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="only list the givens and rules that could each be removed alone",
     )
     parser.add_argument("--seed", help="try the givens in the random order that this stands for")
-    add_symmetry(parser)
+    options.add_symmetry(parser)
     options.add_to(parser)
     options.add_backend(parser)
     options.add_timeout(parser)
@@ -54,28 +52,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_output(parser)
 
 
-def add_symmetry(parser: options.Flags) -> None:
-    parser.add_argument(
-        "--symmetry",
-        choices=SYMMETRIES,
-        metavar="NAME",
-        help=f"the symmetry of the pattern of givens: {', '.join(SYMMETRIES)}",
-    )
-
-
-def puzzle_text(board: Board, to: str | None, alphabet: str | None = None) -> str:
-    """A puzzle in the format asked for, or else on one line that loses nothing."""
-    if to is None:
-        with suppress(NonetError):
-            return written(board, "link" if board.rules else "line", alphabet)
-    return written(board, to or "json", alphabet)
-
-
 def run(args: argparse.Namespace) -> int:
     if args.redundant and (args.seed or args.symmetry or args.to):
         raise UsageError("--redundant removes nothing, so it takes no --seed, --symmetry or --to")
     answer = _redundant if args.redundant else _minimized
-    return answer_each(args, "minimizing", partial(answer, choose_backend(args.backend), args))
+    return answer_each(
+        args,
+        "minimizing",
+        partial(answer, choose_backend(args.backend), args),
+        writes_puzzles=not args.redundant,
+    )
 
 
 def _redundant(backend: Backend, args: argparse.Namespace, record: Record) -> Reply:
@@ -86,7 +72,7 @@ def _redundant(backend: Backend, args: argparse.Namespace, record: Record) -> Re
     captions = [f"{len(cells)} of {plural(_clues(board), 'given')} could each be removed alone"]
     rules = []
     if board.rules:
-        rules = fields["redundant_rules"] = [*map(str, redundant_rules(backend, board, deadline))]
+        rules = fields["redundant_rules"] = [*map(str, redundant_rules(backend, board.applied, deadline))]
         captions += [
             f"{len(rules)} of {plural(len(board.rules), 'rule')} could each be removed alone",
             *rules,
@@ -100,7 +86,7 @@ def _minimized(backend: Backend, args: argparse.Namespace, record: Record) -> Re
     board = record.board
     minimal = minimize(board, seed=args.seed, symmetry=args.symmetry, backend=backend, timeout=args.timeout)
     gone = [index for index, digit in enumerate(board.cells) if digit != minimal.cells[index]]
-    text = puzzle_text(minimal, args.to, record.alphabet)
+    text = written(record._replace(board=minimal), args.to)
     fields = {"puzzle": text, "removed": [board.layout.name_of(index) for index in gone]}
     caption = f"removed {len(gone)} of {plural(_clues(board), 'given')}"
     picture = None if args.to else partial(_picture, minimal, record.alphabet, (), caption, text)

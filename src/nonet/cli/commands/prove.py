@@ -6,11 +6,10 @@ import argparse
 
 from nonet.api.certificates import prove
 from nonet.cli import options, status
-from nonet.cli.commands.verify import add_exports, export
+from nonet.cli.commands.verify import add_exports, check_exports, export
 from nonet.cli.input.arguments import one_puzzle
 from nonet.cli.output.files import open_output
 from nonet.cli.output.messages import note
-from nonet.cli.output.overwriting import refuse_to_replace
 from nonet.cli.output.progress import Progress
 
 _EPILOG = """\
@@ -27,12 +26,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_puzzles(parser, several=False)
     options.add_backend(parser)
     options.add_timeout(parser)
-    options.add_output(parser)
+    options.add_output(parser, "json")
     add_exports(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    refuse_to_replace(args.puzzles, [args.output, args.cnf, args.drat])
+    check_exports(args, args.puzzles, args.output)
     with open_output(args.output) as output:
         board = one_puzzle(args).board
         with Progress("proving"):

@@ -47,11 +47,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--paper", choices=PAPERS, default="a4", help="the page of a PDF (default: %(default)s)")
     options.add_backend(parser)
     options.add_timeout(parser)
+    parser.set_defaults(formats=FORMATS)
     options.add_output(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    to = args.to or ("pdf" if (args.output or "").lower().removesuffix(".gz").endswith(".pdf") else "svg")
+    to = args.to or "svg"
     refuse_to_replace(args.puzzles, [args.output])
     worst, figures = status.DONE, []
     with open_output(args.output) as output:

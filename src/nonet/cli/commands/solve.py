@@ -6,14 +6,16 @@ import argparse
 from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from nonet.api.writing import written
 from nonet.board import Board
 from nonet.cli import options
 from nonet.cli.answering.loop import answer_each
-from nonet.cli.answering.replies import Bulk, Reply, failed, offsets_of, picture_of_clashes, written
+from nonet.cli.answering.replies import Bulk, Reply, failed, offsets_of, picture_of_clashes
 from nonet.cli.plugins import add_plugins
 from nonet.deadline import Deadline
 from nonet.errors import BackendError, MultipleSolutions
-from nonet.formats import Block, Record, writing
+from nonet.formats import Block, Record
+from nonet.formats.export.text import answer_line
 from nonet.native.packed import CLASSIC, format_lines
 from nonet.solvers import batch, checked
 from nonet.solvers.config import default_spec
@@ -70,7 +72,13 @@ def run(args: argparse.Namespace) -> int:
     plugins = located(args.plugins) if args.scheduler else ()
     solver = _Solver(spec, plugins, args.timeout, args.unique, first, args.to, args.threads)
     in_bulk = batch.batch_path(backend, CLASSIC) and solver.to in (None, "line")
-    return answer_each(args, "solving", solver.solve, answer_block=solver.solve_block if in_bulk else None)
+    return answer_each(
+        args,
+        "solving",
+        solver.solve,
+        answer_block=solver.solve_block if in_bulk else None,
+        writes_puzzles=True,
+    )
 
 
 class _Solver(NamedTuple):
@@ -104,8 +112,10 @@ class _Solver(NamedTuple):
         if self.unique and not unique:
             raise deadline.error() if unique is None else MultipleSolutions()
         if self.to:
-            return Reply("solved", written(solution, self.to, record.alphabet), notice=notice)
-        line = writing.answer_line(solution, record.alphabet)
+            return Reply(
+                "solved", written(Record(solution, alphabet=record.alphabet), self.to), notice=notice
+            )
+        line = answer_line(solution, record.alphabet)
         fields = {"solution": line, "unique": unique}
         return Reply("solved", line, fields, picture=partial(_picture, record, solution), notice=notice)
 

@@ -14,15 +14,16 @@ from nonet.cli import options, status
 from nonet.cli.answering.loop import answer_each
 from nonet.cli.answering.replies import Reply, failed
 from nonet.cli.input.progress import ProgressInputs, add_progress
-from nonet.cli.output.documents import DOCUMENTS, document_named
 from nonet.cli.output.files import Output, open_output
-from nonet.cli.output.messages import describe, escaped, note
+from nonet.cli.output.messages import describe, note
+from nonet.cli.output.names import DOCUMENTS, document_named
 from nonet.cli.output.progress import Progress
 from nonet.cli.status import UsageError
 from nonet.deadline import Deadline
 from nonet.errors import NonetError
 from nonet.formats import Record
 from nonet.formats.results import located
+from nonet.messages import printable
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
 
@@ -52,7 +53,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_json(form)
     options.add_backend(parser)
     options.add_timeout(parser)
-    options.add_output(parser)
+    options.add_output(parser, *DOCUMENTS)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -102,7 +103,7 @@ def _reply(backend: Backend, timeout: float | None, record: Record) -> Reply:
     reply = failed(solve.error) if solve.error else Reply("solved", "" if sentences else "Already solved.")
     numbered = [f"{number}. {text}" for number, text in enumerate(sentences, 1)]
     return reply._replace(
-        line=escaped(" ".join([*sentences, reply.line]).strip()),
+        line=printable(" ".join([*sentences, reply.line]).strip()),
         fields={**reply.fields, "steps": [*map(step_fields, solve.steps)]},
         picture=(lambda: numbered) if numbered else None,
     )
@@ -110,7 +111,7 @@ def _reply(backend: Backend, timeout: float | None, record: Record) -> Reply:
 
 def _write_list(solve: _Solve, output: Output, *, with_grids: bool) -> None:
     for number, step in enumerate(solve, 1):
-        text = escaped(f"{number}. {sentence(step, solve.record.alphabet)}")
+        text = printable(f"{number}. {sentence(step, solve.record.alphabet)}")
         if not with_grids:
             output.line(text)
             continue

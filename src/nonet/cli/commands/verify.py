@@ -12,12 +12,14 @@ from nonet.certificates.checking import check, check_subject
 from nonet.cli import options, status
 from nonet.cli.input.arguments import STANDARD_INPUT, one_puzzle
 from nonet.cli.output.files import open_output
-from nonet.cli.output.messages import escaped, plural
+from nonet.cli.output.messages import plural
+from nonet.cli.output.names import refuse_other_formats
 from nonet.cli.output.overwriting import refuse_to_replace
 from nonet.cli.output.progress import Progress
 from nonet.cli.status import UsageError
 from nonet.deadline import Deadline
 from nonet.errors import InvalidCertificate, ParseError
+from nonet.messages import printable
 
 _EPILOG = """\
 Without --puzzle, the certificate is checked against the puzzle that it holds.
@@ -47,6 +49,12 @@ def add_exports(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--drat", metavar="FILE", help="also write the proof")
 
 
+def check_exports(args: argparse.Namespace, sources: list[str], *targets: str | None) -> None:
+    refuse_to_replace(sources, [*targets, args.cnf, args.drat])
+    refuse_other_formats(args.cnf or "", "dimacs")
+    refuse_other_formats(args.drat or "")
+
+
 def export(certificate: Certificate, args: argparse.Namespace) -> None:
     for path, text in ((args.cnf, certificate.to_cnf), (args.drat, lambda: certificate.proof)):
         if path is not None:
@@ -58,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
     if args.certificate == args.puzzle == "-":
         raise UsageError("standard input can be read only once")
     args.puzzles = [] if args.puzzle is None else [args.puzzle]
-    refuse_to_replace([args.certificate, *args.puzzles], [args.cnf, args.drat])
+    check_exports(args, [args.certificate, *args.puzzles])
     puzzle = one_puzzle(args).board if args.puzzles else None
     certificate = _read(args.certificate)
     try:
@@ -75,7 +83,7 @@ def run(args: argparse.Namespace) -> int:
         if args.json:
             output.json(fields)
         else:
-            output.line(escaped(line))
+            output.line(printable(line))
     return status.DONE if fields["status"] == "verified" else status.REFUTED
 
 

@@ -13,13 +13,14 @@ from functools import cached_property
 from itertools import accumulate, islice
 from typing import Any, BinaryIO
 
-from nonet import formats
 from nonet.cli.output.files import is_same_file
 from nonet.cli.output.messages import note
 from nonet.cli.output.progress import is_terminal
 from nonet.cli.status import UsageError
 from nonet.errors import ParseError
 from nonet.formats import Failure, Place, Record
+from nonet.formats.options import Options
+from nonet.formats.reading import applied, file_entries, reading_options, text_entries
 from nonet.formats.results import Entry, located, one_at_a_time
 
 STANDARD_INPUT = "standard input"
@@ -37,9 +38,8 @@ class Inputs:
         self, args: argparse.Namespace, arguments: Sequence[str] | None = None, **options: Any
     ) -> None:
         self._arguments = _with_patterns_expanded(_with_rows_joined(list(arguments or args.puzzles or ["-"])))
-        self._options = {"box": args.box, "format": args.format, "alphabet": args.alphabet}
-        self._options |= {"layout": getattr(args, "layout", None), **options}
-        self._encoding = args.encoding
+        self.options = options_in(args)._replace(**options)
+        self._encoding, self._is_applied_only = args.encoding, getattr(args, "applied_only", False)
         self._files = dict.fromkeys(filter(self._is_file, self._arguments))
         self.uses_standard_input = "-" in self._arguments
         if self._arguments.count("-") > 1:
@@ -49,22 +49,29 @@ class Inputs:
 
     def read(self, *, titles: bool) -> Iterator[Entry]:
         """The entries. A list whose lines have labels is read much faster without its `titles`."""
-        options: dict[str, Any] = self._options | {
-            "blocks": True,
-            "titles": titles,
-            "encoding": self._encoding,
-        }
+        entries: Iterator[Any] = self._entries(titles)
+        return map(applied, entries) if self._is_applied_only else entries
+
+    def _entries(self, titles: bool) -> Iterator[object]:
         for number, argument in enumerate(self._arguments, 1):
-            if argument == "-":
-                yield from formats.records(self._standard_input(), name=STANDARD_INPUT, **options)
-            elif argument in self._files:
-                yield from formats.records(argument, **options)
+            if argument == "-" or argument in self._files:
+                source, name = (
+                    (self._standard_input(), STANDARD_INPUT) if argument == "-" else (argument, argument)
+                )
+                yield from file_entries(
+                    source, name, self._encoding, self.options, blocks=True, titles=titles
+                )
             else:
                 yield from self._typed(argument, f"argument {number}" if len(self._arguments) > 1 else "")
 
-    def set_layout(self, layout: object) -> None:
-        """Read on this layout, whatever the flags say."""
-        self._options |= {"layout": layout, "box": None}
+    def holds_only_grids(self, path: str) -> bool:
+        """Whether this file has no titles, comments, other columns or rules."""
+        from nonet.formats.copying import holds_only_grids
+        from nonet.formats.source.chunks import chunks_of
+
+        with open(path, "rb") as file:
+            entries: Any = file_entries(path, None, self._encoding, self.options, blocks=True)
+            return holds_only_grids(chunks_of(file, path), entries)
 
     @property
     def are_being_typed(self) -> bool:
@@ -91,9 +98,9 @@ class Inputs:
             return {}, 0
         return dict(zip(self._arguments, accumulate(lengths, initial=0), strict=False)), sum(lengths)
 
-    def _typed(self, text: str, name: str) -> Iterator[Entry]:
+    def _typed(self, text: str, name: str) -> Iterator[object]:
         try:
-            yield from formats.records_in_text(text, name=name, **self._options)
+            yield from text_entries(text, name, self.options)
         except ParseError as error:  # What would stop the reading of a file fails just this argument.
             yield Failure(error, Place(name))
 
@@ -110,7 +117,7 @@ class Inputs:
         try:
             mode = os.stat(argument).st_mode
         except OSError:
-            if _resembles_a_puzzle(argument) or isinstance(next(self._typed(argument, ""), None), Record):
+            if _resembles_a_puzzle(argument) or not isinstance(next(self._typed(argument, "")), Failure):
                 return False
             raise
         if stat.S_ISDIR(mode):
@@ -118,6 +125,11 @@ class Inputs:
         if not os.access(argument, os.R_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES), argument)
         return True
+
+
+def options_in(args: argparse.Namespace) -> Options:
+    """What the flags of `options.add_reading` say."""
+    return reading_options(args.box, args.format, args.alphabet, getattr(args, "layout", None))
 
 
 def all_puzzles(args: argparse.Namespace) -> Iterator[Record]:
@@ -181,7 +193,7 @@ def _resembles_a_puzzle(text: str) -> bool:
     """Whether text that names no file should get a reader's complaint, and not `no such file`."""
     if not text.strip() or len(text) > 255 or re.search(r"\n|://|^\s*[\[{]|^fpuzzles.{20}|\dE\+\d+$", text):
         return True  # Several lines, a link, a list, or a spreadsheet's rounded number.
-    if re.match(r"\d+(?:x\d+|j)\w*[:#]\w|(?:www\.)?[a-z.-]+\.[a-z]{2,4}/[^?]*\?", text):
+    if re.match(r"SCv\d|\d+(?:x\d+|j)\w*[:#]\w|(?:www\.)?[a-z.-]+\.[a-z]{2,4}/[^?]*\?", text):
         return True  # A Solo game ID, or a link without its scheme.
     if re.search(r"\.(?!x+$)[a-z][a-z0-9]+$|^(\.\.?|~|[a-z]:)?[/\\]|\*\.\*$", text, re.IGNORECASE):
         return False  # It ends or starts as a path does.

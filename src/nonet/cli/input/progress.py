@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, islice
 
-from nonet.analysis.progress import reading_options
+from nonet.analysis.progress import progress_options
 from nonet.cli.input.arguments import Inputs
 from nonet.cli.output.messages import note
 from nonet.cli.output.overwriting import refuse_to_replace
@@ -47,7 +47,7 @@ class ProgressInputs(Inputs):
         if others:
             raise UsageError(located(others[0].place, "a second puzzle, but this output shows only one"))
         if isinstance(record, Failure):
-            raise ParseError(located(record.place, _cause(record)))
+            raise ParseError(located(record.place, record.cause))
         for warning in record.warnings:
             note(located(record.place, f"warning: {warning}"))
         return record
@@ -66,7 +66,7 @@ class ProgressInputs(Inputs):
     def _paired(self, puzzles: Iterator[Record | Failure]) -> Iterator[Entry]:
         if (first := next(puzzles, None)) is None:
             return
-        options = reading_options(first) if isinstance(first, Record) else {}
+        options = progress_options(first)._asdict() if isinstance(first, Record) else {}
         grids = one_at_a_time(Inputs(self._args, [self._args.progress], **options).read(titles=False))
         for puzzle in chain([first], puzzles):
             if (grid := next(grids, None)) is None:
@@ -74,15 +74,11 @@ class ProgressInputs(Inputs):
             if isinstance(puzzle, Failure):
                 yield puzzle
             elif isinstance(grid, Failure):
-                yield Failure.at(puzzle.place, f"the progress: {located(grid.place, _cause(grid))}")
+                yield Failure.at(puzzle.place, f"the progress: {located(grid.place, grid.cause)}")
             else:
                 yield puzzle._replace(progress=grid.progress or grid.board)
         if extra := next(grids, None):
             raise ParseError(located(extra.place, "--progress has more grids than there are puzzles"))
-
-
-def _cause(failure: Failure) -> str:
-    return str(failure.error).removeprefix(f"{failure.place}: ")
 
 
 def add_progress(parser: argparse.ArgumentParser) -> None:

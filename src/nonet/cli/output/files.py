@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import errno
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from nonet.cli.output.names import Filter, JsonDocument, filters_for
 from nonet.cli.output.progress import cleared
 from nonet.formats.outcomes import json_lines
+from nonet.messages import printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
-
-    from nonet.cli.output.names import Filter
 
 _STANDARD_OUTPUT = "standard output"
 _CLOSED_PIPE_IS_EINVAL = sys.platform == "win32"
@@ -40,6 +41,8 @@ class Output:
 
     def write(self, data: str | bytes) -> None:
         """Write this, in the form that the file's name asks for."""
+        if self.is_terminal and isinstance(data, str):
+            data = re.sub(r"[^\t\n]+", lambda stretch: printable(stretch[0]), data)
         data = data.encode(errors="backslashreplace") if isinstance(data, str) else data
         for step in self.filters:
             data = step.feed(data)
@@ -62,6 +65,14 @@ class Output:
         """Write this and a line break."""
         self.write(text + "\n")
 
+    def failure(self, line: str) -> None:
+        """Write the line for a puzzle that failed. In a JSON document it is a string."""
+        if self.filters and type(self.filters[0]) is JsonDocument:
+            from json import dumps
+
+            line = dumps(line)
+        self.line(line)
+
     def json(self, fields: dict[str, Any]) -> None:
         """Write one line of JSON Lines, with the format's version."""
         self.write(json_lines([fields]))
@@ -76,13 +87,8 @@ class Output:
 @contextmanager
 def open_output(path: str | None = None) -> Iterator[Output]:
     """Standard output for None or `-`. A file takes its new contents only if the block ends normally."""
-    filters: Sequence[Filter] = ()
-    if path:
-        from nonet.cli.output.names import filters_for
-
-        filters = filters_for(path)
     with _opened(path) as output:
-        output.filters = filters
+        output.filters = filters_for(path) if path else ()
         yield output
         output.finish()
 

@@ -8,16 +8,13 @@ from contextlib import suppress
 from nonet.cli.output.progress import cleared
 from nonet.messages import printable
 
-escaped = printable
-"""The text on one line, with control and other invisible characters spelled out."""
-
 
 def note(message: str) -> None:
     """Say something on standard error. Losing that stream is no reason to lose the answers."""
     if sys.stderr is None:
         return
     with cleared(), suppress(OSError):
-        sys.stderr.write(f"nonet: {escaped(message)}\n")
+        sys.stderr.write(f"nonet: {printable(message)}\n")
         sys.stderr.flush()
 
 

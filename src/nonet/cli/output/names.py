@@ -3,34 +3,21 @@
 from __future__ import annotations
 
 import argparse
-import os
 import re
 from collections.abc import Callable, Collection
 from typing import Protocol
 
 from nonet.cli.status import UsageError
+from nonet.formats.registry import GRID_HINTS, named_by, suffix_of
 
-_SIGNATURES = {
-    ".pdf": rb"%PDF-",
-    ".svg": rb"<svg|<\?xml",
-    ".html": rb"(?i)<!doctype html",
-    ".htm": rb"(?i)<!doctype html",
-    ".json": rb'[{"]|\[\s*[][{"]|error: ',
-    ".jsonl": rb'[{"]|error: ',
-    ".ndjson": rb'[{"]|error: ',
-    ".cnf": rb"c |p cnf ",
-    ".tex": rb"[\\%]",
-    ".npy": rb"\x93NUMPY",
-    ".npz": rb"PK",
-    ".parquet": rb"PAR1",
-}
-"""How each format begins, as nonet writes it. `error:` is the line of a puzzle that failed."""
+DOCUMENTS = ("html", "svg", "pdf")
+
 _PICTURES = ".png .jpg .jpeg .gif .webp .bmp .tif .tiff .eps .ps"
-_DOCUMENTS = ".xlsx .xls .ods .docx .doc .odt .rtf .epub .xml .yaml .yml .toml"
+_OFFICE_FILES = ".xlsx .xls .ods .docx .doc .odt .rtf .epub .xml .yaml .yml .toml"
 _DATA = ".zip .tar .tgz .7z .bz2 .xz .zst .feather .arrow .h5 .pkl .sqlite"
 _NEVER_WRITTEN = {
     **dict.fromkeys(_PICTURES.split(), "nonet render draws SVG or PDF"),
-    **dict.fromkeys(_DOCUMENTS.split(), "try .txt, .csv or .json"),
+    **dict.fromkeys(_OFFICE_FILES.split(), "try .txt, .csv or .json"),
     **dict.fromkeys(_DATA.split(), "try .txt, .csv, .jsonl or .gz"),
 }
 
@@ -50,49 +37,56 @@ class FramedName(str):
 
 
 def choose_format(args: argparse.Namespace, flags: Collection[str]) -> None:
-    """Set `--to` or `--json` as the name after `-o` implies, unless one is among the `flags` given."""
-    if getattr(args, "copies_input", False) and not (args.list or args.json):
+    """Set `--to` or `--json` as the name after `-o` implies, or check the one among the `flags` given.
+
+    `args.formats` are those that `--to` takes, and `args.writes` those that the command writes without it.
+    """
+    path, offered, has_json = args.output, getattr(args, "formats", ()), hasattr(args, "json")
+    promised = _promised_by(path)
+    if not promised or ("--to" not in flags and not {*promised}.isdisjoint(getattr(args, "writes", ()))):
         return
-    suffix, formats = suffix_of(args.output), getattr(args, "formats", ())
-    has_json = hasattr(args, "json")
     if "--to" in flags or "--json" in flags:
-        if suffix == ".csv" and getattr(args, "to", None) not in ("csv", "line"):
-            raise _mismatch(args.output)
-    elif suffix in (".json", ".jsonl", ".ndjson") and (has_json or "json" in formats):
+        asked = args.to if "--to" in flags else "json"
+        is_grid_file = (promised, asked) == (["csv"], "line") or (
+            promised == ["rows"] and asked in GRID_HINTS
+        )
+        if asked not in promised and not is_grid_file:
+            raise _mismatch(path)
+    elif "json" in promised and (has_json or "json" in offered):
         vars(args).update({"json": True} if has_json else {"to": "json"})
-        if suffix == ".json":
-            args.output = _framed(args.output, _JsonDocument)
-    elif suffix == ".sdk" and "rows" in formats:
-        args.to = "rows"
-    elif suffix == ".csv" and "csv" in formats:
-        args.to = "csv"
-    elif suffix == ".csv" and has_json:  # Such a command writes a line for each result.
-        args.output = _framed(args.output, _CsvColumn)
-    elif suffix == ".csv":
-        raise _mismatch(args.output)
+        if suffix_of(path) == ".json":
+            args.output = _framed(path, JsonDocument)
+    elif promised[0] in offered:
+        args.to = promised[0]
+    elif promised == ["csv"] and has_json:  # Such a command writes a line for each result.
+        args.output = _framed(path, _CsvColumn)
+    else:
+        raise _mismatch(path)
+
+
+def document_named(path: str | None) -> str | None:
+    """The one of DOCUMENTS that the name promises, if any."""
+    return next((name for name in named_by(path or "") if name in DOCUMENTS), None)
 
 
 def filters_for(path: str) -> list[Filter]:
-    """What output has to pass through to be as its name says. Raises UsageError if nothing could."""
-    suffix = suffix_of(path)
-    if suffix in _NEVER_WRITTEN:
-        raise UsageError(f"{path}: nonet does not write {suffix} files; {_NEVER_WRITTEN[suffix]}")
+    """What output has to pass through to be as its name says."""
     filters = [path.framing()] if isinstance(path, FramedName) else []
-    if suffix in _SIGNATURES:
-        filters.append(_SignatureCheck(path))
     if path.lower().endswith(".gz"):
         filters.append(_Gzip())
     return filters
 
 
-def refuse_other_formats(path: str, *suffixes: str) -> None:
-    """For a file that is written only after long work: raise UsageError now if its name promises another."""
-    if (suffix := suffix_of(path)) not in suffixes and suffix in {*_SIGNATURES, *_NEVER_WRITTEN, ".csv"}:
+def refuse_other_formats(path: str, *formats: str) -> None:
+    """Raise UsageError if the name promises a format, and none of these."""
+    if (promised := _promised_by(path)) and {*promised}.isdisjoint(formats):
         raise _mismatch(path)
 
 
-def suffix_of(path: str) -> str:
-    return os.path.splitext(path.lower().removesuffix(".gz"))[1]
+def _promised_by(path: str) -> list[str]:
+    if advice := _NEVER_WRITTEN.get(suffix := suffix_of(path)):
+        raise UsageError(f"{path}: nonet does not write {suffix} files; {advice}")
+    return named_by(path)
 
 
 def _framed(path: str, framing: Callable[[], Filter]) -> FramedName:
@@ -107,25 +101,7 @@ def _mismatch(path: str) -> UsageError:
     return UsageError(f"{path}: the name promises {suffix[1:].upper()}, which this output is not; {advice}")
 
 
-class _SignatureCheck:
-    """Judging the output itself holds every command to the promise, whatever its flags."""
-
-    def __init__(self, path: str) -> None:
-        self._path = path
-        self._has_passed = False
-
-    def feed(self, data: bytes) -> bytes:
-        if data and not self._has_passed:
-            if not re.match(_SIGNATURES[suffix_of(self._path)], data):
-                raise _mismatch(self._path)
-            self._has_passed = True
-        return data
-
-    def finish(self) -> bytes:
-        return b""
-
-
-class _JsonDocument:
+class JsonDocument:
     """JSON Lines as one value: a single result as it is, and any other number as an array."""
 
     def __init__(self) -> None:
@@ -133,13 +109,7 @@ class _JsonDocument:
         self._is_array = False
 
     def feed(self, data: bytes) -> bytes:
-        from json import dumps
-
-        values = [
-            line if line.startswith(b"{") else dumps(line.decode()).encode()
-            for line in data.splitlines()
-            if line
-        ]
+        values = [*filter(None, data.splitlines())]
         if values and not self._first:
             self._first = values.pop(0)
         if not values:

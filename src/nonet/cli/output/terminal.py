@@ -10,9 +10,9 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from nonet.board import Board
-from nonet.cli.output.messages import escaped
 from nonet.formats import alphabets
 from nonet.layout import Layout, Position
+from nonet.messages import printable
 
 GIVEN = "bold"
 FOUND = "cyan"
@@ -47,7 +47,7 @@ def grid(
     for position, digit, given in zip(board.layout.positions, board.cells, givens, strict=True):
         label = labels.get(position) if labels else None
         style = GIVEN if given else FOUND if digit or label else FAINT
-        cells[position] = escaped(label or symbols[digit]), MARKED if position in marked else style
+        cells[position] = printable(label or symbols[digit]), MARKED if position in marked else style
     text = _framed(cells, _areas(board), board.layout)
     if lists_rules:
         text.append("".join(f"\n{line}" for line in rule_lines(board)))
@@ -60,7 +60,7 @@ def rule_lines(board: Board) -> list[str]:
         return []
     from nonet.rules.captions import captions
 
-    names = [*map(escaped, captions(board))]
+    names = [*map(printable, captions(board))]
     if len(names) > _MOST_RULES_LISTED:
         names[_MOST_RULES_LISTED:] = [f"{len(names) - _MOST_RULES_LISTED:,} more, which nonet render draws"]
     lines: list[str] = []
@@ -135,7 +135,7 @@ def rendered(pictures: Iterable[RenderableType]) -> bytes:
     console = _console()
     with console.capture() as capture:
         for picture in pictures:
-            console.print(escaped(picture) if isinstance(picture, str) else picture, crop=False)
+            console.print(printable(picture) if isinstance(picture, str) else picture, crop=False)
     return capture.get().encode(console.encoding, errors="backslashreplace")
 
 

@@ -8,18 +8,20 @@ from itertools import chain, product
 
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.formats.cells import Options
-from nonet.formats.extras.contents import ignoring
-from nonet.formats.extras.fields import with_fields
-from nonet.formats.extras.names import Role, role_of
-from nonet.formats.files.lines import Line, Lines
+from nonet.formats.fields.applying import with_fields
+from nonet.formats.fields.keys import role_of
+from nonet.formats.options import Options
 from nonet.formats.results import Record
+from nonet.formats.source.lines import Line
+from nonet.formats.syntax.context import Context
+from nonet.formats.syntax.raw import Items
 from nonet.layout import MAX_SIZE, cell_name
 from nonet.messages import quoted
+from nonet.unapplied import UnappliedPart
 
 _TRIPLE = r"([a-z]\w*)\( *([0-9]{1,3}) *, *([0-9]{1,3}) *, *([0-9]{1,3}) *\)"
 _FACT = r"([a-z]\w*)\(([\w ,.]*)\)"
-START = (
+_START = (
     rf"(?:{_FACT}\s*\.\s*)*?{_TRIPLE}\s*(?:\.|[a-z]\w*\().*"
     r"|(?:[a-z]\w*\( *[01]\.\.[0-9]+ *\)|(?:size|side)\([0-9]+\))\..*|#const .*"
 )
@@ -30,9 +32,15 @@ _EVIDENT_SIDES = (4, 6, 9, 12, 16, 25, 36)
 """Usual sides. If the largest number in the facts is one of these, it is taken for the side."""
 
 
-def read(first: Line, lines: Lines, options: Options) -> Record:
-    """All the rest of the input is one puzzle."""
-    text = re.sub("%.*", "", lines.rest_from(first))
+def read(context: Context, first: Line) -> Items | None:
+    """Claims an input that starts with facts. All of it is one puzzle."""
+    if context.found or not re.fullmatch(_START, first.text.strip()):
+        return None
+    text = "\n".join(line.text.partition("%")[0] for line in context.lines.rest_from(first))
+    return [_record(text, context.options)._replace(place=context.lines.place(first))]
+
+
+def _record(text: str, options: Options) -> Record:
     statements = re.split(r"(?<!\.)\.(?!\.)", text)
     facts = [
         fact
@@ -46,7 +54,7 @@ def read(first: Line, lines: Lines, options: Options) -> Record:
             triples[name].append(tuple(map(int, triple.groups()[1:])))
         else:
             others[name].append(arguments)
-    grids = [name for name in triples if role_of(name) in (None, Role.GIVENS, Role.PROGRESS)]
+    grids = [name for name in triples if role_of(name) in (None, "puzzle", "part", "givens", "progress")]
     if len(grids) != 1:
         found = f"those of {quoted(grids[0])} and {quoted(grids[1])}" if grids else "none"
         raise ParseError(
@@ -59,16 +67,10 @@ def read(first: Line, lines: Lines, options: Options) -> Record:
     )
     cells = {name: _cells(name, listed, base, size) for name, listed in triples.items()}
     record = Record(Board(cells.pop(grids[0]), box=options.box))
-    record = with_fields(
-        record,
-        [*cells.items(), *((name, one) for name, one in others.items() if role_of(name) and "," in one[0])],
-        options,
-    )
-    unread = [name for name, listed in others.items() if "," in listed[0] and ".." not in listed[0]]
-    if unread or ":-" in text:
-        what = f"the facts {quoted(unread[0])}" if unread else "the program's rules"
-        return ignoring(record, what, "they add a rule")
-    return record
+    lists = {name: listed for name, listed in others.items() if "," in listed[0] and ".." not in listed[0]}
+    record = with_fields(record, cells | lists, options)
+    rules = "".join(f"{one.strip()}.\n" for one in statements if ":-" in one)
+    return record.with_unapplied(UnappliedPart("the program's rules", rules)) if rules else record
 
 
 def _side(text: str, largest: int) -> int:

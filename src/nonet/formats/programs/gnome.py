@@ -10,13 +10,6 @@ from nonet.errors import ParseError
 from nonet.formats.results import Record
 
 
-def claims(value: Mapping[Any, Any]) -> bool:
-    cells = value.get("cells")
-    return isinstance(cells, list) and any(
-        isinstance(cell, dict) and {"position", "fixed"} <= cell.keys() for cell in cells[:1]
-    )
-
-
 def read(value: Mapping[Any, Any]) -> Record:
     """Fixed cells are the givens. Earmarks are the player's notes, and restrict nothing."""
     givens, entries = [0] * 81, [0] * 81

@@ -6,10 +6,11 @@ import re
 
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.formats.cells import Options, count_error
-from nonet.formats.extras import maps
+from nonet.formats.fields import areas
+from nonet.formats.options import Options
 from nonet.formats.results import Record
-from nonet.formats.structured.markup import Element
+from nonet.formats.syntax.cells import count_error
+from nonet.formats.syntax.xml import Element
 from nonet.layout import Position
 from nonet.messages import quoted
 
@@ -34,7 +35,7 @@ def read_game(game: Element, options: Options) -> Record:
     if cages := list(graph.find("cage")):
         if any(cage.attributes.get("operator") not in _ADDITION for cage in cages):
             raise ParseError("this KSudoku game has cages that are not sums")
-        record = maps.with_cages(
+        record = areas.with_cages(
             record, [(_cells(cage, size), _number(cage.attributes.get("value"))) for cage in cages]
         )
     moves = {
@@ -67,8 +68,8 @@ def _with_groups(board: Board, graph: Element) -> Board:
     if not plain and not lines <= listed:
         raise ParseError("this KSudoku game lacks some rows or columns, which nonet always applies")
     bare, groups = Board(board.cells, box=board.box if has_boxes else (1, size)), sorted(listed - lines)
-    if not has_boxes and maps.are_regions(groups, size):
-        return maps.with_regions(Record(bare), groups).board
+    if not has_boxes and areas.are_regions(groups, size):
+        return areas.with_regions(Record(bare), groups).board
     return bare.with_rules(*map(ExtraRegion, groups))
 
 

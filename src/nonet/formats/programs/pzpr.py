@@ -7,23 +7,29 @@ from itertools import islice
 
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.formats.cells import Options, build, count_error
-from nonet.formats.files.lines import Line, Lines
+from nonet.formats.building.cells import build
+from nonet.formats.options import Options
 from nonet.formats.results import Record
+from nonet.formats.source.lines import Line, Lines
+from nonet.formats.syntax.cells import count_error
+from nonet.formats.syntax.context import Context
+from nonet.formats.syntax.raw import Cells, Items
 from nonet.layout import MAX_SIZE
 from nonet.messages import quoted
 
-LINK = (
+_LINK = (
     r"[^?]{0,40}(?:puzz\.link|pzv\.jp|pzprxs|pzplus)[^?]*\?(?:url=)?(\w+?)(?:_edit|_play)?/(?:[a-z:]+/)*"
     r"([0-9]{1,3})/([0-9]{1,3})/?([^/&#]*).*"
 )
-SAVE = r"pzprv3(?:\.1)?(?:/.*)?"
+_SAVE = r"pzprv3(?:\.1)?(?:/.*)?"
 _CLUE = r"[0-9a-z.]|-[0-9a-f]{2}|\+[0-9a-f]{3}"
 
 
-def read_link(link: str, options: Options) -> Record:
+def read_link(link: str) -> Record:
     """Digits are hexadecimal, and `g` to `z` are runs of 1 to 20 empty cells."""
-    kind, columns, rows, body = re.findall(LINK, link)[0]
+    if not (found := re.fullmatch(_LINK, link)):
+        raise ParseError("this puzz.link link has no kind and size after its question mark")
+    kind, columns, rows, body = found.groups()
     size = _side(kind, columns, rows)
     if not re.fullmatch(f"(?:{_CLUE})*+", body):
         raise ParseError(f"the grid in this link is damaged: {quoted(body)}")
@@ -32,7 +38,7 @@ def read_link(link: str, options: Options) -> Record:
         cells += [0] * (int(clue, 36) - 15) if clue > "f" else [int(clue.lstrip("-+.") or "0", 16)]
     if any(cells[size * size :]):
         raise count_error(len(cells), size)
-    record = Record(Board([*cells, *[0] * size * size][: size * size], box=options.box))
+    record = Record(Board([*cells, *[0] * size * size][: size * size]))
     return (
         record
         if len(cells) >= size * size
@@ -40,8 +46,9 @@ def read_link(link: str, options: Options) -> Record:
     )
 
 
-def read_save(first: Line, lines: Lines, options: Options) -> Record:
+def read_save(context: Context, first: Line) -> Items:
     """The kind, the side, the givens, then the player's entries. Slashes may stand for line ends."""
+    lines = context.lines
     texts = (
         iter(first.text.split("/")[1:])
         if "/" in first.text
@@ -55,17 +62,19 @@ def read_save(first: Line, lines: Lines, options: Options) -> Record:
         _skip_rest(first, lines)
     if len(givens) < size:
         raise ParseError(f"{len(givens)} rows found, {size} expected")
-    options = options._replace(alphabet=f"1-{size}")
-    record = build([cell for row in givens for cell in row], options)._replace(alphabet=None)
-    if len(entries) < size:
-        return record
-    return record.with_entries(build([cell for row in entries for cell in row], options).board.cells)
+    puzzle, *played = (
+        build(Cells([cell for row in rows for cell in row]), Options(alphabet=f"1-{size}")).board
+        for rows in (givens, entries)
+        if len(rows) == size
+    )
+    record = Record(puzzle, lines.place(first))
+    return [record.with_entries(played[0].cells) if played else record]
 
 
 def _skip_rest(first: Line, lines: Lines) -> None:
     """The history of moves may follow, up to the next saved game."""
     if "/" not in first.text and (
-        line := next((one for one in lines if re.fullmatch(SAVE, one.text.strip())), None)
+        line := next((one for one in lines if re.fullmatch(_SAVE, one.text.strip())), None)
     ):
         lines.put_back([line])
 

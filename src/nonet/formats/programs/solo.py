@@ -4,26 +4,25 @@ from __future__ import annotations
 
 import re
 from itertools import pairwise
+from urllib.parse import unquote
 
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.formats.cells import Options, count_error
-from nonet.formats.extras import maps
-from nonet.formats.extras.fields import with_fields
+from nonet.formats.fields import areas
+from nonet.formats.fields.applying import with_fields
+from nonet.formats.options import Options
 from nonet.formats.results import Record
+from nonet.formats.syntax.cells import count_error
 from nonet.layout import MAX_SIZE, Position
 
 _ID = r"([0-9]{1,2})(?:x([0-9]{1,2})|(?=[xk]*j))([a-z][a-z0-9]{0,9})?(?:#[0-9]+|:([a-z0-9_,]+))"
 
 
-def claims(text: str) -> bool:
-    found = re.fullmatch(_ID, text.strip())
-    # `3x3:` and 81 digits is a labelled line. Solo parts any two digits with `_`.
-    return found is not None and not re.search("[0-9]{4}", found[4] or "")
-
-
-def read(text: str, options: Options) -> Record:
-    rows, columns, flags, description = re.findall(_ID, text.strip())[0]
+def read(text: str) -> Record:
+    """A game ID, or a link that ends in one."""
+    if not (found := re.fullmatch(_ID, unquote(text.partition("#")[2]) if "/" in text else text)):
+        raise ParseError("this link does not end in a Solo game ID")
+    rows, columns, flags, description = found.groups("")
     if not description:
         raise ParseError("this Solo game ID is a random seed; copy the one under Game > Specific instead")
     flags = re.sub("d.", "", flags)  # The difficulty.
@@ -34,20 +33,20 @@ def read(text: str, options: Options) -> Record:
     parts, expected = description.split(","), 1 + is_jigsaw + 2 * is_killer
     if len(parts) != expected:
         raise ParseError(f"this Solo game ID has {len(parts)} parts after its colon, {expected} expected")
-    box = (1, size) if is_jigsaw else options.box or (int(rows), int(columns))
+    box = (1, size) if is_jigsaw else (int(rows), int(columns))
     record = Record(Board(_numbers(parts[0], size), box=box))
     if is_jigsaw:
-        if not maps.are_regions(regions := _areas(parts[1], size), size):
+        if not areas.are_regions(regions := _areas(parts[1], size), size):
             raise ParseError(f"the regions in this Solo game ID do not have {size} cells each")
-        record = maps.with_regions(record, regions)
+        record = areas.with_regions(record, regions)
     if is_killer:
         totals = _numbers(parts[-1], size)
         cages = [
             (cells, max(totals[row * size + column] for row, column in cells) or None)
             for cells in _areas(parts[-2], size)
         ]
-        record = maps.with_cages(record, cages)
-    return with_fields(record, [("diagonal", "x" in flags)], options)
+        record = areas.with_cages(record, cages)
+    return with_fields(record, {"diagonal": "x" in flags}, Options())
 
 
 def _numbers(part: str, size: int) -> list[int]:

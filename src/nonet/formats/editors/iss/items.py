@@ -8,9 +8,9 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from nonet.errors import ParseError
-from nonet.formats.editors import is_iss_text
 from nonet.formats.editors.iss import compact
 from nonet.formats.editors.values import located
+from nonet.formats.registry import is_iss
 from nonet.rules.logic import MAX_NESTING
 
 Arguments = list[str]
@@ -83,6 +83,6 @@ def padded(arguments: Arguments, count: int) -> Arguments:
 def _split(text: str) -> Iterator[Arguments]:
     for section in filter(str.strip, re.split(r"\n\s*\n", text)):
         squeezed = "".join(section.split())
-        is_dotted = squeezed.startswith(".") and ("~" in squeezed or is_iss_text(squeezed))
+        is_dotted = squeezed.startswith(".") and ("~" in squeezed or is_iss(squeezed))
         dotted = squeezed if is_dotted else compact.dotted(squeezed)
         yield from (item.split("~") for item in dotted.split(".") if item)

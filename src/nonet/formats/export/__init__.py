@@ -1,0 +1,1 @@
+"""Boards as plain text, as models for other solvers, and as data sets."""

@@ -1,1 +1,0 @@
-"""From a file or pipe to numbered lines: unpacking, decoding and workbooks."""

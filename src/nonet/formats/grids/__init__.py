@@ -1,1 +1,0 @@
-"""Puzzles written one line a row."""

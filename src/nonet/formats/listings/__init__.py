@@ -1,1 +1,0 @@
-"""Files with one puzzle a line: plain lists and data sets."""

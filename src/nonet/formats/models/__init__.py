@@ -1,1 +1,0 @@
-"""A puzzle as a model for other solvers to read: LP and MiniZinc."""

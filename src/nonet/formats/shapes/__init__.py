@@ -1,1 +1,0 @@
-"""Boards that are no ordinary square: overlapping grids, rectangles, and digits from 0."""

@@ -1,0 +1,1 @@
+"""From files, pipes and archives to numbered lines, or to columns of arrays."""

@@ -1,1 +1,0 @@
-"""Puzzles in structured data: JSON, program literals, XML and Python objects."""
