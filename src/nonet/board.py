@@ -8,8 +8,10 @@ from functools import lru_cache
 from math import isqrt
 from typing import TYPE_CHECKING, Any
 
+from nonet.deadline import check_ambient, paced
 from nonet.errors import ParseError, UnappliedRules
 from nonet.layout import Box, House, Layout, Position, default_box
+from nonet.limits import check_copies
 from nonet.unapplied import UnappliedPart, summary
 
 if TYPE_CHECKING:
@@ -262,7 +264,8 @@ class Board:
             added = self._expanded.layout.houses[len(layout.houses) :]
             houses = [house for house in added if max(house.indices) < len(self._cells)]
         else:
-            for rule in self._rules:
+            check_copies(rule.copy_count(self) for rule in self._rules)
+            for rule in paced(self._rules, check_ambient):
                 rule.check_fits(self)
             houses = [house for rule in self._rules for house in rule.added_houses(self)]
         if houses:

@@ -14,6 +14,7 @@ from itertools import product
 from math import isqrt
 from typing import Any, NamedTuple
 
+from nonet.deadline import check_ambient
 from nonet.errors import ParseError
 
 Position = tuple[int, int]
@@ -97,6 +98,7 @@ class Layout:
         index_of = {position: index for index, position in enumerate(positions)}
         houses: dict[tuple[int, ...], House] = {}
         for number, (rows, columns) in enumerate(spans, 1):
+            check_ambient()
             grid = [[index_of[row, column] for column in columns] for row in rows]
             for house in _grid_houses(grid, box, f" of grid {number}" if len(spans) > 1 else ""):
                 houses.setdefault(house.indices, house)  # A shared box is one house.

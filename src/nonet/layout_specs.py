@@ -134,18 +134,25 @@ def described(layout: Layout) -> str:
 
 def corners_of(layout: Layout) -> list[Position]:
     """The top left corner of each square of cells whose rows and columns are all houses."""
-    size, starts = layout.digit_count, set()
-    for house in layout.houses:
-        if house.kind in ("row", "column") and len(house.indices) == size:
-            starts.add((house.kind, *layout.positions[house.indices[0]]))
-    return [
+    return [*_corners(layout)]
+
+
+@lru_cache(maxsize=32)
+def _corners(layout: Layout) -> tuple[Position, ...]:
+    size = layout.digit_count
+    rows, columns = (
+        {
+            layout.positions[house.indices[0]]
+            for house in layout.houses
+            if (house.kind, len(house.indices)) == (kind, size)
+        }
+        for kind in ("row", "column")
+    )
+    return tuple(
         (top, left)
-        for top, left in layout.positions
-        if all(
-            ("row", top + step, left) in starts and ("column", top, left + step) in starts
-            for step in range(size)
-        )
-    ]
+        for top, left in sorted(rows & columns)
+        if all((top + step, left) in rows and (top, left + step) in columns for step in range(size))
+    )
 
 
 @lru_cache(maxsize=len(NAMED))

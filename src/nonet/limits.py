@@ -5,14 +5,18 @@ from __future__ import annotations
 import operator
 import os
 import re
+from collections.abc import Iterable
+from itertools import accumulate
 
-from nonet.errors import BackendError
+from nonet.errors import BackendError, ParseError
 
 MAX_CANDIDATES = 2_000_000
 """Nine times as many as a published 225x225 leaves open."""
 MAX_CLAUSES = 50_000_000
 NO_LIMIT = 2**63 - 1
 """The largest count that the C++ takes, which no search reaches."""
+MAX_COPIES = 50_000
+"""The rules that all the templates of a board may make together."""
 
 NO_MEMORY = r"(?i)MemoryError|bad_alloc|out.?of.?memory|cannot allocate|failed to map segment"
 """How Python, C++, the solvers, the C library and the dynamic loader say it."""
@@ -28,6 +32,12 @@ def check_clauses(count: int) -> None:
     """Refuse a formula that has grown too large."""
     if count > MAX_CLAUSES:
         raise BackendError(f"the formula has more clauses than the limit of {MAX_CLAUSES:,}")
+
+
+def check_copies(counts: Iterable[int]) -> None:
+    """Refuse templates that make too many rules, before any is made."""
+    if any(total > MAX_COPIES for total in accumulate(counts)):
+        raise ParseError(f"the board's templates make more rules than the limit of {MAX_COPIES:,}")
 
 
 def check_threads(threads: int | None) -> None:

@@ -73,6 +73,10 @@ class Rule(ABC):
         """The cells that the rule adds outside the grid. Rules see them as cells of the board."""
         return ()
 
+    def copy_count(self, board: Board) -> int:
+        """How many rules the templates in this one make."""
+        return 0
+
     def check_fits(self, board: Board) -> None:
         """Raise ParseError if the rule cannot stand on a board of this shape."""
         for primitive in self.primitives(board):

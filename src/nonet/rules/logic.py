@@ -9,15 +9,15 @@ from itertools import chain
 from typing import Any
 
 from nonet.board import Board
+from nonet.deadline import check_ambient, paced
 from nonet.errors import ParseError
 from nonet.layout import House, Layout, Position
+from nonet.limits import check_copies
 from nonet.rules.base import GridRule, Primitives, Rule, Violations, kind_name, positions, settle
 from nonet.rules.primitives import AnyOf, cells_of
 from nonet.transform import Transform
 
 MAX_NESTING = 16
-MAX_COPIES = 50_000
-"""The most rules that templates may make."""
 _FAR = 1 << 30
 _RULES_NAMED = 3
 
@@ -43,12 +43,16 @@ class Composite(Rule):
     def extra_cells(self, grid: Layout) -> Iterable[Position]:
         return chain.from_iterable(rule.extra_cells(grid) for rule in self.rules)
 
+    def copy_count(self, board: Board) -> int:
+        return sum(rule.copy_count(board) for rule in self.rules)
+
     def check_fits(self, board: Board) -> None:
-        for rule in self.rules:
+        for rule in paced(self.rules, check_ambient):
             rule.check_fits(board)
 
     def transformed(self, transform: Transform, board: Board) -> Rule:
-        return replace(self, rules=[rule.transformed(transform, board) for rule in self.rules])
+        listed = paced(self.rules, check_ambient)
+        return replace(self, rules=[rule.transformed(transform, board) for rule in listed])
 
     def __str__(self) -> str:
         names = [str(rule) for rule in self.rules[:_RULES_NAMED]]
@@ -106,6 +110,9 @@ class Repeated(Composite):
         """All the copies."""
         return _copies(self, board.layout.base)
 
+    def copy_count(self, board: Board) -> int:
+        return _size(self, board.layout.base)
+
     def check_fits(self, board: Board) -> None:
         self.expanded(board).check_fits(board)
 
@@ -134,25 +141,45 @@ def in_force(listed: Iterable[Rule]) -> Iterator[Rule]:
         yield from in_force(rule.rules) if isinstance(rule, And) and rule.rules else [rule]
 
 
+def _size(rule: Rule, layout: Layout) -> int:
+    """How many rules this one stands for. An empty one counts too, since copying it takes time."""
+    if not isinstance(rule, Composite):
+        return 1
+    size = sum(_size(part, layout) for part in rule.rules) or 1
+    check_copies([size])
+    return size * (len(_shifts(rule, layout)) or 1) if isinstance(rule, Repeated) else size
+
+
 @lru_cache(maxsize=64)
-def _copies(template: Repeated, layout: Layout) -> And:
-    board = Board(bytes(len(layout.positions)), layout=layout)
-    parts = [_without_templates(rule, board) for rule in template.rules]
-    copied = [*chain.from_iterable(map(leaves, parts))]
-    for rule in copied:
+def _shifts(template: Repeated, layout: Layout) -> Sequence[Position]:
+    for rule in leaves(template):
         if isinstance(rule, GridRule) or rule.is_global_rule() or type(rule).transformed is Rule.transformed:
             raise ParseError(f"{template}: {rule} cannot be moved")
-    shifts = template.shifts
-    if shifts is None:
-        And(parts).check_fits(board)
-        shifts = _shifts_within(
-            {cell for rule in copied for part in rule.primitives(board) for cell in cells_of(part)},
-            layout.grid,
-        )
-    if len(shifts) * len(copied) > MAX_COPIES:
-        raise ParseError(f"{template}: it makes more rules than the limit of {MAX_COPIES:,}")
-    copies = []
-    for down, right in shifts:
+    if template.shifts is not None:
+        return template.shifts
+    cells, grid = _covered(And(template.rules), _blank(layout)), layout.grid
+    top, left = min(cells, default=(0, 0))
+    shifts = ((row - top, column - left) for row, column in paced(grid.positions, check_ambient))
+    return [(down, right) for down, right in shifts if all((r + down, c + right) in grid for r, c in cells)]
+
+
+def _covered(rule: Rule, board: Board) -> set[Position]:
+    """The cells that a rule names, found without copying its templates."""
+    if not isinstance(rule, Composite):
+        rule.check_fits(board)
+        return {cell for part in rule.primitives(board) for cell in cells_of(part)}
+    cells = {cell for part in paced(rule.rules, check_ambient) for cell in _covered(part, board)}
+    shifts = _shifts(rule, board.layout.base) if isinstance(rule, Repeated) else [(0, 0)]
+    return {(row + down, column + right) for down, right in shifts for row, column in cells}
+
+
+@lru_cache(maxsize=64)
+def _copies(template: Repeated, layout: Layout) -> And:
+    check_copies([_size(template, layout)])
+    board, copies = _blank(layout), []
+    parts = [_without_templates(rule, board) for rule in template.rules]
+    for down, right in _shifts(template, layout):
+        check_ambient()
         shift = Transform(range(-down, _FAR), range(-right, _FAR), False, range(1, board.size + 1))
         try:
             copies += [rule.transformed(shift, board) for rule in parts]
@@ -161,10 +188,9 @@ def _copies(template: Repeated, layout: Layout) -> And:
     return And(copies)
 
 
-def _shifts_within(cells: set[Position], grid: Layout) -> list[Position]:
-    top, left = min(cells, default=(0, 0))
-    shifts = ((row - top, column - left) for row, column in grid.positions)
-    return [(down, right) for down, right in shifts if all((r + down, c + right) in grid for r, c in cells)]
+@lru_cache(maxsize=8)
+def _blank(layout: Layout) -> Board:
+    return Board(bytes(len(layout.positions)), layout=layout)
 
 
 def _without_templates(rule: Rule, board: Board) -> Rule:

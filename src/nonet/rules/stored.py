@@ -6,6 +6,7 @@ from dataclasses import fields, is_dataclass
 from typing import Any
 
 from nonet import rules
+from nonet.deadline import check_ambient
 from nonet.errors import ParseError
 from nonet.rules.base import Rule
 from nonet.rules.logic import MAX_NESTING, Composite
@@ -29,6 +30,7 @@ def to_data(rule: Rule) -> dict[str, Any]:
 
 def from_data(data: Any, depth: int = 0) -> Rule:
     """The rule that `to_data` gave this for."""
+    check_ambient()
     name = data.get("rule") if isinstance(data, dict) else None
     if not isinstance(name, str) or name not in _BUILT_IN:
         raise ParseError(f"unknown rule {name or data!r:.60}")

@@ -5,11 +5,13 @@ The `lzstring` package cannot cap its output, which can grow with the square of 
 
 from __future__ import annotations
 
+from nonet.deadline import check_ambient
 from nonet.errors import ParseError
 
 MOST_CHARACTERS = 8_000_000
 """Several times what the largest board needs."""
 
+_PIECES_A_CHECK = 4096
 _ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 _BITS = {symbol: f"{value:06b}" for value, symbol in enumerate(_ALPHABET)}
 _NARROW, _WIDE, _END = range(3)
@@ -47,6 +49,8 @@ def decompress(payload: str) -> str:
         if pieces:
             table.append(pieces[-1] + piece[0])
         pieces.append(piece)
+        if not len(pieces) % _PIECES_A_CHECK:
+            check_ambient()
         if (length := length + len(piece)) > MOST_CHARACTERS:
             raise ParseError(f"the link unpacks to more than {MOST_CHARACTERS:,} characters")
     # The pieces are UTF-16 code units, so an emoji is still two of them.

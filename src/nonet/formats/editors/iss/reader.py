@@ -26,9 +26,9 @@ from nonet.formats.editors.iss.shape import Shape
 from nonet.formats.editors.parts import UNKNOWN_TYPE, part
 from nonet.formats.results import Record
 from nonet.layout import Position
+from nonet.limits import MAX_COPIES
 from nonet.rules import Rule
 from nonet.rules.geometry import edges
-from nonet.rules.logic import MAX_COPIES
 
 _BARE_SETTINGS = ("NoBoxes", *MARKS)
 _SETTINGS = (*_BARE_SETTINGS, "FullRankTies", "RegionSize", "SearchPriority", "Shape", "Var")
