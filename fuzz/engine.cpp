@@ -1,6 +1,5 @@
 // A libFuzzer target for the engine. Any model, well formed or not, is refused or searched without a fault;
 // on a small one, the grids are those that a direct reading of the constraints gives.
-// docs/engine.md has the command.
 #include <cstdlib>
 #include <numeric>
 #include <set>
@@ -90,7 +89,7 @@ class Draw {
         const int count = below(std::min(cell_count_, 20) + 1);
         switch (below(depth < 3 ? 11 : 6)) {
             case 0: return Allowed{cell(), mask()};
-            case 1: return Table{any_cells(2), std::make_shared<Masks>(masks(digit_count_))};
+            case 1: return Table{cell(), cell(), std::make_shared<Masks>(masks(digit_count_))};
             case 2: return digit_set(count);
             case 3: return at_least(count);
             case 4: return linear(count);
@@ -186,7 +185,7 @@ struct Judge {
     }
 
     bool operator()(const Allowed& allowed) const { return bit(allowed.cell) & allowed.mask; }
-    bool operator()(const Table& table) const { return bit(table.cells[1]) & table.partners->at(grid[table.cells[0]] - 1); }
+    bool operator()(const Table& table) const { return bit(table.second) & table.partners->at(grid[table.first] - 1); }
 
     bool operator()(const DigitSet& digit_set) const {
         Word seen = 0;

@@ -1,5 +1,4 @@
 // A libFuzzer target for the kernel: its line reader, and every instruction set against the portable one.
-// docs/kernel.md has the command.
 #include <cstdlib>
 #include <string>
 #include <vector>
@@ -46,7 +45,7 @@ Grids grids_from(const std::uint8_t* data, std::size_t size) {
     return grids;
 }
 
-void fuzz_thinning(const Steps& steps, const std::uint8_t* answer, const std::uint8_t* order, std::size_t length) {
+void fuzz_clue_removal(const Steps& steps, const std::uint8_t* answer, const std::uint8_t* order, std::size_t length) {
     Grid grid, again;
     std::copy_n(answer, kCells, grid.begin());
     const Grid puzzle = with_clues_removed(steps, grid, order, length, 0);
@@ -71,7 +70,7 @@ void fuzz_search(const std::uint8_t* data, std::size_t length) {
         for (std::size_t i = 0; i < size; ++i) expect(verdicts[i] == (counts[i] > 0));
         if (steps == &kPortableSteps) first_answers = answers, first_counts = counts;
         expect(answers == first_answers && counts == first_counts);
-        if (counts[0]) fuzz_thinning(*steps, answers.data(), data, length);
+        if (counts[0]) fuzz_clue_removal(*steps, answers.data(), data, length);
     }
 }
 

@@ -1,4 +1,4 @@
-// A libFuzzer target for the rater. docs/rating.md has the command.
+// A libFuzzer target for the rater.
 //
 // The input chooses the candidates that a fixed solution keeps beside its own. Such a grid may have other
 // solutions, so only the steps that do not assume uniqueness must keep this one. If the first byte is odd,

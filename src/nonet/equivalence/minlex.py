@@ -1,7 +1,7 @@
 """The row-minlex form for any shape of box, with NumPy. It shares no method with the C++ for 9x9.
 
-A *layout* is an order of the bands, the stacks and the lines within each, perhaps after transposing.
-The search adds a row at a time to every layout that has given the lowest rows so far.
+An *arrangement* is an order of the bands, the stacks and the lines within each, perhaps after transposing.
+The search adds a row at a time to every arrangement that has given the lowest rows so far.
 """
 
 from __future__ import annotations
@@ -18,34 +18,34 @@ from nonet.deadline import Deadline
 from nonet.layout import Box
 from nonet.transform import can_transpose
 
-_LAYOUTS_AT_ONCE = 1 << 18
+_ARRANGEMENTS_AT_ONCE = 1 << 18
 
 
 def minimize(cells: bytes, box: Box, deadline: Deadline) -> tuple[bytes, int]:
-    """The form of one grid, and the number of layouts that give it."""
+    """The form of one grid, and the number of arrangements that give it."""
     size = box[0] * box[1]
     grid = np.frombuffer(cells, np.uint8).reshape(size, size)
     best = _Best()
     for turned in (grid, grid.T) if can_transpose(box) else (grid,):
         _Search(turned, box, best, deadline).run()
-    return b"".join(best.rows), best.layouts
+    return b"".join(best.rows), best.arrangements
 
 
 class _Best:
-    """The lowest rows so far, and how many whole layouts have given them."""
+    """The lowest rows so far, and how many whole arrangements have given them."""
 
     def __init__(self) -> None:
         self.rows: list[bytes] = []
-        self.layouts = 0
+        self.arrangements = 0
 
     def admits(self, depth: int, row: bytes) -> bool:
         if depth == len(self.rows) or row < self.rows[depth]:
-            self.rows[depth:], self.layouts = [row], 0
+            self.rows[depth:], self.arrangements = [row], 0
         return row == self.rows[depth]
 
 
-class _Layouts(NamedTuple):
-    """Layouts that have some of their rows, with one entry each in every array."""
+class _Arrangements(NamedTuple):
+    """Arrangements that have some of their rows, with one entry each in every array."""
 
     columns: NDArray[np.uint8]
     labels: NDArray[np.uint8]
@@ -54,8 +54,8 @@ class _Layouts(NamedTuple):
     """A bit for each row taken."""
     last: NDArray[np.intp]
 
-    def where(self, chosen: NDArray[Any]) -> _Layouts:
-        return _Layouts._make(array[chosen] for array in self)
+    def where(self, chosen: NDArray[Any]) -> _Arrangements:
+        return _Arrangements._make(array[chosen] for array in self)
 
 
 class _Search:
@@ -71,27 +71,29 @@ class _Search:
     def run(self) -> None:
         count = len(self._orders)
         labels = np.zeros((count, self._size + 1), np.uint8)
-        self._extend(_Layouts(self._orders, labels, np.zeros(count, np.int32), np.zeros(count, np.intp)), 0)
+        self._extend(
+            _Arrangements(self._orders, labels, np.zeros(count, np.int32), np.zeros(count, np.intp)), 0
+        )
 
-    def _extend(self, layouts: _Layouts, depth: int) -> None:
+    def _extend(self, arrangements: _Arrangements, depth: int) -> None:
         if depth == self._size:
-            self._best.layouts += len(layouts.used) * self._weight
+            self._best.arrangements += len(arrangements.used) * self._weight
             return
-        rows, used = np.arange(self._size), layouts.used[:, None]
+        rows, used = np.arange(self._size), arrangements.used[:, None]
         may_follow = (used >> rows & 1 == 0) & (self._rows_before & ~used == 0)
         if depth % self._height:
-            may_follow &= rows // self._height == layouts.last[:, None] // self._height
+            may_follow &= rows // self._height == arrangements.last[:, None] // self._height
         parents, next_rows = np.nonzero(may_follow)
-        for start in range(0, len(parents), _LAYOUTS_AT_ONCE):
+        for start in range(0, len(parents), _ARRANGEMENTS_AT_ONCE):
             self._deadline.check()
-            some = slice(start, start + _LAYOUTS_AT_ONCE)
-            row, lowest = self._lowest_row(layouts.where(parents[some])._replace(last=next_rows[some]))
+            some = slice(start, start + _ARRANGEMENTS_AT_ONCE)
+            row, lowest = self._lowest_row(arrangements.where(parents[some])._replace(last=next_rows[some]))
             if self._best.admits(depth, row):
                 self._extend(lowest._replace(used=lowest.used | 1 << lowest.last), depth + 1)
 
-    def _lowest_row(self, layouts: _Layouts) -> tuple[bytes, _Layouts]:
-        """The lowest that any of the layouts makes of its last row, and those that do."""
-        columns, labels, _, last = layouts
+    def _lowest_row(self, arrangements: _Arrangements) -> tuple[bytes, _Arrangements]:
+        """The lowest that any of the arrangements makes of its last row, and those that do."""
+        columns, labels, _, last = arrangements
         row, alive, fresh = bytearray(), np.arange(len(last)), int(labels[0].max()) + 1
         for position in range(self._size):
             digits = self._grid[last[alive], columns[alive, position]]
@@ -103,7 +105,7 @@ class _Search:
             if row[-1] == fresh:
                 labels[alive, digits[is_lowest]] = fresh
                 fresh += 1
-        return bytes(row), layouts.where(alive)
+        return bytes(row), arrangements.where(alive)
 
 
 def _precedence(lines: Sequence[list[int]], span: int) -> tuple[NDArray[np.int32], int]:

@@ -16,7 +16,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds kPollInterval{20};
 constexpr int kRoundsBetweenPolls = 1024;
-constexpr int kMostGuessesInALane = 1000;  // A longer search gets all the lanes, and `Search`'s tests.
+constexpr int kMostGuessesInALane = 1000;  // A longer search moves to a Search, which has the pigeonhole test.
 constexpr std::size_t kSmallestClaim = 4 * kMaxLanes;
 constexpr std::chrono::milliseconds kTimePerClaim{2};
 
@@ -36,7 +36,7 @@ struct Task {
     Stack stack;
 };
 
-class Tasks {
+class TaskList {
   public:
     int size() const { return size_; }
     void push(Task* task) { tasks_[size_++] = task; }
@@ -47,7 +47,7 @@ class Tasks {
     int size_ = 0;
 };
 
-// One thread's share. Tasks wait in line for a sweep, for a guess or for their answer to be written,
+// One thread's share. Tasks queue for a sweep, for a guess or for their answer to be written,
 // so that each of those steps runs with full lanes.
 class Worker {
   public:
@@ -88,8 +88,8 @@ class Worker {
         return true;
     }
 
-    // Claims grow while they are quickly done, so that threads do not queue for the same fresh page of answers.
-    // They shrink towards the end, so that the threads finish together.
+    // Takes the next run of puzzles for this thread. Runs grow while they are quickly done, so that threads seldom
+    // fault on the same page of answers. They shrink towards the end, so that the threads finish together.
     bool claim() {
         if (next_ == end_ && end_ < batch_.size) {
             const Clock::time_point before = std::exchange(last_claim_, Clock::now());
@@ -129,10 +129,10 @@ class Worker {
         });
     }
 
-    // Takes a vector's worth of tasks from a line, with the top node of each.
-    int take(Tasks& line, Task** tasks, Node** nodes) {
-        const int count = std::min(line.size(), steps_.lanes);
-        for (int lane = 0; lane < count; ++lane) nodes[lane] = &(tasks[lane] = line.pop())->stack.back();
+    // Takes a vector's worth of tasks from a list, with the top node of each.
+    int take(TaskList& list, Task** tasks, Node** nodes) {
+        const int count = std::min(list.size(), steps_.lanes);
+        for (int lane = 0; lane < count; ++lane) nodes[lane] = &(tasks[lane] = list.pop())->stack.back();
         pad_lanes(nodes, count, steps_);
         return count;
     }
@@ -227,9 +227,9 @@ class Worker {
     int rounds_ = 0;
     std::size_t next_ = 0, end_ = 0, claimed_ = 0;
 
-    // Puzzles are admitted a vector at a time, and only while both lines are shorter than that.
+    // Puzzles are admitted a vector at a time, and only while `changing_` and `stalled_` each have fewer.
     Task tasks_[3 * kMaxLanes];
-    Tasks idle_, changing_, stalled_;
+    TaskList idle_, changing_, stalled_;
 
     Node solved_[kMaxLanes];
     std::size_t solved_puzzles_[kMaxLanes];

@@ -37,7 +37,8 @@ INLINE void score_pair(const OpenCell (&cells)[9][9], Bytes pair, Bytes (&scores
             const Bytes* own = triads[box];
             Bytes peers[6];
             UNROLLED for (int i = 0; i < 3; ++i) {
-                // The box's other two rows less the cell's column: four peers, less the cell itself.
+                // A cell's peers within its box are the other two rows less its own column. That column
+                // includes the cell itself, whose weight `pick` adds back.
                 peers[i] = triads[3 * band + kNext[stack]][i] + triads[3 * band + kLast[stack]][i] +
                            own[kNext[i]] + own[kLast[i]];
                 peers[3 + i] = triads[3 * kNext[band] + stack][3 + i] + triads[3 * kLast[band] + stack][3 + i] -
@@ -52,13 +53,13 @@ template <bool kPencilmarks>
 INLINE void pick(Nodes& nodes, const Digits* pencilmarks, Guesses& guesses) {
     OpenCell cells[9][9];
     Bytes scores[9][9];
-    Lanes crowded{};  // Two digits that need the same cell.
+    Lanes crowded{};  // Not zero if two digits need the same cell.
     for (int box = 0; box < 9; ++box) {
         const BoxView<kPencilmarks> view(nodes.box(box), box, pencilmarks);
         UNROLLED for (int i = 0; i < 9; ++i) {
             const Lanes taken = view.taken_by(i / 3, i % 3);
             cells[box][i] = OpenCell(view.candidates(i / 3, i % 3) & (taken == 0));
-            scores[box][i] = cells[box][i].weight + cells[box][i].weight;  // Offsets that subtraction of itself.
+            scores[box][i] = cells[box][i].weight + cells[box][i].weight;  // score_pair takes off the cell's own weight.
             crowded |= without_lowest(taken);
         }
     }

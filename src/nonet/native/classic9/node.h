@@ -32,7 +32,7 @@ enum class State : std::uint16_t { kChanging, kStalled, kSolved, kDead };
 // that both of its triads allow, and it is taken by a digit that can lie in no other triads of the box.
 struct alignas(16) Node {
     Digits triads[kTriads];
-    std::uint16_t total;  // Of the triads, after the last sweep. They only shrink, so any change shows here.
+    std::uint16_t total;  // The sum of the triads after the last sweep. They only shrink, so any change shows here.
     State state;
 
     static Node with_givens(const std::uint8_t* grid) {
@@ -74,7 +74,7 @@ struct Guesses {
 struct Steps {
     const char* name;
     int lanes;
-    const Steps* narrow;  // At most 16 lanes. More pay only when a batch of puzzles keeps them all searching.
+    const Steps* narrow;  // The steps to use for one puzzle: at most 16 lanes, as it cannot keep more busy.
     // Propagates from the givens. Solved lanes get their answer, changing and stalled lanes their node.
     Outcome (*start)(const std::uint8_t* const* puzzles, std::uint8_t* const* answers, Node* const* nodes);
     Outcome (*propagate)(Node* const* nodes, const Digits* pencilmarks);

@@ -1,6 +1,6 @@
 // Naked singles, hidden singles and locked candidates, box by box and without a branch.
 
-constexpr int kNext[3] = {1, 2, 0}, kLast[3] = {2, 0, 1};  // The other two of three.
+constexpr int kNext[3] = {1, 2, 0}, kLast[3] = {2, 0, 1};  // For each of 0, 1 and 2: the other two.
 
 INLINE Lanes without_lowest(Lanes digits) { return digits & (digits - 1); }
 

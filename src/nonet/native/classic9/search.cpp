@@ -68,10 +68,10 @@ void Search::branch(Node** nodes, int count) {
     steps_.choose(nodes, pencilmarks(), guesses);
 
     const auto deepest = stack_.begin() + (nodes[count - 1] - stack_.data());
-    lifted_.assign(deepest, stack_.end());
+    top_of_stack_.assign(deepest, stack_.end());
     stack_.erase(deepest, stack_.end());
     int lane = count;
-    for (const Node& node : lifted_) {
+    for (const Node& node : top_of_stack_) {
         stack_.push_back(node);
         if (node.state == State::kStalled) {
             --lane;

@@ -47,7 +47,7 @@ class Search {
     const Digits* pencilmarks() const { return pencilmarks_.empty() ? nullptr : pencilmarks_.data(); }
 
     const Steps& steps_;
-    Stack stack_, lifted_;
+    Stack stack_, top_of_stack_;
     std::vector<Digits> pencilmarks_;
     std::uint64_t guesses_ = 0;
     int fruitless_rounds_ = 0;

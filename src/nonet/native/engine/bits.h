@@ -17,7 +17,7 @@ constexpr Mask lowest_bit(Mask mask) {
     return mask & Mask(-mask);
 }
 
-// True of the empty set too.
+// Whether at most one bit is set.
 template <class Mask>
 constexpr bool is_single(Mask mask) {
     return !Mask(mask & Mask(mask - 1));

@@ -10,7 +10,7 @@
 namespace nonet::engine {
 
 // Narrows the cells to what the sets allow, and locks each digit that all of those share.
-// The sets are read a block at a time, and so a little past their end.
+// The sets are read a block at a time, so `sets` needs a block of padding after its end.
 template <class Mask>
 bool keep_sets(Store<Mask>& store, const int* cells, int count, const Mask* sets, int set_count) {
     constexpr int kMostCells = 8 * sizeof(Mask);

@@ -12,7 +12,8 @@ namespace nonet::engine {
 template <class Mask>
 class HiddenSingles final : public Propagator<Mask> {
   public:
-    // Lays out the wiring's copies: for each block of houses, their first cells, then their second, and so on.
+    // Lays out `Wiring::copies` so that a vector reads one cell of each house in a block: all their first cells, then
+    // all their second, and so on.
     // The houses must outlive it.
     HiddenSingles(const std::vector<Cells>& houses, int digit_count, Wiring& wiring) : Propagator<Mask>(Cells(wiring.cell_count)), size_(digit_count) {
         std::iota(this->cells.begin(), this->cells.end(), 0);
@@ -48,20 +49,20 @@ class HiddenSingles final : public Propagator<Mask> {
     const Cells* failing_house(Store<Mask>& store) const {
         const Mask every_digit = Mask(low_bits(size_)), *copies = store.masks.data() + this->cells.size();
         for (std::size_t first = 0; first < houses_.size(); first += kLanes<Mask>) {
-            Block<Mask> once{}, not_hidden{}, news;  // `not_hidden` has the digits that are fixed or have two places.
+            Block<Mask> once{}, not_hidden{}, unplaced;  // `not_hidden` has the digits that are fixed or have two places.
             for (int at = 0; at < size_; ++at, copies += kLanes<Mask>) {
                 NONET_EACH_LANE(lane) {
                     not_hidden[lane] |= copies[lane] & (once[lane] | all_if<Mask>(is_single(copies[lane])));
                     once[lane] |= copies[lane];
                 }
             }
-            NONET_EACH_LANE(lane) news[lane] = every_digit & ~not_hidden[lane];
-            if (!in_any_lane(news)) continue;
+            NONET_EACH_LANE(lane) unplaced[lane] = every_digit & ~not_hidden[lane];
+            if (!in_any_lane(unplaced)) continue;
             unsigned lanes = 0;
-            for (int lane = 0; lane < kLanes<Mask>; ++lane) lanes |= unsigned(news[lane] != 0) << lane;
+            for (int lane = 0; lane < kLanes<Mask>; ++lane) lanes |= unsigned(unplaced[lane] != 0) << lane;
             for (int lane : Places(lanes)) {
                 const Cells& house = *houses_[first + lane];
-                if (once[lane] != every_digit || !place(store, house, news[lane])) return &house;
+                if (once[lane] != every_digit || !place(store, house, unplaced[lane])) return &house;
             }
         }
         return nullptr;
@@ -191,7 +192,7 @@ class LockedCandidates final : public Propagator<Mask> {
         }
     }
 
-    Cells rests_, lengths_;  // Both rests of each crossing in turn, and the length of either.
+    Cells rests_, lengths_;  // For each crossing: the cells of each house outside the other, and how many each has.
 };
 
 }  // namespace nonet::engine

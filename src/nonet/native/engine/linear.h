@@ -59,11 +59,11 @@ class LinearPropagator final : public Propagator<Mask> {
         int size, cells[8 * sizeof(Mask)];
         Mask digits, lowest_set, highest_set;
         int least, most;  // What the cells can add up to.
-        int low, high;    // What the equation lets them add up to.
+        int low, high;    // What the rest of the sum lets them add up to.
         Word totals;      // Bit k is the total low + k. Beyond 64 totals, only the bounds count.
         int set_count;    // -1 if there are too many to list.
         Mask sets[kHasSets ? kMostSets + kLanes<Mask> : 1];
-        Word before;      // The rises that the parts before this one can reach.
+        Word before;      // Bit k: the parts before this one can together be k above their least.
 
         bool gather(const Store<Mask>& store, const int* all, int count, int& fixed) {
             size = least = most = digits = lowest_set = highest_set = 0;
@@ -113,7 +113,7 @@ class LinearPropagator final : public Propagator<Mask> {
             return totals;
         }
 
-        // How much the total at this bit of `totals` adds to the least that the part can give the equation.
+        // How far above its least the part's weighted total is, at this bit of `totals`.
         int rise_at(int place) const { return int(weight > 0 ? weight * (low + place - least) : weight * (low + place - most)); }
 
         bool narrow(Store<Mask>& store, const SetsByTotal* table) {
@@ -132,7 +132,7 @@ class LinearPropagator final : public Propagator<Mask> {
         }
     };
 
-    // Keeps the totals of each part with which the others can make up exactly `rise`.
+    // Keeps those totals of each part with which all the parts can be exactly `rise` above their least.
     static bool keep_completable(OpenPart* parts, int count, int rise) {
         Word reached = 1;
         for (OpenPart* open = parts; open != parts + count - 1; ++open) {

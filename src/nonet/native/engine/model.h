@@ -1,4 +1,4 @@
-// The engine's input. Each struct is the class of the same name in nonet.model.constraints, which says what it means.
+// The engine's input. Each struct is the class of the same name in nonet.model.constraints, which gives its meaning.
 #pragma once
 
 #include <algorithm>
@@ -51,7 +51,7 @@ struct Allowed {
 };
 
 struct Table {
-    Cells cells;
+    int first, second;
     std::shared_ptr<const Masks> partners;  // For each digit of the first cell, those of the second.
 };
 

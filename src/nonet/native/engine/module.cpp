@@ -107,7 +107,7 @@ std::int64_t solve(AnySearch& search, const std::uint8_t* puzzle, std::uint8_t* 
     return pause == Pause::kOutOfWork ? -1 : count;
 }
 
-// Too short a search to give up the GIL for.
+// It keeps the GIL, which takes longer to get back than this search lasts.
 PyObject* solve_one(PyObject* args) {
     PyObject* capsule;
     Buffer puzzle;

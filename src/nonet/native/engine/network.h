@@ -99,10 +99,10 @@ class Network {
     PropagatorPtr<Mask> make(const Allowed& allowed) { return std::make_unique<AllowedPropagator<Mask>>(allowed); }
 
     PropagatorPtr<Mask> make(const Table& table) {
-        const bool differ = wiring.sees.has(table.cells[0], table.cells[1]);
+        const bool differ = wiring.sees.has(table.first, table.second);
         auto& relation = relations_[{table.partners, differ}];
         if (!relation) relation = Relation<Mask>::of(*table.partners, differ);
-        return std::make_unique<TablePropagator<Mask>>(table.cells, relation);
+        return std::make_unique<TablePropagator<Mask>>(table, relation);
     }
 
     PropagatorPtr<Mask> make(const DigitSet& digit_set) {

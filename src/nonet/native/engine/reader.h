@@ -128,7 +128,9 @@ class ConstraintReader {
         const Owned partners = field(object, "partners");
         auto& shared = partners_[partners];
         if (!shared) shared = std::make_shared<Masks>(read_masks(partners));
-        return {cells(object), shared};
+        const Items pair(field(object, "cells"));
+        require(pair.size() == 2, "a Table has two cells");
+        return {read_cell(pair[0]), read_cell(pair[1]), shared};
     }
 
     DigitSet digit_set(PyObject* object) { return {cells(object), read_masks(field(object, "sets"))}; }

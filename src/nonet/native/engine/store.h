@@ -33,7 +33,7 @@ class ListsByCell {
     std::vector<int> starts_{0};
 };
 
-// Who has to hear of a change in each cell.
+// What a change in each cell affects: its peers, its copies and the propagators that watch it.
 struct Wiring {
     struct Watchers {
         int word;

@@ -57,8 +57,8 @@ struct Relation {
 template <class Mask>
 class TablePropagator final : public Propagator<Mask> {
   public:
-    TablePropagator(const Cells& cells, std::shared_ptr<const Relation<Mask>> relation)
-        : Propagator<Mask>(cells), first_(cells[0]), second_(cells[1]), relation_(std::move(relation)) {
+    TablePropagator(const Table& table, std::shared_ptr<const Relation<Mask>> relation)
+        : Propagator<Mask>({table.first, table.second}), first_(table.first), second_(table.second), relation_(std::move(relation)) {
         if (first_ != second_) this->rerun = Rerun::kNever;
     }
 

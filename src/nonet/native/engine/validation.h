@@ -23,9 +23,9 @@ class Validation {
     void operator()(const Allowed& allowed) const { check_cell(allowed.cell); }
 
     void operator()(const Table& table) const {
-        require(table.cells.size() == 2, "a Table has two cells");
         require(table.partners->size() == std::size_t(digit_count_), "a Table has partners for each digit");
-        check_cells(table.cells);
+        check_cell(table.first);
+        check_cell(table.second);
     }
 
     void operator()(const DigitSet& digit_set) const {

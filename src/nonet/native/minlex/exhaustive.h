@@ -1,4 +1,4 @@
-// Branch and bound over every layout, for the grids that repeat a digit in a line. search.h takes the others.
+// Branch and bound over every arrangement, for the grids that repeat a digit in a line. search.h takes the others.
 #pragma once
 
 #include "minlex.h"

@@ -29,7 +29,7 @@ class SecondRows {
         if (any_whole | any_back) std::copy_n(any_whole ? whole : back, 36, starts_);
     }
 
-    // Calls `visit(first line, column order)` for each layout that may give the lowest second row, once.
+    // Calls `visit(first line, column order)` for each arrangement that may give the lowest second row, once.
     template <class Visit>
     INLINE void for_each(Visit visit) const {
         std::uint64_t pairs = 0;

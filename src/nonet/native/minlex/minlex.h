@@ -1,7 +1,7 @@
 // The row-minlex form of a 9x9 grid: what the builds for each instruction set share.
 //
 // A grid is 81 bytes by rows, 0 for blank. A *line* is one of its 9 rows or, from 9 up, one of its 9 columns,
-// which are the rows of the transposed grid. A *layout* is an order of bands, rows, stacks and columns.
+// which are the rows of the transposed grid. An *arrangement* is an order of bands, rows, stacks and columns.
 #pragma once
 
 #include <algorithm>
@@ -25,7 +25,7 @@ struct Batch {
     std::size_t size;
 };
 
-// Each does grids until about `work` is spent, and says how many. A unit is one layout tried for one row.
+// Each minimizes grids until about `work` is spent, and says how many. Trying a line for one row is a unit of work.
 std::size_t run_avx2(const Batch& batch, std::int64_t work);
 std::size_t run_portable(const Batch& batch, std::int64_t work);
 

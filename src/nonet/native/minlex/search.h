@@ -1,18 +1,19 @@
-// The form a row at a time, keeping every layout that gives the lowest rows so far. No line may repeat a digit.
+// The form a row at a time, keeping every arrangement that gives the lowest rows so far. No line may repeat a digit.
 
 #include "lines.h"
 #include "ties.h"
 #include "full_grids.h"
 
-struct Candidate {
-    Bytes columns;    // By position.
-    Bytes labels;     // By digit: what the form calls it, or kNew.
+// An arrangement of which the first rows are chosen.
+struct Arrangement {
+    Bytes columns;    // For each position in the form, the grid's column.
+    Bytes labels;     // For each digit, what the form calls it, or kNew.
     unsigned unused;  // A bit for each line that it may still take.
-    unsigned band;    // A bit for each line in the band of its last.
+    unsigned band;    // A bit for each line in the band of its last row.
 };
 
 struct Extension {
-    const Candidate* candidate;
+    const Arrangement* arrangement;
     int line;
 };
 
@@ -27,7 +28,7 @@ class Search {
   public:
     std::int64_t work = 0;
 
-    // Writes the form, and returns the number of layouts that give it.
+    // Writes the form, and returns the number of arrangements that give it.
     std::int64_t minimize(const std::uint8_t* grid, std::uint8_t* form) {
         const Lines lines(grid);
         require(lines.holds_only_digits(), "a cell holds 0 to 9");
@@ -51,6 +52,9 @@ class Search {
   private:
     static constexpr Bytes kUnlabelled = {0, kNew, kNew, kNew, kNew, kNew, kNew, kNew, kNew, kNew};
 
+    // For each row of the form: any of the 18 lines, then the rest of its band, then any line of the other bands.
+    static constexpr std::uint8_t kLinesToChooseFrom[9] = {18, 2, 1, 6, 2, 1, 3, 2, 1};
+
     static unsigned lines_beside(int line) { return (line < 9 ? 0777 : 0777000) ^ 1 << line; }
     static unsigned band_of(int line) { return 7 << line / 3 * 3; }
 
@@ -58,7 +62,7 @@ class Search {
         const SecondRows second_rows(lines);
         if (!second_rows.is_solved) return false;
         constexpr Bytes kRow = by_position([](int at) { return at + 1; }, 0);
-        Candidate *const first = room_for(36 * 18, pools_[1]), *next = first;
+        Arrangement *const first = room_for(36 * 18, pools_[1]), *next = first;
         second_rows.for_each([&](int line, Bytes columns) {
             *next++ = {columns, relabelled(kUnlabelled, pick(lines.at[line], columns), kRow), lines_beside(line), band_of(line)};
         });
@@ -72,30 +76,30 @@ class Search {
 
     template <Moving kMoving>
     INLINE void add_row(const Lines& lines, int depth) {
-        const int kChoices = "\22\2\1\6\2\1\3\2\1"[depth];
+        const int line_count = kLinesToChooseFrom[depth];
         const FreeColumns free = free_;
-        const auto cells_of = [&](const Candidate& candidate, int line) {
-            return pick(candidate.labels, pick(lines.at[line], candidate.columns));
+        const auto cells_of = [&](const Arrangement& arrangement, int line) {
+            return pick(arrangement.labels, pick(lines.at[line], arrangement.columns));
         };
         const auto lowest = [&](Bytes cells) { return kMoving == kNone ? cells : free.lowest<kMoving == kStacks>(cells); };
 
-        Extension* const best = room_for(count_ * kChoices, extensions_);
+        Extension* const best = room_for(count_ * line_count, extensions_);
         std::size_t kept = 0;
         Key best_key = ~Key(0);
-        work += count_ * kChoices;
-        for (const Candidate *candidate = pools_[depth % 2].data(), *end = candidate + count_; candidate < end; ++candidate) {
-            unsigned choices = depth % 3 ? candidate->unused & candidate->band : candidate->unused;
-            for (int choice = 0; choice < kChoices; ++choice, choices &= choices - 1) {
+        work += count_ * line_count;
+        for (const Arrangement *arrangement = pools_[depth % 2].data(), *end = arrangement + count_; arrangement < end; ++arrangement) {
+            unsigned choices = depth % 3 ? arrangement->unused & arrangement->band : arrangement->unused;
+            for (int choice = 0; choice < line_count; ++choice, choices &= choices - 1) {
                 const int line = __builtin_ctz(choices);
-                const Key key = key_of(lowest(cells_of(*candidate, line)));
-                kept &= -std::size_t(key >= best_key);  // Without a branch, which would be a poor guess.
-                best[kept] = {candidate, line};
+                const Key key = key_of(lowest(cells_of(*arrangement, line)));
+                kept &= -std::size_t(key >= best_key);  // A lower key empties the list. A branch would be mispredicted.
+                best[kept] = {arrangement, line};
                 kept += key <= best_key;
                 best_key = std::min(key, best_key);
             }
         }
 
-        const Bytes unlabelled_row = lowest(cells_of(*best->candidate, best->line)), row = with_new_labels(unlabelled_row);
+        const Bytes unlabelled_row = lowest(cells_of(*best->arrangement, best->line)), row = with_new_labels(unlabelled_row);
         const std::vector<Bytes>& shuffles = TiedOrders::of(kMoving == kNone ? 0 : free.ties_in(unlabelled_row, best_key)).shuffles;
         count_ = kMoving == kNone ? kept : kept * shuffles.size();
         write_row(depth, row);
@@ -103,9 +107,9 @@ class Search {
         if (depth == 8) return;
 
         const bool adds_labels = bytes_where(Bytes(unlabelled_row == kNew));
-        Candidate* next = room_for(count_, pools_[(depth + 1) % 2]);
+        Arrangement* next = room_for(count_, pools_[(depth + 1) % 2]);
         for (const Extension* extension = best; extension < best + kept; ++extension) {
-            const Candidate parent = *extension->candidate;
+            const Arrangement parent = *extension->arrangement;
             const int line = extension->line;
             const auto add = [&](Bytes columns) {
                 const Bytes labels = adds_labels ? relabelled(parent.labels, pick(lines.at[line], columns), row) : parent.labels;
@@ -148,7 +152,7 @@ class Search {
         std::memcpy(form_ + 9 * depth, &cells, sizeof cells);
     }
 
-    std::vector<Candidate> pools_[2];  // Those for even depths, and those for odd ones.
+    std::vector<Arrangement> pools_[2];  // Those for even depths, and those for odd ones.
     std::vector<Extension> extensions_;
     std::size_t count_;
     FreeColumns free_;

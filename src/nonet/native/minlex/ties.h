@@ -55,7 +55,7 @@ class TiedOrders {
     }
 };
 
-// Which columns are free. That follows from the form so far, so it is the same in every candidate layout.
+// Which columns are free. That follows from the form so far, so it is the same in every arrangement that is kept.
 class FreeColumns {
   public:
     // Takes account of one more row of the form.

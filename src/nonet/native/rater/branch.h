@@ -17,13 +17,14 @@ struct Lemma {
     Marks absent;            // The missing candidates that it relies on, whoever removed them.
     int complexity;          // That of an inner chain, or 0.
     std::uint64_t identity;  // The same for the same inner chain in another branch.
-    std::vector<std::uint16_t> parents;  // Those of the absent that this branch removed.
+    std::vector<std::uint16_t> parents;  // The absent candidates that this branch itself removed.
 };
 
 struct Branch {
     static constexpr std::uint16_t kUnreached = 3000, kAssumed = 0xffff, kFirstLemma = 0x1000;
 
-    // For each literal, a lower bound on the nodes that it rests on, itself included. Nine add up in 15 bits.
+    // For each literal, a lower bound on the nodes that it rests on, itself included. kUnreached is small enough
+    // that the weights of nine branches add up without overflow.
     std::vector<std::int16_t> weights;
     // For a true literal, its choice. For a false one, the true candidate that sees it, or its lemma.
     std::vector<std::uint16_t> causes;
@@ -36,21 +37,21 @@ struct Branch {
 };
 
 // Grows branches on one network, breadth first.
-class Propagator {
+class BranchGrower {
   public:
     Network network;
 
-    // Without `uses_cells` each digit is on its own: a cell's tally then never counts one.
+    // Without `uses_cells`, no link joins two digits of one cell, as for Nishio.
     void prepare(const Grid& grid, Mask digits, bool is_dynamic, bool uses_cells) {
         network.build(grid, digits);
         is_dynamic_ = is_dynamic;
-        std::fill_n(at_first_, kChoices, 0);
+        std::fill_n(first_tallies_, kChoices, 0);
         int listed = 0;
         for (int number = 0; number < network.size; ++number) {
             const Candidate& candidate = network.candidates[number];
             first_rival_[number] = listed;
             for (int way = uses_cells ? 0 : 1; way < 4; ++way) {
-                at_first_[candidate.choices[way]] += tally(number);
+                first_tallies_[candidate.choices[way]] += tally(number);
                 for (const int rival : network.choices[candidate.choices[way]]) {
                     rivals_[listed] = rival;
                     listed += way < 2 ? rival != number : network.candidates[rival].choices[1] != candidate.choices[1];
@@ -67,7 +68,7 @@ class Propagator {
         branch.assumption = literal;
         branch.contradiction = -1;
         branch.is_grown = true;
-        if (is_dynamic_) std::copy_n(at_first_, kChoices, left_);
+        if (is_dynamic_) std::copy_n(first_tallies_, kChoices, tallies_);
         taken_ = queued_ = 0;
         if (literal % 2) return add_false(branch, literal / 2, Branch::kAssumed, 1);
         branch.weights[literal] = 1;
@@ -91,8 +92,8 @@ class Propagator {
     const Candidate& false_candidate(int place) const { return network.candidates[queue_[place]]; }
 
   private:
-    // A choice keeps the sum of its members' tallies: their count in four bits, under the sum of their numbers.
-    // So when one is left, the sum names it.
+    // A choice's tally is the sum of this over the members that are left. Its low four bits count them, and the rest
+    // is the sum of their numbers. So when one is left, the tally names it.
     static std::uint16_t tally(int number) { return number << 4 | 1; }
 
     template <bool kIsDynamic>
@@ -102,8 +103,8 @@ class Propagator {
             if (weight >= limit) return;
             int made_true[4], made = 0;
             for (const int choice : network.candidates[number].choices) {
-                const std::uint16_t rest = (kIsDynamic ? left_ : at_first_)[choice] - tally(number);
-                if (kIsDynamic) left_[choice] = rest;
+                const std::uint16_t rest = (kIsDynamic ? tallies_ : first_tallies_)[choice] - tally(number);
+                if (kIsDynamic) tallies_[choice] = rest;
                 const int last = rest >> 4;
                 if (rest % 16 != 1 || branch.reached(on(last))) continue;
                 branch.causes[on(last)] = choice;
@@ -132,7 +133,7 @@ class Propagator {
 
     bool is_dynamic_ = false;
     std::uint16_t rivals_[28 * kMostCandidates + 1], first_rival_[kMostCandidates + 1];
-    std::uint16_t at_first_[kChoices], left_[kChoices];
+    std::uint16_t first_tallies_[kChoices], tallies_[kChoices];
     std::uint16_t queue_[kMostCandidates + 1];
     int taken_ = 0, queued_ = 0;
 };

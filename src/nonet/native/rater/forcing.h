@@ -18,7 +18,7 @@ using Poll = std::function<void()>;
 // From `kPlus` on, a branch that stalls looks for patterns, and then for the inner chains that the name gives.
 enum class Level { kStatic, kNishio, kMultiple, kDynamic, kPlus, kWithStatic, kWithMultiple, kWithDynamic, kWithNested };
 
-// Sums of these tell sets of numbers apart. It is the finalizer of Vigna's SplitMix64.
+// The finalizer of Vigna's SplitMix64. A sum of scrambled numbers is a hash of their set.
 inline std::uint64_t scrambled(std::uint64_t number) {
     number += 0x9e3779b97f4a7c15;
     number = (number ^ number >> 30) * 0xbf58476d1ce4e5b9;
@@ -49,7 +49,7 @@ class ForcingSearch {
         int complexity = kNoProof;
         Kind kind = kContradiction;
         int conclusion = 0;
-        int source = 0;  // Where the scan met it.
+        int source = 0;  // Breaks ties by the order in which the search met the proofs.
         int choice = 0;  // The cell or house whose cases it covers.
         int size = 0;
         std::uint16_t assumptions[9]{};
@@ -62,7 +62,7 @@ class ForcingSearch {
         }
     };
 
-    const Network& network() const { return propagator_.network; }
+    const Network& network() const { return grower_.network; }
     const Candidate& candidate(int literal) const { return network().candidates[literal / 2]; }
 
     // Leaves in `proofs_` the best proof of all, or with `for_each_literal` the best of each.
@@ -70,7 +70,7 @@ class ForcingSearch {
         poll_();
         grid_ = &grid, level_ = level, for_each_literal_ = for_each_literal;
         const bool is_dynamic = level != Level::kStatic && level != Level::kMultiple;
-        propagator_.prepare(grid, digits, is_dynamic, level != Level::kNishio);
+        grower_.prepare(grid, digits, is_dynamic, level != Level::kNishio);
         const int size = network().size;
         if (int(branches_.size()) < 2 * size) branches_.resize(2 * size);
         for (Branch& branch : branches_) branch.is_grown = false;
@@ -155,15 +155,15 @@ class ForcingSearch {
     const Branch& grown(int literal) {
         Branch& branch = branches_[literal];
         if (branch.is_grown) return branch;
-        propagator_.start(branch, literal);
-        // A lemma may be lighter than what came before it, so only the lower levels can stop at a weight.
-        propagator_.run(branch, for_each_literal_ || level_ >= Level::kPlus ? kNoProof : proofs_[0].complexity);
+        grower_.start(branch, literal);
+        // Without lemmas, weights only rise, so a branch can stop at the weight of the best proof so far.
+        grower_.run(branch, for_each_literal_ || level_ >= Level::kPlus ? kNoProof : proofs_[0].complexity);
         if (level_ < Level::kPlus) return branch;
         Grid now = *grid_;
         now.changes = {};
-        for (int removed = 0; branch.contradiction < 0; propagator_.run(branch, kNoProof)) {
-            for (; removed < propagator_.false_count(); ++removed) {
-                now.remove(propagator_.false_candidate(removed).cell, propagator_.false_candidate(removed).digit);
+        for (int removed = 0; branch.contradiction < 0; grower_.run(branch, kNoProof)) {
+            for (; removed < grower_.false_count(); ++removed) {
+                now.remove(grower_.false_candidate(removed).cell, grower_.false_candidate(removed).digit);
             }
             if (!add_patterns(branch, now) && !add_inner_chains(branch, now)) break;
         }
@@ -238,21 +238,21 @@ class ForcingSearch {
                 weight = std::max<int>(weight, branch.weights[off(lemma.parents.back())]);
             }
         }
-        const int before = propagator_.false_count(), cause = Branch::kFirstLemma + branch.lemmas.size();
+        const int before = grower_.false_count(), cause = Branch::kFirstLemma + branch.lemmas.size();
         for (const int cell : now.holding(cleared)) {
             for (const int digit : Each{now.masks[cell] & cleared.digits}) {
                 const int number = network().number_of[cell][digit];
-                if (!branch.reached(off(number))) propagator_.add_false(branch, number, cause, weight + 1);
+                if (!branch.reached(off(number))) grower_.add_false(branch, number, cause, weight + 1);
             }
         }
-        if (propagator_.false_count() > before) branch.lemmas.push_back(std::move(lemma));
+        if (grower_.false_count() > before) branch.lemmas.push_back(std::move(lemma));
     }
 
     const Poll& poll_;
     const Grid* grid_ = nullptr;
     Level level_ = Level::kStatic;
     bool for_each_literal_ = false;
-    Propagator propagator_;
+    BranchGrower grower_;
     Ancestry ancestry_;
     std::vector<Branch> branches_;  // By the literal that each assumes.
     std::vector<Proof> proofs_;

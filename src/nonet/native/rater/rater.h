@@ -17,7 +17,7 @@ struct Rating {
 
     int value = 0;
     Name hardest = kFullHouse;
-    std::uint64_t names = 0;  // A bit for each that the solve used.
+    std::uint64_t names = 0;  // A bit for each Name that the solve used.
 };
 
 struct Technique {

@@ -49,7 +49,8 @@ struct Step {
 
 using Found = std::optional<Step>;
 
-// A tenth for each of 4, 6, 8, 12, 16, 24 and so on that the length exceeds by more than 2.
+// The tenths that Sudoku Explainer adds for a chain's length: one for each of the thresholds 4, 6, 8, 12, 16, 24 and
+// so on that `length - 2` exceeds.
 inline int length_surcharge(int length) {
     int tenths = 0;
     while (length - 2 > (tenths % 2 ? 6 : 4) << tenths / 2) ++tenths;

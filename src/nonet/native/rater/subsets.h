@@ -13,7 +13,9 @@ struct Pattern {
     int house;  // The first in which the pattern lies.
 };
 
-// Chooses `missing` more from `usable`, so that there are `size` options in all.
+// A locked set is some members (cells, digits or lines) with only as many options between them. `options` has a mask
+// for each of nine members. This adds `missing` of the `usable` to those `chosen`, whose options are `all`, in each
+// way that gives `size` options.
 template <class Visit>
 bool extend_set(const std::uint16_t* options, Mask usable, int size, int missing, Mask chosen, Mask all, Visit& visit) {
     if (!missing) return count(all) == size && visit(chosen, all);
@@ -28,14 +30,14 @@ bool extend_set(const std::uint16_t* options, Mask usable, int size, int missing
     return false;
 }
 
-// Those of nine things that have from two to `size` options.
+// The members that have from two to `size` options.
 inline Mask usable_in_set(const std::uint16_t* options, int size) {
     Mask usable = 0;
-    for (int thing = 0; thing < 9; ++thing) usable |= (count(options[thing]) - 2u <= size - 2u) << thing;
+    for (int member = 0; member < 9; ++member) usable |= (count(options[member]) - 2u <= size - 2u) << member;
     return usable;
 }
 
-// Each way to choose `size` of nine things that have `size` options in all.
+// Each locked set of this size.
 template <class Visit>
 bool for_each_locked_set(const std::uint16_t* options, int size, Visit visit) {
     return extend_set(options, usable_in_set(options, size), size, size, 0, 0, visit);

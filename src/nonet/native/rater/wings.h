@@ -27,7 +27,7 @@ Found wing(const Grid& grid, const Changes&) {
     return {};
 }
 
-// Two or three cells, and the masks of the excluders: small cells that see them all.
+// Two or three cells, and the masks of their excluders: cells with few candidates that see them all.
 template <int kSize>
 struct Alignment {
     int cells[kSize];
