@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
-from nonet.board import Board
+from nonet.analysis.snapshots import SnapshotStep
 from nonet.layout import Position, cell_name
-from nonet.techniques.step import Step, listed
+from nonet.techniques.step import listed
 
 if TYPE_CHECKING:
     from nonet.rules import Rule
@@ -15,23 +15,10 @@ if TYPE_CHECKING:
 _MOST_NAMED = 6
 
 
-class Snapshot(NamedTuple):
-    """A puzzle part of the way through."""
-
-    puzzle: Board
-    digits: tuple[int, ...]
-    masks: tuple[int, ...]
-
-    @property
-    def board(self) -> Board:
-        return self.puzzle.with_cells(self.digits)
-
-
 @dataclass(frozen=True, kw_only=True)
-class GridStep(Step):
+class GridStep(SnapshotStep):
     """What to see in a grid, and what follows from it."""
 
-    before: Snapshot = field(compare=False, repr=False)
     rules: tuple[Rule, ...] = ()
     """The variant rules that it rests on."""
 
@@ -45,13 +32,6 @@ class GridStep(Step):
             return listed(map(cell_name, self.cells))
         targets = dict.fromkeys(cell for cell, _ in self.placements + self.eliminations)
         return f"what follows from the candidates of {listed(map(cell_name, [*targets][:_MOST_NAMED]))}"
-
-    @property
-    def after(self) -> Board:
-        """The puzzle with every digit that is known once this step is taken."""
-        puzzle = self.before.puzzle
-        digits = dict(zip(puzzle.layout.positions, self.before.digits, strict=True)) | dict(self.placements)
-        return puzzle.with_cells(digits.values())
 
     def _repr_svg_(self) -> str:
         """The picture that Jupyter shows."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from nonet.analysis.grid_steps import GridStep
+from nonet.analysis.snapshots import SnapshotStep
 from nonet.board import Board
 from nonet.drawing import Figure
 from nonet.drawing.highlights import Highlights
@@ -15,7 +15,7 @@ from nonet.masks import mask_digits
 _SEEN_WITHOUT_CANDIDATES = ("full house", "hidden single")
 
 
-def highlights_of(step: GridStep) -> Highlights:
+def highlights_of(step: SnapshotStep) -> Highlights:
     positions = step.before.puzzle.layout.positions
     around = {positions[index] for house in step.houses for index in house.indices if index < len(positions)}
     has_candidates = step.technique not in _SEEN_WITHOUT_CANDIDATES or not _follows_from_digits(step)
@@ -24,7 +24,7 @@ def highlights_of(step: GridStep) -> Highlights:
     )
 
 
-def step_figure(step: GridStep, number: int | None = None, alphabet: str | None = None) -> Figure:
+def step_figure(step: SnapshotStep, number: int | None = None, alphabet: str | None = None) -> Figure:
     """The grid before the step. Its digits are at face value, as in the sentence."""
     (puzzle, _, masks), highlights = step.before, highlights_of(step)
     name = step.technique[:1].upper() + step.technique[1:]
@@ -41,7 +41,7 @@ def step_figure(step: GridStep, number: int | None = None, alphabet: str | None 
 
 
 def walkthrough_figures(
-    steps: Sequence[GridStep], ending: str | None = None, alphabet: str | None = None
+    steps: Sequence[SnapshotStep], ending: str | None = None, alphabet: str | None = None
 ) -> list[Figure]:
     """The grid at the start, each step, and the grid at the end. `ending` says why that is unfinished."""
     start, end = steps[0].before.board, steps[-1].after
@@ -60,8 +60,8 @@ def numerals(board: Board) -> str:
     return f"{board.layout.digits[0]}-{board.layout.digits[-1]}"
 
 
-def sentence(step: GridStep, alphabet: str | None) -> str:
-    """A step has its digits as numbers, so where a puzzle writes them otherwise, its move is repeated so."""
+def sentence(step: SnapshotStep, alphabet: str | None) -> str:
+    """The step in words, with digits as numbers. If the puzzle has other symbols, its move again in those."""
     puzzle = step.before.puzzle
     usual = numerals(puzzle) if puzzle.rules or not step.lowest_digit else alphabets.own_alphabet(puzzle.size)
     symbols = alphabets.symbols_for(alphabet or usual, puzzle.size)
@@ -69,7 +69,7 @@ def sentence(step: GridStep, alphabet: str | None) -> str:
     return str(step) if move == step.move else f"{step} In the puzzle's symbols: {move}."
 
 
-def _follows_from_digits(step: GridStep) -> bool:
+def _follows_from_digits(step: SnapshotStep) -> bool:
     """Whether a hidden single can be seen without the eliminations of earlier steps."""
     (puzzle, digits, _), [(position, digit)] = step.before, step.placements
     layout = puzzle.layout

@@ -13,8 +13,9 @@ from nonet.analysis.candidates import true_candidates
 from nonet.analysis.cores import wording
 from nonet.analysis.cores.one_rule import RuleFilter
 from nonet.analysis.cores.premises import Premise, premises_of
-from nonet.analysis.grid_steps import GridStep, Snapshot
+from nonet.analysis.grid_steps import GridStep
 from nonet.analysis.progress import Game
+from nonet.analysis.snapshots import Snapshot
 from nonet.board import Board
 from nonet.errors import MultipleSolutions, WrongAnswer
 from nonet.masks import mask_of

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nonet.analysis.cores.premises import Deduction, Premise
-from nonet.analysis.grid_steps import GridStep, Snapshot
+from nonet.analysis.grid_steps import GridStep
+from nonet.analysis.snapshots import Snapshot
 from nonet.layout import House, Layout
 from nonet.masks import mask_digits
 from nonet.techniques.step import Candidate, listed
