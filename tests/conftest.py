@@ -1,5 +1,6 @@
 import os
 from importlib.util import find_spec
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,9 @@ NEED_ORTOOLS = (
     "test_the_example_rule_runs",
 )
 
+# Hundreds of tests start a Python, and without cached bytecode each would first compile nonet.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
@@ -25,6 +29,16 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def no_backend_from_the_environment(monkeypatch):
     monkeypatch.delenv("NONET_BACKEND", raising=False)
+
+
+@pytest.fixture
+def counting_clock(monkeypatch):
+    """Each look at a deadline takes a millisecond, and nothing else takes any time.
+
+    So `timeout=0.05` runs out at the fiftieth look, however quick or busy the machine is.
+    """
+    looks = count()
+    monkeypatch.setattr("nonet.deadline.monotonic", lambda: next(looks) / 1000)
 
 
 @pytest.fixture(scope="session")

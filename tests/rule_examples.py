@@ -128,6 +128,7 @@ def random_clue(draw):
     )
 
 
+@cache
 def random_construction(seed):
     draw = random.Random(seed)
     clues = dict(random_clue(draw) for _ in range(draw.randint(2, 4)))

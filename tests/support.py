@@ -88,6 +88,12 @@ def wait_until_searching(pid, seconds=0.3):
     wait_until(lambda: process.cpu_times().user >= start + seconds)
 
 
+def was_raised_in(caught, *places):
+    """Whether the traceback of a caught error passes through one of these files or folders of nonet."""
+    paths = [Path(entry.path).as_posix() for entry in caught.traceback]
+    return any(f"/nonet/{place}" in path for path in paths for place in places)
+
+
 def run_nonet(*arguments, stdin="", **options):
     """Run the command in a pipe, as a user would."""
     command = [sys.executable, "-m", "nonet", *map(str, arguments)]

@@ -49,25 +49,14 @@ class Faulty(Backend):
         time.sleep(deadline.remaining() + 0.01)
         return honest
 
-    def nap(self, honest, deadline):
-        time.sleep(0.1)
-        return honest
-
-    def work_on_one_core(self, honest, deadline):
+    def share_a_core(self, honest, deadline):
+        """Work on the lowest core until others have had it for as long as this process has."""
         cores = os.sched_getaffinity(0)
         os.sched_setaffinity(0, [min(cores)])
-        until = time.thread_time() + 0.05
-        while time.thread_time() < until:
-            pass
+        wall, cpu = time.perf_counter(), time.thread_time()
+        while (worked := time.thread_time() - cpu) < 0.01 or time.perf_counter() - wall < 1.5 * worked:
+            deadline.check()
         os.sched_setaffinity(0, cores)
-        return honest
-
-    def hiccup(self, honest, deadline):
-        """Slow only the first time in a process, as if by bad luck."""
-        until = time.thread_time() + 0.005 * (not os.environ.get("HICCUPPED"))
-        os.environ["HICCUPPED"] = "yes"
-        while time.thread_time() < until:
-            pass
         return honest
 
     def import_late(self, honest, deadline):

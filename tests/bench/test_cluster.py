@@ -18,9 +18,13 @@ class Nodes(ExitStack):
     def __init__(self, folder):
         super().__init__()
         self.folder, self.workers = folder, {}
-        self.scheduler = self.launch()
-        self.address = self.scheduler.stdout.readline().strip()
-        assert self.address.startswith("tcp://127.0.0.1:")
+        self.scheduler = None
+
+    def have_a_scheduler(self):
+        if self.scheduler is None:
+            self.scheduler = self.launch()
+            self.address = self.scheduler.stdout.readline().strip()
+            assert self.address.startswith("tcp://127.0.0.1:")
 
     def launch(self, *arguments):
         command = [sys.executable, Path(__file__).with_name("dask_node.py"), *arguments]
@@ -37,6 +41,10 @@ class Nodes(ExitStack):
     def kill_worker(self, pid):
         self.workers.pop(pid).kill()
 
+    def kill_scheduler(self):
+        self.scheduler.kill()
+        self.scheduler, self.workers = None, {}
+
 
 @pytest.fixture(scope="module")
 def nodes(tmp_path_factory):
@@ -46,6 +54,8 @@ def nodes(tmp_path_factory):
 
 @pytest.fixture
 def cluster(nodes):
+    """Whatever an earlier test killed is replaced, so the tests can run in any order."""
+    nodes.have_a_scheduler()
     nodes.have_two_workers()
     return nodes
 
@@ -121,7 +131,7 @@ def test_losing_the_scheduler_is_one_clear_error(cluster, start, puzzles, faulty
     gated = faulty(f"fault=gate,folder={Path.cwd()}")
     process = start("compare", puzzles, *gated, "--timeout", 100, "--scheduler", cluster.address)
     eventually(lambda: list(Path().glob("waiting-*")))
-    cluster.scheduler.kill()
+    cluster.kill_scheduler()
     error = process.communicate(timeout=100)[1]
     assert process.returncode == 3
     assert error.startswith(f"nonet: scheduler {cluster.address}: connection lost") and error.count("\n") == 1

@@ -46,8 +46,20 @@ def test_a_fault_costs_one_result(compare, puzzles, faulty, saved, fault, status
     assert "noise" not in run.out + run.err
 
 
-def test_a_hang_is_killed_with_the_programs_it_started(compare, puzzles, faulty, saved, eventually):
-    run = compare(puzzles, *faulty("fault=hang"), "--timeout", 0.5, "--out", "run.jsonl")
+def test_a_hang_is_killed_with_the_programs_it_started(
+    compare, puzzles, faulty, saved, eventually, monkeypatch
+):
+    now = 0
+
+    def clock():
+        """It moves only during the hang, so no other puzzle can be late."""
+        nonlocal now
+        if Path("pids").exists() and not the_hung_processes_are_gone():
+            now += 3600
+        return now
+
+    monkeypatch.setattr("nonet.bench.run.supervisor.monotonic", clock)
+    run = compare(puzzles, *faulty("fault=hang"), "--timeout", 100, "--out", "run.jsonl")
     assert statuses(saved()) == only_p("timeout")
     assert "puzzles.txt, line 4: the worker ignored its deadline" in run.words
     eventually(the_hung_processes_are_gone)

@@ -1,4 +1,4 @@
-"""The statistics, on seeded made-up timings; and the clocks, on a worker that is really held up."""
+"""The statistics, on seeded made-up timings; and what a worker makes of its clocks."""
 
 import random
 import subprocess
@@ -75,35 +75,45 @@ def test_a_lead_that_rests_on_doubtful_timings_is_not_called_real():
 
 
 @pytest.fixture
-def timing(compare, faulty, saved):
-    def of(fault):
+def timing(compare, saved):
+    def of(*backend):
         Path("p.txt").write_text(P)
-        compare("p.txt", *faulty(f"fault={fault}"), "--out", "run.jsonl")
+        compare("p.txt", *backend, "--timeout", 100, "--out", "run.jsonl")
         return saved()[0]
 
     return of
 
 
 @linux_only
-def test_time_that_went_to_another_process_is_taken_off(timing):
+@pytest.mark.parametrize(
+    ("script", "milliseconds", "disturbed", "retaken"),
+    [
+        pytest.param(
+            "wall=100,cpu=50,queued=50", 50, True, False, id="time that went to others is taken off"
+        ),
+        pytest.param("wall=100,cpu=1,sleeps=1", 100, False, False, id="a backend's own waiting counts"),
+        pytest.param("wall=100,cpu=1,sleeps=1,queued=30", 70, True, False, id="both at once"),
+        pytest.param("wall=5,cpu=5", 5, False, False, id="a quick backend's bad luck is not retaken away"),
+        pytest.param(
+            "wall=5,cpu=0.8,queued=4.2", 0.5, False, True, id="a quick one that was held up is retaken"
+        ),
+    ],
+)
+def test_what_a_timing_counts(timing, script, milliseconds, disturbed, retaken):
+    result = timing("--plugin", Path(__file__).with_name("scripted.py"), "-b", f"scripted:{script}")
+    assert result["seconds"] * 1000 == pytest.approx(milliseconds)
+    assert (result["disturbed"], result["retaken"]) == (disturbed, retaken)
+
+
+@linux_only
+def test_the_real_clocks_show_that_another_process_held_the_core(timing, faulty):
     spin = "import os\nos.sched_setaffinity(0, [min(os.sched_getaffinity(0))])\nwhile True: pass"
     with subprocess.Popen([sys.executable, "-S", "-c", spin]) as rival:
         try:
-            result = timing("work_on_one_core")
+            result = timing(*faulty("fault=share_a_core"))
         finally:
             rival.kill()
-    assert result["disturbed"] and result["wall_seconds"] > 1.3 * result["seconds"]
-    assert 0.05 <= result["seconds"] == pytest.approx(result["cpu_seconds"], rel=0.2)
-
-
-def test_a_quick_backends_bad_luck_is_not_retaken_away(timing):
-    result = timing("hiccup")
-    assert result["seconds"] >= 0.004 and not result["retaken"]
-
-
-def test_a_backends_own_waiting_counts(timing):
-    result = timing("nap")
-    assert result["seconds"] >= 0.09 > result["cpu_seconds"]
+    assert result["disturbed"] and result["seconds"] < result["wall_seconds"]
 
 
 def test_a_run_of_the_first_release_says_that_it_has_no_cpu_times(compare):

@@ -173,7 +173,7 @@ def test_a_batch_names_the_puzzle_at_fault():
         nonet.canonical_many([PUZZLE], threads=0)
 
 
-def test_timeout(either_way):
+def test_timeout(either_way, counting_clock):
     with pytest.raises(nonet.TimeLimit):
         nonet.canonical_many(np.ones((10**5, 81), np.uint8), timeout=0.02)
 

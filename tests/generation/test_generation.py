@@ -133,7 +133,7 @@ def test_an_impossible_target_is_refused_at_once():
         generate(6, clues=7, symmetry="rotate90", timeout=0)
 
 
-def test_a_search_for_a_target_gives_up(monkeypatch):
+def test_a_search_for_a_target_gives_up(monkeypatch, counting_clock):
     monkeypatch.setattr(generator, "_GRIDS_TRIED", 1)
     with pytest.raises(Unreachable, match=r"no puzzle with 1 clue.*the fewest was \d"):
         generate(4, seed=1, clues=1, rules=[Diagonal()])
@@ -148,7 +148,7 @@ def test_easy_puzzles_take_no_guess():
     assert {guesses(puzzle) for puzzle in generate_many(10, seed=1, minimal=False)} == {0}
 
 
-def test_a_large_board_says_that_it_is_not_minimal():
+def test_a_large_board_says_that_it_is_not_minimal(counting_clock):
     with pytest.warns(nonet.NonetWarning, match="minimal 36x36"):
         puzzle = generate(36, seed=1)
     assert count_solutions(puzzle, limit=2) == 1

@@ -93,7 +93,7 @@ def test_an_impossible_order_is_refused_before_any_search(order):
         generate(timeout=0, **order)
 
 
-def test_a_search_gives_up(monkeypatch):
+def test_a_search_gives_up(monkeypatch, counting_clock):
     with pytest.raises(Unreachable, match="puzzles that were tried has grade extreme"):
         generate(2, seed=1, grade="extreme")
     with pytest.raises(TimeLimit):

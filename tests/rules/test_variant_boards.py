@@ -6,7 +6,7 @@ from itertools import product
 from pathlib import Path
 
 import pytest
-from support import rule_backends
+from support import rule_backends, was_raised_in
 
 import nonet
 from nonet import Board, ParseError, rules
@@ -161,10 +161,11 @@ def test_a_1x1_board_takes_rules(backend):
     assert nonet.count_solutions(Board([0], rules=[rules.Even(cell)]), backend=backend) == 0
 
 
-def test_time_can_run_out_while_a_huge_rule_is_encoded():
+def test_time_can_run_out_while_a_huge_rule_is_encoded(counting_clock):
     board = Board([0] * 49**2, rules=[rules.Between(list(product(range(49), repeat=2)))])
-    with pytest.raises(nonet.TimeLimit):
-        nonet.solve(board, timeout=0.3)
+    with pytest.raises(nonet.TimeLimit) as caught:
+        nonet.solve(board, timeout=0.02)
+    assert was_raised_in(caught, "model/compiler.py")
 
 
 def test_the_manual_is_true():

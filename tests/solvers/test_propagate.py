@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 import pytest
-from support import is_available, wait_until, wait_until_searching
+from support import is_available, wait_until_searching, was_raised_in
 
 import nonet
 from nonet import BackendError, Board, Layout, TimeLimit
@@ -44,22 +44,27 @@ def test_it_reports_its_effort():
     assert min(stats.decisions, stats.search_seconds, stats.encode_seconds) > 0
 
 
-def test_a_count_that_runs_out_of_time_gives_a_lower_bound():
+def test_a_count_that_runs_out_of_time_gives_a_lower_bound(counting_clock):
     with pytest.raises(TimeLimit, match="at least") as caught:
-        nonet.count_solutions(EMPTY.with_rules(Diagonal()), limit=10**15, backend="propagate", timeout=0.3)
+        nonet.count_solutions(EMPTY.with_rules(Diagonal()), limit=10**15, backend="propagate", timeout=0.02)
     assert caught.value.found > 0
 
 
-def test_other_threads_run_during_a_search_and_a_timeout_ends_it():
-    errors = []
-
-    def search():
+def test_other_threads_run_during_a_search_and_can_end_it():
+    """Python never takes the GIL from the searching thread here, so the search has to let it go."""
+    deadline, is_searching = Deadline(), threading.Event()
+    board, interval = eval(PIGEONS), sys.getswitchinterval()
+    stopper = threading.Thread(target=lambda: is_searching.wait() and deadline.expire())
+    stopper.start()
+    sys.setswitchinterval(1000)
+    try:
+        is_searching.set()
         with pytest.raises(TimeLimit) as caught:
-            nonet.solve(eval(PIGEONS), backend="propagate", timeout=0.4)
-        errors.append(caught.value)
-
-    threading.Thread(target=search).start()
-    wait_until(lambda: errors)
+            next(get_backend("propagate").search(board, 1, deadline, Stats()))
+    finally:
+        sys.setswitchinterval(interval)
+        stopper.join()
+    assert was_raised_in(caught, "solvers/propagate/slices.py")
 
 
 def test_ctrl_c_ends_a_search():

@@ -1,12 +1,12 @@
 import os
 import signal
 import threading
-import time
+from itertools import count
 from math import inf
 
 import numpy as np
 import pytest
-from support import P, S
+from support import P, S, was_raised_in
 
 import nonet
 from nonet import Board, Layout, rules
@@ -107,24 +107,37 @@ def test_any_other_board_says_that_it_is_off_the_scale():
         assert str(rating).endswith("not on Sudoku Explainer's scale)")
 
 
+@needs_the_rater
 @pytest.mark.parametrize("threads", [1, 2])
-def test_a_timeout_or_ctrl_c_stops_every_thread(threads):
-    before, start = threading.active_count(), time.monotonic()
-    with pytest.raises(nonet.TimeLimit, match=r"after 0\.05 s"):
-        nonet.rate_many([ESCARGOT] * 100_000, threads=threads, timeout=0.05)
-    timer = threading.Timer(0.15, os.kill, [os.getpid(), signal.SIGINT])
-    with pytest.raises(KeyboardInterrupt):
-        timer.start()
-        nonet.rate_many([ESCARGOT] * 100_000, threads=threads)
-    timer.join()
-    assert threading.active_count() == before
-    assert time.monotonic() - start < 15  # One task of either batch would take longer.
+@pytest.mark.parametrize("error", [nonet.TimeLimit, KeyboardInterrupt])
+def test_a_timeout_or_ctrl_c_stops_every_thread_within_its_task(monkeypatch, threads, error):
+    now, rate, polls, finished = [0], native.extension.rate, count(), []
+
+    def interrupted_rate(*arguments):
+        *buffers, check = arguments
+
+        def poll():
+            if next(polls) == 0:
+                now[0] = 5 * (error is nonet.TimeLimit)
+                if error is KeyboardInterrupt:
+                    os.kill(os.getpid(), signal.SIGINT)
+            check()
+
+        finished.append(rate(*buffers, poll))
+
+    monkeypatch.setattr("nonet.deadline.monotonic", lambda: now[0])
+    monkeypatch.setattr(native.extension, "rate", interrupted_rate)
+    before = threading.active_count()
+    with pytest.raises(error, match="after 3 s" if error is nonet.TimeLimit else None):
+        nonet.rate_many([ESCARGOT] * 40_000, threads=threads, timeout=3)
+    assert (finished, threading.active_count()) == ([], before)
 
 
-def test_a_timeout_stops_the_python_techniques(without_the_rater):
+def test_a_timeout_stops_the_python_techniques(without_the_rater, counting_clock):
     without_the_rater()
-    with pytest.raises(nonet.TimeLimit):
+    with pytest.raises(nonet.TimeLimit) as caught:
         nonet.rate(ESCARGOT, timeout=0.1)
+    assert was_raised_in(caught, "techniques/table.py")
 
 
 @needs_the_rater

@@ -102,7 +102,7 @@ def test_answers_repeat_across_calls_and_threads():
         assert set(pool.map(nonet.solve, [board] * 3)) == {nonet.solve(board)}
 
 
-def test_out_of_time_on_a_giant():
+def test_out_of_time_on_a_giant(counting_clock):
     with pytest.raises(TimeLimit):
         nonet.solve(random_fill(100, 0.58, seed=1), timeout=0.2)
 

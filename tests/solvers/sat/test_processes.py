@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from support import P, S, wait_until
+from support import P, S, wait_until, was_raised_in
 
 import nonet
 from nonet import BackendError, Board, TimeLimit
@@ -49,9 +49,10 @@ def test_every_solver_runs_out_of_time(solver):
         nonet.solve(PIGEONS, backend=f"sat:solver={solver},{HARD}", timeout=0.1)
 
 
-def test_encoding_a_huge_board_runs_out_of_time():
-    with pytest.raises(TimeLimit):
+def test_encoding_a_huge_board_runs_out_of_time(counting_clock):
+    with pytest.raises(TimeLimit) as caught:
         nonet.solve(Board(bytes(100 * 100)), backend="sat", timeout=0.05)
+    assert was_raised_in(caught, "encodings/")
 
 
 def test_an_abandoned_listing_ends_its_child(new_children):
