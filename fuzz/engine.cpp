@@ -77,7 +77,8 @@ class Draw {
             const std::uint32_t following = int(layer) + 1 == depth ? 1 : 1 + below(3);
             for (std::uint32_t node = 0; node < nodes; ++node) {
                 for (std::uint32_t next = 0; next < following; ++next) {
-                    edges.push_back({first + node, is_damaged() ? std::uint32_t(below(256)) : first + nodes + next, mask()});
+                    edges.push_back(
+                        {first + node, is_damaged() ? std::uint32_t(below(256)) : first + nodes + next, mask()});
                 }
             }
             first += std::exchange(nodes, following);
@@ -181,7 +182,8 @@ struct Judge {
     Word bit(int cell) const { return Word(1) << (grid[cell] - 1); }
 
     bool all_hold(const std::vector<Constraint>& constraints) const {
-        return std::all_of(constraints.begin(), constraints.end(), [&](const Constraint& one) { return std::visit(*this, one); });
+        return std::all_of(constraints.begin(), constraints.end(),
+                           [&](const Constraint& one) { return std::visit(*this, one); });
     }
 
     bool operator()(const Allowed& allowed) const { return bit(allowed.cell) & allowed.mask; }
@@ -190,7 +192,8 @@ struct Judge {
     bool operator()(const DigitSet& digit_set) const {
         Word seen = 0;
         for (int cell : digit_set.cells) seen |= bit(cell);
-        return count_bits(seen) == int(digit_set.cells.size()) && std::count(digit_set.sets.begin(), digit_set.sets.end(), seen);
+        return count_bits(seen) == int(digit_set.cells.size()) &&
+               std::count(digit_set.sets.begin(), digit_set.sets.end(), seen);
     }
 
     bool operator()(const AtLeast& at_least) const {
@@ -219,15 +222,18 @@ struct Judge {
     }
 
     bool operator()(const If& implication) const {
-        return !std::all_of(implication.conditions.begin(), implication.conditions.end(), *this) || std::visit(*this, *implication.then);
+        return !std::all_of(implication.conditions.begin(), implication.conditions.end(), *this) ||
+               std::visit(*this, *implication.then);
     }
 
     bool operator()(const AnyOf& any_of) const {
-        return std::any_of(any_of.options.begin(), any_of.options.end(), [&](const auto& option) { return all_hold(option); });
+        return std::any_of(any_of.options.begin(), any_of.options.end(),
+                           [&](const auto& option) { return all_hold(option); });
     }
 
     bool operator()(const Connected& connected) const {
-        return size_if_connected(connected.neighbours, [&](int at) { return bit(connected.cells[at]) & connected.mask; });
+        return size_if_connected(connected.neighbours,
+                                 [&](int at) { return bit(connected.cells[at]) & connected.mask; });
     }
 
     bool operator()(const Partition& partition) const {
@@ -236,7 +242,9 @@ struct Judge {
             const auto is_inside = [&](int at) { return grid[partition.labels[at]] == label; };
             Word seen = 0;
             for (int at = 0; at < members; ++at) seen |= is_inside(at) ? bit(partition.members[at]) : 0;
-            if (size_if_connected(partition.neighbours, is_inside) != partition.size || count_bits(seen) != partition.size) return false;
+            if (size_if_connected(partition.neighbours, is_inside) != partition.size ||
+                count_bits(seen) != partition.size)
+                return false;
         }
         return true;
     }
@@ -244,7 +252,8 @@ struct Judge {
     bool operator()(const Runs& runs) const {
         std::int64_t total = 0;
         for (const Cells& arm : runs.arms) {
-            total += std::find_if(arm.begin(), arm.end(), [&](int cell) { return grid[cell] != grid[runs.origin]; }) - arm.begin();
+            total += std::find_if(arm.begin(), arm.end(), [&](int cell) { return grid[cell] != grid[runs.origin]; }) -
+                     arm.begin();
         }
         return total == grid[runs.counter] + runs.offset;
     }

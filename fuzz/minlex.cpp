@@ -30,7 +30,8 @@ void swap_cycle(Grid& grid, int row, int other, int column) {
 // Part of a solved grid, of a Latin square or of noise, as the first byte says. Noise keeps at least 30 clues, since
 // a sparse grid with a clash is slow.
 Grid grid_from(const std::uint8_t* data, std::size_t size) {
-    Draws draws(std::accumulate(data, data + size, std::uint64_t(0), [](auto sum, auto byte) { return sum * 257 + byte; }), 0);
+    Draws draws(
+        std::accumulate(data, data + size, std::uint64_t(0), [](auto sum, auto byte) { return sum * 257 + byte; }), 0);
     const int kind = data[0] % 8, clues = kind ? data[0] / 8 * 3 : 30 + data[0] / 4;
     Grid grid, moved;
     for (int cell = 0; cell < kCells; ++cell) {

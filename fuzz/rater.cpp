@@ -50,7 +50,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         for (Found step; (step = naked_single(grid, {}));) step->apply(grid);
         const Technique& technique = kTechniques[data[0] / 4 % std::size(kTechniques)];
         if (!technique.find) {
-            check_keeps_solution(grid, std::make_unique<ForcingSearch>(poll)->easiest(grid, technique.level, Changes::everywhere()));
+            check_keeps_solution(
+                grid, std::make_unique<ForcingSearch>(poll)->easiest(grid, technique.level, Changes::everywhere()));
         } else if (technique.name != kUniqueRectangle && technique.name != kBug) {
             check_keeps_solution(grid, technique.find(grid, Changes::everywhere()));
         }

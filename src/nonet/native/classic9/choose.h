@@ -39,10 +39,10 @@ INLINE void score_pair(const OpenCell (&cells)[9][9], Bytes pair, Bytes (&scores
             UNROLLED for (int i = 0; i < 3; ++i) {
                 // A cell's peers within its box are the other two rows less its own column. That column
                 // includes the cell itself, whose weight `pick` adds back.
-                peers[i] = triads[3 * band + kNext[stack]][i] + triads[3 * band + kLast[stack]][i] +
-                           own[kNext[i]] + own[kLast[i]];
-                peers[3 + i] = triads[3 * kNext[band] + stack][3 + i] + triads[3 * kLast[band] + stack][3 + i] -
-                               own[3 + i];
+                peers[i] = triads[3 * band + kNext[stack]][i] + triads[3 * band + kLast[stack]][i] + own[kNext[i]] +
+                           own[kLast[i]];
+                peers[3 + i] =
+                    triads[3 * kNext[band] + stack][3 + i] + triads[3 * kLast[band] + stack][3 + i] - own[3 + i];
             }
             UNROLLED for (int i = 0; i < 9; ++i) scores[box][i] += has[box][i] & (peers[i / 3] + peers[3 + i % 3]);
         }
@@ -59,7 +59,8 @@ INLINE void pick(Nodes& nodes, const Digits* pencilmarks, Guesses& guesses) {
         UNROLLED for (int i = 0; i < 9; ++i) {
             const Lanes taken = view.taken_by(i / 3, i % 3);
             cells[box][i] = OpenCell(view.candidates(i / 3, i % 3) & (taken == 0));
-            scores[box][i] = cells[box][i].weight + cells[box][i].weight;  // score_pair takes off the cell's own weight.
+            // score_pair takes off the cell's own weight.
+            scores[box][i] = cells[box][i].weight + cells[box][i].weight;
             crowded |= without_lowest(taken);
         }
     }

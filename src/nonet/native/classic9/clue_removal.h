@@ -37,7 +37,8 @@ inline bool gains_a_solution(const Steps& steps, const Grid& before, const Grid&
 
 // `order` lists groups of cells, each ended by a number that is no cell. A group goes whole or not at all,
 // and at least `floor` givens stay.
-inline Grid with_clues_removed(const Steps& steps, Grid puzzle, const std::uint8_t* order, std::size_t length, int floor) {
+inline Grid with_clues_removed(const Steps& steps, Grid puzzle, const std::uint8_t* order, std::size_t length,
+                               int floor) {
     Grid trial = puzzle;
     for (const std::uint8_t* cell = order; cell < order + length; ++cell) {
         if (*cell < kCells) {

@@ -16,7 +16,8 @@ class AtLeastPropagator final : public Propagator<Mask> {
         for (const auto& [digit, times] : at_least.demands) {
             demands_.push_back({Mask(Word(1) << (digit - 1)), int(std::min(times, out_of_reach))});
         }
-        if (std::any_of(demands_.begin(), demands_.end(), [](Demand demand) { return demand.times > 2; })) split_by_houses(houses);
+        if (std::any_of(demands_.begin(), demands_.end(), [](Demand demand) { return demand.times > 2; }))
+            split_by_houses(houses);
         this->cost *= (4 + int(splits_.size())) * int(demands_.size()) + 1;
     }
 
@@ -63,7 +64,8 @@ class AtLeastPropagator final : public Propagator<Mask> {
         };
         for (const Cells& house : houses) {
             Cells part;
-            std::copy_if(house.begin(), house.end(), std::back_inserter(part), [&](int cell) { return cells.count(cell); });
+            std::copy_if(house.begin(), house.end(), std::back_inserter(part),
+                         [&](int cell) { return cells.count(cell); });
             if (!std::all_of(part.begin(), part.end(), [&](int cell) { return left.count(cell); })) {
                 if (splits_.size() == kMostSplits) break;
                 close(), splits_.emplace_back(), left = cells;
@@ -76,7 +78,9 @@ class AtLeastPropagator final : public Propagator<Mask> {
 
     // Each part holds the digit at most once. If just enough of them can, each of those does.
     static bool fits(Store<Mask>& store, const std::vector<Cells>& split, Mask bit, int times) {
-        const auto places = [&](const Cells& part) { return std::count_if(part.begin(), part.end(), [&](int cell) { return store[cell] & bit; }); };
+        const auto places = [&](const Cells& part) {
+            return std::count_if(part.begin(), part.end(), [&](int cell) { return store[cell] & bit; });
+        };
         const auto possible = std::count_if(split.begin(), split.end(), places);
         if (possible != times) return possible > times;
         for (const Cells& part : split) {

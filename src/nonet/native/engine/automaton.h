@@ -10,7 +10,8 @@ namespace nonet::engine {
 template <class Mask>
 class AutomatonPropagator final : public Propagator<Mask> {
   public:
-    explicit AutomatonPropagator(const Automaton& automaton) : Propagator<Mask>(automaton.cells), layers_(automaton.layers) {
+    explicit AutomatonPropagator(const Automaton& automaton)
+        : Propagator<Mask>(automaton.cells), layers_(automaton.layers) {
         const Cells& cells = automaton.cells;
         this->cost += 4 * int(cells.size()) + int(std::min<std::size_t>(layers_->edges.size(), 1 << 24));
         Cells sorted = cells;

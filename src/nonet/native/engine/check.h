@@ -27,7 +27,8 @@ class Checker {
     bool accepts(const std::uint8_t* answer, const std::uint8_t* puzzle) const {
         std::uint8_t wrong = 0;
         for (std::size_t cell = 0; cell < cell_count_; ++cell) {
-            wrong |= (std::uint8_t(answer[cell] - 1) >= digit_count_) | ((puzzle[cell] != 0) & (puzzle[cell] != answer[cell]));
+            wrong |= (std::uint8_t(answer[cell] - 1) >= digit_count_) |
+                     ((puzzle[cell] != 0) & (puzzle[cell] != answer[cell]));
         }
         if (wrong) return false;
         Word repeated = 0;

@@ -11,7 +11,8 @@ namespace nonet::engine {
 template <class Mask>
 class ConnectedPropagator final : public Propagator<Mask> {
   public:
-    explicit ConnectedPropagator(const Connected& connected) : Propagator<Mask>(connected.cells), neighbours_(connected.neighbours), digits_(Mask(connected.mask)) {
+    explicit ConnectedPropagator(const Connected& connected)
+        : Propagator<Mask>(connected.cells), neighbours_(connected.neighbours), digits_(Mask(connected.mask)) {
         this->cost *= 15;
     }
 

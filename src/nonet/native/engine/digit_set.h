@@ -27,7 +27,9 @@ bool keep_sets(Store<Mask>& store, const int* cells, int count, const Mask* sets
     for (int first = 0; first < set_count; first += kLanes<Mask>) {
         Block<Mask> set, placed{}, fault;
         NONET_EACH_LANE(lane) set[lane] = sets[first + lane];
-        NONET_EACH_LANE(lane) fault[lane] = (set[lane] & ~once) | all_if<Mask>(Mask(lane) >= Mask(std::min(set_count - first, kLanes<Mask>)));
+        NONET_EACH_LANE(lane)
+            fault[lane] =
+                (set[lane] & ~once) | all_if<Mask>(Mask(lane) >= Mask(std::min(set_count - first, kLanes<Mask>)));
         // One round of hidden and naked singles within each set.
         for (int at = 0; at < count; ++at) {
             NONET_EACH_LANE(lane) {
@@ -103,7 +105,8 @@ class SetsByTotal {
             ++starts_[key(std::uint16_t(set)) + 2];
         }
         for (std::size_t at = 1; at < starts_.size(); ++at) starts_[at] += starts_[at - 1];
-        for (std::size_t set = 0; set < sets_.size(); ++set) sets_[starts_[key(std::uint16_t(set)) + 1]++] = std::uint16_t(set);
+        for (std::size_t set = 0; set < sets_.size(); ++set)
+            sets_[starts_[key(std::uint16_t(set)) + 1]++] = std::uint16_t(set);
     }
 
     std::vector<std::uint16_t> sets_;

@@ -15,7 +15,8 @@ class HiddenSingles final : public Propagator<Mask> {
     // Lays out `Wiring::copies` so that a vector reads one cell of each house in a block: all their first cells, then
     // all their second, and so on.
     // The houses must outlive it.
-    HiddenSingles(const std::vector<Cells>& houses, int digit_count, Wiring& wiring) : Propagator<Mask>(Cells(wiring.cell_count)), size_(digit_count) {
+    HiddenSingles(const std::vector<Cells>& houses, int digit_count, Wiring& wiring)
+        : Propagator<Mask>(Cells(wiring.cell_count)), size_(digit_count) {
         std::iota(this->cells.begin(), this->cells.end(), 0);
         houses_.reserve(houses.size() + kLanes<Mask>);
         for (const Cells& house : houses) houses_.push_back(&house);
@@ -49,7 +50,8 @@ class HiddenSingles final : public Propagator<Mask> {
     const Cells* failing_house(Store<Mask>& store) const {
         const Mask every_digit = Mask(low_bits(size_)), *copies = store.masks.data() + this->cells.size();
         for (std::size_t first = 0; first < houses_.size(); first += kLanes<Mask>) {
-            Block<Mask> once{}, not_hidden{}, unplaced;  // `not_hidden` has the digits that are fixed or have two places.
+            // `not_hidden` has the digits that are fixed or have two places.
+            Block<Mask> once{}, not_hidden{}, unplaced;
             for (int at = 0; at < size_; ++at, copies += kLanes<Mask>) {
                 NONET_EACH_LANE(lane) {
                     not_hidden[lane] |= copies[lane] & (once[lane] | all_if<Mask>(is_single(copies[lane])));
@@ -86,7 +88,8 @@ class HiddenSingles final : public Propagator<Mask> {
 template <class Mask>
 class HiddenPairs final : public Propagator<Mask> {
   public:
-    explicit HiddenPairs(const HiddenSingles<Mask>& singles) : Propagator<Mask>(singles.cells), houses_(singles.houses()) {
+    explicit HiddenPairs(const HiddenSingles<Mask>& singles)
+        : Propagator<Mask>(singles.cells), houses_(singles.houses()) {
         this->cost = 3 * singles.cost, this->is_house_rule = true;
         this->delay = 200 - this->cost;  // Before locked candidates.
         this->rerun = Rerun::kNever;
@@ -98,20 +101,24 @@ class HiddenPairs final : public Propagator<Mask> {
             const Mask* const end = copies + houses_[first]->size() * kLanes<Mask>;
             Block<Mask> once{}, twice{}, more{}, paired{}, paired_twice{}, crowded{};
             for (const Mask* masks = copies; masks != end; masks += kLanes<Mask>) {
-                NONET_EACH_LANE(lane) more[lane] |= twice[lane] & masks[lane], twice[lane] |= once[lane] & masks[lane], once[lane] |= masks[lane];
+                NONET_EACH_LANE(lane)
+                    more[lane] |= twice[lane] & masks[lane], twice[lane] |= once[lane] & masks[lane],
+                        once[lane] |= masks[lane];
             }
             // A pair is worth filling if its digits have two places each, share both (`paired_twice`), and one of
             // those cells still has a third candidate (`crowded`).
             for (; copies != end; copies += kLanes<Mask>) {
                 NONET_EACH_LANE(lane) {
-                    const Mask rare = copies[lane] & twice[lane] & ~more[lane], together = rare & ~all_if<Mask>(is_single(rare));
+                    const Mask rare = copies[lane] & twice[lane] & ~more[lane],
+                               together = rare & ~all_if<Mask>(is_single(rare));
                     paired_twice[lane] |= paired[lane] & together, paired[lane] |= together;
                     crowded[lane] |= together & ~all_if<Mask>(is_single(Mask(copies[lane] & (copies[lane] - 1))));
                 }
             }
             for (int lane = 0; lane < kLanes<Mask>; ++lane) {
                 const Mask digits = paired_twice[lane] & crowded[lane];
-                if (!is_single(digits) && !fill(store, *houses_[first + lane], digits)) return store.suspects = *houses_[first + lane], false;
+                if (!is_single(digits) && !fill(store, *houses_[first + lane], digits))
+                    return store.suspects = *houses_[first + lane], false;
             }
         }
         return true;
@@ -128,7 +135,8 @@ class HiddenPairs final : public Propagator<Mask> {
             for (int other = 0; other < one; ++other) {
                 const Mask both = store[holders[one]] & store[holders[other]] & digits;
                 if (is_single(both)) continue;
-                if (count_bits(both) > 2 || !store.keep(holders[one], both) || !store.keep(holders[other], both)) return false;
+                if (count_bits(both) > 2 || !store.keep(holders[one], both) || !store.keep(holders[other], both))
+                    return false;
             }
         }
         return true;
@@ -167,7 +175,8 @@ class LockedCandidates final : public Propagator<Mask> {
             Mask first = 0, second = 0;
             for (int at = 0; at < length; ++at) first |= store[rest[at]], second |= store[rest[length + at]];
             const int *const start = rest, *const end = rest += 2 * length;
-            if (first == second || std::all_of(start, end, [&](int cell) { return store.keep(cell, first & second); })) continue;
+            if (first == second || std::all_of(start, end, [&](int cell) { return store.keep(cell, first & second); }))
+                continue;
             return store.suspects.assign(start, end), false;
         }
         return true;

@@ -7,7 +7,8 @@ namespace nonet::engine {
 
 class ImpliedSums {
   public:
-    explicit ImpliedSums(const Model& model) : model_(model), cage_of_(model.cell_count, -1), is_inside_(model.cell_count) {
+    explicit ImpliedSums(const Model& model)
+        : model_(model), cage_of_(model.cell_count, -1), is_inside_(model.cell_count) {
         cages_.reserve(model.constraints.size());
         for (const Constraint& constraint : model.constraints) {
             if (const auto* linear = std::get_if<Linear>(&constraint)) add_cage(*linear);
@@ -61,7 +62,8 @@ class ImpliedSums {
     // Any plain sum will do, as long as it shares no cell with an earlier one.
     void add_cage(const Linear& sum) {
         if (sum.total < 0 || sum.total > kMostCells * kMostDigits) return;
-        if (std::any_of(sum.weights.begin(), sum.weights.end(), [](std::int64_t weight) { return weight != 1; })) return;
+        if (std::any_of(sum.weights.begin(), sum.weights.end(), [](std::int64_t weight) { return weight != 1; }))
+            return;
         if (std::any_of(sum.cells.begin(), sum.cells.end(), [&](int cell) { return cage_of_[cell] >= 0; })) return;
         Cage cage{&sum, int(sum.cells.size())};
         for (int cell : sum.cells) cage_of_[cell] = int(cages_.size()), cage.key += key_of(cell);
@@ -82,7 +84,8 @@ class ImpliedSums {
         }
         whole_.total += model_.digit_count * (model_.digit_count + 1) / 2;
         const auto is_swallowed = [&](const Cage* cage) {
-            if (cage->inside == cage->size) ++whole_.cages_subtracted, whole_.total -= cage->sum->total, whole_.key -= cage->key;
+            if (cage->inside == cage->size)
+                ++whole_.cages_subtracted, whole_.total -= cage->sum->total, whole_.key -= cage->key;
             return cage->inside == cage->size;
         };
         straddling_.erase(std::remove_if(straddling_.begin(), straddling_.end(), is_swallowed), straddling_.end());
@@ -100,7 +103,8 @@ class ImpliedSums {
         std::array<Rest, kWays> left{whole_, whole_, whole_};
         for (const Cage* cage : straddling_) {
             for (int way = 0; way < kWays; ++way) {
-                const int times = cage->is_subtracted(way);  // Multiplying by it saves a branch that cannot be predicted.
+                // Multiplying by it saves a branch that cannot be predicted.
+                const int times = cage->is_subtracted(way);
                 left[way].cells += cage->inside + times * (cage->size - 2 * cage->inside);
                 left[way].cages_subtracted += times;
                 left[way].total -= times * cage->sum->total;
@@ -134,7 +138,8 @@ class ImpliedSums {
         const int sign = terms_.empty() ? 1 : terms_[0].second;
         implied_.total = sign * rest.total;
         implied_.cells.clear(), implied_.weights.clear();
-        for (const auto& [cell, weight] : terms_) implied_.cells.push_back(cell), implied_.weights.push_back(sign * weight);
+        for (const auto& [cell, weight] : terms_)
+            implied_.cells.push_back(cell), implied_.weights.push_back(sign * weight);
         return implied_;
     }
 

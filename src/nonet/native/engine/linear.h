@@ -15,7 +15,8 @@ namespace nonet::engine {
 template <class Mask>
 class LinearPropagator final : public Propagator<Mask> {
   public:
-    LinearPropagator(const Linear& linear, int digit_count, const BitMatrix& sees) : Propagator<Mask>({}), total_(linear.total) {
+    LinearPropagator(const Linear& linear, int digit_count, const BitMatrix& sees)
+        : Propagator<Mask>({}), total_(linear.total) {
         if constexpr (kHasSets) table_ = &SetsByTotal::of(digit_count);
         split_into_parts(linear, sees);
         this->cost = 8 * int(this->cells.size()) + 20 * int(parts_.size());
@@ -63,7 +64,7 @@ class LinearPropagator final : public Propagator<Mask> {
         Word totals;      // Bit k is the total low + k. Beyond 64 totals, only the bounds count.
         int set_count;    // -1 if there are too many to list.
         Mask sets[kHasSets ? kMostSets + kLanes<Mask> : 1];
-        Word before;      // Bit k: the parts before this one can together be k above their least.
+        Word before;  // Bit k: the parts before this one can together be k above their least.
 
         bool gather(const Store<Mask>& store, const int* all, int count, int& fixed) {
             size = least = most = digits = lowest_set = highest_set = 0;
@@ -114,7 +115,9 @@ class LinearPropagator final : public Propagator<Mask> {
         }
 
         // How far above its least the part's weighted total is, at this bit of `totals`.
-        int rise_at(int place) const { return int(weight > 0 ? weight * (low + place - least) : weight * (low + place - most)); }
+        int rise_at(int place) const {
+            return int(weight > 0 ? weight * (low + place - least) : weight * (low + place - most));
+        }
 
         bool narrow(Store<Mask>& store, const SetsByTotal* table) {
             if (size == 1) return store.keep(cells[0], Mask(totals << (low - 1)));
@@ -169,12 +172,15 @@ class LinearPropagator final : public Propagator<Mask> {
                 const auto count = joinable - left.begin() - 1;
                 left.erase(chosen);
                 if (++parts_.back().size == 8 * sizeof(Mask)) break;
-                const auto can_join = [&](int other) { return linear.weights[other] == parts_.back().weight && sees.has(cell, all[other]); };
+                const auto can_join = [&](int other) {
+                    return linear.weights[other] == parts_.back().weight && sees.has(cell, all[other]);
+                };
                 joinable = std::partition(left.begin(), left.begin() + count, can_join);
                 std::sort(left.begin(), joinable);
                 std::ptrdiff_t most_seen = -1;
                 for (auto other = left.begin(); other != joinable && most_seen + 1 < joinable - left.begin(); ++other) {
-                    const auto seen = std::count_if(left.begin(), joinable, [&](int third) { return sees.has(all[*other], all[third]); });
+                    const auto seen = std::count_if(left.begin(), joinable,
+                                                    [&](int third) { return sees.has(all[*other], all[third]); });
                     if (seen > most_seen) most_seen = seen, chosen = other;
                 }
             }

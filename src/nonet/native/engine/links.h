@@ -37,7 +37,8 @@ class Links {
             }
         } else if (const auto* partition = std::get_if<Partition>(&constraint)) {
             for (std::size_t member = 0; member < partition->labels.size(); ++member) {
-                for (int other : partition->neighbours[member]) add(partition->labels[member], partition->labels[other]);
+                for (int other : partition->neighbours[member])
+                    add(partition->labels[member], partition->labels[other]);
             }
         } else if (const auto* runs = std::get_if<Runs>(&constraint)) {
             for (const Cells& arm : runs->arms) {
@@ -51,7 +52,8 @@ class Links {
 template <class Mask>
 class LinkPropagator final : public Propagator<Mask> {
   public:
-    LinkPropagator(int first, int second, int link, bool must_differ) : Propagator<Mask>({first, second, link}), must_differ_(must_differ) {
+    LinkPropagator(int first, int second, int link, bool must_differ)
+        : Propagator<Mask>({first, second, link}), must_differ_(must_differ) {
         this->rerun = Rerun::kNever;
     }
 
@@ -62,7 +64,8 @@ class LinkPropagator final : public Propagator<Mask> {
         if (must_differ_ || !(one & other)) return store.keep(link, kApart);
         if (store[link] == kSame) return store.keep(first, other) && store.keep(second, one);
         if (store[link] != kApart) return true;
-        return (!is_single(one) || store.keep(second, Mask(~one))) && (!is_single(other) || store.keep(first, Mask(~other)));
+        return (!is_single(one) || store.keep(second, Mask(~one))) &&
+               (!is_single(other) || store.keep(first, Mask(~other)));
     }
 
   private:

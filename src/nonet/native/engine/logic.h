@@ -10,7 +10,8 @@ namespace nonet::engine {
 template <class Mask>
 class IfPropagator final : public Propagator<Mask> {
   public:
-    IfPropagator(const std::vector<Allowed>& conditions, PropagatorPtr<Mask> then) : Propagator<Mask>({}), then_(std::move(then)) {
+    IfPropagator(const std::vector<Allowed>& conditions, PropagatorPtr<Mask> then)
+        : Propagator<Mask>({}), then_(std::move(then)) {
         for (const Allowed& condition : conditions) {
             this->cells.push_back(condition.cell);
             conditions_.push_back(Mask(condition.mask));
@@ -46,7 +47,8 @@ class AnyOfPropagator final : public Propagator<Mask> {
         std::int64_t cost = 0;
         for (const Option& option : options_) {
             cost += 60;
-            for (const auto& part : option) cells.insert(cells.end(), part->cells.begin(), part->cells.end()), cost += part->cost;
+            for (const auto& part : option)
+                cells.insert(cells.end(), part->cells.begin(), part->cells.end()), cost += part->cost;
         }
         this->cost = int(std::min<std::int64_t>(cost, 1 << 26));
         std::sort(cells.begin(), cells.end());
@@ -62,7 +64,8 @@ class AnyOfPropagator final : public Propagator<Mask> {
             Store<Mask>& trial = store.trial();
             if (!holds(option, trial)) continue;
             Mask unsupported = 0;
-            for (std::size_t at = 0; at < cells.size(); ++at) unsupported |= store[cells[at]] & ~(left[at] |= trial[cells[at]]);
+            for (std::size_t at = 0; at < cells.size(); ++at)
+                unsupported |= store[cells[at]] & ~(left[at] |= trial[cells[at]]);
             if (!unsupported) return true;
             is_possible = true;
         }
@@ -74,7 +77,8 @@ class AnyOfPropagator final : public Propagator<Mask> {
     static bool holds(const Option& option, Store<Mask>& trial) {
         std::array<int, 2> clash;
         std::int64_t work = 0;
-        return std::all_of(option.begin(), option.end(), [&](auto& part) { return part->propagate(trial) && trial.clear_peers(clash, work); });
+        return std::all_of(option.begin(), option.end(),
+                           [&](auto& part) { return part->propagate(trial) && trial.clear_peers(clash, work); });
     }
 
     std::vector<Option> options_;

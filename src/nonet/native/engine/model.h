@@ -33,7 +33,8 @@ struct Layers {
         for (std::size_t number = 0; number < edges.size(); ++number) {
             const Edge& edge = edges[number];
             if (edge.before == exits.size()) exits.push_back(std::uint32_t(number));
-            require(edge.before + std::size_t(1) == exits.size() && edge.after > edge.before, "an automaton's edges are out of order");
+            require(edge.before + std::size_t(1) == exits.size() && edge.after > edge.before,
+                    "an automaton's edges are out of order");
             last = std::max(last, edge.after);
         }
         require(last && last == exits.size(), "an automaton's edge leads nowhere");
@@ -107,7 +108,8 @@ struct Runs {
 
 struct If;
 struct AnyOf;
-using Constraint = std::variant<Allowed, Table, DigitSet, AtLeast, Linear, Automaton, If, AnyOf, Connected, Partition, Runs>;
+using Constraint =
+    std::variant<Allowed, Table, DigitSet, AtLeast, Linear, Automaton, If, AnyOf, Connected, Partition, Runs>;
 
 struct If {
     std::vector<Allowed> conditions;
@@ -120,7 +122,7 @@ struct AnyOf {
 
 struct Model {
     int digit_count = 0, cell_count = 0;
-    int grid_count = 0;  // The grid's cells come first. Solutions that differ only in later ones count as one.
+    int grid_count = 0;         // The grid's cells come first. Solutions that differ only in later ones count as one.
     std::vector<Cells> houses;  // The layout's, then the groups of rules.
     std::vector<Constraint> constraints;
 };

@@ -20,7 +20,8 @@ Held& held_in(PyObject* capsule) {
 
 template <class Held>
 PyObject* capsule_of(std::unique_ptr<Held> held) {
-    PyObject* capsule = PyCapsule_New(held.get(), kCapsule<Held>, [](PyObject* owner) { delete &held_in<Held>(owner); });
+    PyObject* capsule =
+        PyCapsule_New(held.get(), kCapsule<Held>, [](PyObject* owner) { delete &held_in<Held>(owner); });
     if (capsule) held.release();
     return capsule;
 }
@@ -30,7 +31,8 @@ AnySearch& search_in(PyObject* capsule) { return held_in<AnySearch>(capsule); }
 PyObject* build(PyObject* args) {
     Model model;
     PyObject *houses, *constraints;
-    if (!PyArg_ParseTuple(args, "iiiOO", &model.digit_count, &model.cell_count, &model.grid_count, &houses, &constraints)) {
+    if (!PyArg_ParseTuple(args, "iiiOO", &model.digit_count, &model.cell_count, &model.grid_count, &houses,
+                          &constraints)) {
         return nullptr;
     }
     model.houses = read_lists(houses);
@@ -91,8 +93,10 @@ PyObject* advance(PyObject* args) {
         search_for(work);
     }
     const char* bytes = grids.empty() ? "" : reinterpret_cast<const char*>(grids.data());
-    const long long guesses = search.counters.guesses - before.guesses, conflicts = search.counters.conflicts - before.conflicts;
-    return Py_BuildValue("Ly#OLL", found, bytes, Py_ssize_t(grids.size()), pause == Pause::kExhausted ? Py_True : Py_False, guesses, conflicts);
+    const long long guesses = search.counters.guesses - before.guesses,
+                    conflicts = search.counters.conflicts - before.conflicts;
+    return Py_BuildValue("Ly#OLL", found, bytes, Py_ssize_t(grids.size()),
+                         pause == Pause::kExhausted ? Py_True : Py_False, guesses, conflicts);
 }
 
 // Writes the first solution, and counts up to `limit` of them. -1 if that takes more than `work`.
@@ -133,9 +137,11 @@ PyObject* solve_run(PyObject* args) {
     std::size_t done = 0;
     {
         WithoutGil gil;
-        for (const std::int64_t stop = search.counters.work + work; done < size && search.counters.work < stop; ++done) {
+        for (const std::int64_t stop = search.counters.work + work; done < size && search.counters.work < stop;
+             ++done) {
             search.forget();
-            const std::int64_t count = solve(search, puzzles.bytes() + done * cells, answers.bytes() + done * cells, limit, work);
+            const std::int64_t count =
+                solve(search, puzzles.bytes() + done * cells, answers.bytes() + done * cells, limit, work);
             std::memcpy(counts.bytes() + done * sizeof count, &count, sizeof count);
         }
     }
@@ -159,21 +165,17 @@ PyObject* check_answers(PyObject* args) {
     PyObject* verdicts = PyByteArray_FromStringAndSize(nullptr, Py_ssize_t(size));
     if (!verdicts) return nullptr;
     char* const verdict = PyByteArray_AsString(verdicts);
-    for (std::size_t at = 0; at < size; ++at) verdict[at] = judge.accepts(answers.bytes() + at * cells, puzzles.bytes() + at * cells);
+    for (std::size_t at = 0; at < size; ++at)
+        verdict[at] = judge.accepts(answers.bytes() + at * cells, puzzles.bytes() + at * cells);
     return verdicts;
 }
 
 PyMethodDef methods[] = {
-    method<build>("build"),
-    method<twin>("twin"),
-    method<start>("start"),
-    method<prefer>("prefer"),
-    method<advance>("advance"),
-    method<solve_one>("solve_one"),
-    method<solve_run>("solve_run"),
-    method<checker>("checker"),
-    method<check_answers>("check"),
-    {},
+    method<build>("build"),         method<twin>("twin"),
+    method<start>("start"),         method<prefer>("prefer"),
+    method<advance>("advance"),     method<solve_one>("solve_one"),
+    method<solve_run>("solve_run"), method<checker>("checker"),
+    method<check_answers>("check"), {},
 };
 
 PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_engine", nullptr, 0, methods, nullptr, nullptr, nullptr, nullptr};

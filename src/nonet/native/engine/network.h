@@ -20,25 +20,31 @@ template <class Mask>
 class Network {
   public:
     explicit Network(const Model& model)
-        : links(model), wiring(links.cell_count), digit_count(model.digit_count), cell_count(model.cell_count), grid_count(model.grid_count) {
+        : links(model),
+          wiring(links.cell_count),
+          digit_count(model.digit_count),
+          cell_count(model.cell_count),
+          grid_count(model.grid_count) {
         full_houses.reserve(model.houses.size()), propagators.reserve(model.constraints.size() + 2);
         const auto is_full = [&](const Cells& house) { return int(house.size()) == digit_count; };
         std::copy_if(model.houses.begin(), model.houses.end(), std::back_inserter(full_houses), is_full);
         connect_peers(model);
         for (const auto& [pair, link] : links.of_pair) {
-            propagators.push_back(std::make_unique<LinkPropagator<Mask>>(pair.first, pair.second, link, wiring.sees.has(pair.first, pair.second)));
+            propagators.push_back(std::make_unique<LinkPropagator<Mask>>(pair.first, pair.second, link,
+                                                                         wiring.sees.has(pair.first, pair.second)));
         }
         for (const Constraint& constraint : model.constraints) propagators.push_back(propagator_for(constraint));
         ImpliedSums(model).for_each(full_houses, [&](const Linear& sum) { propagators.push_back(make(sum)); });
         add_houses(model);
-        std::stable_sort(propagators.begin(), propagators.end(), [](auto& one, auto& other) { return one->cost + one->delay < other->cost + other->delay; });
+        std::stable_sort(propagators.begin(), propagators.end(),
+                         [](auto& one, auto& other) { return one->cost + one->delay < other->cost + other->delay; });
         connect_watchers();
     }
 
     Links links;
     Wiring wiring;
     int digit_count, cell_count, grid_count;  // The model's, without the links.
-    Cells labels;                             // The label cells of each Partition. The links decide them, so they make poor guesses.
+    Cells labels;  // The label cells of each Partition. The links decide them, so they make poor guesses.
     std::vector<Cells> full_houses;
     std::vector<PropagatorPtr<Mask>> propagators;
 
@@ -110,9 +116,13 @@ class Network {
         return std::make_unique<DigitSetPropagator<Mask>>(digit_set.cells, first, first + digit_set.sets.size());
     }
 
-    PropagatorPtr<Mask> make(const AtLeast& at_least) { return std::make_unique<AtLeastPropagator<Mask>>(at_least, full_houses); }
+    PropagatorPtr<Mask> make(const AtLeast& at_least) {
+        return std::make_unique<AtLeastPropagator<Mask>>(at_least, full_houses);
+    }
 
-    PropagatorPtr<Mask> make(const Automaton& automaton) { return std::make_unique<AutomatonPropagator<Mask>>(automaton); }
+    PropagatorPtr<Mask> make(const Automaton& automaton) {
+        return std::make_unique<AutomatonPropagator<Mask>>(automaton);
+    }
 
     PropagatorPtr<Mask> make(const If& implication) {
         return std::make_unique<IfPropagator<Mask>>(implication.conditions, propagator_for(*implication.then));
@@ -126,7 +136,9 @@ class Network {
         return std::make_unique<AnyOfPropagator<Mask>>(std::move(options));
     }
 
-    PropagatorPtr<Mask> make(const Connected& connected) { return std::make_unique<ConnectedPropagator<Mask>>(connected); }
+    PropagatorPtr<Mask> make(const Connected& connected) {
+        return std::make_unique<ConnectedPropagator<Mask>>(connected);
+    }
 
     PropagatorPtr<Mask> make(const Partition& partition) {
         labels.insert(labels.end(), partition.labels.begin(), partition.labels.end());

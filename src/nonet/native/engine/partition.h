@@ -50,11 +50,11 @@ class PartitionPropagator final : public Propagator<Mask> {
     struct Entry {
         int piece, clan, next_in_piece;
         int piece_size, clan_size, piece_count;
-        Mask fixed, labels;  // The digits that are placed in the clan, and the labels that it may take.
+        Mask fixed, labels;         // The digits that are placed in the clan, and the labels that it may take.
         Mask digits, digits_twice;  // The candidates of the piece's cells.
         int first_exit, exit_count;
         int visitor, distance;  // The last piece whose growth reached this one, and how many cells that took.
-        int component;  // Pieces that undecided links could join have one root here.
+        int component;          // Pieces that undecided links could join have one root here.
     };
 
     // An undecided link from a piece to a neighbouring one.
@@ -65,9 +65,11 @@ class PartitionPropagator final : public Propagator<Mask> {
     // One run of the propagator, with its working memory.
     class Pass {
       public:
-        Pass(const PartitionPropagator& partition, Store<Mask>& store) : partition_(partition), store_(store), count_(partition.count_), words_((count_ + 63) / 64) {
+        Pass(const PartitionPropagator& partition, Store<Mask>& store)
+            : partition_(partition), store_(store), count_(partition.count_), words_((count_ + 63) / 64) {
             const std::size_t borders = partition.borders_.size();
-            const std::size_t bytes = count_ * (words_ * sizeof(Word) + sizeof(Entry) + sizeof(int)) + 2 * borders * sizeof(Exit);
+            const std::size_t bytes =
+                count_ * (words_ * sizeof(Word) + sizeof(Entry) + sizeof(int)) + 2 * borders * sizeof(Exit);
             apart_ = store.template scratch<Word>(bytes / sizeof(Word) + 1);
             entries_ = reinterpret_cast<Entry*>(apart_ + count_ * words_);
             exits_ = reinterpret_cast<Exit*>(entries_ + count_);
@@ -87,12 +89,15 @@ class PartitionPropagator final : public Propagator<Mask> {
         }
 
       private:
-        int root(int member, int Entry::*parent) {
-            while (entries_[member].*parent != member) member = entries_[member].*parent = entries_[entries_[member].*parent].*parent;
+        int root(int member, int Entry::* parent) {
+            while (entries_[member].*parent != member)
+                member = entries_[member].*parent = entries_[entries_[member].*parent].*parent;
             return member;
         }
 
-        void unite(int first, int second, int Entry::*parent) { entries_[root(first, parent)].*parent = root(second, parent); }
+        void unite(int first, int second, int Entry::* parent) {
+            entries_[root(first, parent)].*parent = root(second, parent);
+        }
         Mask label(int member) const { return store_[partition_.label_cell(member)]; }
         Mask digits(int member) const { return store_[partition_.cells[member]]; }
         Entry& clan_of(int member) { return entries_[entries_[member].clan]; }
@@ -109,7 +114,8 @@ class PartitionPropagator final : public Propagator<Mask> {
             for (const Bond& border : partition_.borders_) {
                 if (store_[border.link] == kSame) unite(border.first, border.second, &Entry::piece);
             }
-            for (int member = 0; member < count_; ++member) entries_[member].clan = entries_[member].piece = root(member, &Entry::piece);
+            for (int member = 0; member < count_; ++member)
+                entries_[member].clan = entries_[member].piece = root(member, &Entry::piece);
             for (const Bond& bond : partition_.far_links_) {
                 if (store_[bond.link] == kSame) unite(bond.first, bond.second, &Entry::clan);
             }
@@ -126,11 +132,13 @@ class PartitionPropagator final : public Propagator<Mask> {
             int faulty = -1;
             for (int member = 0; member < count_; ++member) {
                 Entry &piece = entries_[entries_[member].piece], &clan = clan_of(member);
-                if (entries_[member].piece != member) entries_[member].next_in_piece = std::exchange(piece.next_in_piece, member);
+                if (entries_[member].piece != member)
+                    entries_[member].next_in_piece = std::exchange(piece.next_in_piece, member);
                 const Mask mask = digits(member), fixed = is_single(mask) ? mask : 0;
                 clan.piece_count += !piece.piece_size++;
                 piece.digits_twice |= piece.digits & mask, piece.digits |= mask;
-                if (++clan.clan_size > partition_.size_ || clan.fixed & fixed || !(clan.labels &= label(member))) faulty = member;
+                if (++clan.clan_size > partition_.size_ || clan.fixed & fixed || !(clan.labels &= label(member)))
+                    faulty = member;
                 clan.fixed |= fixed;
             }
             return faulty < 0 || blame(faulty);
@@ -153,7 +161,8 @@ class PartitionPropagator final : public Propagator<Mask> {
         // Whether two different clans could lie in one region.
         bool fit(int first, int second) const {
             const Entry &one = entries_[first], &other = entries_[second];
-            return one.labels & other.labels && !(one.fixed & other.fixed) && one.clan_size + other.clan_size <= partition_.size_ &&
+            return one.labels & other.labels && !(one.fixed & other.fixed) &&
+                   one.clan_size + other.clan_size <= partition_.size_ &&
                    !(apart_[first * words_ + second / 64] >> second % 64 & 1);
         }
 
@@ -161,7 +170,8 @@ class PartitionPropagator final : public Propagator<Mask> {
             for (int member = 0; member < count_; ++member) {
                 const Entry& clan = clan_of(member);
                 if (!keep(partition_.label_cell(member), clan.labels)) return blame(member);
-                if (!is_single(digits(member)) && !keep(partition_.cells[member], Mask(~clan.fixed))) return blame(member);
+                if (!is_single(digits(member)) && !keep(partition_.cells[member], Mask(~clan.fixed)))
+                    return blame(member);
             }
             return true;
         }
@@ -180,7 +190,8 @@ class PartitionPropagator final : public Propagator<Mask> {
         void list_exits() {
             for (const Bond& border : partition_.borders_) {
                 if (store_[border.link] != kUndecided) continue;
-                ++entries_[entries_[border.first].piece].exit_count, ++entries_[entries_[border.second].piece].exit_count;
+                ++entries_[entries_[border.first].piece].exit_count,
+                    ++entries_[entries_[border.second].piece].exit_count;
             }
             for (int member = 0, start = 0; member < count_; ++member) {
                 entries_[member].first_exit = start, start += std::exchange(entries_[member].exit_count, 0);
@@ -195,14 +206,16 @@ class PartitionPropagator final : public Propagator<Mask> {
 
         void add_exit(Entry& piece, Exit exit) {
             Exit *const first = exits_ + piece.first_exit, *const last = first + piece.exit_count;
-            if (std::none_of(first, last, [&](Exit known) { return known.piece == exit.piece; })) *last = exit, ++piece.exit_count;
+            if (std::none_of(first, last, [&](Exit known) { return known.piece == exit.piece; }))
+                *last = exit, ++piece.exit_count;
         }
 
         // Finds the pieces that this one's region could reach, and what follows if those are few.
         bool grow(int start) {
             const Entry& piece = entries_[start];
             const int clan = piece.clan, size = partition_.size_, room = size - entries_[clan].clan_size;
-            if (piece.exit_count == 1 && piece.piece_size < size && !keep(exits_[piece.first_exit].link, kSame)) return false;
+            if (piece.exit_count == 1 && piece.piece_size < size && !keep(exits_[piece.first_exit].link, kSame))
+                return false;
             const bool has_label = is_single(entries_[clan].labels);
             Mask once = 0, twice = 0;
             int area = 0, own_pieces = 0, count = 0;
@@ -217,13 +230,16 @@ class PartitionPropagator final : public Propagator<Mask> {
                 if (is_ample && !has_label && own_pieces == entries_[clan].piece_count) return true;
                 spread(reached_[next], start, room, count);
             }
-            if (area < size || own_pieces < entries_[clan].piece_count || partition_.needed_digits_ & ~once) return false;
+            if (area < size || own_pieces < entries_[clan].piece_count || partition_.needed_digits_ & ~once)
+                return false;
             const Mask hidden = partition_.needed_digits_ & ~twice & ~entries_[clan].fixed;
             for (int next = 0; next < count; ++next) {
                 if (!claim(reached_[next], start, hidden, area == size)) return false;
             }
             for (int member = 0; has_label && member < count_; ++member) {
-                if (entries_[entries_[member].piece].visitor != start && !keep(partition_.label_cell(member), Mask(~entries_[clan].labels))) return false;
+                if (entries_[entries_[member].piece].visitor != start &&
+                    !keep(partition_.label_cell(member), Mask(~entries_[clan].labels)))
+                    return false;
             }
             return true;
         }
@@ -231,11 +247,14 @@ class PartitionPropagator final : public Propagator<Mask> {
         void spread(int from, int start, int room, int& count) {
             const Entry& here = entries_[from];
             const int clan = entries_[start].clan;
-            for (const Exit* exit = exits_ + here.first_exit; exit != exits_ + here.first_exit + here.exit_count; ++exit) {
+            for (const Exit* exit = exits_ + here.first_exit; exit != exits_ + here.first_exit + here.exit_count;
+                 ++exit) {
                 Entry& there = entries_[exit->piece];
                 const int distance = here.distance + (there.clan == clan ? 0 : there.piece_size);
                 const bool is_known = there.visitor == start;
-                if (distance > room || (is_known ? there.distance <= distance : there.clan != clan && !fit(clan, there.clan))) continue;
+                if (distance > room ||
+                    (is_known ? there.distance <= distance : there.clan != clan && !fit(clan, there.clan)))
+                    continue;
                 there.visitor = start, there.distance = distance;
                 if (is_known) {
                     spread(exit->piece, start, room, count);
@@ -248,7 +267,8 @@ class PartitionPropagator final : public Propagator<Mask> {
         // A piece within reach joins the region if it has the only place for a digit, or if the region needs
         // every piece within reach.
         bool claim(int piece, int start, Mask hidden, bool is_needed) {
-            for (int member = piece; entries_[piece].digits & hidden && member >= 0; member = entries_[member].next_in_piece) {
+            for (int member = piece; entries_[piece].digits & hidden && member >= 0;
+                 member = entries_[member].next_in_piece) {
                 const Mask only = digits(member) & hidden;
                 if (only && !(is_single(only) && keep(partition_.cells[member], only))) return false;
                 is_needed |= only != 0;
@@ -258,7 +278,8 @@ class PartitionPropagator final : public Propagator<Mask> {
                 const Exit& exit = exits_[entries_[piece].first_exit + at];
                 if (entries_[exit.piece].clan == entries_[start].clan && !keep(exit.link, kSame)) return false;
             }
-            return keep(partition_.label_cell(piece), clan_of(start).labels) && keep(partition_.label_cell(start), clan_of(piece).labels);
+            return keep(partition_.label_cell(piece), clan_of(start).labels) &&
+                   keep(partition_.label_cell(start), clan_of(piece).labels);
         }
 
         // What is walled off has to hold whole regions.
@@ -267,7 +288,8 @@ class PartitionPropagator final : public Propagator<Mask> {
             for (int member = 0; member < count_; ++member) ++reached_[root(entries_[member].piece, &Entry::component)];
             int smallest = -1;
             for (int member = 0; member < count_; ++member) {
-                if (reached_[member] % partition_.size_ && (smallest < 0 || reached_[member] < reached_[smallest])) smallest = member;
+                if (reached_[member] % partition_.size_ && (smallest < 0 || reached_[member] < reached_[smallest]))
+                    smallest = member;
             }
             return smallest < 0 || blame(smallest);
         }
@@ -281,7 +303,8 @@ class PartitionPropagator final : public Propagator<Mask> {
             }
             if (unclaimed > count_ - count_bits(used_labels_) * partition_.size_) return blame(unlabelled);
             // Labels that are not in use are all alike, so a region that has none of the others takes the first.
-            if (unlabelled >= 0 && partition_.are_labels_alike_) return keep(partition_.label_cell(unlabelled), lowest_bit(label(unlabelled)));
+            if (unlabelled >= 0 && partition_.are_labels_alike_)
+                return keep(partition_.label_cell(unlabelled), lowest_bit(label(unlabelled)));
             return true;
         }
 
@@ -315,7 +338,7 @@ class PartitionPropagator final : public Propagator<Mask> {
     Mask needed_digits_, every_label_;
     bool are_labels_alike_;
     std::vector<Bond> borders_, far_links_;  // Links between neighbours, and between other members.
-    std::vector<Bond> unequal_labels_;  // Members whose labels share a house.
+    std::vector<Bond> unequal_labels_;       // Members whose labels share a house.
 };
 
 }  // namespace nonet::engine

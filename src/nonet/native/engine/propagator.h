@@ -23,7 +23,7 @@ struct Propagator {
     virtual const Cells& culprits(Store<Mask>&) const { return cells; }
 
     Cells cells;
-    int cost;  // Roughly the nanoseconds of a run. Cheap propagators run first.
+    int cost;       // Roughly the nanoseconds of a run. Cheap propagators run first.
     int delay = 0;  // It takes its turn as if it cost this much more.
     Rerun rerun = Rerun::kAlways;
     bool is_house_rule = false;  // It treats all cells alike, and so says nothing of where to guess.

@@ -27,7 +27,8 @@ class Owned {
 // The items of any sequence. They are held in a tuple, so no Python code can take them away.
 class Items {
   public:
-    explicit Items(PyObject* sequence) : tuple_(PyTuple_Check(sequence) ? Py_NewRef(sequence) : PySequence_Tuple(sequence)) {}
+    explicit Items(PyObject* sequence)
+        : tuple_(PyTuple_Check(sequence) ? Py_NewRef(sequence) : PySequence_Tuple(sequence)) {}
 
     Py_ssize_t size() const { return PyTuple_Size(tuple_); }
     PyObject* operator[](Py_ssize_t at) const {
@@ -168,13 +169,14 @@ class ConstraintReader {
     }
 
     Partition partition(PyObject* object) {
-        return {read_cells(field(object, "members")), read_cells(field(object, "labels")), read_number(field(object, "size")),
-                read_lists(field(object, "neighbours")), read_number(field(object, "are_labels_alike")) != 0};
+        return {read_cells(field(object, "members")), read_cells(field(object, "labels")),
+                read_number(field(object, "size")), read_lists(field(object, "neighbours")),
+                read_number(field(object, "are_labels_alike")) != 0};
     }
 
     Runs runs(PyObject* object) {
-        return {read_cell(field(object, "counter")), read_cell(field(object, "origin")), read_lists(field(object, "arms")),
-                read_number(field(object, "offset"))};
+        return {read_cell(field(object, "counter")), read_cell(field(object, "origin")),
+                read_lists(field(object, "arms")), read_number(field(object, "offset"))};
     }
 
     static std::vector<Edge> read_edges(PyObject* bytes) {

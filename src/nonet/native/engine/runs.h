@@ -28,7 +28,8 @@ class RunsPropagator final : public Propagator<Mask> {
         }
         const int counter = this->cells[0];
         if (!store.keep(counter, Mask(digits_between(least, most)))) return false;
-        const std::int64_t spare_below = most - digit_of(store[counter]), spare_above = highest_place(store[counter]) + 1 - least;
+        const std::int64_t spare_below = most - digit_of(store[counter]),
+                           spare_above = highest_place(store[counter]) + 1 - least;
         for (std::size_t at = 0; at < arms_.size(); ++at) {
             const auto [sure, possible] = bounds[at];
             const int* const links = this->cells.data() + arms_[at].start;

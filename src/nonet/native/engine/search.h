@@ -128,7 +128,8 @@ class Search final : public AnySearch {
 
     bool must_rerun(const Propagator<Mask>& propagator) const {
         if (propagator.rerun != Rerun::kOnceFilled) return propagator.rerun == Rerun::kAlways;
-        return std::all_of(propagator.cells.begin(), propagator.cells.end(), [&](int cell) { return is_single(store_[cell]); });
+        return std::all_of(propagator.cells.begin(), propagator.cells.end(),
+                           [&](int cell) { return is_single(store_[cell]); });
     }
 
     std::string grid() const {
@@ -140,7 +141,8 @@ class Search final : public AnySearch {
     // Whether only the extra cells could still differ from a solution that has been found.
     bool is_grid_known() const {
         const Mask* const masks = store_.masks.data();
-        return !grids_found_.empty() && std::all_of(masks, masks + network_->grid_count, is_single<Mask>) && grids_found_.count(grid());
+        return !grids_found_.empty() && std::all_of(masks, masks + network_->grid_count, is_single<Mask>) &&
+               grids_found_.count(grid());
     }
 
     // Each conflict weighs a little more than the one before, so that old ones fade.
@@ -187,7 +189,7 @@ class Search final : public AnySearch {
     int cells_;
     Store<Mask> store_;
     std::vector<float> activity_;  // How much each cell has had to do with recent conflicts.
-    std::vector<float> appeal_;  // A fixed factor on a cell's score: 1, or tiny for a label.
+    std::vector<float> appeal_;    // A fixed factor on a cell's score: 1, or tiny for a label.
     std::unordered_set<std::string> grids_found_;
     std::vector<Mask> preferred_;
     std::vector<Mask> saved_;  // For each guess, all the masks as they were before it.

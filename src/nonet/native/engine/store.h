@@ -79,7 +79,8 @@ class Store {
     bool lock(const int* cells, int count, Mask bit) {
         for (int word = 0; word < wiring_.sees.words(); ++word) {
             Word common = ~Word(0);
-            for (int at = 0; at < count; ++at) common &= masks[cells[at]] & bit ? wiring_.sees[cells[at]][word] : ~Word(0);
+            for (int at = 0; at < count; ++at)
+                common &= masks[cells[at]] & bit ? wiring_.sees[cells[at]][word] : ~Word(0);
             if (common == ~Word(0) && std::none_of(cells, cells + count, [&](int cell) { return masks[cell] & bit; })) {
                 return false;
             }

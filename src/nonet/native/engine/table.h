@@ -9,7 +9,9 @@ namespace nonet::engine {
 template <class Mask>
 class AllowedPropagator final : public Propagator<Mask> {
   public:
-    explicit AllowedPropagator(const Allowed& allowed) : Propagator<Mask>({allowed.cell}), mask_(Mask(allowed.mask)) { this->rerun = Rerun::kNever; }
+    explicit AllowedPropagator(const Allowed& allowed) : Propagator<Mask>({allowed.cell}), mask_(Mask(allowed.mask)) {
+        this->rerun = Rerun::kNever;
+    }
 
     bool propagate(Store<Mask>& store) const override { return store.keep(this->cells[0], mask_); }
 
@@ -58,12 +60,16 @@ template <class Mask>
 class TablePropagator final : public Propagator<Mask> {
   public:
     TablePropagator(const Table& table, std::shared_ptr<const Relation<Mask>> relation)
-        : Propagator<Mask>({table.first, table.second}), first_(table.first), second_(table.second), relation_(std::move(relation)) {
+        : Propagator<Mask>({table.first, table.second}),
+          first_(table.first),
+          second_(table.second),
+          relation_(std::move(relation)) {
         if (first_ != second_) this->rerun = Rerun::kNever;
     }
 
     bool propagate(Store<Mask>& store) const override {
-        return store.keep(first_, relation_->backward(store[second_])) && store.keep(second_, relation_->forward(store[first_]));
+        return store.keep(first_, relation_->backward(store[second_])) &&
+               store.keep(second_, relation_->forward(store[first_]));
     }
 
   private:

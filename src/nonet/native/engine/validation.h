@@ -76,8 +76,10 @@ class Validation {
 
     void operator()(const Partition& partition) const {
         const std::int64_t members = partition.members.size(), size = partition.size;
-        require(members && partition.labels.size() == partition.members.size(), "a Partition has a label for each member");
-        require(size >= 1 && members % size == 0 && std::max(size, members / size) <= digit_count_, "the regions do not fit");
+        require(members && partition.labels.size() == partition.members.size(),
+                "a Partition has a label for each member");
+        require(size >= 1 && members % size == 0 && std::max(size, members / size) <= digit_count_,
+                "the regions do not fit");
         check_distinct_cells(partition.cells());
         check_neighbours(partition.neighbours, partition.members);
     }

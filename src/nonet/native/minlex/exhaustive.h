@@ -8,7 +8,8 @@ namespace nonet::minlex {
 class Exhaustive {
   public:
     explicit Exhaustive(const std::uint8_t* grid) {
-        for (int cell = 0; cell < kCells; ++cell) lines_[cell / 9][cell % 9] = lines_[9 + cell % 9][cell / 9] = grid[cell];
+        for (int cell = 0; cell < kCells; ++cell)
+            lines_[cell / 9][cell % 9] = lines_[9 + cell % 9][cell / 9] = grid[cell];
         best_.fill(kNoRow);
         for (const Order& order : column_orders()) {
             for (int line = 0; line < 18; ++line) try_line(order, line, 0, line < 9 ? 0777 : 0777000, Labels{});

@@ -61,6 +61,6 @@ class SecondRows {
         return by_position([&](int at) { return order[at]; });
     }
 
-    Bytes links_[36];  // By ordered pair of lines in one band, and then by column.
+    Bytes links_[36];           // By ordered pair of lines in one band, and then by column.
     std::uint16_t starts_[36];  // The columns that may come first.
 };

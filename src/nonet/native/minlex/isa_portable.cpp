@@ -23,7 +23,9 @@ Bytes pick(Bytes table, Bytes indices) {
 INLINE unsigned bytes_where(Bytes truth) {
     std::uint64_t halves[2];
     std::memcpy(halves, &truth, sizeof halves);
-    const auto gathered = [](std::uint64_t half) { return unsigned((half & 0x8040201008040201) * 0x0101010101010101 >> 56); };
+    const auto gathered = [](std::uint64_t half) {
+        return unsigned((half & 0x8040201008040201) * 0x0101010101010101 >> 56);
+    };
     return gathered(halves[0]) | gathered(halves[1]) << 8;
 }
 

@@ -16,7 +16,8 @@ struct Lines {
         UNROLLED for (int column = 0; column < 9; ++column) {
             Bytes cells{};
             UNROLLED for (int piece = 0; piece < 6; ++piece) {
-                cells |= pick(load(grid + kStarts[piece]), column_in_piece(column, kStarts[piece], std::make_integer_sequence<int, 16>()));
+                cells |= pick(load(grid + kStarts[piece]),
+                              column_in_piece(column, kStarts[piece], std::make_integer_sequence<int, 16>()));
             }
             at[9 + column] = cells;
         }

@@ -38,7 +38,8 @@ inline const std::vector<Order>& column_orders() {
         std::vector<Order> all(1296);
         for (int number = 0; number < 1296; ++number) {
             const int stacks = number / 216, within[3] = {number / 36 % 6, number / 6 % 6, number % 6};
-            for (int at = 0; at < 9; ++at) all[number][at] = 3 * kThrees[stacks][at / 3] + kThrees[within[at / 3]][at % 3];
+            for (int at = 0; at < 9; ++at)
+                all[number][at] = 3 * kThrees[stacks][at / 3] + kThrees[within[at / 3]][at % 3];
         }
         return all;
     }();

@@ -30,7 +30,8 @@ PyObject* shuffle_into(PyObject* args) {
     Buffer grids, moved;
     int height, width, can_transpose;
     unsigned long long key, first;
-    if (!PyArg_ParseTuple(args, "y*w*(ii)pKK", &grids, &moved, &height, &width, &can_transpose, &key, &first)) return nullptr;
+    if (!PyArg_ParseTuple(args, "y*w*(ii)pKK", &grids, &moved, &height, &width, &can_transpose, &key, &first))
+        return nullptr;
     require(height > 0 && width > 0 && height <= 255 / width, "a side is from 1 to 255");
     const std::size_t cells = height * width * height * width, count = grids.size() / cells;
     require(grids.size() == count * cells && moved.size() == grids.size(), "sizes differ");

@@ -41,7 +41,8 @@ class Search {
         free_ = {};
         labelled_ = Bytes{};
         int depth = lines.is_full() && start_solved(lines);
-        if (!depth) *room_for(count_ = 1, pools_[0]) = {by_position([](int at) { return at; }), kUnlabelled, 0777777, 0};
+        if (!depth)
+            *room_for(count_ = 1, pools_[0]) = {by_position([](int at) { return at; }), kUnlabelled, 0777777, 0};
         for (; depth < 9 && free_.has_free_stacks(); ++depth) add_row<kStacks>(lines, depth);
         for (; depth < 9 && free_.has_free_columns(); ++depth) add_row<kColumns>(lines, depth);
         for (; depth < 9; ++depth) add_row<kNone>(lines, depth);
@@ -64,7 +65,8 @@ class Search {
         constexpr Bytes kRow = by_position([](int at) { return at + 1; }, 0);
         Arrangement *const first = room_for(36 * 18, pools_[1]), *next = first;
         second_rows.for_each([&](int line, Bytes columns) {
-            *next++ = {columns, relabelled(kUnlabelled, pick(lines.at[line], columns), kRow), lines_beside(line), band_of(line)};
+            *next++ = {columns, relabelled(kUnlabelled, pick(lines.at[line], columns), kRow), lines_beside(line),
+                       band_of(line)};
         });
         count_ = next - first;
         free_.note(kRow);
@@ -81,13 +83,16 @@ class Search {
         const auto cells_of = [&](const Arrangement& arrangement, int line) {
             return pick(arrangement.labels, pick(lines.at[line], arrangement.columns));
         };
-        const auto lowest = [&](Bytes cells) { return kMoving == kNone ? cells : free.lowest<kMoving == kStacks>(cells); };
+        const auto lowest = [&](Bytes cells) {
+            return kMoving == kNone ? cells : free.lowest<kMoving == kStacks>(cells);
+        };
 
         Extension* const best = room_for(count_ * line_count, extensions_);
         std::size_t kept = 0;
         Key best_key = ~Key(0);
         work += count_ * line_count;
-        for (const Arrangement *arrangement = pools_[depth % 2].data(), *end = arrangement + count_; arrangement < end; ++arrangement) {
+        for (const Arrangement *arrangement = pools_[depth % 2].data(), *end = arrangement + count_; arrangement < end;
+             ++arrangement) {
             unsigned choices = depth % 3 ? arrangement->unused & arrangement->band : arrangement->unused;
             for (int choice = 0; choice < line_count; ++choice, choices &= choices - 1) {
                 const int line = __builtin_ctz(choices);
@@ -99,8 +104,10 @@ class Search {
             }
         }
 
-        const Bytes unlabelled_row = lowest(cells_of(*best->arrangement, best->line)), row = with_new_labels(unlabelled_row);
-        const std::vector<Bytes>& shuffles = TiedOrders::of(kMoving == kNone ? 0 : free.ties_in(unlabelled_row, best_key)).shuffles;
+        const Bytes unlabelled_row = lowest(cells_of(*best->arrangement, best->line)),
+                    row = with_new_labels(unlabelled_row);
+        const std::vector<Bytes>& shuffles =
+            TiedOrders::of(kMoving == kNone ? 0 : free.ties_in(unlabelled_row, best_key)).shuffles;
         count_ = kMoving == kNone ? kept : kept * shuffles.size();
         write_row(depth, row);
         if (kMoving != kNone) free_.note(row);
@@ -112,19 +119,23 @@ class Search {
             const Arrangement parent = *extension->arrangement;
             const int line = extension->line;
             const auto add = [&](Bytes columns) {
-                const Bytes labels = adds_labels ? relabelled(parent.labels, pick(lines.at[line], columns), row) : parent.labels;
+                const Bytes labels =
+                    adds_labels ? relabelled(parent.labels, pick(lines.at[line], columns), row) : parent.labels;
                 *next++ = {columns, labels, parent.unused & lines_beside(line), band_of(line)};
             };
             if (kMoving == kNone) {
                 add(parent.columns);
                 continue;
             }
-            const Bytes sorted = padded(pick(parent.columns, free.shuffle_to_lowest<kMoving == kStacks>(cells_of(parent, line))));
+            const Bytes sorted =
+                padded(pick(parent.columns, free.shuffle_to_lowest<kMoving == kStacks>(cells_of(parent, line))));
             for (Bytes shuffle : shuffles) add(padded(pick(sorted, shuffle)));
         }
     }
 
-    INLINE static Bytes padded(Bytes columns) { return columns | by_position([](int) { return 0; }); }
+    INLINE static Bytes padded(Bytes columns) {
+        return columns | by_position([](int) { return 0; });
+    }
 
     // The row with each kNew replaced by the next label.
     INLINE Bytes with_new_labels(Bytes row) {
@@ -132,7 +143,8 @@ class Search {
         Lanes so_far = Lanes(is_new & 1);
         so_far += (so_far >> 8) + (so_far >> 16);
         const Bytes in_stack = Bytes(so_far);
-        const Bytes labels = labelled_ + in_stack + pick(in_stack, by_position([](int at) { return at < 3 ? kNothing : byte_of(2); })) +
+        const Bytes labels = labelled_ + in_stack +
+                             pick(in_stack, by_position([](int at) { return at < 3 ? kNothing : byte_of(2); })) +
                              pick(in_stack, by_position([](int at) { return at < 6 ? kNothing : byte_of(5); }));
         labelled_ = pick(labels, Bytes{} + byte_of(8));
         return (labels & is_new) | (row & ~is_new);

@@ -47,7 +47,8 @@ struct Shape {
 };
 
 // Grid k of the batch is moved by the symmetry that `key` and `first + k` draw.
-inline __attribute__((always_inline)) void shuffle(const std::uint8_t* grids, std::uint8_t* moved, std::size_t count, Shape shape, std::uint64_t key, std::uint64_t first) {
+inline __attribute__((always_inline)) void shuffle(const std::uint8_t* grids, std::uint8_t* moved, std::size_t count,
+                                                   Shape shape, std::uint64_t key, std::uint64_t first) {
     const int size = shape.box_height * shape.box_width;
     std::uint8_t rows[256], columns[256], digits[256] = {};
     for (std::size_t number = 0; number < count; ++number, grids += size * size) {

@@ -13,7 +13,8 @@ INLINE Bytes sorted_in_stacks(Bytes cells) {
     const Bytes once = pick(cells, kOnce), twice = pick(cells, kTwice);
     constexpr Bytes kLast = by_position([](int at) { return at % 3 == 2 ? 255 : 0; }, 0);
     const Bytes low = lower(once, twice), high = higher(once, twice);
-    return (lower(cells, low) & kFirst) | (higher(cells, high) & kLast) | (higher(low, lower(cells, high)) & ~(kFirst | kLast));
+    return (lower(cells, low) & kFirst) | (higher(cells, high) & kLast) |
+           (higher(low, lower(cells, high)) & ~(kFirst | kLast));
 }
 
 INLINE Bytes sorted_stacks(Bytes cells) {
@@ -92,7 +93,8 @@ class FreeColumns {
     INLINE unsigned ties_in(Bytes row, Key key) const {
         const unsigned fresh = bytes_where(Bytes(row == kNew)) & free_, pairs = fresh & fresh >> 1;
         const unsigned last = key & 0xFFFF, middle = key >> 16 & 0xFFFF, first = key >> 32;
-        const unsigned stacks = (free_ & 1 & (last == middle) & (last != 0)) | (free_ >> 4 & (middle == first) & (middle != 0)) << 1;
+        const unsigned stacks =
+            (free_ & 1 & (last == middle) & (last != 0)) | (free_ >> 4 & (middle == first) & (middle != 0)) << 1;
         return (pairs & 3) | (pairs >> 2 & 12) | (pairs >> 4 & 48) | stacks << 6;
     }
 

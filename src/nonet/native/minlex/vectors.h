@@ -25,7 +25,8 @@ constexpr int byte_of(int position) { return 4 * (2 - position / 3) + 2 - positi
 template <class Value>
 constexpr Bytes by_position(Value value, std::uint8_t rest = kNothing) {
     const auto at = [&](int position) { return std::uint8_t(value(position)); };
-    return Bytes{at(8), at(7), at(6), rest, at(5), at(4), at(3), rest, at(2), at(1), at(0), rest, rest, rest, rest, rest};
+    return Bytes{at(8), at(7), at(6), rest, at(5), at(4), at(3), rest,
+                 at(2), at(1), at(0), rest, rest,  rest,  rest,  rest};
 }
 
 INLINE Bytes load(const void* from) {
@@ -35,7 +36,11 @@ INLINE Bytes load(const void* from) {
 }
 
 template <class Vector>
-INLINE Vector lower(Vector a, Vector b) { return a < b ? a : b; }
+INLINE Vector lower(Vector a, Vector b) {
+    return a < b ? a : b;
+}
 
 template <class Vector>
-INLINE Vector higher(Vector a, Vector b) { return a > b ? a : b; }
+INLINE Vector higher(Vector a, Vector b) {
+    return a > b ? a : b;
+}

@@ -14,9 +14,9 @@ inline int off(int number) { return 2 * number + 1; }
 
 // Why a branch removed a candidate that no true one sees: a pattern, or an inner chain.
 struct Lemma {
-    Marks absent;            // The missing candidates that it relies on, whoever removed them.
-    int complexity;          // That of an inner chain, or 0.
-    std::uint64_t identity;  // The same for the same inner chain in another branch.
+    Marks absent;                        // The missing candidates that it relies on, whoever removed them.
+    int complexity;                      // That of an inner chain, or 0.
+    std::uint64_t identity;              // The same for the same inner chain in another branch.
     std::vector<std::uint16_t> parents;  // The absent candidates that this branch itself removed.
 };
 
@@ -83,9 +83,7 @@ class BranchGrower {
     }
 
     // Goes on until nothing more follows, a contradiction does, or the weights reach the limit.
-    void run(Branch& branch, int limit) {
-        is_dynamic_ ? run<true>(branch, limit) : run<false>(branch, limit);
-    }
+    void run(Branch& branch, int limit) { is_dynamic_ ? run<true>(branch, limit) : run<false>(branch, limit); }
 
     // The candidates found false, in order.
     int false_count() const { return queued_; }

@@ -28,7 +28,9 @@ inline bool is_bivalue(const Path& path) {
 
 // The name of a chain of four in one digit.
 inline Name turbot_name(const Grid& grid, const Path& path) {
-    const auto shared = [&](int link) { return kGeometry.house_bits[path[link].cell] & kGeometry.house_bits[path[link + 1].cell]; };
+    const auto shared = [&](int link) {
+        return kGeometry.house_bits[path[link].cell] & kGeometry.house_bits[path[link + 1].cell];
+    };
     const auto strong_kind = [&](int link) {
         int kind = 0;
         for (const int house : Each{shared(link)}) {
@@ -115,7 +117,8 @@ class ChainSearch {
             for (int way = 0; way < 4; ++way) {
                 const int choice = network_.candidates[number].choices[way];
                 if (way || kind == kMixed) weak |= members[choice];
-                if (kind != (way ? kBivalue : kOneDigit)) strong |= members[choice].only_if(network_.choices[choice].size == 2);
+                if (kind != (way ? kBivalue : kOneDigit))
+                    strong |= members[choice].only_if(network_.choices[choice].size == 2);
             }
             const Set itself = Set::of(number);
             weak_[number] = weak - itself;

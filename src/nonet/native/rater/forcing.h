@@ -16,7 +16,17 @@ namespace nonet {
 using Poll = std::function<void()>;
 
 // From `kPlus` on, a branch that stalls looks for patterns, and then for the inner chains that the name gives.
-enum class Level { kStatic, kNishio, kMultiple, kDynamic, kPlus, kWithStatic, kWithMultiple, kWithDynamic, kWithNested };
+enum class Level {
+    kStatic,
+    kNishio,
+    kMultiple,
+    kDynamic,
+    kPlus,
+    kWithStatic,
+    kWithMultiple,
+    kWithDynamic,
+    kWithNested
+};
 
 // The finalizer of Vigna's SplitMix64. A sum of scrambled numbers is a hash of their set.
 inline std::uint64_t scrambled(std::uint64_t number) {
@@ -82,7 +92,8 @@ class ForcingSearch {
         for (int number = 0; number < size && level >= Level::kMultiple; ++number) {
             const auto& choices = network().candidates[number].choices;
             const bool is_crowded = network().choices[choices[0]].size > 2;
-            if (is_dynamic && is_crowded) try_cases({0, kDouble, 0, number, 0, 2, {std::uint16_t(on(number)), std::uint16_t(off(number))}});
+            if (is_dynamic && is_crowded)
+                try_cases({0, kDouble, 0, number, 0, 2, {std::uint16_t(on(number)), std::uint16_t(off(number))}});
             for (int way = 0; way < 4 && (is_dynamic || is_crowded); ++way) {
                 const Choice& choice = network().choices[choices[way]];
                 if (choice.members[0] != number) continue;
@@ -105,7 +116,8 @@ class ForcingSearch {
         const Branch& branch = grown(literal);
         if (branch.contradiction < 0) return;
         const std::uint16_t assumption = literal;
-        offer({0, kContradiction, literal ^ 1, literal, 0, 2, {assumption, assumption}}, branch.weights[branch.contradiction ^ 1]);
+        offer({0, kContradiction, literal ^ 1, literal, 0, 2, {assumption, assumption}},
+              branch.weights[branch.contradiction ^ 1]);
     }
 
     void try_cases(Proof cases) {
@@ -116,7 +128,8 @@ class ForcingSearch {
         for (int part = 1; part < cases.size; ++part) {
             const std::int16_t* weights = grown(cases.assumptions[part]).weights.data();
             std::int16_t least = Branch::kUnreached;
-            for (int literal = 0; literal < literals; ++literal) least = std::min(least, totals[literal] += weights[literal]);
+            for (int literal = 0; literal < literals; ++literal)
+                least = std::min(least, totals[literal] += weights[literal]);
             if (least + cases.size - 1 - part >= limit) return;
         }
         for (const int first : {0, 1}) {

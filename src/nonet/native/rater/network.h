@@ -35,8 +35,10 @@ struct Network {
             const auto& [box, column, row] = kGeometry.houses_of[cell];
             for (const int digit : Each{grid.masks[cell] & digits}) {
                 const auto in = [&](int house) { return std::uint16_t(kCells + 9 * house + digit); };
-                candidates[size] = {std::uint8_t(cell), std::uint8_t(digit), {std::uint16_t(cell), in(box), in(row), in(column)}};
-                for (const int choice : candidates[size].choices) choices[choice].members[choices[choice].size++] = size;
+                candidates[size] = {
+                    std::uint8_t(cell), std::uint8_t(digit), {std::uint16_t(cell), in(box), in(row), in(column)}};
+                for (const int choice : candidates[size].choices)
+                    choices[choice].members[choices[choice].size++] = size;
                 number_of[cell][digit] = size++;
             }
         }

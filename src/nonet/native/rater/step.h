@@ -7,6 +7,7 @@
 
 namespace nonet {
 
+// clang-format off: each row of the enum has its row of names.
 enum Name : std::uint8_t {
     kFullHouse, kHiddenSingle, kDirectPointing, kDirectClaiming, kDirectHiddenPair, kNakedSingle,
     kDirectHiddenTriple, kPointing, kClaiming, kNakedPair, kXWing, kHiddenPair,
@@ -28,6 +29,7 @@ inline constexpr const char* kNames[kNameCount] = {
     "Nishio", "cell forcing chain", "house forcing chain", "dynamic forcing chain",
     "dynamic forcing chain plus", "nested forcing chain",
 };
+// clang-format on
 
 struct Step {
     Marks marks;

@@ -37,7 +37,8 @@ inline std::optional<Patch> naked_with_extras(const Grid& grid, int house, const
         cleared = {grid.seeing(roof.cells | cells_at(house, places)), digits};
         return true;
     };
-    if (!extend_set(options, usable_in_set(options, size) & others, size, size - 1, 0, roof.extras, is_useful)) return {};
+    if (!extend_set(options, usable_in_set(options, size) & others, size, size - 1, 0, roof.extras, is_useful))
+        return {};
     return cleared;
 }
 
@@ -105,14 +106,16 @@ class LoopSearch {
         };
         const int extras = count(roof.extras);
         if (roof.size == 1) return offer(1, 0, {roof.cells, pair_});
-        if (const Patch seen{grid_.seeing(roof.cells), roof.extras}; extras == 1 && grid_.holding(seen)) offer(2, 0, seen);
+        if (const Patch seen{grid_.seeing(roof.cells), roof.extras}; extras == 1 && grid_.holding(seen))
+            offer(2, 0, seen);
         if (roof.size != 2) return;
         for (const int house : Each{houses_around(roof.cells)}) {
             const int empty = count(grid_.empty_places(house));
             for (int size = extras; extras > 1 && 2 * size <= empty; ++size) {
                 if (const auto cleared = naked_with_extras(grid_, house, roof, size)) offer(3, size - 1, *cleared);
                 if (2 * size == empty) continue;
-                if (const auto cleared = hidden_with_pair(grid_, house, roof, pair_, size)) offer(3, size - 2, *cleared);
+                if (const auto cleared = hidden_with_pair(grid_, house, roof, pair_, size))
+                    offer(3, size - 2, *cleared);
             }
             for (const int digit : Each{pair_}) {
                 if (count(grid_.places_in[house][digit]) == 2) offer(4, 0, {roof.cells, pair_ ^ 1 << digit});
@@ -135,7 +138,7 @@ inline bool is_bug_but_for(const Grid& grid, Mask* extras) {
     Grid rest = grid;
     for (int house = 0; house < kHouses; ++house) {
         Mask crowded_places = 0;
-        for (const int cell : crowded & house_cells(house)) crowded_places |= 1 << kGeometry.place_in[cell][house / 9];
+        for (const int cell : crowded& house_cells(house)) crowded_places |= 1 << kGeometry.place_in[cell][house / 9];
         for (int digit = 0; digit < 9; ++digit) {
             const Mask places = grid.places_in[house][digit], suspects = places & crowded_places;
             if (!places || count(places) == 2) continue;
