@@ -24,5 +24,5 @@ def extension(name: str) -> Extension:
 
 setup(
     ext_modules=[extension(name) for name in ("classic9", "engine", "minlex", "rater")],
-    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+    options={"bdist_wheel": {"py_limited_api": "cp311"}, "build_ext": {"parallel": os.cpu_count()}},
 )
