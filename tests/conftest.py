@@ -1,4 +1,5 @@
 import os
+import signal
 from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
@@ -21,6 +22,9 @@ NEED_ORTOOLS = (
 
 # Hundreds of tests start a Python, and without cached bytecode each would first compile nonet.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+# A shell starts a background job with Ctrl-C ignored. Children inherit that, and would outlast their tests.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
