@@ -175,7 +175,7 @@ def test_a_batch_names_the_puzzle_at_fault():
 
 def test_timeout(either_way, counting_clock):
     with pytest.raises(nonet.TimeLimit):
-        nonet.canonical_many(np.ones((10**5, 81), np.uint8), timeout=0.02)
+        nonet.canonical_many(np.ones((10**5, 81), np.uint8), timeout=0.005)
 
 
 def test_published_vectors(either_way, shared):

@@ -6,7 +6,7 @@ from math import inf
 
 import numpy as np
 import pytest
-from support import P, S, was_raised_in
+from support import P, S, wait_until, was_raised_in
 
 import nonet
 from nonet import Board, Layout, rules
@@ -121,7 +121,7 @@ def test_a_timeout_or_ctrl_c_stops_every_thread_within_its_task(monkeypatch, thr
                 now[0] = 5 * (error is nonet.TimeLimit)
                 if error is KeyboardInterrupt:
                     os.kill(os.getpid(), signal.SIGINT)
-            check()
+            wait_until(check)  # It raises as soon as the news reaches this thread.
 
         finished.append(rate(*buffers, poll))
 
