@@ -1,1 +1,1 @@
-"""Conflicts and true candidates. Import the functions from `nonet`."""
+"""A puzzle's conflicts, true candidates, logical steps and scores. Import the functions from `nonet`."""

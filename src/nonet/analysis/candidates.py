@@ -15,8 +15,8 @@ from nonet.solvers.protocol import Backend, Digits
 
 
 def true_candidates(backend: Backend, board: Board, deadline: Deadline) -> list[frozenset[int]]:
-    """Ask for a new digit in one cell at a time. Each solution that turns up speaks for every cell."""
-    seen = _Seen(board)
+    """Ask for a new digit in one cell at a time. Each solution found shows a true candidate of every cell."""
+    seen = _DigitsSeen(board)
     first_two = list(checked.solutions(backend, board, 2, deadline))
     for solution in first_two:
         seen.add(solution.cells)
@@ -28,22 +28,26 @@ def true_candidates(backend: Backend, board: Board, deadline: Deadline) -> list[
     return [as_set(mask) for mask in seen.masks]
 
 
-class _Seen:
+class _DigitsSeen:
     """For each cell, the digits that it is known to take."""
 
     def __init__(self, board: Board) -> None:
         self.masks = [0] * len(board.cells)
         # Digits that nothing in the puzzle mentions can trade places in any solution.
         is_plain = not board.rules and board.candidates is None
-        self._alike = mask_of({*range(1, board.size + 1)}.difference(board.cells), board.size) * is_plain
+        self._interchangeable = (
+            mask_of({*range(1, board.size + 1)}.difference(board.cells), board.size) * is_plain
+        )
 
     def add(self, solution: Digits) -> None:
         for index, digit in enumerate(solution):
             bit = 1 << (digit - 1)
-            self.masks[index] |= self._alike if bit & self._alike else bit
+            self.masks[index] |= self._interchangeable if bit & self._interchangeable else bit
 
 
-def _probe(backend: Backend, board: Board, deadline: Deadline, seen: _Seen, possible: list[int]) -> None:
+def _probe(
+    backend: Backend, board: Board, deadline: Deadline, seen: _DigitsSeen, possible: list[int]
+) -> None:
     with closing(open_prober(backend, board, deadline, keep_givens=True)) as prober:
         for index in range(len(possible)):
             while possible[index] & ~seen.masks[index]:

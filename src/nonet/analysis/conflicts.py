@@ -36,11 +36,11 @@ class Conflict:
     suspects: tuple[Position, ...]
     """Each given whose removal alone makes the whole puzzle solvable. A single typo is among these."""
     suspect_rules: tuple[Rule, ...]
-    """Each rule of which the same is true."""
+    """Each rule whose removal alone does so."""
     board: Board
     """The conflict alone, as a puzzle."""
     corrections: Mapping[Position, int] = field(default_factory=dict, compare=False)
-    """If asked for: the digit that belongs in each suspect without which the puzzle is unique."""
+    """If asked for: the right digit for each suspect whose removal leaves exactly one solution."""
 
     def __str__(self) -> str:
         face_value = self.board.layout.face_value
@@ -53,8 +53,8 @@ class Conflict:
         )
 
     def _needed_rules_with_cells(self) -> list[Rule]:
-        """A rule such as a chaos construction is never left out, but takes no part in a plain clash."""
-        if not self.board.rules or _plain_clash(self.board):
+        """The rules that add cells (as a chaos construction does), unless two equal givens are to blame."""
+        if not self.board.rules or _equal_givens(self.board):
             return []
         from nonet.rules import ExtraCells
 
@@ -67,7 +67,7 @@ class _Part(NamedTuple):
     """A cell's index, or a rule's place in the board's list."""
 
 
-_Test = Callable[[Sequence[_Part]], Collection[_Part] | None]
+_Refuter = Callable[[Sequence[_Part]], Collection[_Part] | None]
 """None if the parts can hold together; else some of them that cannot."""
 
 
@@ -75,13 +75,13 @@ def find_conflict(backend: Backend, board: Board, deadline: Deadline) -> Conflic
     """A minimal conflict, or None if the board has a solution."""
 
     def is_solvable(parts: Collection[_Part]) -> bool:
-        return checked.count(backend, _made_of(board, parts), 1, deadline) > 0
+        return checked.count(backend, _board_of(board, parts), 1, deadline) > 0
 
     board = checked.settle(board, deadline)
     everything = _parts_of(board)
     if is_solvable(everything):
         return None
-    conflict: Sequence[_Part] = _plain_clash(board)
+    conflict: Sequence[_Part] = _equal_givens(board)
     if not conflict:
         conflict = everything
         if board.size > _LARGEST_SMALL_BOARD:
@@ -95,7 +95,7 @@ def find_conflict(backend: Backend, board: Board, deadline: Deadline) -> Conflic
                 # Leave out the rules first. All of them with only a few givens are as hard as the puzzle.
                 conflict = sorted(conflict, key=lambda part: part.kind == "rule")
             conflict = _shrunk(conflict, lambda parts: None if is_solvable(parts) else set(parts))
-    # What makes the whole puzzle solvable is in every conflict, and so in this one.
+    # A part whose removal makes the whole puzzle solvable is in every conflict, and so in this one.
     suspects = [
         part
         for part in conflict
@@ -114,7 +114,7 @@ def find_conflict(backend: Backend, board: Board, deadline: Deadline) -> Conflic
         pencilmarks=cells(conflict, "marks"),
         suspects=cells(suspects, "given"),
         suspect_rules=rules(suspects),
-        board=_made_of(board, conflict),
+        board=_board_of(board, conflict),
     )
 
 
@@ -150,7 +150,7 @@ def _parts_of(board: Board) -> list[_Part]:
     ]
 
 
-def _made_of(board: Board, parts: Collection[_Part]) -> Board:
+def _board_of(board: Board, parts: Collection[_Part]) -> Board:
     """The board with only these of its parts."""
     numbers: dict[str, set[int]] = {"given": set(), "marks": set(), "rule": set()}
     for kind, number in parts:
@@ -172,14 +172,14 @@ def _adds_cells(rule: Rule, board: Board) -> bool:
     return any(rule.extra_cells(board.layout.grid))
 
 
-def _plain_clash(board: Board) -> list[_Part]:
-    """Two equal givens in a house. On a square board one given alone has a solution, so these are minimal."""
+def _equal_givens(board: Board) -> list[_Part]:
+    """Two equal givens in a house of a square board, if any. They are a minimal conflict as they stand."""
     clash = board.layout.is_square and next(validator.clashes(Board(board.cells, box=board.box)), None)
     return [_Part("given", index) for index in board.layout.indices(clash.cells[:2])] if clash else []
 
 
-def _shrunk(parts: Sequence[_Part], test: _Test) -> Sequence[_Part]:
-    """Some of the parts, none of which the test can do without. All of them if it finds no conflict."""
+def _shrunk(parts: Sequence[_Part], test: _Refuter) -> Sequence[_Part]:
+    """A minimal subset of the parts that the test still refutes. All of them if it refutes none."""
     core = test(parts)
     if core is None:
         return parts
@@ -200,22 +200,22 @@ def _shrunk(parts: Sequence[_Part], test: _Test) -> Sequence[_Part]:
     return needed
 
 
-def _refuted_by_singles(board: Board, deadline: Deadline) -> _Test:
+def _refuted_by_singles(board: Board, deadline: Deadline) -> _Refuter:
     """A test without search, for large boards, where finding that parts can hold together is slow."""
     return lambda parts: (
-        None if Model(_made_of(board, parts), deadline.check, rules=()).reduced_masks() else set(parts)
+        None if Model(_board_of(board, parts), deadline.check, rules=()).reduced_masks() else set(parts)
     )
 
 
 @contextmanager
-def _refuted_by_cores(settings: SatSettings, board: Board, deadline: Deadline) -> Iterator[_Test]:
+def _refuted_by_cores(settings: SatSettings, board: Board, deadline: Deadline) -> Iterator[_Refuter]:
     """One SAT solver, with an assumption for each part."""
     from nonet.encodings.encoder import add_rules, encode
     from nonet.solvers.sat import Solver
     from nonet.solvers.sat.probing import decoded
 
     name, encoding = settings
-    blank = _made_of(board, [])
+    blank = _board_of(board, [])
     formula = encode(blank, encoding=encoding, reduced=False, check=deadline.check)
     selectors = {}
     for part in _parts_of(board):
@@ -233,7 +233,7 @@ def _refuted_by_cores(settings: SatSettings, board: Board, deadline: Deadline) -
 
     def test(parts: Sequence[_Part]) -> Collection[_Part] | None:
         if solver.solve(deadline, [selectors[part] for part in parts]):
-            decoded(formula, solver, _made_of(board, parts))
+            decoded(formula, solver, _board_of(board, parts))
             return None
         core = set(solver.core)
         return {part for part in parts if selectors[part] in core}

@@ -25,11 +25,11 @@ from nonet.techniques.step import listed
 class Mistake(NamedTuple):
     cell: Position
     reason: str
-    """It never gives the right digit away."""
+    """A sentence for the player, which does not reveal the right digit."""
 
 
 class Game:
-    """`progress` may repeat the givens or leave them out. Its pencilmarks are the player's candidates."""
+    """A puzzle and a player's `progress` on it: entries, with or without the givens, and pencilmarks."""
 
     def __init__(self, puzzle: Board, progress: Board | None, backend: Backend, deadline: Deadline) -> None:
         self._as_read = puzzle
@@ -39,7 +39,7 @@ class Game:
 
     @cached_property
     def solutions(self) -> list[Board]:
-        """One or two of the puzzle's own. Raises Unsolvable if it has none."""
+        """Up to two solutions of the puzzle, whatever the player entered. Raises Unsolvable for none."""
         found = list(checked.solutions(self.backend, self._as_read, 2, self.deadline))
         if not found:
             error = checked.unsolvable(self.puzzle)

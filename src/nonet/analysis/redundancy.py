@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
 
 def redundant_rules(backend: Backend, board: Board, deadline: Deadline) -> list[Rule]:
-    """Taking a rule away loses no solution, so the old one is alone if there is no second.
+    """Each rule without which the board still has just one solution.
 
-    Rules that add cells stay, since others name those.
+    A rule that adds cells is never redundant, since other rules may refer to those cells.
     """
     rules = board.rules
     bare = Board(board.cells, layout=board.layout.base, candidates=board.candidates)

@@ -17,7 +17,7 @@ TASKS = ("first", "unique", "count")
 MODES = ("latency", "throughput")
 DEFAULT_TIMEOUTS = {"latency": 10.0, "throughput": 60.0}
 MOST_BACKENDS_IN_TURNS = 64
-"""Each keeps a process while the others have their turns, so a wider sweep goes in groups."""
+"""A backend keeps its process while the others have their turns, so a wider sweep is timed in groups."""
 
 
 @dataclass(frozen=True)

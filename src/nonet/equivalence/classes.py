@@ -13,7 +13,7 @@ _MOVED_AT_ONCE = 2**16
 
 
 class ClassSet:
-    """Canonical forms of one size, each with the number that came with it first.
+    """Canonical forms of one size, each with the number that the caller gave it when it first turned up.
 
     A hash table with linear probing, worked a whole batch at a time. A 9x9 takes 41 bytes for its form,
     8 for its number and 8 to 16 in the table.
@@ -31,7 +31,7 @@ class ClassSet:
         keys, firsts = _packed(forms), np.empty_like(numbers)
         rows, slots = np.arange(len(keys)), self._first_slots(keys)
         while len(rows):
-            # Equal forms probe in step, and the first of the rows that want one slot gets it.
+            # Equal forms reach a slot in the same round. Of the rows that want it, the first wins.
             is_free = self._slots[slots] == _EMPTY
             claimed, winners = np.unique(slots[is_free], return_index=True)
             new, start = rows[is_free][winners], self._count

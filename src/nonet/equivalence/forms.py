@@ -62,7 +62,7 @@ def canonical_grids(
     forms = Forms(bytearray(len(given)), memoryview(bytearray(8 * count)).cast("q"))
     found, counts = memoryview(forms.cells), forms.automorphisms
 
-    def natively(start: int, deadline: Deadline) -> None:
+    def minimize_in_cpp(start: int, deadline: Deadline) -> None:
         stop = min(start + _GRIDS_A_TASK, count)
         while start < stop:
             deadline.check()
@@ -73,7 +73,7 @@ def canonical_grids(
 
     deadline = deadline or Deadline()
     if box == (3, 3) and symmetries.IS_BUILT:
-        for_each(natively, range(0, count, _GRIDS_A_TASK), thread_count(threads), deadline)
+        for_each(minimize_in_cpp, range(0, count, _GRIDS_A_TASK), thread_count(threads), deadline)
         return forms
 
     from nonet.equivalence.minlex import minimize

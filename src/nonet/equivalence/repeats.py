@@ -20,10 +20,11 @@ from nonet.solvers import batch, checked, get_backend
 from nonet.solvers.protocol import Backend
 
 _LINE_BITS = 40
+"""A place is packed in one number: its line in the low bits, and its file's number above."""
 
 
 class Sifted(NamedTuple):
-    """What became of some puzzles."""
+    """An entry of the input, and which of its puzzles repeat earlier ones."""
 
     entry: Record | Block
     repeats: Sequence[int] = ()
@@ -35,7 +36,7 @@ class Sifted(NamedTuple):
 
 
 class Sieve:
-    """Remembers the class of every puzzle that it is shown. With a `solver`, that of its solution."""
+    """Finds repeats by remembering each puzzle's equivalence class, or with a `solver` its solution's."""
 
     def __init__(self, solver: Backend | None, threads: int | None, timeout: float | None) -> None:
         self._solver, self._threads, self._timeout = solver, threads, timeout
@@ -51,12 +52,12 @@ class Sieve:
             yield from map(self._sift_record, [entry] if isinstance(entry, Record) else entry.records())
             return
         try:
-            forms, odd = self._forms_of_block(entry)
+            forms, not_unique = self._forms_of_block(entry)
         except TimeLimit:  # The limit is for each puzzle.
             yield from map(self._sift_record, entry.records())
             return
         start = 0
-        for stop in (*odd, puzzle_count(entry)):
+        for stop in (*not_unique, puzzle_count(entry)):
             if start < stop:
                 yield self._added(entry.part(start, stop), forms[81 * start : 81 * stop], (3, 3))
             yield from map(self._sift_record, entry.part(stop, stop + 1).records())
@@ -75,17 +76,17 @@ class Sieve:
 
     def _forms_of_block(self, block: Block) -> tuple[bytearray, list[int]]:
         """The forms, and the offsets of the puzzles that have no single solution."""
-        grids, odd, deadline = block.cells, [], Deadline(self._timeout)
+        grids, not_unique, deadline = block.cells, [], Deadline(self._timeout)
         if self._solver:
             grids, counts = batch.solve_grids(self._solver, grids, 2, self._threads, deadline)
-            odd = [offset for offset, count in enumerate(counts) if count != 1]
-        return canonical_grids(grids, (3, 3), self._threads, deadline).cells, odd
+            not_unique = [offset for offset, count in enumerate(counts) if count != 1]
+        return canonical_grids(grids, (3, 3), self._threads, deadline).cells, not_unique
 
     def _sift_record(self, record: Record) -> Sifted:
         deadline = Deadline(self._timeout)
         board, parts = record.board, record.board.unapplied_parts
         try:
-            if not parts or self._solver or _is_settled(board, deadline):
+            if not parts or self._solver or _givens_decide(board, deadline):
                 board = canonical_board(self._compared_grid(record, deadline).applied, deadline)[0]
         except NonetError as error:
             return Sifted(record, error=error)
@@ -124,7 +125,7 @@ class Sieve:
         return entry.place.line + (len(self._files) - 1 << _LINE_BITS)
 
 
-def _is_settled(board: Board, deadline: Deadline) -> bool:
+def _givens_decide(board: Board, deadline: Deadline) -> bool:
     """Whether the givens alone decide the solution. If not, a shuffled copy may be another puzzle."""
     return (
         not why_no_form(board.applied) and checked.count(get_backend("auto"), board.applied, 2, deadline) == 1

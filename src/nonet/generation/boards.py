@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Difficulty(NamedTuple):
-    """These arguments of `generate`, as they were given."""
+    """How hard the puzzles are to be: three arguments of `generate`, not yet checked."""
 
     grade: str | Sequence[str] | None
     rating: Sequence[float] | None
@@ -74,7 +74,7 @@ def generate_many(
 ) -> Iterator[Board]:
     """`count` puzzles, lazily; the first is the one that `generate` gives. `timeout` runs from this call.
 
-    Several grades, or `all`, get equal shares, the easiest first. Puzzles to order never repeat a class.
+    Several grades, or `all`, get equal shares, the easiest first. With a difficulty, no two are equivalent.
     """
     if operator.index(count) < 0:
         raise ParseError(f"count must be zero or more, not {count}")
@@ -95,7 +95,7 @@ def new_puzzles(
     backend: Backend,
     deadline: Deadline,
 ) -> Iterator[Board]:
-    """The generator's own puzzles, or those to order if a difficulty is asked for."""
+    """Puzzles by the recipe: as they come, or searched for if a difficulty is asked for."""
     if not difficulty.is_asked:
         return generator.puzzles(recipe, count, seed, backend, deadline)
 
@@ -103,6 +103,6 @@ def new_puzzles(
     from nonet.generation.to_order import ordered_puzzles
 
     orders = orders_for(recipe, *difficulty)
-    is_killer = recipe.maker is not None and recipe.clues == 0  # Hardly any is easy without a few givens.
+    is_killer = recipe.maker is not None and recipe.clues == 0  # An easy killer needs a few givens.
     may_add_givens = is_killer or (not minimal and recipe.clues is None and not recipe.hard)
     return ordered_puzzles(recipe, orders, count, seed, backend, deadline, may_add_givens=may_add_givens)

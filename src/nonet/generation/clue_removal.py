@@ -40,11 +40,11 @@ def remove_clues(
     if len(orders) == 1:
         prober.deadline.check()
         return [path.remove_clues(*orders[0], floor) or _remove_one_by_one(prober, orders[0], floor, search)]
-    return _remove_in_step(prober.backend, orders, floor, prober.deadline)
+    return _remove_in_lockstep(prober.backend, orders, floor, prober.deadline)
 
 
 def variation(grid: Digits, cells: Digits, orbits: Sequence[Orbit], rng: SeededRandom) -> RemovalOrder:
-    """A puzzle with a few more givens from its solution. The old ones are tried first, so some may now go."""
+    """A puzzle with a few more givens from its solution. Its old ones, which may now go, are tried first."""
     order = rng.shuffled(orbits)
     put_back = [orbit for orbit in order if not cells[orbit[0]]][:_ORBITS_PUT_BACK]
     fuller = list(cells)
@@ -62,14 +62,16 @@ def redundant(prober: Prober) -> list[int]:
         if digit:
             prober.deadline.check()
             givens.take(index)
-            if _follows(prober, givens, index, digit):
+            if _is_implied(prober, givens, index, digit):
                 found.append(index)
             givens.put(index, digit)
     return found
 
 
-def _follows(prober: Prober, givens: Givens, index: int, digit: int, search: bool = True) -> bool:
-    return givens.force(index, digit) or (search and prober.avoiding(givens.cells, index, [digit]) is None)
+def _is_implied(prober: Prober, givens: Givens, index: int, digit: int, search: bool = True) -> bool:
+    return givens.is_single(index, digit) or (
+        search and prober.avoiding(givens.cells, index, [digit]) is None
+    )
 
 
 def _remove_one_by_one(prober: Prober, order: RemovalOrder, floor: int, search: bool) -> Digits:
@@ -79,13 +81,13 @@ def _remove_one_by_one(prober: Prober, order: RemovalOrder, floor: int, search: 
         if givens.count - len(orbit) < floor:
             continue
         taken = [(index, givens.take(index)) for index in orbit]
-        if not all(_follows(prober, givens, index, digit, search) for index, digit in taken):
+        if not all(_is_implied(prober, givens, index, digit, search) for index, digit in taken):
             for index, digit in taken:
                 givens.put(index, digit)
     return givens.cells
 
 
-def _remove_in_step(
+def _remove_in_lockstep(
     backend: Backend, orders: Sequence[RemovalOrder], floor: int, deadline: Deadline
 ) -> list[Digits]:
     """Each step tries the next orbit of every 9x9 in one call, which keeps the kernel's lanes full."""

@@ -1,6 +1,6 @@
 """How much search classic 9x9s take, by a measure that belongs to no backend.
 
-Seeded hard puzzles are climbed on this figure, so changing it changes them. All the nodes of all the search
+`hardening` maximises this figure, so changing it changes seeded hard puzzles. All the nodes of all the search
 trees advance together, as the columns of one array of candidate masks.
 """
 
@@ -16,21 +16,24 @@ Masks = NDArray[np.unsignedinteger[Any]]
 
 _EVERY_DIGIT = np.uint16(511)
 _MASK_OF = np.array([511, *(1 << bit for bit in range(9))], np.uint16)
-_SPARE_DIGITS = np.array([(mask.bit_count() - 2) % 16 for mask in range(512)], np.uint16)
-"""A cell's digits beyond two, and more than any of those for a solved cell."""
+_GUESS_RANK = np.array([(mask.bit_count() - 2) % 16 for mask in range(512)], np.uint16)
+"""By a cell's mask; the lowest is guessed at. Two digits rank 0, three 1, and a solved cell wraps to 15."""
 _TIE_BREAKS = (np.outer(range(7, 88), [1, 80, 31, 50, 19]) % 81).astype(np.uint16)
-"""Five orders of the cells. With only one, a climb would find puzzles that are merely unlucky in it."""
+"""Five orders in which to pick among equal cells. With one, a merely unlucky puzzle would pass for hard."""
 _BAND, _ROW, _STACK, _COLUMN = range(4)
 
 
 def efforts(puzzles: Sequence[bytes]) -> list[int]:
-    """Guesses to search each whole tree: the mean over the orders plus the lowest, scaled to be whole."""
+    """A score for each puzzle, from the guesses that its whole search tree takes in each tie-breaking order.
+
+    It is the mean plus the least of those, times the number of orders so that it is a whole number.
+    """
     orders = _TIE_BREAKS.shape[1]
     nodes = _MASK_OF[np.frombuffer(b"".join(puzzles) * orders, np.uint8).reshape(-1, 81).T.copy()]
     trees = np.arange(orders * len(puzzles))
     guesses = np.zeros_like(trees)
     while len(trees):
-        narrowed, is_alive = _narrowed(nodes)
+        narrowed, is_alive = _propagated_once(nodes)
         has_moved = (narrowed != nodes).any(0)
         is_unsolved = (nodes & (nodes - 1)).any(0)
         moving = np.flatnonzero(is_alive & has_moved)
@@ -44,7 +47,7 @@ def efforts(puzzles: Sequence[bytes]) -> list[int]:
     return scores
 
 
-def _narrowed(nodes: Masks) -> tuple[Masks, Any]:
+def _propagated_once(nodes: Masks) -> tuple[Masks, Any]:
     """One sweep of singles and locked candidates, and whether each node survives it.
 
     A triad is the three cells that a box shares with a line. A digit that must lie in one leaves its peers.
@@ -73,7 +76,7 @@ def _in_others(triads: Masks, axis: int) -> Masks:
 
 def _split(nodes: Masks, orders: NDArray[Any]) -> tuple[Masks, Masks]:
     """Guess in a cell with the fewest digits: it holds the lowest of them, or one of the others."""
-    chosen = (_SPARE_DIGITS[nodes] * 81 + _TIE_BREAKS[:, orders]).argmin(0), np.arange(nodes.shape[1])
+    chosen = (_GUESS_RANK[nodes] * 81 + _TIE_BREAKS[:, orders]).argmin(0), np.arange(nodes.shape[1])
     lowest, others = nodes.copy(), nodes.copy()
     others[chosen] &= nodes[chosen] - 1
     lowest[chosen] ^= others[chosen]

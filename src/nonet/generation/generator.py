@@ -79,7 +79,7 @@ def puzzles(recipe: Recipe, count: int, seed: Seed, backend: Backend, deadline: 
     with closing(_prober(recipe, backend, deadline)) as prober:
         for start in range(0, count, at_once):
             rngs = [SeededRandom(seed, number) for number in range(start, min(count, start + at_once))]
-            with _patiently(recipe, prober):
+            with _within_patience(recipe, prober):
                 orders = [_fresh_order(recipe, prober, rng) for rng in rngs]
                 reduced = remove_clues(prober, orders, recipe.floor, search=recipe.search)
             for rng, order, cells in zip(rngs, orders, reduced, strict=True):
@@ -88,8 +88,8 @@ def puzzles(recipe: Recipe, count: int, seed: Seed, backend: Backend, deadline: 
 
                     cells = hardened(prober, order.cells, cells, recipe.orbits, rng)
                 elif recipe.clues is not None:
-                    with _patiently(recipe, prober):
-                        cells = _descended(recipe, prober, order.cells, cells, rng)
+                    with _within_patience(recipe, prober):
+                        cells = _thinned_to_target(recipe, prober, order.cells, cells, rng)
                 yield blank.with_cells(cells)
 
 
@@ -104,25 +104,25 @@ def puzzle_for(
     grid: Digits, recipe: Recipe, rng: SeededRandom, backend: Backend, deadline: Deadline
 ) -> Board:
     """One puzzle, starting from a solution that is known."""
-    with closing(_prober(recipe, backend, deadline)) as prober, _patiently(recipe, prober):
+    with closing(_prober(recipe, backend, deadline)) as prober, _within_patience(recipe, prober):
         prober.prefer([1 << digit >> 1 for digit in grid])
         order = RemovalOrder(grid, rng.shuffled(recipe.orbits))
         [cells] = remove_clues(prober, [order], recipe.floor, search=recipe.search)
         if recipe.clues is not None:
-            cells = _descended(recipe, prober, grid, cells, rng)
+            cells = _thinned_to_target(recipe, prober, grid, cells, rng)
     return recipe.blank.with_cells(cells)
 
 
 def _prober(recipe: Recipe, backend: Backend, deadline: Deadline) -> Prober:
     if recipe.search or _is_variant(recipe.blank):
         return open_prober(backend, recipe.blank, deadline, keep_givens=False)
-    # It will be asked nothing, so it needs no formula.
+    # Only singles are removed, so no question will be asked, and this prober costs nothing to open.
     return SearchingProber(backend, recipe.blank, deadline)
 
 
 @contextmanager
-def _patiently(recipe: Recipe, prober: Prober) -> Iterator[None]:
-    """Without a timeout, a clue target would be a way to ask for a search that never ends."""
+def _within_patience(recipe: Recipe, prober: Prober) -> Iterator[None]:
+    """Give up on a clue target after PATIENCE if the caller set no timeout, as it may be out of reach."""
     deadline = prober.deadline
     if recipe.clues is None or deadline.timeout is not None:
         yield
@@ -150,7 +150,7 @@ def _target(blank: Board, orbits: Sequence[Orbit], clues: int) -> int:
     for orbit in orbits:
         totals |= totals << len(orbit)
     target = (totals & (2 << clues) - 1).bit_length() - 1
-    # Two digits that are never given could trade places.
+    # At least `size - 1`, since two digits that are never given could trade places.
     fewest = 0 if _is_variant(blank) else _FEWEST_CLUES.get(blank.box, size - 1)
     if target < fewest:
         reason = f"a {size}x{size} with one solution has at least {fewest} clues"
@@ -166,7 +166,7 @@ def _fresh_order(recipe: Recipe, prober: Prober, rng: SeededRandom) -> RemovalOr
 
 
 def _first_solution(prober: Prober, rng: SeededRandom) -> Digits:
-    """The solution that comes first when each cell ranks the digits at random. Any search finds the same."""
+    """The solution that comes first when each cell ranks the digits at random. No backend changes that."""
     blank = prober.board
     solution = prober.avoiding(blank.cells, 0, [])
     if solution is None:
@@ -183,7 +183,9 @@ def _first_solution(prober: Prober, rng: SeededRandom) -> Digits:
     return solution
 
 
-def _descended(recipe: Recipe, prober: Prober, grid: Digits, cells: Digits, rng: SeededRandom) -> Digits:
+def _thinned_to_target(
+    recipe: Recipe, prober: Prober, grid: Digits, cells: Digits, rng: SeededRandom
+) -> Digits:
     """Put a few givens back and remove clues again, for as long as that helps; then start on another grid."""
     target = recipe.clues or 0
     fewest = _clue_count(cells)

@@ -1,6 +1,6 @@
 """The singles that follow from a puzzle's givens directly. They save most questions to a solver.
 
-Seeded puzzles that are not minimal depend on exactly what `force` finds, so changing it changes them.
+Seeded puzzles that are not minimal depend on exactly what `is_single` finds, so changing it changes them.
 """
 
 from __future__ import annotations
@@ -41,7 +41,7 @@ class Givens:
         """The digits that no given rules out of this empty cell."""
         return self._every_digit & ~self._seen_from(index)
 
-    def force(self, index: int, digit: int) -> bool:
+    def is_single(self, index: int, digit: int) -> bool:
         """Whether the digit is a naked or a hidden single in this empty cell."""
         bit = 1 << (digit - 1)
         return self._seen_from(index) | bit == self._every_digit or any(

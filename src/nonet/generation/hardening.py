@@ -1,4 +1,4 @@
-"""Hard 9x9s, by climbing on search effort among the minimal puzzles of one grid."""
+"""Hard 9x9s, by hill climbing on search effort among the minimal puzzles of one grid."""
 
 from __future__ import annotations
 

@@ -14,7 +14,7 @@ from nonet.rules import Cage, geometry
 from nonet.solvers import checked
 from nonet.solvers.protocol import Backend
 
-_Group = frozenset[int]
+_CageCells = frozenset[int]
 """The indices of a cage's cells."""
 _Joint = tuple[int, int]
 """Two neighbours that may be put in one cage."""
@@ -34,14 +34,14 @@ def killer(
     backend: Backend,
     deadline: Deadline,
 ) -> Board | None:
-    """Cages that leave only this solution, if any turn up. The `images` map them onto each other."""
+    """Cages that leave only this solution, if any turn up. `images` are the moves of their symmetry."""
     cages = _Cages(blank, grid, images, rng)
     doubtful: Collection[int] = range(len(grid))
     for _ in range(_ROUNDS):
         deadline.check()
         cages.regrow(doubtful)
         # A cage of one cell would be a given in all but name.
-        if doubtful := cages.around(cages.singles()) or cages.swappable():
+        if doubtful := cages.around(cages.lone_cells()) or cages.swappable_cells():
             continue
         puzzle = cages.puzzle()
         found = [*checked.solutions(backend, puzzle, _SOLUTIONS_COMPARED, deadline)]
@@ -77,13 +77,13 @@ class _Cages:
             )
         )
 
-    def singles(self) -> list[int]:
+    def lone_cells(self) -> list[int]:
         return [index for index, cage in enumerate(self._cage_of) if len(cage) == 1]
 
     def around(self, cells: Iterable[int]) -> list[int]:
         return [other for index in cells for other in (index, *self._neighbours[index])]
 
-    def swappable(self) -> list[int]:
+    def swappable_cells(self) -> list[int]:
         """The corners of rectangles whose digits can trade places within their cages. It saves a search."""
         cage = self._cage_of
         return [
@@ -104,16 +104,18 @@ class _Cages:
         while waiting := [index for index in waiting if len(self._cage_of[index]) == 1]:
             waiting.remove(start := min(waiting, key=self._free_neighbours))
             size = self._rng.pick(_SIZES)
-            while len(self._cage_of[start]) < size and any(map(self._join, self._joints(start, most=1))):
+            while len(self._cage_of[start]) < size and any(
+                map(self._join, self._joints_to_try(start, most=1))
+            ):
                 pass
             if len(self._cage_of[start]) == 1:
-                any(map(self._join, self._joints(start, most=_LARGEST - 1)))
+                any(map(self._join, self._joints_to_try(start, most=_LARGEST - 1)))
 
     def _free_neighbours(self, index: int) -> int:
         return sum(len(self._cage_of[other]) == 1 for other in self._neighbours[index])
 
-    def _joints(self, index: int, most: int) -> list[_Joint]:
-        """From this cell's cage to those beside it of at most so many cells, the smallest first."""
+    def _joints_to_try(self, index: int, most: int) -> list[_Joint]:
+        """The joints from this cell's cage to neighbouring cages of up to `most` cells, smallest first."""
         cage = self._cage_of[index]
         joints = [
             (inside, other)
@@ -125,7 +127,7 @@ class _Cages:
 
     def _join(self, joint: _Joint) -> bool:
         """Join two cages, and their images, unless a cage would repeat a digit or be too large."""
-        joined: dict[int, _Group] = {}
+        joined: dict[int, _CageCells] = {}
         for image in self._images:
             first, second = (joined.get(image[index]) or self._cage_of[image[index]] for index in joint)
             cage = first | second

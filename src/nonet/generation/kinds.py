@@ -17,7 +17,7 @@ from nonet.solvers.protocol import Backend
 
 KINDS = ("classic", "killer", "jigsaw", *NAMED)
 _SIZES = range(4, 13)
-"""Of a killer or a jigsaw. Beyond these, one search can take minutes."""
+"""The sides that a killer or a jigsaw may have. On a larger one, a single search can take minutes."""
 _GRIDS_TRIED = 200
 
 

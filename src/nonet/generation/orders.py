@@ -11,23 +11,25 @@ from nonet.analysis.cores import wording
 from nonet.errors import ParseError, Unreachable
 from nonet.generation.generator import Recipe
 from nonet.messages import quoted
-from nonet.techniques.rating import GRADES, Rating, is_classic
+from nonet.techniques.rating import GRADES, Rating, is_on_se_scale
 from nonet.techniques.step import listed
 from nonet.techniques.table import TECHNIQUES
 
 _HARDEST_SINGLE = 2.3
 _HARDEST_KNOWN = 11.9
 """No classic 9x9 that anyone has found is rated higher."""
-_FIXED_UP_TO = 4.4
+_HARDEST_WITH_FIXED_RATING = 4.4
 """Each technique up to this one has a single rating."""
-_ALWAYS_FORESTALLED = {
+_NEVER_NEEDED = {
     "direct claiming": "direct pointing",
     "common peer elimination": "pointing or claiming",
 }
-"""On a classic 9x9, each of these patterns contains an easier one that does the same."""
+"""Techniques that no classic 9x9 needs, each with the easier one that always does the same."""
 
 
 class Order(NamedTuple):
+    """A request for puzzles that are rated from `low` to `high`, and perhaps need a technique."""
+
     low: float
     high: float
     technique: str | None
@@ -85,7 +87,7 @@ def _order(grade: str | None, rating: tuple[float, float] | None, technique: str
         )
     is_hardest = technique is not None and len(ranges) == 1
     if technique:
-        lowest, highest = _span(technique)
+        lowest, highest = _rating_span(technique)
         ranges.append((lowest, highest if is_hardest else inf))
         words.append(f"technique {technique}")
     lows, highs = zip(*ranges, strict=True)
@@ -135,7 +137,7 @@ def _technique_called(text: str) -> str:
     return found[0]
 
 
-def _span(name: str) -> tuple[float, float]:
+def _rating_span(name: str) -> tuple[float, float]:
     """The lowest rating of a technique, and how far to rate a puzzle in which it may be the hardest."""
     if name in wording.NAMES:
         lowest = wording.NAMES[name]
@@ -143,11 +145,13 @@ def _span(name: str) -> tuple[float, float]:
             (each for each in wording.NAMES.values() if each > lowest), default=wording.TRIAL
         ) - 0.05
     own = [technique.rating for technique in TECHNIQUES if name in technique.names]
-    return own[0], own[-1] if own[-1] <= _FIXED_UP_TO else max(round(own[-1] + 1.2, 1), GRADES["expert"][1])
+    return own[0], own[-1] if own[-1] <= _HARDEST_WITH_FIXED_RATING else max(
+        round(own[-1] + 1.2, 1), GRADES["expert"][1]
+    )
 
 
 def makes_classics(recipe: Recipe) -> bool:
-    return is_classic(recipe.blank) and not recipe.maker
+    return is_on_se_scale(recipe.blank) and not recipe.maker
 
 
 def _why_impossible(order: Order, recipe: Recipe) -> str | None:
@@ -160,9 +164,9 @@ def _why_impossible(order: Order, recipe: Recipe) -> str | None:
         return "one that is not minimal is made to be solved by singles"
     if makes_classics(recipe) and order.low > _HARDEST_KNOWN:
         return f"the hardest that is known is rated {_HARDEST_KNOWN}"
-    if makes_classics(recipe) and order.technique in _ALWAYS_FORESTALLED:
-        return f"{_ALWAYS_FORESTALLED[order.technique]} is easier, and always does the same"
-    if order.high <= _FIXED_UP_TO and order.low > 0 and not has_rules:
+    if makes_classics(recipe) and order.technique in _NEVER_NEEDED:
+        return f"{_NEVER_NEEDED[order.technique]} is easier, and always does the same"
+    if order.high <= _HARDEST_WITH_FIXED_RATING and order.low > 0 and not has_rules:
         fitting = (order.low <= technique.rating <= order.high for technique in TECHNIQUES)
         return None if any(fitting) else "no technique has such a rating"
     return None

@@ -1,7 +1,7 @@
-"""Puzzles to order. Drafts from the generator are rated until one fits.
+"""Puzzles of a requested difficulty. Drafts from the generator are rated until one fits.
 
 Where fitting drafts are rare, one that is too hard gets givens back, and those that are too easy are varied.
-Every limit but the last resort counts puzzles and not seconds, so a seed gives the same on any machine.
+Every limit but PATIENCE counts puzzles and not seconds, so a seed gives the same on any machine.
 """
 
 from __future__ import annotations
@@ -36,17 +36,18 @@ _LARGEST_COMPARED_BY_CLASS = 9
 _PARENTS = 4
 
 
-class _Pace(NamedTuple):
+class _Budget(NamedTuple):
     drafts: Sequence[int]
-    """How many to try at once, and next, before any is altered."""
+    """The sizes of the batches of new puzzles that are tried before any is varied."""
     children: int
+    """The variations in each round of a climb."""
     stale_rounds: int
     climbs: int
 
 
-_CLASSIC = _Pace((4, 8, 16, 32, 64, 128), 64, 30, 40)
-_OTHERS = _Pace((1, 1, 1), 4, 5, 60)
-"""These are rated in Python, a hundred times more slowly."""
+_CLASSIC_BUDGET = _Budget((4, 8, 16, 32, 64, 128), 64, 30, 40)
+_SMALL_BUDGET = _Budget((1, 1, 1), 4, 5, 60)
+"""For puzzles that are slow to make, or are rated in Python, which takes a hundred times as long."""
 
 
 class _Rated(NamedTuple):
@@ -80,7 +81,7 @@ def ordered_puzzles(
             rng = SeededRandom(seed, f"{order.words}/{settings}/{number}")
             patience = Deadline(PATIENCE) if deadline.timeout is None else deadline
             try:
-                yield _Search(recipe, order, rng, backend, patience, may_add_givens).puzzle()
+                yield _PuzzleSearch(recipe, order, rng, backend, patience, may_add_givens).puzzle()
             except TimeLimit:
                 if patience is deadline:
                     raise
@@ -112,8 +113,8 @@ def class_of(puzzle: Board, deadline: Deadline) -> Board:
     return canonical_board(puzzle, deadline)[0]
 
 
-class _Search:
-    """For one puzzle."""
+class _PuzzleSearch:
+    """The search for one puzzle that meets an order."""
 
     def __init__(
         self,
@@ -126,7 +127,7 @@ class _Search:
     ) -> None:
         self._recipe, self._order, self._rng = recipe, order, rng
         self._backend, self._deadline, self._may_add_givens = backend, deadline, may_add_givens
-        self._pace = _CLASSIC if makes_classics(recipe) and not recipe.hard else _OTHERS
+        self._budget = _CLASSIC_BUDGET if makes_classics(recipe) and not recipe.hard else _SMALL_BUDGET
         self._tried = 0
 
     def puzzle(self) -> Board:
@@ -137,9 +138,9 @@ class _Search:
         raise Unreachable(f"none of the {self._tried:,} puzzles that were tried has {self._order.words}")
 
     def _attempts(self) -> Iterator[_Rated]:
-        for _ in range(self._pace.climbs):
+        for _ in range(self._budget.climbs):
             drafts: list[_Rated] = []
-            for batch in self._pace.drafts:
+            for batch in self._budget.drafts:
                 seed = repr(self._rng.fraction())
                 for draft in self._rated(
                     generator.puzzles(self._recipe, batch, seed, self._backend, self._deadline)
@@ -147,22 +148,22 @@ class _Search:
                     drafts.append(draft)
                     yield draft
             too_hard = [draft.board for draft in drafts if draft.rating is None]
-            for board in too_hard[: self._pace.children] if self._may_add_givens else ():
+            for board in too_hard[: self._budget.children] if self._may_add_givens else ():
                 drafts.append(self._eased(board))
                 yield drafts[-1]
             if self._recipe.clues != 0:  # A killer has no givens to vary.
-                yield from self._climb(max(drafts, key=self._promise))
+                yield from self._climb(max(drafts, key=self._closeness))
 
     def _rated(self, boards: Iterable[Board]) -> Iterator[_Rated]:
         ceiling, deadline = self._order.ceiling, self._deadline
-        if self._pace is _CLASSIC and self._recipe.blank.candidates is None:
+        if self._budget is _CLASSIC_BUDGET and self._recipe.blank.candidates is None:
             listed = list(boards)
             grids = b"".join([bytes(board.cells) for board in listed])
             return map(_Rated, listed, rate_grids(grids, deadline, ceiling, threads=1))
         games = (Game(board, None, self._backend, deadline) for board in boards)
         return (_Rated(game.board, rating_with_rules(game, ceiling)) for game in games)
 
-    def _promise(self, attempt: _Rated) -> tuple[bool, float]:
+    def _closeness(self, attempt: _Rated) -> tuple[bool, float]:
         if attempt.rating is None:
             return False, -inf
         return self._order.technique in attempt.rating.techniques, -abs(
@@ -191,8 +192,8 @@ class _Search:
         blank = board.with_cells(bytes(len(grid)))
         parents, seen, stale = [start], {board}, 0
         with closing(open_prober(self._backend, blank, self._deadline, keep_givens=False)) as prober:
-            while stale < self._pace.stale_rounds:
-                chosen = islice(cycle(parents), self._pace.children)
+            while stale < self._budget.stale_rounds:
+                chosen = islice(cycle(parents), self._budget.children)
                 removals = [
                     variation(grid, parent.board.cells, recipe.orbits, self._rng) for parent in chosen
                 ]
@@ -201,13 +202,13 @@ class _Search:
                     child for child in dict.fromkeys(map(blank.with_cells, reduced)) if child not in seen
                 ]
                 seen.update(children)
-                best, rated = self._promise(parents[0]), []
+                best, rated = self._closeness(parents[0]), []
                 for attempt in self._rated(filter(self._has_few_enough_givens, children)):
                     rated.append(attempt)
                     yield attempt
                 # Children go first among equals, so that the climb drifts along a plateau.
-                parents = sorted(rated + parents, key=self._promise, reverse=True)[:_PARENTS]
-                stale = 0 if self._promise(parents[0]) > best else stale + 1
+                parents = sorted(rated + parents, key=self._closeness, reverse=True)[:_PARENTS]
+                stale = 0 if self._closeness(parents[0]) > best else stale + 1
 
     def _has_few_enough_givens(self, board: Board) -> bool:
         return self._recipe.clues is None or len(board.cells) - board.cells.count(0) <= self._recipe.clues

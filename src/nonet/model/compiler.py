@@ -51,7 +51,7 @@ def compile_rules(
 
 
 class _Compiler:
-    """Each instance compiles once."""
+    """Collects the groups and constraints of one call of `compile`."""
 
     def __init__(self, board: Board, check: Callable[[], None]) -> None:
         self._board = board
@@ -118,7 +118,7 @@ class _Compiler:
             elif isinstance(primitive, stated.AtLeast):
                 self._add_demand(*primitive)
             else:
-                self._add_rarer(primitive)
+                self._add_other(primitive)
 
     def _add_demand(self, places: Sequence[Position], digit: int, times: int) -> None:
         if 1 <= digit <= self._size:
@@ -128,7 +128,7 @@ class _Compiler:
         elif times > 0:
             self._add(IMPOSSIBLE)
 
-    def _add_rarer(self, primitive: object) -> None:
+    def _add_other(self, primitive: object) -> None:
         match primitive:
             case stated.If(conditions, then):
                 self._add(If([*map(self._allowed, conditions)], self._consequence(then)))
@@ -151,7 +151,7 @@ class _Compiler:
                 raise TypeError(f"{type(primitive).__name__} is not a primitive")
 
     def _option(self, primitives: Iterable[object]) -> list[Constraint]:
-        """An option's groups are no houses, so they become pairs that differ."""
+        """One option of an AnyOf. Its groups hold only if it is chosen, so they become Tables, not houses."""
         groups, constraints = _Compiler(self._board, self._check).compile(primitives)
         if not groups:
             return constraints

@@ -113,7 +113,7 @@ def is_deterministic(layers: Sequence[Layer]) -> bool:
 
 
 def unrolled_if_small(automaton: Automaton, digit_count: int) -> Sequence[Layer] | None:
-    """The diagram on every digit, so that all clues of one shape share it. None if that is too large."""
+    """The diagram over all digits, which clues of one shape can share. None if that is too large."""
     cells, start, step, accepts = automaton
     try:
         hash((step, accepts))

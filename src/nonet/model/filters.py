@@ -77,13 +77,13 @@ def _supported(partners: tuple[int, ...], first: int, second: int) -> Masks:
 def _digit_set(constraint: DigitSet, masks: Masks) -> Narrowed:
     left, fitting = [0] * len(masks), []
     for digits in constraint.sets:
-        if (arrangement := _arranged(digits, masks)) is not None:
+        if (arrangement := _within_set(digits, masks)) is not None:
             left = list(map(or_, left, arrangement))
             fitting.append(digits)
     return (DigitSet(constraint.cells, fitting, constraint.total), left) if fitting else None
 
 
-def _arranged(digits: int, masks: Masks) -> list[int] | None:
+def _within_set(digits: int, masks: Masks) -> list[int] | None:
     """What each cell may hold of this set, after one round of singles within it."""
     once = twice = placed = 0
     for mask in masks:

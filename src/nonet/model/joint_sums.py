@@ -41,7 +41,7 @@ def implied_sums(model: Model) -> list[Constraint]:
 
 
 def _joint_sums(sums: Sequence[Total], layout: Layout) -> list[Total]:
-    """Join sums without common cells, those that crowd each other most first."""
+    """Join sums that share no cell, greedily: first the pair whose joint sum loses the most slack."""
     if len(sums) > _MOST_SUMS:
         return []
     slack_apart = {part: _slack(part, layout) for part in sums}
@@ -63,7 +63,7 @@ def _joint_sums(sums: Sequence[Total], layout: Layout) -> list[Total]:
 
 
 def _slack(part: Total, layout: Layout) -> int:
-    """How far the total is from the least or the most that distinct digits in rows, columns or boxes give."""
+    """How far the total is from the nearer of its bounds, given that cells in one house must differ."""
     size, count = layout.digit_count, len(part.cells)
     shared = Counter(number for cell in part.cells for number in layout.houses_of[cell])
     pairs_by_kind: Counter[str] = Counter()

@@ -19,20 +19,20 @@ def with_alike_labels_marked(constraints: list[Constraint], model: HouseModel) -
     are_alike = (
         all(model.masks[cell] == model.every_digit for cell in labels)
         and all(labels.isdisjoint(house) or labels.issuperset(house) for house in model.houses)
-        and all(_ignores_names(constraint, labels, count) for constraint in others)
+        and all(_survives_renaming(constraint, labels, count) for constraint in others)
     )
     return [partition._replace(are_labels_alike=are_alike), *others]
 
 
-def _ignores_names(constraint: Constraint, labels: frozenset[int], count: int) -> bool:
-    """False where in doubt, which costs only time."""
+def _survives_renaming(constraint: Constraint, labels: frozenset[int], count: int) -> bool:
+    """Whether the constraint treats all labels alike. In doubt it says no, which only slows the search."""
     if labels.isdisjoint(constraint.cells):
         return True
     match constraint:
         case Runs(counter):
             return counter not in labels and labels.issuperset(constraint.cells[1:])
         case AnyOf(_, options):
-            return all(_ignores_names(part, labels, count) for option in options for part in option)
+            return all(_survives_renaming(part, labels, count) for option in options for part in option)
         case Table(cells, partners) if labels.issuperset(cells):
             names = range(count)
             return len({(a == b, partners[a] >> b & 1) for a in names for b in names}) <= 2 - (count == 1)
@@ -45,8 +45,12 @@ def _ignores_names(constraint: Constraint, labels: frozenset[int], count: int) -
 
 
 def _is_unchanged(layers: Sequence[Layer], is_label: Sequence[bool], renaming: Sequence[int]) -> bool:
-    """Follow each path beside its renamed twin. No edge is a dead end, so both must always go on or stop."""
-    twins = {(0, 0)}
+    """Whether the diagram accepts the same sequences after renaming the labels.
+
+    It follows each path and its renamed copy together. No edge is a dead end, so it is enough that one never
+    has an edge which the other lacks.
+    """
+    node_pairs = {(0, 0)}
     for layer, renames in zip(layers, is_label, strict=True):
         width = max(mask for _, _, mask in layer).bit_length()
         moves = [*enumerate(renaming if renames else range(width))]
@@ -54,8 +58,10 @@ def _is_unchanged(layers: Sequence[Layer], is_label: Sequence[bool], renaming: S
             node: {place: after for after, mask in exits for place in range(width) if mask >> place & 1}
             for node, exits in exits_by_node(layer).items()
         }
-        onward = {(targets[a].get(old, -1), targets[b].get(new, -1)) for a, b in twins for old, new in moves}
-        twins = onward - {(-1, -1)}
-        if any(-1 in pair for pair in twins):
+        onward = {
+            (targets[a].get(old, -1), targets[b].get(new, -1)) for a, b in node_pairs for old, new in moves
+        }
+        node_pairs = onward - {(-1, -1)}
+        if any(-1 in pair for pair in node_pairs):
             return False
     return True

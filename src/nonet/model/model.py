@@ -41,7 +41,7 @@ class Model(HouseModel):
             from nonet.model.compiler import compile_rules
 
             self.groups, self.constraints = compile_rules(stated, expanded, check, compact=compact)
-            # A caller who sees the extra cells, or may add rules, could ask for a particular label.
+            # Labels stop being interchangeable if the caller sees the extra cells or may add rules on them.
             if rules is None and expanded is not board:
                 from nonet.model.labels import with_alike_labels_marked
 

@@ -43,7 +43,7 @@ def _tightened_sum(linear: Linear, digits: int, model: HouseModel) -> Linear | D
 
 
 def _without_houses(weights: dict[int, int], total: int, model: HouseModel) -> Linear:
-    """The sum less each full house that it mostly covers, since that house's total is known."""
+    """An equivalent sum with fewer cells: subtract each full house that it mostly covers, and its total."""
     size = model.digit_count
     while True:
         model.check()

@@ -34,7 +34,7 @@ class Row(NamedTuple):
 
 
 def nonlinear_rule(board: Board) -> str | None:
-    """Why a rule of this board has no rows, or None if all have."""
+    """Why a rule of this board cannot be stated as linear rows, or None if all can."""
     if reason := rule_with_extra_cells(board):
         return reason
     for rule in board.rules:
@@ -45,7 +45,7 @@ def nonlinear_rule(board: Board) -> str | None:
 
 
 def rule_with_extra_cells(board: Board) -> str | None:
-    """The same, for a rule that needs cells outside the grid."""
+    """A message that names a rule which needs cells outside the grid, or None if no rule does."""
     rule = next((rule for rule in board.rules if any(rule.extra_cells(board.layout.grid))), None)
     return None if rule is None else f"the rule {type(rule).__name__} needs cells outside the grid"
 

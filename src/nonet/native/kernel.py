@@ -17,7 +17,7 @@ __all__ = ["WHY_MISSING", "extension", "instruction_sets"]
 
 
 def instruction_sets() -> tuple[str, ...]:
-    """Those that this processor can run, best first. Raises BackendError if there is no kernel."""
+    """The builds that this processor can run, best first. Raises BackendError if there is no kernel."""
     if WHY_MISSING:
         raise BackendError(f"backend 'native' is not available: {WHY_MISSING}")
     return extension.isas()

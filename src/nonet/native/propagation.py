@@ -22,9 +22,9 @@ except ImportError as error:
 MOST_DIGITS = 64
 MOST_CELLS = 8192
 WORK_A_SLICE = 4_000_000
-"""A few milliseconds, after which Python can look at the clock and at Ctrl-C."""
-_MOST_DIGITS_IN_A_MOMENT = 16
-_WORK_A_MOMENT = 40_000
+"""In the engine's units, a few milliseconds. Then Python can look at the clock and at Ctrl-C."""
+_MOST_DIGITS_FOR_A_QUICK_TRY = 16
+_WORK_FOR_A_QUICK_TRY = 40_000
 """Enough for an easy 16x16, and little to lose on a hard one."""
 
 
@@ -56,9 +56,9 @@ def quick_solver(layout: Layout) -> Callable[[Any, int], bytes | None] | None:
 
     None for a layout too large for that. Threads can share the function, as it keeps the GIL.
     """
-    if layout.digit_count > _MOST_DIGITS_IN_A_MOMENT:
+    if layout.digit_count > _MOST_DIGITS_FOR_A_QUICK_TRY:
         return None
-    return partial(extension.solve_one, _without_rules(layout), _WORK_A_MOMENT)
+    return partial(extension.solve_one, _without_rules(layout), _WORK_FOR_A_QUICK_TRY)
 
 
 def checker(layout: Layout) -> Callable[[Any, Any], bytearray]:
@@ -67,7 +67,7 @@ def checker(layout: Layout) -> Callable[[Any, Any], bytearray]:
 
 
 class EngineSearch:
-    """A search on a model's houses and constraints, for one thread at a time. It soon lets the GIL go."""
+    """A search on a model's houses and constraints, for one thread at a time. Long calls free the GIL."""
 
     def __init__(self, layout: Layout, model: Model | None = None) -> None:
         self._cell_count = len(layout.positions)
@@ -90,7 +90,7 @@ class EngineSearch:
         return Slice._make(extension.advance(self._search, wanted, WORK_A_SLICE, keep))
 
     def solve_run(self, puzzles: Any, answers: Any, counts: Any, limit: int) -> int:
-        """Solve packed puzzles for about a slice, and say how many. One that takes longer counts -1."""
+        """Solve packed puzzles for about a slice, and return how many. One that outlasts it gets count -1."""
         return extension.solve_run(self._search, puzzles, answers, counts, limit, WORK_A_SLICE)
 
 

@@ -23,7 +23,7 @@ _STUCK = 255
 _HIGHEST_CEILING = 25.0
 
 
-class Results:
+class RatingBuffers:
     """Room for the ratings of some grids. Threads may fill different parts of it at once."""
 
     def __init__(self, count: int) -> None:
@@ -50,7 +50,7 @@ class Results:
             raise BackendError("the puzzle is beyond every technique on Sudoku Explainer's scale")
 
     def hardest(self, number: int) -> str | None:
-        """The name of the first step that is as hard as the grid."""
+        """The technique of the grid's hardest step: of the first, if several are as hard."""
         return _names()[self._hardest[number]] if self.tenths[number] else None
 
     def techniques(self, number: int) -> frozenset[str]:

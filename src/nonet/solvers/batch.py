@@ -36,7 +36,7 @@ def solve_grids(
 def first_and_count(
     backend: Backend, board: Board, limit: int, deadline: Deadline
 ) -> tuple[tuple[int, ...] | None, int]:
-    """The same for one board of any kind: the cells of its first solution, if any, and its count."""
+    """The cells of a board's first solution, if it has any, and its count up to `limit`."""
     search = checked.solutions(backend, board, limit, deadline)
     first = next(search, None)
     return (None, 0) if first is None else (first.cells, 1 + sum(1 for _ in search))

@@ -41,7 +41,7 @@ def settle(board: Board, deadline: Deadline) -> Board:
 
 
 def _settled_solution(backend: Backend, board: Board, deadline: Deadline, stats: Stats | None) -> list[Board]:
-    """The one solution of the applied rules, which no other rule can change. None if there is a clash."""
+    """The one solution of the applied rules, which no other rule can change. Empty if the givens clash."""
     found = list(solutions(backend, board.applied, 2, deadline, stats))
     if not found and any(validator.clashes(board)):
         return []
@@ -63,7 +63,7 @@ def verified(
             solution = _judged(cells, board)
             if isinstance(solution, str):
                 if backend.capabilities.clashes and any(validator.clashes(board)):
-                    return  # A rule's own judgement of the givens is final.
+                    return  # The givens break a rule, so there is no solution and no fault.
                 raise WrongAnswer(f"backend {backend.name!r} gave a wrong answer: {solution}")
             key = bytes(solution.cells) if board.size < 256 else solution.cells
             if key in seen:

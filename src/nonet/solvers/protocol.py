@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any, ClassVar, NamedTuple
 
 from nonet.board import Board
@@ -192,6 +194,14 @@ class Backend(ABC):
 
 def has_own_search_many(backend: Backend) -> bool:
     return type(backend).search_many is not Backend.search_many
+
+
+def up_to(limit: int | None, grids: Generator[Digits]) -> Iterator[Digits]:
+    """The first `limit` grids of a search, which is then closed."""
+    try:
+        yield from islice(grids, limit and min(limit, sys.maxsize))
+    finally:
+        grids.close()
 
 
 def counted(amounts: Iterable[int]) -> int:

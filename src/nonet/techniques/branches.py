@@ -36,7 +36,7 @@ class Lemma(NamedTuple):
     """The same for the same inner chain in another branch."""
 
 
-class Network:
+class CandidateGraph:
     """A grid's candidates by number, and how they bear on each other.
 
     Without `uses_cells`, each digit is on its own.
@@ -79,15 +79,15 @@ class Branch:
     In a dynamic branch a false candidate is really removed, which can leave singles that the grid lacks.
     """
 
-    def __init__(self, network: Network, assumption: int, *, is_dynamic: bool) -> None:
-        self.network, self.assumption, self._is_dynamic = network, assumption, is_dynamic
+    def __init__(self, graph: CandidateGraph, assumption: int, *, is_dynamic: bool) -> None:
+        self.graph, self.assumption, self._is_dynamic = graph, assumption, is_dynamic
         self.support = {assumption: 1 << assumption}
         """For each literal reached, in order, those that it rests on, itself included, as bits."""
         self.causes: dict[int, int | Choice | Lemma] = {}
-        """For a true literal, its choice. For a false one, the true literal that sees it, or a lemma."""
+        """Why each literal holds: a choice with no other member, a true literal that sees it, a lemma."""
         self.contradiction: int | None = None
         """The last literal, if it was reached after its opposite."""
-        self._left = [len(choice.members) for choice in network.choices]
+        self._left = [len(choice.members) for choice in graph.choices]
         self._removed: set[int] = set()
         self._waiting = deque([assumption // 2] if assumption % 2 else [])
         if assumption % 2 == 0:
@@ -96,12 +96,12 @@ class Branch:
 
     def run(self) -> None:
         """Go on until nothing more follows."""
-        choices, choices_of = self.network.choices, self.network.choices_of
+        choices, choices_of = self.graph.choices, self.graph.choices_of
         while self._waiting and self.contradiction is None:
             number, made_true = self._waiting.popleft(), []
             for index in choices_of[number]:
                 if self._left[index] == 2 and self.contradiction is None:
-                    made_true += self._take_last(choices[index], number)
+                    made_true += self._make_last_true(choices[index], number)
                 self._left[index] -= self._is_dynamic
             if self._is_dynamic:
                 self._removed.add(number)
@@ -109,7 +109,7 @@ class Branch:
                 self._clear_rivals(literal)
 
     def add(self, lemma: Lemma) -> None:
-        number_of, support = self.network.number_of, 0
+        number_of, support = self.graph.number_of, 0
         for number in self._removed.intersection(map(number_of.get, lemma.absent)):
             support |= self.support[2 * number + 1]
         for number in map(number_of.__getitem__, lemma.cleared):
@@ -119,14 +119,14 @@ class Branch:
 
     def grid(self) -> SolvingGrid:
         """The grid without the candidates that this branch has removed."""
-        return self.network.grid.without(self.network.marks[number] for number in self._removed)
+        return self.graph.grid.without(self.graph.marks[number] for number in self._removed)
 
     def lemmas_under(self, literal: int) -> list[Lemma]:
         causes = map(self.causes.get, members(self.support[literal]))
         return [cause for cause in causes if isinstance(cause, Lemma)]
 
-    def _take_last(self, choice: Choice, number: int) -> list[int]:
-        """With this member gone one is left. Returns its literal, if that is news."""
+    def _make_last_true(self, choice: Choice, number: int) -> list[int]:
+        """Without candidate `number` the choice has one member left. Returns its literal, if new."""
         [last] = (other for other in choice.members if other != number and other not in self._removed)
         if 2 * last in self.support:
             return []
@@ -137,7 +137,7 @@ class Branch:
         return [2 * last]
 
     def _clear_rivals(self, literal: int) -> None:
-        for rival in self.network.rivals[literal // 2]:
+        for rival in self.graph.rivals[literal // 2]:
             if 2 * rival + 1 not in self.support and self.contradiction is None:
                 self._reach(2 * rival + 1, literal, self.support[literal])
                 self._waiting.append(rival)

@@ -18,15 +18,15 @@ from nonet.techniques.step import listed
 
 
 def length_surcharge(length: int) -> int:
-    """A tenth for each of 4, 6, 8, 12, 16, 24 and so on that the length exceeds by more than 2."""
+    """The tenths that Sudoku Explainer adds: one for each of 4, 6, 8, 12, 16, 24, ... below `length - 2`."""
     tenths = 0
     while length - 2 > (4, 6)[tenths % 2] << tenths // 2:
         tenths += 1
     return tenths
 
 
-class Kind(NamedTuple):
-    """Which links a chain may use beyond the weak ones in houses, and the surcharges that follow."""
+class LinkKinds(NamedTuple):
+    """The links that a chain may use besides weak ones in houses, and the tenths this adds to its rating."""
 
     strong_in_houses: bool
     strong_in_cells: bool
@@ -35,9 +35,9 @@ class Kind(NamedTuple):
     chain_surcharge: int | None
 
 
-ONE_DIGIT = Kind(True, False, False, 0, 1)
-BIVALUE = Kind(False, True, False, 0, None)  # Its open chains are rated as mixed ones.
-MIXED = Kind(True, True, True, 5, 5)
+ONE_DIGIT = LinkKinds(True, False, False, 0, 1)
+BIVALUE = LinkKinds(False, True, False, 0, None)  # Its open chains are rated as mixed ones.
+MIXED = LinkKinds(True, True, True, 5, 5)
 
 
 class _Outcome(IntEnum):
@@ -54,7 +54,7 @@ class _Outcome(IntEnum):
 class Links:
     """The links of one kind. Each goes both ways."""
 
-    def __init__(self, grid: SolvingGrid, kind: Kind) -> None:
+    def __init__(self, grid: SolvingGrid, kind: LinkKinds) -> None:
         self.weak: dict[Mark, set[Mark]] = {}
         for cell, digit in grid.marks(grid.unsolved):
             grid.check()
@@ -70,7 +70,7 @@ class Links:
             self.strong[second].add(first)
 
 
-class Wave:
+class Implications:
     """What follows from one assumption, breadth first. The levels are true and false by turns."""
 
     def __init__(self, links: Links, start: Mark, is_true: bool) -> None:
@@ -98,11 +98,11 @@ def chain(grid: SolvingGrid) -> Iterator[Finding]:
     """The shortest chain or loop between each two candidates, the easiest first."""
     kinds = ONE_DIGIT, BIVALUE, MIXED
     links = [Links(grid, kind) for kind in kinds]
-    waves = [{start: Wave(own, start, False) for start in sorted(own.strong)} for own in links]
+    by_start = [{start: Implications(own, start, False) for start in sorted(own.strong)} for own in links]
     plan = []
     for number, kind in enumerate(kinds):
-        for count in range(4, 2 * len(waves[number]) + 1, 2):
-            # The candidate that a chain settles counts at both ends, whether or not it is one of them.
+        for count in range(4, 2 * len(by_start[number]) + 1, 2):
+            # As in Sudoku Explainer, the candidate that a chain settles adds to its length at both ends.
             options = [(_Outcome.LOOP, kind.loop_surcharge, count)]
             if kind.chain_surcharge is not None:
                 options.append((_Outcome.ELIMINATION, kind.chain_surcharge, count + 2))
@@ -113,30 +113,30 @@ def chain(grid: SolvingGrid) -> Iterator[Finding]:
     for surcharge, _, number, outcome, count in sorted(plan):
         if count >= too_long[number]:
             continue
-        for start, wave in waves[number].items():
+        for start, implications in by_start[number].items():
             grid.check()
-            for finding in _findings(grid, links[number], start, wave, outcome, count):
+            for finding in _findings(grid, links[number], start, implications, outcome, count):
                 yield finding._replace(surcharge=surcharge)
-        if not any(wave.level(count - 1) for wave in waves[number].values()):
+        if not any(implications.level(count - 1) for implications in by_start[number].values()):
             too_long[number] = count
 
 
 def _findings(
-    grid: SolvingGrid, links: Links, start: Mark, wave: Wave, outcome: _Outcome, count: int
+    grid: SolvingGrid, links: Links, start: Mark, implications: Implications, outcome: _Outcome, count: int
 ) -> Iterator[Finding]:
     """The chains of so many candidates from this start that have this outcome."""
-    ends = wave.level(count - 1)
+    ends = implications.level(count - 1)
     if outcome is _Outcome.PLACEMENT:
         if start in ends:
-            yield _chain_to_itself(grid, wave.path_to(start, count - 1))
+            yield _chain_to_itself(grid, implications.path_to(start, count - 1))
         return
     for end in sorted(end for end in ends if end > start):
         if outcome is _Outcome.LOOP and end in links.weak[start]:
-            path = wave.path_to(end, count - 1)
+            path = implications.path_to(end, count - 1)
             if cleared := _cleared_by_loop(grid, path):
                 yield _loop(grid, path, cleared)
         elif outcome is _Outcome.ELIMINATION and (cleared := sorted(links.weak[start] & links.weak[end])):
-            yield _chain(grid, wave.path_to(end, count - 1), cleared)
+            yield _chain(grid, implications.path_to(end, count - 1), cleared)
 
 
 def _cleared_by_loop(grid: SolvingGrid, path: Sequence[Mark]) -> list[Mark]:
@@ -163,7 +163,7 @@ def _chain(grid: SolvingGrid, path: Sequence[Mark], cleared: Sequence[Mark]) -> 
     pair = grid.masks[path[0][0]]
     if _is_one_digit(path) and pair.bit_count() == 2 and all(grid.masks[cell] == pair for cell, _ in path):
         return _remote_pair(grid, path, pair)
-    name, units = _shape(grid, path)
+    name, units = _name_and_houses(grid, path)
     if units:
         first, second, third, fourth = (grid.layout.name_of(cell) for cell, _ in path)
         reason = (
@@ -173,17 +173,17 @@ def _chain(grid: SolvingGrid, path: Sequence[Mark], cleared: Sequence[Mark]) -> 
         )
     else:
         ends = " or ".join(statement(grid, mark) for mark in (path[0], path[-1]))
-        reason = f"{_followed(grid, path)}; that means {ends}"
+        reason = f"{_walked_through(grid, path)}; that means {ends}"
     return Finding(reason, path, cleared, units=units, links=_alternating(path), name=name)
 
 
 def _chain_to_itself(grid: SolvingGrid, path: Sequence[Mark]) -> Finding:
     name = "X-chain" if _is_one_digit(path) else "alternating inference chain"
-    reason = f"{_followed(grid, path)} after all"
+    reason = f"{_walked_through(grid, path)} after all"
     return Finding(reason, path, placements=path[:1], links=_alternating(path), name=name)
 
 
-def _followed(grid: SolvingGrid, path: Sequence[Mark]) -> str:
+def _walked_through(grid: SolvingGrid, path: Sequence[Mark]) -> str:
     follows = listed(statement(grid, mark, place % 2 == 0) for place, mark in enumerate(path[1:]))
     return f"if {statement(grid, path[0], False)}, then {follows}"
 
@@ -201,8 +201,8 @@ def _remote_pair(grid: SolvingGrid, path: Sequence[Mark], pair: int) -> Finding:
     )
 
 
-def _shape(grid: SolvingGrid, path: Sequence[Mark]) -> tuple[str, list[Unit]]:
-    """The name that players give a chain, and for the shortest the houses of its strong links."""
+def _name_and_houses(grid: SolvingGrid, path: Sequence[Mark]) -> tuple[str, list[Unit]]:
+    """The name that players give a chain; and for four candidates of one digit, their two houses."""
     cells = [cell for cell, _ in path]
     if _is_one_digit(path):
         if len(path) > 4:

@@ -9,14 +9,14 @@ from itertools import chain
 from typing import NamedTuple
 
 from nonet.techniques import intersections, subsets
-from nonet.techniques.branches import Branch, Choice, Lemma, Network
+from nonet.techniques.branches import Branch, CandidateGraph, Choice, Lemma
 from nonet.techniques.chains import length_surcharge
 from nonet.techniques.grid import Finding, Mark, SolvingGrid, bit, members
 from nonet.techniques.proofs import Proof, as_finding
 
 
 class Level(NamedTuple):
-    """What a search may do."""
+    """The reasoning that one kind of forcing chain may use."""
 
     is_dynamic: bool
     has_contradictions: bool = True
@@ -39,7 +39,7 @@ WITH_DYNAMIC = PLUS._replace(inner=[DYNAMIC])
 WITH_NESTED = PLUS._replace(inner=[DYNAMIC, WITH_STATIC])
 
 
-class _Kind(IntEnum):
+class _ProofKind(IntEnum):
     """Of two equally complex proofs, the earlier kind wins."""
 
     DOUBLE = 0
@@ -69,21 +69,23 @@ def forcing_chain(grid: SolvingGrid, *, level: Level) -> Iterator[Finding]:
 
 
 def _proofs(grid: SolvingGrid, level: Level) -> list[Proof]:
-    network = Network(grid, uses_cells=level.uses_cells)
-    grown = cache(partial(_grown, network, level))
+    graph = CandidateGraph(grid, uses_cells=level.uses_cells)
+    grown = cache(partial(_grown, graph, level))
     best: dict[int, tuple[tuple[int, ...], Proof]] = {}
 
-    def offer(kind: _Kind, source: int, proof: Proof) -> None:
+    def offer(kind: _ProofKind, source: int, proof: Proof) -> None:
         rank = proof.complexity, kind, source, proof.conclusion % 2, proof.conclusion
         if proof.conclusion not in best or rank < best[proof.conclusion][0]:
             best[proof.conclusion] = rank, proof
 
-    literals = range(0, 2 * len(network.marks), 1 if level.is_dynamic else 2)
+    literals = range(0, 2 * len(graph.marks), 1 if level.is_dynamic else 2)
     for branch in map(grown, literals if level.has_contradictions else ()):
         if (last := branch.contradiction) is not None:
             ends = [(branch, last), (branch, last ^ 1)]
-            offer(_Kind.CONTRADICTION, branch.assumption, _proof(level, branch.assumption ^ 1, ends, None))
-    for source, (kind, choice, assumptions) in enumerate(_cases(network, level) if level.has_cases else ()):
+            offer(
+                _ProofKind.CONTRADICTION, branch.assumption, _proof(level, branch.assumption ^ 1, ends, None)
+            )
+    for source, (kind, choice, assumptions) in enumerate(_cases(graph, level) if level.has_cases else ()):
         branches = [*map(grown, assumptions)]
         shared = set(branches[0].support).intersection(*(branch.support for branch in branches[1:]))
         for literal in shared.difference(branch.contradiction for branch in branches):
@@ -91,24 +93,24 @@ def _proofs(grid: SolvingGrid, level: Level) -> list[Proof]:
     return [proof for _, proof in sorted(best.values())]
 
 
-def _cases(network: Network, level: Level) -> Iterator[tuple[_Kind, Choice | None, list[int]]]:
+def _cases(graph: CandidateGraph, level: Level) -> Iterator[tuple[_ProofKind, Choice | None, list[int]]]:
     """Each list of literals of which one must hold."""
-    for number, (cell, _) in enumerate(network.marks):
-        is_crowded = network.grid.masks[cell].bit_count() > 2
+    for number, (cell, _) in enumerate(graph.marks):
+        is_crowded = graph.grid.masks[cell].bit_count() > 2
         if level.is_dynamic and is_crowded:
-            yield _Kind.DOUBLE, None, [2 * number, 2 * number + 1]
-        for index in network.choices_of[number] if level.is_dynamic or is_crowded else ():
-            choice = network.choices[index]
+            yield _ProofKind.DOUBLE, None, [2 * number, 2 * number + 1]
+        for index in graph.choices_of[number] if level.is_dynamic or is_crowded else ():
+            choice = graph.choices[index]
             if choice.members[0] == number:
                 yield (
-                    _Kind.HOUSE if choice.unit else _Kind.CELL,
+                    _ProofKind.HOUSE if choice.unit else _ProofKind.CELL,
                     choice,
                     [2 * each for each in choice.members],
                 )
 
 
 def _proof(level: Level, conclusion: int, ends: list[tuple[Branch, int]], choice: Choice | None) -> Proof:
-    """Its complexity counts each branch's nodes, and each distinct inner chain's."""
+    """A proof, whose complexity is the number of nodes in its branches and its distinct inner chains."""
     complexity = sum([branch.support[end].bit_count() for branch, end in ends])
     if level.inner:
         inner = {lemma.identity: lemma for branch, end in ends for lemma in branch.lemmas_under(end)}
@@ -116,9 +118,9 @@ def _proof(level: Level, conclusion: int, ends: list[tuple[Branch, int]], choice
     return Proof(complexity, conclusion, ends, choice)
 
 
-def _grown(network: Network, level: Level, assumption: int) -> Branch:
-    network.grid.check()
-    branch = Branch(network, assumption, is_dynamic=level.is_dynamic)
+def _grown(graph: CandidateGraph, level: Level, assumption: int) -> Branch:
+    graph.grid.check()
+    branch = Branch(graph, assumption, is_dynamic=level.is_dynamic)
     while level.uses_patterns and branch.contradiction is None and (lemmas := _lemmas(branch.grid(), level)):
         for lemma in lemmas:
             branch.add(lemma)
@@ -129,7 +131,9 @@ def _grown(network: Network, level: Level, assumption: int) -> Branch:
 def _lemmas(grid: SolvingGrid, level: Level) -> list[Lemma]:
     """Every instance of the first pattern or inner chain that has one."""
     for name, find in _PATTERNS.items():
-        if found := [Lemma(name, _patch(grid, *each.absent), each.eliminations) for each in find(grid)]:
+        if found := [
+            Lemma(name, _missing_marks(grid, *each.absent), each.eliminations) for each in find(grid)
+        ]:
             return found
     for inner in level.inner:
         if proofs := _proofs(grid, inner):
@@ -138,13 +142,13 @@ def _lemmas(grid: SolvingGrid, level: Level) -> list[Lemma]:
 
 
 def _as_lemma(grid: SolvingGrid, proof: Proof, level: Level) -> Lemma:
-    marks = proof.ends[0][0].network.marks
+    marks = proof.ends[0][0].graph.marks
     nodes = [members(branch.support[end]) for branch, end in proof.ends]
     causes = [
         branch.causes.get(node) for (branch, _), own in zip(proof.ends, nodes, strict=True) for node in own
     ]
     absent = frozenset[Mark]().union(
-        *(_patch(grid, *cause[:2]) for cause in [proof.choice, *causes] if isinstance(cause, Choice)),
+        *(_missing_marks(grid, *cause[:2]) for cause in [proof.choice, *causes] if isinstance(cause, Choice)),
         *(cause.absent for cause in causes if isinstance(cause, Lemma)),
     )
     cell, digit = marks[proof.conclusion // 2]
@@ -154,7 +158,7 @@ def _as_lemma(grid: SolvingGrid, proof: Proof, level: Level) -> Lemma:
     return Lemma("an inner chain", absent, cleared, proof.complexity - (level is STATIC), identity)
 
 
-def _patch(grid: SolvingGrid, cells: int, digits: int) -> frozenset[Mark]:
+def _missing_marks(grid: SolvingGrid, cells: int, digits: int) -> frozenset[Mark]:
     """Each of these digits in each of these cells, where the grid does not have it."""
     wanted = [digit for digit in grid.all_digits if digits & bit(digit)]
     return frozenset((cell, digit) for digit in wanted for cell in members(cells & ~grid.places[digit]))

@@ -25,7 +25,7 @@ _SCAN_ORDER = {"box": 0, "region": 1, "column": 2, "row": 3}
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Unit:
-    """A house with its cells as a set."""
+    """A House, with what the techniques keep asking about it worked out: its cells as a set, and its kind."""
 
     house: House
     cells: int
@@ -85,7 +85,7 @@ class SolvingGrid(CandidateGrid):
         houses = {*map(frozenset, self.layout.house_indices)}
         only_houses = not self.model.constraints and houses.issuperset(map(frozenset, self.model.groups))
         self.allows_uniqueness = is_unique and only_houses
-        """Any rule but a house could tell apart the two ways to fill a deadly pattern."""
+        """Whether deadly patterns may be used. Any rule but a house could forbid one way to fill them."""
 
     def apply(self, step: Step) -> None:
         index_of = self.layout.index_of

@@ -21,8 +21,8 @@ class Proof(NamedTuple):
 
 
 def as_finding(proof: Proof) -> Finding:
-    network = proof.ends[0][0].network
-    grid, marks = network.grid, network.marks
+    graph = proof.ends[0][0].graph
+    grid, marks = graph.grid, graph.marks
     used: dict[Branch, int] = {}
     for branch, end in proof.ends:
         used[branch] = used.get(branch, 0) | branch.support[end]
@@ -46,7 +46,7 @@ def as_finding(proof: Proof) -> Finding:
 def _refutation(branch: Branch, nodes: list[int]) -> str:
     """One candidate is both ruled out and the last of its choice, so that choice has nothing left."""
     assert branch.contradiction is not None
-    grid, last = branch.network.grid, branch.contradiction & ~1
+    grid, last = branch.graph.grid, branch.contradiction & ~1
     choice = branch.causes[last]
     assert isinstance(choice, Choice)
     if choice.unit:
@@ -72,18 +72,18 @@ def _options(grid: SolvingGrid, choice: Choice) -> str:
 
 
 def _milestones(branch: Branch, nodes: list[int]) -> list[str]:
-    """A player needs no telling that a digit leaves the cells that see it."""
+    """The nodes worth stating: all but those in which a digit merely leaves a cell that sees it."""
     return [_stated(branch, node) for node in nodes if not isinstance(branch.causes[node], int)]
 
 
 def _stated(branch: Branch, literal: int) -> str:
-    plain = statement(branch.network.grid, branch.network.marks[literal // 2], literal % 2 == 0)
+    plain = statement(branch.graph.grid, branch.graph.marks[literal // 2], literal % 2 == 0)
     cause = branch.causes.get(literal)
     return f"{plain} (by {cause.name})" if isinstance(cause, Lemma) else plain
 
 
 def _links(branch: Branch, nodes: list[int]) -> Iterator[tuple[Mark, Mark, bool]]:
-    marks = branch.network.marks
+    marks = branch.graph.marks
     for node in nodes[1:]:
         cause, own = branch.causes[node], node // 2
         if isinstance(cause, Choice):

@@ -60,7 +60,8 @@ def grade_of(value: float) -> str:
     return next(grade for grade, (_, highest) in GRADES.items() if value <= highest)
 
 
-def is_classic(board: Board) -> bool:
+def is_on_se_scale(board: Board) -> bool:
+    """Sudoku Explainer rates only a 9x9 without rules. It may have pencilmarks."""
     return not board.rules and board.layout == CLASSIC
 
 
@@ -71,8 +72,8 @@ def rate_board(
 
     It uses named techniques alone, which see no more of a rule than the cells that must differ.
     """
-    if is_classic(board) and not native.WHY_MISSING:
-        results = native.Results(1)
+    if is_on_se_scale(board) and not native.WHY_MISSING:
+        results = native.RatingBuffers(1)
         masks = Model(board).masks if board.candidates else ()
         results.fill(slice(0, 1), bytes(board.cells), ceiling, deadline, masks)
         return _rating_in(results, 0)
@@ -106,7 +107,7 @@ def rate_steps(board: Board, steps: Iterable[Step], ceiling: float = inf) -> Rat
         if step.rating > value:
             value, hardest = step.rating, step.technique
         names.add(step.technique)
-    return Rating(value, hardest, frozenset(names), is_classic(board))
+    return Rating(value, hardest, frozenset(names), is_on_se_scale(board))
 
 
 def _rate_in_python(board: Board, deadline: Deadline, ceiling: float) -> Rating | None:
@@ -120,9 +121,11 @@ def _rate_in_python(board: Board, deadline: Deadline, ceiling: float) -> Rating 
     return None if grid.unsolved else rating
 
 
-def _rate_natively(grids: bytes, deadline: Deadline, ceiling: float, threads: int | None) -> native.Results:
+def _rate_natively(
+    grids: bytes, deadline: Deadline, ceiling: float, threads: int | None
+) -> native.RatingBuffers:
     count, threads = len(grids) // 81, thread_count(threads)
-    results = native.Results(count)
+    results = native.RatingBuffers(count)
     size = min(count // (threads * _TASKS_A_THREAD) + 1, _MOST_IN_A_TASK)
 
     def fill(start: int, deadline: Deadline) -> None:
@@ -132,7 +135,7 @@ def _rate_natively(grids: bytes, deadline: Deadline, ceiling: float, threads: in
     return results
 
 
-def _rating_in(results: native.Results, number: int) -> Rating | None:
+def _rating_in(results: native.RatingBuffers, number: int) -> Rating | None:
     if (tenths := results.tenths[number]) == native.ABOVE_CEILING:
         return None
     return Rating(tenths / 10, results.hardest(number), results.techniques(number), is_se_scale=True)

@@ -1,4 +1,4 @@
-"""Naked sets, hidden sets and fish: some things that have only as many options between them."""
+"""Naked sets, hidden sets and fish: n cells with n digits, n digits with n cells, n lines on n others."""
 
 from __future__ import annotations
 
@@ -11,23 +11,24 @@ from nonet.masks import mask_of
 from nonet.techniques.grid import Finding, SolvingGrid, Unit, bit, cell_set, members
 from nonet.techniques.step import listed
 
-Thing = TypeVar("Thing")
+Member = TypeVar("Member")
 
 
 def locked_sets(
-    options: Sequence[tuple[Thing, int]], size: int, taken: int = 0
-) -> Iterator[tuple[list[Thing], int]]:
-    """Each way to choose `size` things that have `size` options in all, with those options as bits.
+    options: Sequence[tuple[Member, int]], size: int, taken: int = 0
+) -> Iterator[tuple[list[Member], int]]:
+    """Each choice of `size` members that have `size` options between them, with those options as bits.
 
-    Each has two or more. `taken` stands for one further member that is chosen already.
+    A member with fewer than two options is passed over. `taken`, if given, is the options of a member that
+    is not in the list and is part of every choice.
     """
-    usable = [(thing, bits) for thing, bits in options if 2 <= bits.bit_count() <= size]
+    usable = [(member, bits) for member, bits in options if 2 <= bits.bit_count() <= size]
 
-    def extend(start: int, chosen: list[Thing], union: int) -> Iterator[tuple[list[Thing], int]]:
+    def extend(start: int, chosen: list[Member], union: int) -> Iterator[tuple[list[Member], int]]:
         if len(chosen) + bool(taken) < size:
-            for after, (thing, bits) in enumerate(usable[start:], start + 1):
+            for after, (member, bits) in enumerate(usable[start:], start + 1):
                 if (union | bits).bit_count() <= size:
-                    yield from extend(after, [*chosen, thing], union | bits)
+                    yield from extend(after, [*chosen, member], union | bits)
         elif union.bit_count() == size:
             yield chosen, union
 

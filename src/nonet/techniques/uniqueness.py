@@ -109,7 +109,7 @@ def _hidden_with_pair(
     places = [cells & unit.cells & ~(roof ^ one_place) for cells in grid.places]
     low, high = mask_digits(pair)
     options = [(digit, places[digit]) for digit in grid.all_digits if not grid.places[digit] & roof]
-    # The pair stands for two members. An entry without options of its own fills the count.
+    # Both digits of the pair have to be in the set: one goes in as `taken`, and one as the first entry.
     taken = places[low] | places[high]
     for chosen, cells in locked_sets([(low, taken), *options], size, taken):
         digits, rest = pair | mask_of(chosen, len(grid.all_digits)), cells & ~roof

@@ -48,7 +48,7 @@ def aligned_exclusion(grid: SolvingGrid, *, size: int) -> Iterator[Finding]:
         if not (needs := [masks[cell] for cell in members(excluders)]):
             continue
         possible = [0] * size
-        _fill(grid, cells, needs, [masks[cell] for cell in cells], 0, possible)
+        _can_fill(grid, cells, needs, [masks[cell] for cell in cells], 0, possible)
         base = cell_set(cells)
         lost = (grid.marks(1 << cell, ~mask) for cell, mask in zip(cells, possible, strict=True))
         if cleared := [*chain.from_iterable(lost)]:
@@ -62,7 +62,7 @@ def aligned_exclusion(grid: SolvingGrid, *, size: int) -> Iterator[Finding]:
             yield Finding(reason, grid.marks(base | excluders), cleared)
 
 
-def _fill(
+def _can_fill(
     grid: SolvingGrid, cells: list[int], needs: list[int], options: list[int], used: int, possible: list[int]
 ) -> bool:
     """Whether the last cells, which have these options, can be filled. Adds what each takes to `possible`."""
@@ -76,7 +76,7 @@ def _fill(
         peers, later = grid.peers[cells[place]], [*zip(cells[place + 1 :], options[1:], strict=True)]
         for taken in map(bit, mask_digits(options[0])):
             left = [mask & ~taken if peers >> cell & 1 else mask for cell, mask in later]
-            fitting |= taken * _fill(grid, cells, needs, left, used | taken, possible)
+            fitting |= taken * _can_fill(grid, cells, needs, left, used | taken, possible)
     possible[place] |= fitting
     return bool(fitting)
 

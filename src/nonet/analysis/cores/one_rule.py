@@ -13,19 +13,19 @@ from nonet.model.filters import narrowed
 class RuleFilter:
     """Follows one grid, and looks at a rule again only once its cells have changed.
 
-    It strikes nothing out of the extra cells, which come after the first `own_cells`.
+    It strikes nothing out of the extra cells, which come after the first `grid_cells`.
     """
 
-    def __init__(self, premises: Sequence[Premise], grid: CandidateGrid, own_cells: int) -> None:
+    def __init__(self, premises: Sequence[Premise], grid: CandidateGrid, grid_cells: int) -> None:
         self._premises = [premise for premise in premises if premise.model.constraints]
-        self._grid, self._own_cells = grid, own_cells
-        self._known: dict[Premise, tuple[list[int], dict[int, int]]] = {}
+        self._grid, self._grid_cells = grid, grid_cells
+        self._last_result: dict[Premise, tuple[list[int], dict[int, int]]] = {}
 
-    def deduction(self, most_open: float = inf) -> Deduction | None:
-        """One that settles a cell if there is any, and then the one with the fewest open cells."""
+    def deduction(self, most_open_cells: float = inf) -> Deduction | None:
+        """The easiest deduction. One that settles a cell comes first, then one with few open cells."""
         masks, digits = self._grid.masks, self._grid.digits
         open_cells = {each: sum(not digits[cell] for cell in each.cells) for each in self._premises}
-        eligible = (premise for premise, count in open_cells.items() if 0 < count <= most_open)
+        eligible = (premise for premise, count in open_cells.items() if 0 < count <= most_open_cells)
         found = {premise: removed for premise in eligible if (removed := self._removed(premise))}
         if not found:
             return None
@@ -51,15 +51,15 @@ class RuleFilter:
 
     def _removed(self, premise: Premise) -> dict[int, int]:
         masks = [self._grid.masks[cell] for cell in premise.cells]
-        if premise not in self._known or self._known[premise][0] != masks:
+        if premise not in self._last_result or self._last_result[premise][0] != masks:
             before = dict(zip(premise.cells, masks, strict=True))
-            after = _filtered(premise, before)
-            own = (cell for cell in before if cell < self._own_cells and before[cell] != after[cell])
-            self._known[premise] = masks, {cell: before[cell] ^ after[cell] for cell in own}
-        return self._known[premise][1]
+            after = _filtered_to_a_fixpoint(premise, before)
+            own = (cell for cell in before if cell < self._grid_cells and before[cell] != after[cell])
+            self._last_result[premise] = masks, {cell: before[cell] ^ after[cell] for cell in own}
+        return self._last_result[premise][1]
 
 
-def _filtered(premise: Premise, masks: dict[int, int]) -> dict[int, int]:
+def _filtered_to_a_fixpoint(premise: Premise, masks: dict[int, int]) -> dict[int, int]:
     while True:
         premise.model.check()
         left = dict(masks)

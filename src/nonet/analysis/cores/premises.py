@@ -48,18 +48,18 @@ def premises_of(board: Board, check: Callable[[], None]) -> list[Premise]:
     """The rules in the board's order, and then the houses."""
     board = board.expanded
     layout = board.layout
-    bare = Model(board, check, rules=())
-    # With houses in sight, filters and encodings would lean on them without saying so.
-    bare.layout = layout.rehoused(())
-    rules = [premise for rule in board.rules for premise in _of_rule(rule, board, bare)]
+    houseless = Model(board, check, rules=())
+    # Filters and encodings use any house in the layout, and a deduction has to name each that it uses.
+    houseless.layout = layout.rehoused(())
+    rules = [premise for rule in board.rules for premise in _of_rule(rule, board, houseless)]
     return rules + [
-        Premise(house, frozenset(house.indices), _demanding(bare, [house.indices], []))
+        Premise(house, frozenset(house.indices), _model_with(houseless, [house.indices], []))
         for house in layout.houses
     ]
 
 
-def _of_rule(rule: Rule, board: Board, bare: Model) -> Iterator[Premise]:
-    model = Model(board, bare.check, rules=[rule])
+def _of_rule(rule: Rule, board: Board, houseless: Model) -> Iterator[Premise]:
+    model = Model(board, houseless.check, rules=[rule])
     as_houses = {frozenset(house.indices) for house in rule.added_houses(board)}
     pieces: defaultdict[frozenset[int], tuple[list[Sequence[int]], list[Constraint]]] = defaultdict(
         lambda: ([], [])
@@ -71,13 +71,15 @@ def _of_rule(rule: Rule, board: Board, bare: Model) -> Iterator[Premise]:
         pieces[frozenset(constraint.cells)][1].append(constraint)
     everywhere = frozenset[int]().union(*pieces)
     if len(pieces) > 1 and (len(everywhere) > 2 * board.size or rule.is_global_rule()):
-        yield from (Premise(rule, cells, _demanding(bare, *piece), True) for cells, piece in pieces.items())
+        yield from (
+            Premise(rule, cells, _model_with(houseless, *piece), True) for cells, piece in pieces.items()
+        )
     elif pieces:
         groups = [group for listed, _ in pieces.values() for group in listed]
-        yield Premise(rule, everywhere, _demanding(bare, groups, model.constraints))
+        yield Premise(rule, everywhere, _model_with(houseless, groups, model.constraints))
 
 
-def _demanding(bare: Model, groups: list[Sequence[int]], constraints: list[Constraint]) -> Model:
-    model = copy(bare)
+def _model_with(houseless: Model, groups: list[Sequence[int]], constraints: list[Constraint]) -> Model:
+    model = copy(houseless)
     model.groups, model.constraints = groups, constraints
     return model

@@ -17,12 +17,13 @@ from nonet.deadline import Deadline
 from nonet.masks import mask_digits
 from nonet.model import CandidateGrid
 
-_AT_A_GLANCE = 3
+_PROPAGATION_BUDGET = 3
 """A budget of conflicts that allows little more than unit propagation."""
 _LOCAL_BUDGET = 300
 _DEEPER_BUDGETS = (30, 300)
 _CORES_SHRUNK = 6
-_HARD_TO_BEAT = 3
+_SMALL_ENOUGH_CORE = 3
+"""With a core of so few premises, the search for a smaller one stops."""
 _DEEP_PROBES = 60
 
 
@@ -35,29 +36,31 @@ class _Core(NamedTuple):
 class CoreSearch:
     """Follows one grid as it loses candidates.
 
-    `true` has each cell's digits over all the solutions. Extra cells are not in it, and are never probed.
+    `true_masks` has each cell's digits over all the solutions. It has no extra cells, so none is probed.
     """
 
     def __init__(
-        self, premises: Sequence[Premise], grid: CandidateGrid, true: Sequence[int], deadline: Deadline
+        self, premises: Sequence[Premise], grid: CandidateGrid, true_masks: Sequence[int], deadline: Deadline
     ) -> None:
-        self._premises, self._grid, self._true = premises, grid, true
+        self._premises, self._grid, self._true_masks = premises, grid, true_masks
         self._solver = SelectorSolver(premises, grid, deadline)
         self._cores: dict[Candidate, _Core] = {}
-        """The smallest so far. A core stays one as candidates go."""
-        self._fruitless: dict[Premise, list[int]] = {}
-        """The masks with which the premises around each last gave nothing."""
+        """The smallest core found for each wrong candidate. It stays valid as the grid loses others."""
+        self._searched_in_vain: dict[Premise, list[int]] = {}
+        """For the centre of a neighbourhood: its cells' masks when a search there last found nothing."""
 
     def shallow(self) -> Deduction | None:
         """The smallest core among those that need only propagation, or only neighbouring premises."""
         self._solver.catch_up()
         self._cores = {
-            candidate: self._cores[candidate] for candidate in self._wrong() if candidate in self._cores
+            candidate: self._cores[candidate]
+            for candidate in self._wrong_candidates()
+            if candidate in self._cores
         }
-        self._probe(self._wrong(), _AT_A_GLANCE)
+        self._probe(self._wrong_candidates(), _PROPAGATION_BUDGET)
         self._shrink_smallest()
         for centre, around in self._neighbourhoods:
-            if self._cores and len(self._smallest()[0].premises) <= _HARD_TO_BEAT:
+            if self._cores and len(self._cores_by_size()[0].premises) <= _SMALL_ENOUGH_CORE:
                 break
             self._search_around(centre, around)
         return self._deduction()
@@ -65,7 +68,7 @@ class CoreSearch:
     def deep(self) -> Deduction | None:
         """After `shallow` found nothing: a core that takes some search, in a cell with few candidates."""
         masks = self._grid.masks
-        likeliest = sorted(self._wrong(), key=lambda candidate: masks[candidate[0]].bit_count())[
+        likeliest = sorted(self._wrong_candidates(), key=lambda candidate: masks[candidate[0]].bit_count())[
             :_DEEP_PROBES
         ]
         for budget in _DEEPER_BUDGETS:
@@ -77,12 +80,12 @@ class CoreSearch:
     def close(self) -> None:
         self._solver.close()
 
-    def _wrong(self, cells: Iterable[int] | None = None) -> list[Candidate]:
-        masks, true = self._grid.masks, self._true
+    def _wrong_candidates(self, cells: Iterable[int] | None = None) -> list[Candidate]:
+        masks, true = self._grid.masks, self._true_masks
         listed = range(len(true)) if cells is None else sorted(cell for cell in cells if cell < len(true))
         return [(cell, digit) for cell in listed for digit in mask_digits(masks[cell] & ~true[cell])]
 
-    def _smallest(self) -> list[_Core]:
+    def _cores_by_size(self) -> list[_Core]:
         return sorted(self._cores.values(), key=lambda core: len(core.premises))
 
     def _remember(self, core: _Core) -> None:
@@ -95,10 +98,10 @@ class CoreSearch:
         everything = solver.assumptions(self._premises)
         for candidate in candidates:
             if solver.refutes(everything, candidate, budget):
-                self._remember(_Core(solver.used(self._premises), candidate, budget))
+                self._remember(_Core(solver.in_core(self._premises), candidate, budget))
 
     def _shrink_smallest(self) -> None:
-        for core in self._smallest()[:_CORES_SHRUNK]:
+        for core in self._cores_by_size()[:_CORES_SHRUNK]:
             self._remember(core := self._shrunk(core))
             if len(core.premises) <= 2:
                 break
@@ -110,7 +113,7 @@ class CoreSearch:
         while untried:
             last = untried.pop()
             if solver.refutes(solver.assumptions(needed + untried), core.candidate, _LOCAL_BUDGET):
-                untried = solver.used(untried)
+                untried = solver.in_core(untried)
             else:
                 needed.insert(0, last)
         return core._replace(premises=needed)
@@ -140,29 +143,32 @@ class CoreSearch:
     def _search_around(self, centre: Premise, around: Sequence[Premise]) -> None:
         solver = self._solver
         masks = [self._grid.masks[cell] for premise in around for cell in premise.cells]
-        if self._fruitless.get(centre) == masks:
+        if self._searched_in_vain.get(centre) == masks:
             return
         cells = centre.cells.union(*(rule.cells for rule in around if centre.is_house))
-        assumptions, doubtful = solver.assumptions(around), self._wrong(cells)
+        assumptions, doubtful = solver.assumptions(around), self._wrong_candidates(cells)
         while doubtful:
             candidate = doubtful.pop()
             refuted = solver.refutes(assumptions, candidate, _LOCAL_BUDGET)
             if refuted:
-                self._remember(self._shrunk(_Core(solver.used(around), candidate, _AT_A_GLANCE)))
+                self._remember(self._shrunk(_Core(solver.in_core(around), candidate, _PROPAGATION_BUDGET)))
                 return
             if refuted is False:
-                possible = solver.witnessed(doubtful)
+                possible = solver.true_in_model(doubtful)
                 doubtful = [other for other in doubtful if other not in possible]
-        self._fruitless[centre] = masks
+        self._searched_in_vain[centre] = masks
 
     def _deduction(self) -> Deduction | None:
-        """The smallest core, with all else that it rules out and the cells that it needs."""
+        """The smallest core, with every candidate that it rules out and the cells that this rests on."""
         if not self._cores:
             return None
-        solver, (premises, first, conflicts) = self._solver, self._smallest()[0]
+        solver, (premises, first, conflicts) = self._solver, self._cores_by_size()[0]
         reach = frozenset[int]().union(*(premise.cells for premise in premises))
         assumptions, removed = solver.assumptions(premises), {first[0]: 1 << (first[1] - 1)}
-        refuted, doubtful = [first], [candidate for candidate in self._wrong(reach) if candidate != first]
+        refuted, doubtful = (
+            [first],
+            [candidate for candidate in self._wrong_candidates(reach) if candidate != first],
+        )
         while doubtful:
             cell, digit = candidate = doubtful.pop()
             outcome = solver.refutes(assumptions, candidate, _LOCAL_BUDGET)
@@ -170,13 +176,13 @@ class CoreSearch:
                 refuted.append(candidate)
                 removed[cell] = removed.get(cell, 0) | 1 << (digit - 1)
             elif outcome is False:
-                possible = solver.witnessed(doubtful)
+                possible = solver.true_in_model(doubtful)
                 doubtful = [other for other in doubtful if other not in possible]
         return Deduction(
             premises,
             dict(sorted(removed.items())),
             self._cells_needed(premises, refuted, reach),
-            conflicts > _AT_A_GLANCE,
+            conflicts > _PROPAGATION_BUDGET,
         )
 
     def _cells_needed(

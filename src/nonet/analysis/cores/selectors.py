@@ -26,7 +26,10 @@ _SOLVER = "minisat22"
 
 
 class SelectorSolver:
-    """The candidates of the grid always hold. A cell's selector says that it takes at least one of them."""
+    """A premise or a cell is enforced only while its selector variable is assumed.
+
+    No cell ever holds two digits, or one that the grid has lost. An enforced cell must also hold some digit.
+    """
 
     def __init__(self, premises: Sequence[Premise], grid: CandidateGrid, deadline: Deadline) -> None:
         self._grid, self._deadline = grid, deadline
@@ -67,7 +70,7 @@ class SelectorSolver:
                 self._solver.add([self._variables[cell, digit]])
 
     def assumptions(self, premises: Collection[Premise], cells: Collection[int] | None = None) -> list[int]:
-        """These switched on and all else off. Without `cells`, those of the premises are on."""
+        """The literals that enforce these premises and cells, and no others. By default, all their cells."""
         chosen = {
             *premises,
             *(frozenset[int]().union(*(p.cells for p in premises)) if cells is None else cells),
@@ -81,13 +84,13 @@ class SelectorSolver:
         )
         return None if status is None else not status
 
-    def used(self, among: Collection[Key]) -> list[Key]:
+    def in_core(self, among: Collection[Key]) -> list[Key]:
         """After a refutation: the premises, or the cells, that are in its core."""
         core = set(self._solver.core)
         return [key for key in among if self._selectors[key] in core]
 
-    def witnessed(self, among: Collection[Candidate]) -> set[Candidate]:
-        """After a question with a model: the candidates that hold in it."""
+    def true_in_model(self, among: Collection[Candidate]) -> set[Candidate]:
+        """After `refutes` gave False: the candidates that hold in the model that it found."""
         model, variables = self._solver.model, self._variables
         return {candidate for candidate in among if model[variables[candidate] - 1] > 0}
 

@@ -27,7 +27,7 @@ NAMES = {"one rule": FEW_CELLS_OF_A_RULE, "combined rules": SMALL_CORE, "large c
 
 @dataclass(frozen=True, kw_only=True)
 class RuleStep(GridStep):
-    """Its reason already says what follows."""
+    """A step whose `reason` ends with its move, so that its sentence does not repeat the move."""
 
     def __str__(self) -> str:
         return f"{self.technique.capitalize()}: {self.reason}."
@@ -133,7 +133,7 @@ def _names(premises: Sequence[Premise], layout: Layout) -> list[str]:
 
 
 def _context(of_rules: Sequence[int], others: Sequence[int], before: Snapshot) -> str:
-    """What the rules' own cells hold, if that is brief, and the candidates elsewhere that take part."""
+    """`, with 1 or 2 in r1c1,`: the candidates that a deduction rests on, as far as they are few."""
 
     def contents(cell: int) -> str:
         return f"{_either(before.masks[cell], before)} in {before.puzzle.layout.name_of(cell)}"

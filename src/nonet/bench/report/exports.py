@@ -44,7 +44,7 @@ _LATEX = {
 def for_terminal(report: Report, *, details: bool) -> Iterator[RenderableType]:
     for table in every_table(report, details=details):
         yield Text(printable(table.title), "bold")
-        yield from _rich(table)
+        yield from _terminal_tables(table)
         if table.verdict:
             yield Text(printable(table.verdict))
         yield Text()
@@ -65,7 +65,7 @@ def tracebacks(report: Report) -> Iterator[list[str]]:
         yield [printable(line) for line in (f"{label} raised:", *traceback.rstrip().split("\n"))]
 
 
-def _rich(table: Table) -> Iterator[RichTable]:
+def _terminal_tables(table: Table) -> Iterator[RichTable]:
     """The table, or if it has too many columns for a terminal, its parts from left to right."""
     headers = [re.sub("(?<=[:,])", " ", printable(header)) for header in table.headers]
     headers = [textwrap.fill(header, _HEADER_WIDTH) for header in headers]

@@ -38,7 +38,7 @@ class Sample(NamedTuple):
     most: Floats
     """The bounds on `seconds`, where other processes have left them in doubt."""
     drift: float
-    """The standard error of a factor on all of them, which more cases cannot average out."""
+    """The standard error of a slowdown that hits every case alike, which more cases cannot average out."""
 
 
 def pairs_among(backends: int) -> int:
@@ -47,7 +47,7 @@ def pairs_among(backends: int) -> int:
 
 
 def fewest_cases(comparisons: int) -> int:
-    """With fewer, one of two equal backends wins every case more often than the risk allows."""
+    """The cases that a verdict needs. With fewer, a backend could win them all by luck too often."""
     return 1 + ceil(log2(comparisons / _RISK))
 
 

@@ -15,7 +15,7 @@ from nonet.bench.results import SOLVED, TIMED_OUT, UNSUPPORTED, Result
 
 VIRTUAL_BEST = "virtual best"
 DRIFT_IN_TURNS, DRIFT_APART = 0.03, 0.07
-"""The least that a whole process is taken to run fast or slow by, as a standard deviation.
+"""Drift is the factor by which a whole process happens to run fast or slow. These are its least deviations.
 
 The first is for backends that took turns puzzle by puzzle, and the second for those timed at other moments.
 """
@@ -30,7 +30,7 @@ class Standing:
     scores: Floats
     """For each case, the median of its repeats. One that was not solved counts as twice the timeout."""
     times: Floats
-    """The same, but infinite where that is over the timeout."""
+    """`scores`, but infinite for a case that was not solved in time."""
     par2: float
     statuses: Counter[str]
     sample: Sample
@@ -49,14 +49,14 @@ class Standing:
 class Ranking:
     set: str
     cases: list[Result]
-    """One result for each case that was compared, for what it says about the case."""
+    """One result for each case that was compared, kept for the case's name, size and fill."""
     standings: list[Standing]
     """Best first."""
     virtual_best: Standing
     """What choosing the best backend for each case would give."""
     timeout: float
     comparisons: int
-    """How many the intervals are corrected for."""
+    """The number of comparisons that the intervals are corrected for."""
 
     @property
     def weights(self) -> Floats:
@@ -103,17 +103,17 @@ def rank(results: Sequence[Result], timeout: float, entrants: int, drift: float)
         samples = [other.sample for other in others]
         for other, ratio in zip(others, ratios(samples, best.sample, comparisons), strict=True):
             other.ratio = ratio
-        # It is made of the others' timings, so their drift and their doubts are not its own.
-        [virtual.ratio] = ratios([_exact(virtual.sample)], _exact(best.sample), comparisons)
+        # The virtual best reuses the others' timings, so their errors cancel in its ratio.
+        [virtual.ratio] = ratios([_without_error(virtual.sample)], _without_error(best.sample), comparisons)
     return Ranking(results[0].set, cases, standings, virtual, timeout, comparisons)
 
 
-def _exact(sample: Sample) -> Sample:
+def _without_error(sample: Sample) -> Sample:
     return Sample(sample.seconds, sample.seconds, sample.seconds, 0.0)
 
 
 def _drift(by_case: list[list[Result]], typical: Floats, least: float) -> float:
-    """From how long the typical case took in each repeat, which had a process of its own."""
+    """The standard error of a backend's drift, from how its repeats differ. Each had a process of its own."""
     slowness = defaultdict(list)
     for repeats, seconds in zip(by_case, typical.tolist(), strict=True):
         for result in repeats:

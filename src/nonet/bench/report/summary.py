@@ -110,7 +110,7 @@ class Report:
             parts += [f"timeout {settings.timeout:g} s", f"seed {settings.seed}"]
             parts += [f"{settings.repeat} repeats"] * (settings.repeat > 1) + ["shuffled"] * settings.shuffle
             yield _sentence(", ".join(parts))
-            yield from (tag + _described(host) for host in run.hosts)
+            yield from (tag + _host_line(host) for host in run.hosts)
         if len({run.settings.timeout for run in self.runs}) > 1:
             yield f"The shortest timeout, {self.timeout:g} s, is applied to all runs."
         if shared_options:
@@ -153,7 +153,7 @@ class Report:
             if result.message:
                 groups[result.set, result.backend, result.status, result.message].append(result)
         for (name, backend, status, message), results in groups.items():
-            label, puzzles = self.labels[backend], _some(results, self.set_labels[name])
+            label, puzzles = self.labels[backend], _which_puzzles(results, self.set_labels[name])
             if status == UNSUPPORTED:
                 yield f"{label} cannot take {puzzles}: {message}."
             else:
@@ -161,7 +161,7 @@ class Report:
 
 
 def _is_wall_only(result: Result) -> bool:
-    """Whether it is from nonet 0.1, which also timed one backend after another."""
+    """Whether it comes from a results file of nonet 0.1, which had no CPU times and took no turns."""
     return result.status == SOLVED and not result.wall_seconds
 
 
@@ -191,14 +191,14 @@ def _disagreements(results: Iterable[Result]) -> Iterator[str]:
             yield f"DISAGREEMENT on {which}{rivals[0].name}: solutions found: {claims}"
 
 
-def _some(results: list[Result], set_name: str) -> str:
+def _which_puzzles(results: list[Result], set_name: str) -> str:
     puzzles = {result.case: result.puzzles for result in results}
     if len(puzzles) == 1:
         return path_labels([results[0].name])[results[0].name]
     return f"{sum(puzzles.values()):,} puzzles of {set_name}"
 
 
-def _described(host: Host) -> str:
+def _host_line(host: Host) -> str:
     machine = f"{host.name}: {host.cpu}, {host.cores} cores"
     packages = ", ".join(f"{name} {version}" for name, version in host.packages.items())
     return f"{machine}; {host.workers} timed at a time; {host.python}, {packages}."

@@ -43,7 +43,7 @@ def every_table(report: Report, *, details: bool) -> Iterator[Table]:
 def tables(report: Report, ranking: Ranking, *, details: bool) -> Iterator[Table]:
     """The tables for one set."""
     title, key = report.title(ranking), _key(report, ranking)
-    yield _main(report, ranking)
+    yield _ranking_table(report, ranking)
     if changes := list(_changes(report, ranking)):
         headers = ("backend", "PAR-2 in A", "PAR-2", "over A", "95% CI", "change")
         yield Table(f"{key}:change", f"{title}: change from run A", headers, changes)
@@ -106,7 +106,7 @@ def _three_figures(value: float) -> str:
     )
 
 
-def _main(report: Report, ranking: Ranking) -> Table:
+def _ranking_table(report: Report, ranking: Ranking) -> Table:
     batched = report.settings.mode == "throughput"
 
     def time(standing: Standing, seconds: float) -> str:

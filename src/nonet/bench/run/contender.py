@@ -1,4 +1,4 @@
-"""The care around a backend's timings: warming up, and taking again one that was spoiled. In a worker."""
+"""A worker's timings of one backend, with warm-ups before them and retakes of those that were spoiled."""
 
 from __future__ import annotations
 
@@ -21,14 +21,14 @@ from nonet.generation.seeds import SeededRandom
 from nonet.solvers import registry
 
 STARTING, WARMING_UP, BETWEEN = -3, -2, -1
-"""The stages of a worker other than timing a case, for which the stage is the case's number."""
+"""What a worker is doing, for its supervisor. While it times a case, the stage is the case's number."""
 WARM_UP_SECONDS = 5.0
 _WARM_UP_ROUNDS = 3
 _BURST_SECONDS = 0.02
 """Quick cases run back to back for this long, since reporting after each would leave the caches cold."""
 _QUICK_SECONDS = 0.001
 """Below this, refilling the caches after another process has run is a large part of a timing."""
-_SHORT_AGAINST_A_TICK = 0.0003
+_LONGEST_SPOILED_BY_A_TICK = 0.0003
 
 
 class Contender:
@@ -42,7 +42,7 @@ class Contender:
         started = perf_counter()
         self._job, self._announce, self._meter = job, announce, Meter()
         self._cases = {case.number: case for case in job.cases}
-        kinds = {_kind(board): board for case in job.cases for board in case.boards}
+        kinds = {_board_kind(board): board for case in job.cases for board in case.boards}
         self._practice = {kind: _practice_board(board) for kind, board in kinds.items() if job.warm_up}
         self._stopwatch = self._new_stopwatch()
         practice_seconds = self._warm_up(self._stopwatch)
@@ -87,7 +87,7 @@ class Contender:
         return attempt
 
     def _retake(self, case: Case, first: Attempt) -> Attempt | None:
-        """A quick timing that was disturbed, taken again. For a slow one, CPU time is remedy enough."""
+        """A quick timing that was disturbed, taken again. A slow one just has the lost time taken off."""
         reading = first.reading
         if not self._spare or not _is_spoiled(reading) or reading.wall - reading.lost > _QUICK_SECONDS:
             return None
@@ -119,7 +119,9 @@ class Contender:
     def _warm_caches(self, case: Case) -> None:
         if self._spare:
             self._announce(WARMING_UP)
-            self._practise(self._spare, self._practice[_kind(case.boards[0])], Deadline(WARM_UP_SECONDS))
+            self._practise(
+                self._spare, self._practice[_board_kind(case.boards[0])], Deadline(WARM_UP_SECONDS)
+            )
 
     def _practise(self, stopwatch: Stopwatch, board: Board, deadline: Deadline) -> float:
         readings = [stopwatch.attempt((board,), deadline.remaining()).reading for _ in range(_WARM_UP_ROUNDS)]
@@ -153,10 +155,10 @@ class Contender:
 
 
 def _is_spoiled(reading: Reading) -> bool:
-    return reading.is_disturbed or (reading.has_tick and reading.wall < _SHORT_AGAINST_A_TICK)
+    return reading.is_disturbed or (reading.has_tick and reading.wall < _LONGEST_SPOILED_BY_A_TICK)
 
 
-def _kind(board: Board) -> object:
+def _board_kind(board: Board) -> object:
     return board.box, board.candidates is None, not board.rules
 
 

@@ -28,7 +28,7 @@ def judge(
 ) -> tuple[str, str, list[int]]:
     """The status, a message, and if all is well the number of solutions of each board."""
     if isinstance(answers, Exception):
-        return *_meaning(answers), []
+        return *_status_and_message(answers), []
     if isinstance(answers, tuple):
         answers = _unpacked(boards, *answers)
     for board, answer in zip(boards, answers, strict=True):
@@ -58,7 +58,7 @@ def _fault(job: Job, board: Board, answer: Answer) -> str | None:
     return "gave the same solution twice" if len(set(answer)) < len(answer) else None
 
 
-def _meaning(error: Exception) -> tuple[str, str]:
+def _status_and_message(error: Exception) -> tuple[str, str]:
     if isinstance(error, TimeLimit):
         return TIMED_OUT, ""
     if isinstance(error, Unsupported):

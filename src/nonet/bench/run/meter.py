@@ -15,6 +15,7 @@ from nonet.limits import thread_count
 _TOLERANCE = 0.05
 """The share of a timing that may go unexplained."""
 _SHORTEST_WITH_HELPERS = 0.001
+"""A shorter timing is taken to have had no help from other threads or processes."""
 
 
 class Reading(NamedTuple):
@@ -52,7 +53,7 @@ else:
     """It advances only at a tick of the timer. The `time` module has no name for it."""
 
     class Meter(PlainMeter):
-        """For the thread that makes it."""
+        """Also tells how long other processes held the core. Use it from the thread that made it."""
 
         def __init__(self) -> None:
             self._children = _children_seconds()

@@ -41,7 +41,7 @@ class PuzzleSet:
         """What is timed in this repeat. With `shuffle`, all backends meet the same new copies."""
         boards = [
             shuffled(board, f"{settings.seed} {repeat} {number}")
-            if settings.shuffle and _has_copies(board)
+            if settings.shuffle and _can_be_shuffled(board)
             else board
             for number, (_, board) in enumerate(self.puzzles)
         ]
@@ -84,12 +84,12 @@ def load_sets(settings: Settings) -> list[PuzzleSet]:
     names = [one.name for one in sets]
     if twice := [name for name in names if names.count(name) > 1]:
         raise ParseError(f"two sets are called {twice[0]}; give one another label, as in LABEL={twice[0]}")
-    if settings.shuffle and not all(_has_copies(board) for one in sets for _, board in one.puzzles):
+    if settings.shuffle and not all(_can_be_shuffled(board) for one in sets for _, board in one.puzzles):
         _warn("puzzles with extra rules or another layout are not shuffled, but timed as they are")
     return sets
 
 
-def _has_copies(board: Board) -> bool:
+def _can_be_shuffled(board: Board) -> bool:
     return board.layout.is_square and not board.rules
 
 
@@ -141,7 +141,7 @@ def _sample(items: Iterable[Item], settings: Settings) -> tuple[list[Item], int]
 
 
 def _searchable(name: str, found: Iterable[Record]) -> PuzzleSet:
-    """No backend is ever given clashing givens, so there is nothing to time in such a puzzle."""
+    """A set of the records, less those whose givens clash: no backend is ever given such a puzzle."""
     puzzles = []
     for record in found:
         for warning in record.warnings:

@@ -1,4 +1,4 @@
-"""Splits a run into heats, and hands them to local cores or to a cluster."""
+"""Splits a run into heats (see `turns.py`), and hands them to local cores or to a cluster."""
 
 from __future__ import annotations
 
@@ -30,6 +30,7 @@ _SLICE_SECONDS = 5.0
 """A cluster task reports only when it ends, so it stops after this time for each backend."""
 
 Deliver = Callable[[Host, list[Result]], None]
+"""Takes new results, and the machine that timed them."""
 
 
 def run_locally(run: Run, sets: Sequence[PuzzleSet], workers: int, deliver: Deliver) -> None:

@@ -41,7 +41,7 @@ class Supervisor:
         return self._worker
 
     def wait_until_idle(self) -> None:
-        """Until Python has started up there. If it fails to, the first turn will show that again."""
+        """Wait for the worker to start. If it fails to, its first turn will try again and report that."""
         try:
             self.launch().hand_over_job()
         except _Lost:
@@ -56,7 +56,7 @@ class Supervisor:
                     self.close()
             except _Lost as lost:
                 self.close()
-                results = self._casualties(lost, due)
+                results = self._results_of_loss(lost, due)
             for result in results:
                 del self._pending[result.case]
             if results:
@@ -67,7 +67,7 @@ class Supervisor:
             self._worker.close()
         self._worker = None
 
-    def _casualties(self, lost: _Lost, due: Sequence[int]) -> list[Result]:
+    def _results_of_loss(self, lost: _Lost, due: Sequence[int]) -> list[Result]:
         job, pending = self._job, self._pending
         if lost.stage == STARTING:
             return [job.result(case, FAILED, message=f"at start-up, {lost}") for case in pending.values()]

@@ -22,7 +22,7 @@ It names the case that hung or crashed, and costs a quick case no system call.
 
 
 class Worker:
-    """It leaves the job alone until its first turn, so that its warm-up disturbs no other timing."""
+    """Times one job. It warms up only in its first turn, so that this disturbs no other backend's timing."""
 
     def __init__(self, job: Job, marker_path: str) -> None:
         self._job, self._stages = job, count(1)

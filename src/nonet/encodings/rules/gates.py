@@ -15,7 +15,7 @@ Filtered = TypeVar("Filtered", Automaton, DigitSet, Linear)
 
 
 class Gates:
-    """Cells are indices, and sets of digits are masks."""
+    """Defines those literals in a formula. Cells are indices, and sets of digits are masks."""
 
     def __init__(self, formula: Formula) -> None:
         self.formula = formula
@@ -81,7 +81,8 @@ class Gates:
     def selector(self) -> int:
         """A new literal for one case among several.
 
-        It is negative, so that a solver that guesses false picks a case and does not just drop one.
+        It is a negated variable. A solver that guesses false then picks a case, which says more than
+        ruling one out.
         """
         self.formula.prefers_false = True
         return -self.formula.new_variable()

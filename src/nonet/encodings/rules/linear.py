@@ -1,6 +1,7 @@
 """Linear: weighted sums.
 
-Cells that cannot repeat a digit are summed as a set, whose total knows that; those totals go through adders.
+Cells that cannot repeat a digit are encoded as a set of digits, which bounds their total more tightly than
+adding them would. The totals of those sets then go through adders.
 """
 
 from __future__ import annotations

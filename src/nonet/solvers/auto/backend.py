@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
-from itertools import filterfalse, islice
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from nonet import validator
@@ -25,6 +24,7 @@ from nonet.solvers.protocol import (
     SatSettings,
     Stalled,
     Stats,
+    up_to,
 )
 from nonet.solvers.registry import get_backend
 
@@ -84,7 +84,7 @@ class AutoBackend(Backend):
             from nonet.solvers.auto import handover
 
             with suppress(handover.ModelRefused):
-                return handover.HandingProber(self, board, deadline, keep_givens, by_sat)
+                return handover.HandoverProber(self, board, deadline, keep_givens, by_sat)
         return by_sat()
 
     def settings_for_cores(self, board: Board) -> SatSettings:
@@ -98,13 +98,13 @@ class AutoBackend(Backend):
                 return native.search(board, limit, deadline, stats)
             if any(validator.clashes(board)):
                 return iter(())
-            return _first(limit, _native_until_it_stalls(native, board, limit, deadline, stats))
-        successor = partial(_without_cpp, board, limit, deadline, stats)
+            return up_to(limit, _native_until_it_stalls(native, board, limit, deadline, stats))
+        successor = partial(_by_other_methods, board, limit, deadline, stats)
         if not (engine := self._engine_for(board)) or _has_large_pattern(board):
-            return _first(limit, successor())
+            return up_to(limit, successor())
         from nonet.solvers.auto import handover
 
-        return _first(limit, handover.solutions(engine, successor, board, limit, deadline, stats))
+        return up_to(limit, handover.solutions(engine, successor, board, limit, deadline, stats))
 
     def count(self, board: Board, limit: int, deadline: Deadline, stats: Stats) -> int | None:
         if native := self._native_for(board):
@@ -131,10 +131,10 @@ def _has_large_pattern(board: Board) -> bool:
     return board.size > _LARGEST_FULL_FORMULA and count_patterned(board) > 0
 
 
-def _without_cpp(
+def _by_other_methods(
     board: Board, limit: int | None, deadline: Deadline, stats: Stats
 ) -> Generator[Sequence[int]]:
-    """The best that can be done without the kernel and the engine, or after them."""
+    """By backtracking, SAT or the portfolio: if the kernel and the engine are missing or stall."""
     if any(validator.clashes(board)):
         return
     if not board.layout.is_square:
@@ -147,16 +147,9 @@ def _without_cpp(
     elif board.candidates is None and board.size <= _LARGEST_FOR_SAT_ALONE:
         spec = "sat"
     else:
-        yield from _large_or_stubborn(board, deadline, stats)
+        yield from _patterns_then_portfolio(board, deadline, stats)
         return
     yield from get_backend(spec).search(board, limit, deadline, stats)
-
-
-def _first(limit: int | None, grids: Generator[Sequence[int]]) -> Iterator[Sequence[int]]:
-    try:
-        yield from islice(grids, limit and min(limit, sys.maxsize))
-    finally:
-        grids.close()
 
 
 def _native_count(
@@ -201,7 +194,7 @@ def _native_until_it_stalls(
     yield from portfolio.solutions(board, map(list, sorted(found)), deadline, stats)
 
 
-def _large_or_stubborn(board: Board, deadline: Deadline, stats: Stats) -> Generator[Sequence[int]]:
+def _patterns_then_portfolio(board: Board, deadline: Deadline, stats: Stats) -> Generator[Sequence[int]]:
     yield from patterned_solutions(board)
     from nonet.solvers.auto import portfolio
 

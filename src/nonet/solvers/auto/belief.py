@@ -28,8 +28,8 @@ _ROUNDS_A_STEP = 8
 _LEAST_SLACK, _MOST_SLACK = 0.003, 0.1
 _SHORTEST_CYCLE, _LONGEST_CYCLE = 32, 256
 """In steps. Each cycle is twice as long as the one before."""
-_DECIDED = 0.85
-"""The mean squared belief a cell above which reinforcement stops."""
+_DECIDED_BELIEF = 0.85
+"""Reinforcement stops once the squares of a cell's beliefs add up to this, on average."""
 _REINFORCEMENT, _FADING = 0.6, 0.5
 _LARGEST_MESSAGE = 1e70
 """Keeps a product of three messages and a bias within a float's range."""
@@ -64,7 +64,7 @@ class BeliefSearch:
         self._open_cells = int(self._cells[-1]) + 1
 
     def steps(self) -> Iterator[Numbers | None]:
-        """Endlessly, after each few rounds: None, or the positions of the candidates in a solution."""
+        """Endlessly, after each few rounds: None, or a solution as indices into the candidate arrays."""
         random = np.random.default_rng(0)
         while True:
             self._check()
@@ -76,7 +76,7 @@ class BeliefSearch:
             with np.errstate(under="ignore"):
                 for _ in range(_ROUNDS_A_STEP):
                     beliefs = self._beliefs(messages, bias)
-                    messages = self._answered(messages, beliefs, slack)
+                    messages = self._next_messages(messages, beliefs, slack)
                 bias = self._reinforced(bias, beliefs)
             chosen = np.flatnonzero(beliefs > 0.5)
             if self._is_solution(chosen):
@@ -94,8 +94,7 @@ class BeliefSearch:
         beliefs /= np.bincount(self._boxes, beliefs).take(self._boxes)
         return beliefs
 
-    def _answered(self, messages: Odds, beliefs: Odds, slack: float) -> Odds:
-        """The next messages of the cells and lines."""
+    def _next_messages(self, messages: Odds, beliefs: Odds, slack: float) -> Odds:
         self._check()
         across, down = (np.bincount(segments, beliefs, len(messages)) for segments in self._segments)
         odds: Odds = np.add(across, down)
@@ -114,8 +113,8 @@ class BeliefSearch:
         return np.clip(damped, 1 / _LARGEST_MESSAGE, _LARGEST_MESSAGE, out=damped)
 
     def _reinforced(self, bias: Odds, beliefs: Odds) -> Odds:
-        """A sparse board leaves the beliefs undecided. Lean on them until they choose, and then let go."""
-        if np.square(beliefs).sum() > _DECIDED * self._open_cells:
+        """The next bias. It amplifies beliefs that stay undecided, as on a sparse board, or else fades."""
+        if np.square(beliefs).sum() > _DECIDED_BELIEF * self._open_cells:
             return bias**_FADING
         self._check()
         bias = bias * (beliefs + 1e-9) ** _REINFORCEMENT

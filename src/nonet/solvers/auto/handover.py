@@ -11,19 +11,19 @@ from nonet.solvers.propagate.probing import EngineProber
 from nonet.solvers.propagate.slices import MOST_FOUND_TO_STALL
 from nonet.solvers.protocol import Backend, Digits, Prober, Stalled, Stats
 
-__all__ = ["HandingProber", "ModelRefused", "patience_for", "solutions"]
+__all__ = ["HandoverProber", "ModelRefused", "patience_for", "solutions"]
 
 _SLICES_WITH_RULES = 40
-"""About what SAT needs for a variant that is hard for the engine. See docs/engine.md."""
+"""About as long as SAT takes on a variant that is hard for the engine. See docs/engine.md."""
 _SLICES_WITH_UNKNOWN_REGIONS = 2500
 """Connectedness makes a weak formula, and the engine is usually several times quicker than SAT."""
 _SLICES_WITHOUT_RULES = 20
 _LARGEST_FOR_THE_ENGINE = 16
-"""Above this side a classic board either falls at once, or not at all."""
+"""Above this side, the engine solves a classic board in its first slice or not at all."""
 
 
 def patience_for(board: Board) -> int:
-    """How many slices the engine may search in vain."""
+    """How many slices of search the engine gets without finding a solution, before SAT takes over."""
     if board.expanded is not board and _has_unknown_regions(board.expanded):
         return _SLICES_WITH_UNKNOWN_REGIONS
     if board.rules or not board.layout.is_square:
@@ -62,7 +62,7 @@ def solutions(
     yield from (cells for cells in successor() if bytes(cells[grid_cells]) not in found)
 
 
-class HandingProber(Prober):
+class HandoverProber(Prober):
     """The engine tries each question. `successor` opens the prober for those on which it stalls."""
 
     def __init__(
@@ -84,7 +84,7 @@ class HandingProber(Prober):
         try:
             return self._engine.avoiding(givens, index, digits)
         except Stalled:
-            self._engine.patience = max(1, patience_for(self.board) // 16)  # SAT is set up from now on.
+            self._engine.patience = max(1, patience_for(self.board) // 16)  # Handing over is cheap now.
         self._successor = self._successor or self._open_successor()
         self._successor.deadline = self.deadline
         if self._preferred:

@@ -25,11 +25,11 @@ from nonet.solvers.sat import Solver
 
 _SOLVER = "cadical153"
 _FEW_CANDIDATES = 1000
-"""Up to here SAT seldom needs help and goes first, and an LP takes only a moment."""
+"""With at most this many, SAT seldom needs help and has the first turn, and an LP takes only a moment."""
 _MANY_CANDIDATES = 10_000
-"""From here encoding alone is slow, so SAT never goes first."""
+"""With more, even writing the formula is slow, so SAT never has the first turn."""
 _MOST_CANDIDATES_FOR_SAT = 3000
-"""Up to here, which takes in the hardest 25x25s, SAT is the better hope once a board has lasted a while."""
+"""With at most this many, as on the hardest 25x25s, SAT gets most of the work after a few turns."""
 _CONFLICTS_A_TURN = 1000
 _FULL_BELIEF_TURNS = 4
 _LONG_SEARCH_OPTIONS = {
@@ -48,7 +48,7 @@ _CONFLICTS_BEFORE_THE_LP = 3000
 _CANDIDATES_A_STEP = 30
 _MOST_STEPS_A_TURN = 512
 _STEPS_FOR_AN_EASY_BOARD = 48
-"""The first turn when steps are slow. A board that outlasts it may have a flaw that SAT sees at once."""
+"""Belief's first turn on a huge board. It is short, since SAT may see at once that there is no solution."""
 
 
 def solutions(
@@ -73,13 +73,13 @@ def solutions(
 
 
 class _Portfolio:
-    """A solution here is the rising positions of its candidates. Position `k` is SAT variable `k + 1`."""
+    """A solution is a sorted array of indices into `candidates`. Candidate `k` is SAT variable `k + 1`."""
 
     def __init__(self, candidates: CandidateArrays, deadline: Deadline, stats: Stats) -> None:
         self._candidates, self._deadline, self._stats = candidates, deadline, stats
         self._size = len(candidates.indices)
         self._excluded: set[bytes] = set()
-        self._unknown_to_sat: list[Numbers] = []
+        self._not_yet_blocked: list[Numbers] = []
         self._belief_steps: Iterator[Numbers | None] | None = None
         self._solver: Solver | None = None
         self._conflicts = self._belief_turns = 0
@@ -87,7 +87,7 @@ class _Portfolio:
         self._is_exhausted = False
 
     def next_solution(self) -> Numbers | None:
-        """A solution that has not been excluded, and now is. None once there are no more."""
+        """A new solution, or None once there are no more."""
         # Solutions come in clusters, and SAT is good at finding the neighbours of one.
         is_sat_turn = self._size <= (_MANY_CANDIDATES if self._excluded else _FEW_CANDIDATES)
         while not self._is_exhausted:
@@ -100,7 +100,7 @@ class _Portfolio:
 
     def exclude(self, chosen: Numbers) -> None:
         self._excluded.add(chosen.tobytes())
-        self._unknown_to_sat.append(chosen)
+        self._not_yet_blocked.append(chosen)
 
     def close(self) -> None:
         if self._solver is not None:
@@ -127,13 +127,13 @@ class _Portfolio:
 
     def _sat_turn(self) -> Numbers | None:
         solver = self._solver = self._solver or self._new_solver()
-        if self._unknown_to_sat:
+        if self._not_yet_blocked:
             phases = -np.arange(1, self._size + 1)
-            phases[self._unknown_to_sat[-1]] *= -1
+            phases[self._not_yet_blocked[-1]] *= -1
             solver.set_phases(phases.tolist())
-        while self._unknown_to_sat:
+        while self._not_yet_blocked:
             self._deadline.check()
-            solver.add((-1 - self._unknown_to_sat.pop()).tolist())
+            solver.add((-1 - self._not_yet_blocked.pop()).tolist())
         if self._conflicts == _CONFLICTS_BEFORE_THE_LP and self._size <= _FEW_CANDIDATES:
             from nonet.solvers.auto.relaxation import excluded_by_duals
 

@@ -78,7 +78,7 @@ class CpSatBackend(Backend):
     def _one_by_one(
         self, written: WrittenModel, grid_cells: int, deadline: Deadline, stats: Stats
     ) -> Generator[list[int]]:
-        """A new search for each grid."""
+        """List the grids by a new search for each, with those found so far forbidden."""
         while found := [*assignments(written, self._parameters, deadline, stats, is_small=False)]:
             yield found[0]
             forbid(written, found[0][:grid_cells])

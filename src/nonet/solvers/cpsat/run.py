@@ -26,7 +26,7 @@ from nonet.solvers.protocol import Stats
 _QUICK_SECONDS = 0.1
 _POLL_SECONDS = 0.02
 _HEAVIEST_IN_PROCESS = 20_000
-"""Such a model loads in about a fifth of a second, which is also what a child takes to start."""
+"""A model of this `weight` loads in about a fifth of a second, which is what a child takes to start."""
 _TEXTS_AT_ONCE = 2000
 
 NextEvent = Callable[[], Report | str | None]

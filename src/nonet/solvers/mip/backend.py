@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from importlib import import_module
 from time import perf_counter
 
@@ -11,7 +11,7 @@ from nonet.deadline import Deadline
 from nonet.model import Contradiction, Model
 from nonet.model.zero_one import LINEAR_PRIMITIVES, ZeroOneProgram, after_singles, nonlinear_rule
 from nonet.solvers.mip import processes
-from nonet.solvers.protocol import Backend, Capabilities, Stats, choice, switch
+from nonet.solvers.protocol import Backend, Capabilities, Digits, Stats, choice, switch, up_to
 
 SOLVERS = {"highs": "HiGHS", "scip": "SCIP"}
 
@@ -38,12 +38,14 @@ class MipBackend(Backend):
 
         return f"{SOLVERS[self._solver]} of OR-Tools {version('ortools')}"
 
-    def search(self, board: Board, limit: int | None, deadline: Deadline, stats: Stats) -> Iterator[Grid]:
-        grids = self._grids(board, deadline, stats)
-        return grids if limit is None else (grid for _, grid in zip(range(limit), grids, strict=False))
+    def search(self, board: Board, limit: int | None, deadline: Deadline, stats: Stats) -> Iterator[Digits]:
+        return up_to(limit, self._grids(board, deadline, stats))
 
-    def _grids(self, board: Board, deadline: Deadline, stats: Stats) -> Iterator[Grid]:
-        """Two solutions split their part of the search between them, so no program has more than one cut."""
+    def _grids(self, board: Board, deadline: Deadline, stats: Stats) -> Generator[Grid]:
+        """Every solution. A part of the search that yields a second is split on a cell where they differ.
+
+        So each program excludes at most one known solution, and does not grow as the listing goes on.
+        """
         started = perf_counter()
         model = Model(board, deadline.check)
         stats.encode_seconds += perf_counter() - started

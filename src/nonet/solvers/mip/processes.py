@@ -15,7 +15,7 @@ _MOST_VARIABLES_KEPT = 20_000
 """After a larger program, an idle child would hold on to much memory."""
 
 _idle: dict[int, Remote] = {}
-"""By the process that started it, so that a fork starts its own."""
+"""The kept child, under the id of the process that started it, so that a fork starts its own."""
 
 
 def solve(solver: str, program: ZeroOneProgram, deadline: Deadline, stats: Stats) -> list[int] | None:

@@ -11,7 +11,7 @@ from nonet.native.propagation import EngineSearch
 from nonet.solvers.protocol import Stalled, Stats
 
 MOST_FOUND_TO_STALL = 10_000
-"""After this many solutions a search never stalls, which bounds those that a successor skips."""
+"""After this many solutions a search never stalls, since the next solver would have to skip them all."""
 
 _MOST_GRIDS_A_SLICE = 1024
 
@@ -27,8 +27,8 @@ def slices(
 ) -> Iterator[tuple[int, bytes]]:
     """How many solutions each slice found, and their grids if `keep`.
 
-    Raises Stalled after `patience` slices in a row without one. Each solution that another solver would have
-    to find again buys one more.
+    Raises Stalled after `patience` slices in a row without one, plus a slice for each solution so far, since
+    the next solver would have to find those again.
     """
     wanted = NO_LIMIT if limit is None else min(limit, NO_LIMIT)
     # An open-ended listing starts with one solution and doubles, so that it is both lazy and quick.

@@ -15,7 +15,7 @@ from nonet.errors import WrongAnswer
 from nonet.layout import Layout
 from nonet.native.packed import CLASSIC, check_grids
 from nonet.solvers.cnf import CnfBackend
-from nonet.solvers.protocol import FastPath, SatSettings, Stats, choice, switch
+from nonet.solvers.protocol import FastPath, SatSettings, Stats, choice, switch, up_to
 from nonet.solvers.sat.bundled import SOLVERS
 from nonet.solvers.sat.listing import by_blocking, by_splitting
 from nonet.solvers.sat.session import SessionPool
@@ -58,14 +58,7 @@ class SatBackend(CnfBackend):
     def search(
         self, board: Board, limit: int | None, deadline: Deadline, stats: Stats
     ) -> Iterator[Sequence[int]]:
-        grids = self._solutions(board, deadline, stats)
-        try:
-            for found, cells in enumerate(grids, 1):
-                yield cells
-                if found == limit:
-                    return
-        finally:
-            grids.close()
+        return up_to(limit, self._solutions(board, deadline, stats))
 
     def fast_path(self, layout: Layout) -> FastPath | None:
         is_plain = type(self) is SatBackend  # A subclass may search in its own way.

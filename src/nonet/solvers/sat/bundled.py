@@ -1,4 +1,4 @@
-"""One PySAT solver, with its traps closed.
+"""One PySAT solver, with a workaround for each way in which PySAT can crash or ignore a request.
 
 It imports nothing of nonet, so that a child process starts quickly.
 """
@@ -12,7 +12,7 @@ from operator import call
 from typing import Any, NamedTuple
 
 
-class Traits(NamedTuple):
+class SolverTraits(NamedTuple):
     """What a bundled solver can do."""
 
     prefix: str
@@ -28,26 +28,26 @@ class Traits(NamedTuple):
 
 
 SOLVERS = {
-    "cadical103": Traits("cadical103", interrupt=False, phases=False),
-    "cadical153": Traits("cadical153", interrupt=False),
-    "cadical195": Traits("cadical195", interrupt=False),
-    "cadical300": Traits("cadical300", interrupt=False),
-    "ergo": Traits("ergo"),
-    "gluecard3": Traits("gluecard3", punctual=False),
-    "gluecard4": Traits("gluecard41", punctual=False),
-    "glucose3": Traits("glucose3", punctual=False),
-    "glucose4": Traits("glucose41", punctual=False),
-    "glucose42": Traits("glucose421", punctual=False),
-    "kissat404": Traits("kissat404", interrupt=False, phases=False, proof=False, incremental=False),
-    "lingeling": Traits("lingeling", interrupt=False, budget=False),
-    "maplechrono": Traits("maplechrono", punctual=False),
-    "maplecm": Traits("maplecm", punctual=False),
-    "maplesat": Traits("maplesat"),
-    "mergesat3": Traits("mergesat3", proof=False),
-    "minicard": Traits("minicard", proof=False),
-    "minisat22": Traits("minisat22", proof=False),
-    "minisat-gh": Traits("minisatgh", proof=False),
-    "minisatep": Traits("minisatep", proof=False),
+    "cadical103": SolverTraits("cadical103", interrupt=False, phases=False),
+    "cadical153": SolverTraits("cadical153", interrupt=False),
+    "cadical195": SolverTraits("cadical195", interrupt=False),
+    "cadical300": SolverTraits("cadical300", interrupt=False),
+    "ergo": SolverTraits("ergo"),
+    "gluecard3": SolverTraits("gluecard3", punctual=False),
+    "gluecard4": SolverTraits("gluecard41", punctual=False),
+    "glucose3": SolverTraits("glucose3", punctual=False),
+    "glucose4": SolverTraits("glucose41", punctual=False),
+    "glucose42": SolverTraits("glucose421", punctual=False),
+    "kissat404": SolverTraits("kissat404", interrupt=False, phases=False, proof=False, incremental=False),
+    "lingeling": SolverTraits("lingeling", interrupt=False, budget=False),
+    "maplechrono": SolverTraits("maplechrono", punctual=False),
+    "maplecm": SolverTraits("maplecm", punctual=False),
+    "maplesat": SolverTraits("maplesat"),
+    "mergesat3": SolverTraits("mergesat3", proof=False),
+    "minicard": SolverTraits("minicard", proof=False),
+    "minisat22": SolverTraits("minisat22", proof=False),
+    "minisat-gh": SolverTraits("minisatgh", proof=False),
+    "minisatep": SolverTraits("minisatep", proof=False),
 }
 
 Outcome = tuple[bool | None, list[int], int, int]

@@ -67,7 +67,7 @@ class EmptyGrid:
 
 
 class Session:
-    """A board is first tried for a few conflicts, with its givens as assumptions. That settles most.
+    """A solver for board after board. Most are settled in a few conflicts, with their givens as assumptions.
 
     Any other gets a new selector variable, which guards its givens and its blocking clauses and is false
     for good afterwards. That keeps learned clauses short too: they name it, and not a list of givens.
