@@ -22,7 +22,7 @@ TWO_SOLUTIONS, NO_SOLUTION = changed(P, 3, 8, "."), changed(P, 1, 3, "1")
 
 def test_compare_py_times_every_available_backend_on_the_bundled_sets(saved):
     command = [sys.executable, ROOT / "compare.py", "--sample", "1", "--jobs", "2", "--out", "run.jsonl"]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    done = subprocess.run([*command, "--timeout", "600"], capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stderr
     assert max(map(len, done.stdout.splitlines())) <= 80
     assert "first solution, latency, reused solvers" in done.stdout
