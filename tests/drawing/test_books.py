@@ -66,3 +66,12 @@ def test_a_faulty_or_repeated_puzzle_is_named():
         book([P, "." * 81])
     with pytest.warns(NonetWarning, match="puzzle 3 is essentially the same as puzzle 1"):
         book([P, EXPERT, shuffled(Board.parse(P), 1)])
+
+
+def test_a_long_title_is_whole_on_every_page():
+    title = "The Second Very Large Book of Rather Gentle Café Puzzles for Long Evenings by the Fire"
+    as_typed = title.replace("é ", "e\u0301\u00a0")
+    for page in pages(book([P], title=as_typed, paper="a5")):
+        assert set(title.split()) <= set(page.split())
+    with pytest.raises(nonet.NonetError, match="too long"):
+        book([P], title=title * 4)

@@ -1,16 +1,18 @@
 import json
 import re
 from urllib.parse import unquote
+from xml.etree import ElementTree
 
 import pytest
 from rule_cases import CASES, Draw
 
 import nonet
-from nonet import Board, Layout, NonetWarning, ParseError, render, rules
+from nonet import Board, Layout, NonetWarning, ParseError, render, rules, unapplied
 from nonet.drawing.sudokupad import sudokupad_link
 from nonet.formats import records_in_text
 from nonet.formats.editors import lzstring
 from nonet.formats.results import Record
+from nonet.unapplied import UnappliedPart
 
 ROW = [(0, column) for column in range(4)]
 CHAOS = rules.ChaosConstruction()
@@ -110,3 +112,42 @@ def test_a_sudokupad_link_draws_what_f_puzzles_cannot_hold():
     assert shown == [row.replace("#", ".") for row in board.rows()]
     assert puzzle["metadata"]["norowcol"] and puzzle["cages"][0]["value"] == "3"
     assert (len(puzzle["regions"]), len(puzzle["cages"])) == (len(board.layout.boxes), 41)
+
+
+PARTS = [
+    UnappliedPart(unapplied.PROSE, "Lines rise."),
+    UnappliedPart("unknown key", "antiBishop"),
+    UnappliedPart(unapplied.LINE, cells=tuple(ROW)),
+    UnappliedPart(unapplied.DOT, cells=((1, 0), (1, 1))),
+    UnappliedPart(unapplied.SHAPE, cells=((2, 2),)),
+    UnappliedPart(unapplied.TEXT, "<b>", ((-1, 0),)),
+    UnappliedPart(unapplied.CAGE, "7", ((3, 0), (3, 1))),
+    UnappliedPart(unapplied.CAGE_LABEL, ">6", ((3, 3),)),
+    UnappliedPart(unapplied.SHADING, cells=((2, 0),)),
+]
+
+
+@pytest.mark.parametrize("part", PARTS, ids=str)
+def test_a_picture_names_an_unapplied_part_and_draws_its_cells(part):
+    def drawn(part):
+        root = ElementTree.fromstring(render(Board([0] * 16).with_unapplied(part)))
+        return [element.text for element in root.iter() if element.text and element.text.strip()], len(
+            [*root.iter()]
+        )
+
+    texts, count = drawn(part)
+    assert "not applied" in " ".join(texts) and part.kind in " ".join(texts)
+    assert not part.cells or count > drawn(part._replace(cells=((99, 99),)))[1]
+    assert not (part.cells and part.text) or part.text in texts
+
+
+def test_a_drawn_link_shows_unapplied_parts_and_keeps_the_solution_and_the_fog():
+    solution = nonet.solve(Board([0] * 16))
+    record = Record(Board([0] * 16).with_unapplied(*PARTS), answer=solution, extras={"fogofwar": ["R1C1"]})
+    with pytest.warns(NonetWarning, match="does not read back"):
+        payload = sudokupad_link(record).removeprefix("https://sudokupad.app/scl").partition("?")[0]
+    puzzle = json.loads(lzstring.decompress(unquote(payload)))
+    assert re.fullmatch("Lines rise.\n\nnot applied.*antiBishop.*drawn line.*", puzzle["metadata"]["rules"])
+    assert [[0.5, column + 0.5] for column in range(4)] in [line["wayPoints"] for line in puzzle["lines"]]
+    assert puzzle["metadata"]["solution"] == str(solution)
+    assert puzzle["foglight"] == [[0, 0], [0, 1], [1, 0], [1, 1]]

@@ -10,7 +10,7 @@ from support import P, S, changed
 
 import nonet
 from nonet import Board, render
-from nonet.rules import Cage, GreaterThan, Jigsaw, LittleKiller, Sandwich
+from nonet.rules import Cage, GreaterThan, Jigsaw, LittleKiller, Pairwise, Sandwich
 
 SVG = "{http://www.w3.org/2000/svg}"
 MARKUP = '</text><script>alert("&")</script>'
@@ -139,7 +139,29 @@ def test_titles_stay_text():
     assert elements(svg, "text")[-1].text == elements(svg, "title")[0].text == MARKUP
     assert not elements(svg, "script")
     assert elements(render(P, title="a\x00\ud800\n"), "title")[0].text == r"a\x00\ud800\n"
-    assert elements(render(P, title="long " * 1000), "text")[-1].text.endswith("…")
+
+
+@pytest.mark.parametrize(
+    "title", ["A long title " * 12 + "ends here", "ナンバープレース" * 12, "می\u200cخواهم"]
+)
+def test_an_svg_shows_the_whole_of_a_title(title):
+    lines = elements(render(Board([0] * 81), title=title), "text")
+    assert "".join(line.text for line in lines).replace(" ", "") == title.replace(" ", "")
+    assert len(lines) == len({line.get("y") for line in lines})
+    assert all(len(line.text) < 60 for line in lines)
+    assert {line.get("direction") for line in lines} == {"rtl" if "\u200c" in title else None}
+
+
+@pytest.mark.parametrize("to", ["svg", "pdf"])
+def test_a_title_that_cannot_fit_is_refused(to):
+    with pytest.raises(nonet.NonetError, match=r"'long long .* is too long: about \d+ of its characters fit"):
+        render(P, to=to, title="long " * 1000)
+
+
+def test_a_long_legend_is_wrapped():
+    rule = Pairwise.where([(0, 0), (0, 1)], lambda a, b: a != b, range(1, 10))
+    legend = " ".join(text.text for text in elements(render(Board([0] * 81, rules=[rule])), "text"))
+    assert legend == "each step: " + " ".join(f"{a}-{b}" for a, b in rule.pairs)
 
 
 @needs_poppler
@@ -151,10 +173,19 @@ def test_a_pdf_has_several_puzzles_a_page(every_rule):
     assert "é (a) \\ <b>" in pdf_pages(render(P, to="pdf", title="é (a) \\ <b>"))[0]
 
 
-def test_a_pdf_is_reproducible_and_owns_up_to_lost_characters():
+def test_a_pdf_is_reproducible():
     assert render(P, to="pdf") == render(P, to="pdf")
-    with pytest.warns(nonet.NonetWarning, match="no PDF font"):
-        assert render(P, to="pdf", title="𝔖udoku").startswith(b"%PDF")
+
+
+@pytest.mark.parametrize(
+    ("title", "cause"),
+    [("数独", "no font here has '数'"), ("סודוקו", "runs from right to left"), ("सुडोकू", "joins the letter")],
+)
+def test_text_that_a_pdf_cannot_set_is_refused(title, cause):
+    with pytest.raises(nonet.NonetError, match=cause):
+        render(P, to="pdf", title=title)
+    with pytest.raises(nonet.NonetError, match=cause):
+        nonet.book(["." * 81], title=title)  # Before any puzzle is solved.
 
 
 def test_a_pdf_names_the_extra_that_it_needs(monkeypatch):

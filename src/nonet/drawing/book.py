@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import ceil
-from textwrap import wrap
 from typing import NamedTuple
 
-from nonet.drawing.figure import Figure, fitted, laid_out
+from nonet.drawing.figure import Figure, laid_out
 from nonet.drawing.marks import GREY
 from nonet.drawing.pdf import Area, Pages
 from nonet.drawing.shapes import FAINT, Scene
-from nonet.messages import printable
+from nonet.drawing.text import fitted, shown, wrapped
 from nonet.rules import Cage
 
 _INNER_MARGIN, _OUTER_MARGIN = 54, 36
 """In points. The binding takes some of the inner one."""
 _HEAD, _FOOT = 66, 50
+_MOST_HEAD_LINES = 3
 _PAGE_LOADS = (12, 9, 6, 4, 2, 1)
 _CELL_TO_WRITE_IN, _CELL_TO_READ = 22.5, 10.5
 _CELL_WITH_A_CAGE = 25
@@ -49,16 +49,18 @@ def book_document(
 
     `sections` is read only once it is known that a PDF can be made.
     """
-    title = printable(title)
-    pages = Pages(paper, title)
-    parts = list(_parts(sections, _text_area(pages, 1), per_page, check))
-    _title_page(pages, title, parts)
+    pages = Pages(paper, shown(title))
+    area = _text_area(pages, 1)
+    head = fitted(title, 9, 0.6 * area.width, _MOST_HEAD_LINES)
+    below_title = _write_title(pages, area, title)
+    parts = list(_parts(sections, area, per_page, check))
+    _write_contents(pages, area, parts, below_title)
     page = 2
     for part in parts:
         pages.bookmark(part.heading)
         for start in range(0, len(part.scenes), part.per_page):
             area = _text_area(pages, page)
-            _head_and_foot(pages, area, title, part.heading, page)
+            _head_and_foot(pages, area, head, part.heading, page)
             for scene, slot in zip(part.scenes[start:], area.slots(part.per_page), strict=False):
                 pages.draw(scene, slot, check)
             pages.turn()
@@ -96,22 +98,33 @@ def _text_area(pages: Pages, page: int) -> Area:
     return Area(left, _HEAD, pages.width - _INNER_MARGIN - _OUTER_MARGIN, pages.height - _HEAD - _FOOT)
 
 
-def _head_and_foot(pages: Pages, area: Area, title: str, heading: str, page: int) -> None:
+def _head_and_foot(pages: Pages, area: Area, head: tuple[list[str], float], heading: str, page: int) -> None:
+    """`head` is the lines of the book's title, and their size."""
     edges, outer = (area.left, area.left + area.width), page % 2
     pages.write(heading, edges[outer], area.top - 22, 14, anchor=outer, bold=True)
-    text, size = fitted(title, 9, 0.6 * area.width)
-    pages.write(text, edges[1 - outer], area.top - 20, size, anchor=1 - outer, fill=FAINT)
+    lines, size = head
+    for number, line in enumerate(reversed(lines)):
+        y = area.top - 20 - 1.25 * size * number
+        pages.write(line, edges[1 - outer], y, size, anchor=1 - outer, fill=FAINT)
     pages.rule(*edges, area.top - 9, FAINT)
     pages.write(str(page), edges[outer], area.top + area.height + 14, 9, anchor=outer)
 
 
-def _title_page(pages: Pages, title: str, parts: Sequence[_Part]) -> None:
-    area, count = _text_area(pages, 1), len(parts[-1].scenes)
-    middle, y = area.left + area.width / 2, 0.25 * pages.height
-    for line in wrap(title, 24, max_lines=3, placeholder=" …"):
-        text, size = fitted(line, area.width / 14, 0.92 * area.width)
-        pages.write(text, middle, y, size, anchor=0.5, bold=True)
-        y += area.width / 11
+def _write_title(pages: Pages, area: Area, title: str) -> float:
+    """Returns the height at which the page goes on."""
+    size, room = area.width / 14, 0.92 * area.width
+    lines = [*wrapped(shown(title), size, room)]
+    if len(lines) > 3:
+        lines = [*wrapped(shown(title), size := 0.6 * size, room)]
+    y = 0.25 * pages.height
+    for line in lines:
+        pages.write(line, area.left + area.width / 2, y, size, anchor=0.5, bold=True)
+        y += 14 / 11 * size
+    return y
+
+
+def _write_contents(pages: Pages, area: Area, parts: Sequence[_Part], y: float) -> None:
+    middle, count = area.left + area.width / 2, len(parts[-1].scenes)
     pages.write(f"{count:,} puzzle{'s' * (count > 1)}", middle, y + 6, 13, anchor=0.5, fill=FAINT)
     left, right, y, page = middle - 120, middle + 120, 0.55 * pages.height, 2
     for part in parts:

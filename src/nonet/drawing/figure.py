@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from textwrap import wrap
 from typing import NamedTuple
 
 from nonet import validator
@@ -27,14 +26,17 @@ from nonet.drawing.shapes import (
     text_width,
 )
 from nonet.drawing.surroundings import surroundings
+from nonet.drawing.text import fitted, shown, wrapped
+from nonet.drawing.unapplied import unapplied_marks, visible_cells
 from nonet.layout import Position
-from nonet.messages import printable
 from nonet.rules import Rule
 
 _FOUND = "#1f66c7"
 _WRONG, _WRONG_TINT, _WRONG_LINE = "#c81e2b", "#fde1e1", "#f3a0a0"
 _MARGIN = 0.3
 _CAPTION = 0.31
+_LEADING = 1.25
+_MOST_TITLE_LINES = 8
 
 
 class Figure(NamedTuple):
@@ -74,7 +76,7 @@ def laid_out(figure: Figure, check: Callable[[], None] = lambda: None) -> Scene:
                 shapes.append(_reddened(part) if is_marked else part)
     lettering = Lettering(board, figure.alphabet, markings.has_corner_labels)
     highlights = highlighted(figure.highlights, lettering) if figure.highlights else ()
-    for part in (*surroundings(board, figure.solution), *highlights):
+    for part in (*surroundings(board, figure.solution), *highlights, *paced(unapplied_marks(board), check)):
         if isinstance(part, Key):
             keys[part] = False
         else:
@@ -87,17 +89,23 @@ def laid_out(figure: Figure, check: Callable[[], None] = lambda: None) -> Scene:
 def _captioned(shapes: list[Shape], figure: Figure, keys: dict[Key, bool]) -> Scene:
     layout = figure.board.layout
     scale = max(1, layout.width / 12)  # Captions grow with a large board, which will be shown smaller.
-    xs, ys = zip(*(shape.at for shape in shapes if isinstance(shape, Label)), (0.5, 0.5), strict=True)
+    points = [shape.at for shape in shapes if isinstance(shape, Label)]
+    points += (
+        centre(cell) for part in figure.board.unapplied_parts for cell in visible_cells(part, figure.board)
+    )
+    xs, ys = zip(*points, (0.5, 0.5), strict=True)
     (left, right), (top, bottom) = _extent(xs, layout.width), _extent(ys, layout.height)
     if figure.title:
         tall = scale * (1.5 if figure.in_miniature else 1)
-        top -= 0.75 * tall
-        text, height = fitted(printable(figure.title), 0.42 * tall, right - left)
-        shapes.append(Label(((left + right) / 2, top + 0.28 * tall), text, height, bold=True))
+        lines, size = fitted(figure.title, 0.42 * tall, right - left, _MOST_TITLE_LINES)
+        top -= 0.75 * tall + _LEADING * size * (len(lines) - 1)
+        for number, line in enumerate(lines):
+            middle = (left + right) / 2, top + 0.28 * tall + _LEADING * size * number
+            shapes.append(Label(middle, line, size, bold=True))
     legend = list(_legend(keys, layout.width, bottom, scale))
     if legend:
         bottom = max(shape.at[1] for shape in legend if isinstance(shape, Label)) + 0.15 * scale
-    for line in wrap(printable(figure.caption or ""), int(layout.width / text_width("n", _CAPTION * scale))):
+    for line in wrapped(shown(figure.caption or ""), _CAPTION * scale, layout.width):
         bottom += 0.46 * scale
         shapes.append(Label((0, bottom - 0.1 * scale), line, _CAPTION * scale, centred=False))
     margin = _MARGIN * scale
@@ -143,27 +151,18 @@ def _reddened(shape: Shape) -> Shape:
     return shape._replace(stroke=stroke, width=shape.width and max(shape.width, 0.035), fill=fill)
 
 
-def fitted(text: str, size: float, room: float) -> tuple[str, float]:
-    """Shrink text a little to fit, and cut it short if that is not enough."""
-    size = max(0.6 * size, min(size, room / text_width(text, 1.05)))
-    if text_width(text, size) <= room:
-        return text, size
-    text = text[: int(2 * room / size)]
-    while text and text_width(f"{text}…", size) > room:
-        text = text[:-1]
-    return f"{text}…", size
-
-
 def _legend(keys: dict[Key, bool], room: float, top: float, scale: float) -> Iterable[Shape]:
-    """The keys, flowing in lines under the grid. One that is marked True takes part in a conflict."""
+    """The keys, flowing in lines under the grid. `keys` says of each whether its rule is in a conflict."""
     x, y = 0.0, top + 0.42 * scale
     for key, is_marked in keys.items():
         swatch = 0.36 * scale if key.colour else 0
-        text, size = fitted(printable(key.text), 0.27 * scale, room - swatch)
-        width = swatch + text_width(text, size)
+        lines, size = fitted(key.text, 0.27 * scale, room - swatch)
+        width = room if len(lines) > 1 else swatch + text_width("".join(lines), size)
         if x and x + width > room:
             x, y = 0, y + 0.4 * scale
         if key.colour:
             yield Circle(Layer.MARKS, (x + 0.13 * scale, y), 0.13 * scale, fill=key.colour)
-        yield Label((x + swatch, y), text, size, _WRONG if is_marked else FAINT, centred=False)
+        for number, line in enumerate(lines):
+            y += _LEADING * size * bool(number)
+            yield Label((x + swatch, y), line, size, _WRONG if is_marked else FAINT, centred=False)
         x += width + 0.3 * scale

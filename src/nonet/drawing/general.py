@@ -18,6 +18,7 @@ from nonet.rules.logic import Composite
 from nonet.rules.primitives import cells_of
 
 _COLOURS = ("#d9822b", "#2f9e77", "#8b5fd6", "#d6548f", "#2b8fc9", "#94941f", "#a9643e", "#5f7f8f")
+_MOST_PAIRS = 81
 _MOST_CAPTIONS = 24
 """Further rules share one caption for each kind."""
 
@@ -58,9 +59,13 @@ class General:
         return len(cells) >= len(self._board.cells) and set(cells) >= set(self._board.layout.positions)
 
     def _key(self, rule: Rule) -> tuple[Key, str]:
-        # Two machines may have one caption and still differ.
+        # Two machines or long tables may have one caption and still differ.
         text = caption_of(rule)
-        sort: object = (text, rule.moves) if isinstance(rule, rules.StateMachine) else text
+        sort: object = (
+            text,
+            isinstance(rule, rules.StateMachine) and rule.moves,
+            isinstance(rule, rules.Pairwise) and rule.pairs,
+        )
         if sort not in self._keys and len(self._keys) >= _MOST_CAPTIONS:
             sort = text = f"more of the kind {kind_name(rule)!r}"
         if sort not in self._keys:
@@ -78,7 +83,8 @@ def caption_of(rule: Rule) -> str:
     if isinstance(rule, CellsRule):
         text = text.replace(f" ({cell_names(rule.cells)})", "")
     if isinstance(rule, rules.Pairwise):
-        pairs = " ".join(f"{first}-{second}" for first, second in rule.pairs)
+        pairs = " ".join(f"{first}-{second}" for first, second in rule.pairs[:_MOST_PAIRS])
+        pairs += f" and {len(rule.pairs) - _MOST_PAIRS:,} more" * (len(rule.pairs) > _MOST_PAIRS)
         return f"{'any two in order' if rule.all_pairs else 'each step'}: {pairs or 'no pair'}"
     return f"{text}, a loop" if isinstance(rule, rules.SumLine) and rule.loop else text
 

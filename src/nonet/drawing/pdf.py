@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import warnings
+import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache
 from io import BytesIO
@@ -12,7 +12,9 @@ from typing import NamedTuple
 from nonet.deadline import paced
 from nonet.drawing.figure import Figure, laid_out
 from nonet.drawing.shapes import BASELINE, INK, Circle, Label, Layer, Path, Scene, text_width
-from nonet.errors import NonetError, NonetWarning
+from nonet.drawing.text import is_right_to_left
+from nonet.errors import NonetError
+from nonet.messages import quoted
 
 PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0), "a5": (419.53, 595.28), "6x9": (432.0, 648.0)}
 """In points."""
@@ -71,7 +73,7 @@ class Pages:
         self.width, self.height = PAPERS[paper]
         self._file = BytesIO()
         # Otherwise every page would name Helvetica, which is not embedded, and printers refuse that.
-        font, _ = _typeset("", bold=False)
+        font = _font_for("", bold=False)
         self._canvas = Canvas(self._file, PAPERS[paper], invariant=True, initialFontName=font)
         self._canvas.setTitle(title)
         self._canvas.setCreator("nonet")
@@ -130,7 +132,7 @@ class Pages:
         self._text(label.text, x, -y, label.size, 0.5 * label.centred, label.bold, label.fill)
 
     def _text(self, text: str, x: float, y: float, size: float, anchor: float, bold: bool, fill: str) -> None:
-        font, text = _typeset(text, bold)
+        font = _font_for(text, bold)
         natural = self._canvas.stringWidth(text, font, size)
         # These fonts are wide, so text is condensed to the room that was laid out for it.
         width = min(natural, text_width(text, size) * (1.08 if bold else 1))
@@ -160,21 +162,28 @@ class Pages:
         canvas.drawPath(path, stroke=bool(shape.stroke), fill=bool(shape.fill))
 
 
-def _typeset(text: str, bold: bool) -> tuple[str, str]:
-    """The first font that has every character, or else the one that loses the fewest; and the text for it."""
-    attempts = []
+def _font_for(text: str, bold: bool) -> str:
+    """The first font that has every character. Glyphs are only ever set side by side, from left to right."""
+    for char in "" if text.isascii() else text:
+        if is_right_to_left(char) or unicodedata.category(char).startswith("M"):
+            cause = "runs from right to left" if is_right_to_left(char) else "joins the letter before it"
+            raise _unsettable(text, f"{quoted(char)} {cause}")
     for font in _FONTS[bold]:
-        if known := _characters(font):
-            shown = "".join(char if ord(char) in known else "?" for char in text)
-            if shown == text:
-                return font, text
-            attempts.append((font, shown))
-    warnings.warn(f"no PDF font here has every character of {text!r}", NonetWarning, stacklevel=1)
-    return min(attempts, key=lambda attempt: attempt[1].count("?"))
+        if _characters(font).issuperset(text):
+            return font
+    missing = next(char for char in text if char not in (_characters(font) or _characters(_FONTS[bold][0])))
+    hint = "" if _characters(font) else " (DejaVu Sans, if installed, adds Greek, Cyrillic and more)"
+    raise _unsettable(text, f"no font here has {quoted(missing)}{hint}")
+
+
+def _unsettable(text: str, cause: str) -> NonetError:
+    return NonetError(
+        f"a PDF cannot show {quoted(text)}: {cause}; use other text, or SVG, which shows any script"
+    )
 
 
 @cache
-def _characters(font: str) -> frozenset[int]:
+def _characters(font: str) -> frozenset[str]:
     """Register a font and list its characters; none if it is not installed."""
     from reportlab.pdfbase import pdfmetrics, ttfonts
 
@@ -183,4 +192,4 @@ def _characters(font: str) -> frozenset[int]:
     except ttfonts.TTFError:
         return frozenset()
     pdfmetrics.registerFont(loaded)
-    return frozenset(code for code in loaded.face.charToGlyph if code <= 0xFFFF)
+    return frozenset(chr(code) for code in loaded.face.charToGlyph if code <= 0xFFFF)

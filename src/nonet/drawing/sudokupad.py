@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import warnings
 from collections import defaultdict
+from itertools import product
 from typing import Any
 
 from nonet import rules
@@ -17,13 +18,17 @@ from nonet.drawing.markings import Markings
 from nonet.drawing.marks import Key
 from nonet.drawing.shapes import Circle, Label, Layer, Path, Shape, shifted, text_width
 from nonet.drawing.surroundings import surroundings
+from nonet.drawing.unapplied import unapplied_caption, unapplied_marks
 from nonet.errors import NonetError, NonetWarning
 from nonet.formats import alphabets
+from nonet.formats.editors.fpuzzles_entries import drawn_cells
 from nonet.formats.editors.links import sudokupad_address
+from nonet.formats.editors.parts import solution_of
 from nonet.formats.editors.writing import write_sudokupad
 from nonet.formats.results import Record
 from nonet.rules.captions import captions
 from nonet.rules.logic import in_force
+from nonet.unapplied import PROSE
 
 _PIXELS_A_CELL = 64
 _ADDED_TO_FONTS = 4
@@ -41,10 +46,11 @@ def sudokupad_link(record: Record) -> str:
         warnings.warn(
             "this link only draws the puzzle, and does not read back; json does", NonetWarning, stacklevel=2
         )
-    texts = {"title": record.title, "author": record.author, "rules": rules_text}
-    puzzle: dict[str, Any] = {
-        "metadata": {"norowcol": True} | {key: text for key, text in texts.items() if text}
-    }
+    prose = [part.text for part in board.unapplied_parts if part.kind == PROSE] or [rules_text or ""]
+    prose += [unapplied_caption(board)] if board.unapplied_parts else []
+    texts = {"title": record.title, "author": record.author, "rules": "\n\n".join(filter(None, prose))}
+    metadata = {key: text for key, text in (texts | {"solution": _solution(record)}).items() if text}
+    puzzle: dict[str, Any] = {"metadata": {"norowcol": True} | metadata, **_fog(record)}
     puzzle |= {"cells": _cells(board), "regions": board.layout.boxes, "cages": _cages(board)}
     parts = defaultdict(list)
     for shape in sorted([*grid_lines(board.layout.base), *_markings(board)], key=lambda shape: shape.layer):
@@ -60,8 +66,30 @@ def _markings(board: Board) -> list[Shape]:
     parts = [
         part for rule in in_force(board.rules) if type(rule) is not rules.Cage for part in markings.draw(rule)
     ]
-    parts += surroundings(board, None)
+    parts += (*surroundings(board, None), *unapplied_marks(board))
     return [part for part in parts if not isinstance(part, Key)]
+
+
+def _solution(record: Record) -> str:
+    """A symbol for each place on the canvas."""
+    layout, digits = record.board.layout, solution_of(record)
+    symbol_of = dict(zip(layout.digits, alphabets.symbols_on(layout, None), strict=False))
+    symbols = dict(zip(layout.positions, map(symbol_of.__getitem__, digits), strict=False))
+    canvas = product(range(layout.height), range(layout.width))
+    return "".join(symbols.get(cell, ".") for cell in canvas) if digits else ""
+
+
+def _fog(record: Record) -> dict[str, Any]:
+    """The cells that are lit from the start. Those under `fogofwar` light the eight around them too."""
+    extras = record.extras or {}
+    lit = {
+        (row + down, column + right)
+        for key, steps in (("foglight", [0]), ("fogofwar", [-1, 0, 1]))
+        for row, column in drawn_cells(extras.get(key))
+        for down, right in product(steps, steps)
+    }
+    has_fog = lit or extras.get("negative") == ["foglight"]
+    return {"foglight": sorted(filter(record.board.layout.__contains__, lit))} if has_fog else {}
 
 
 def _cells(board: Board) -> list[list[dict[str, Any]]]:

@@ -10,7 +10,7 @@ from math import isqrt
 from nonet.deadline import paced
 from nonet.drawing.figure import Figure, laid_out
 from nonet.drawing.shapes import BASELINE, PAPER, Circle, Label, Point, Scene, Shape
-from nonet.messages import printable
+from nonet.drawing.text import is_right_to_left, shown
 
 _CELL = 100
 """User units a cell. Fonts under one unit high are drawn badly by some viewers."""
@@ -42,7 +42,7 @@ def svg_parts(figures: Sequence[Figure], check: Callable[[], None] = lambda: Non
     for figure, scene, (x, y) in zip(figures, scenes, origins, strict=True):
         lines = [f'<g transform="translate({_units(x)} {_units(y)})">']
         if figure.title:
-            lines.append(f"<title>{escape(printable(figure.title))}</title>")
+            lines.append(f"<title>{escape(shown(figure.title))}</title>")
         lines += map(_element, paced(scene.shapes or laid_out(figure, check).shapes, check))
         yield "\n".join([*lines, "</g>\n"])
     yield "</svg>\n"
@@ -66,6 +66,8 @@ def _element(shape: Shape) -> str:
     if isinstance(shape, Label):
         x, y = _units(shape.at[0]), _units(shape.at[1] + BASELINE * shape.size)
         style = ' font-weight="bold"' * shape.bold + ' text-anchor="start"' * (not shape.centred)
+        if shape.centred and is_right_to_left(next(filter(str.isalpha, shape.text), " ")):
+            style += ' direction="rtl"'
         font = f'font-size="{_units(shape.size)}" fill="{shape.fill}"{style}'
         return f'<text x="{x}" y="{y}" {font}>{escape(shape.text)}</text>'
     paint = f'fill="{shape.fill or "none"}"'

@@ -9,7 +9,7 @@ from string import Template
 
 from nonet.drawing.figure import Figure
 from nonet.drawing.svg import svg_document
-from nonet.messages import printable
+from nonet.drawing.text import shown
 
 
 def walkthrough_document(
@@ -29,4 +29,4 @@ def walkthrough_document(
 
 
 def _text(text: str) -> str:
-    return escape(printable(text))
+    return escape(shown(text))

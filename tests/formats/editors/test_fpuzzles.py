@@ -229,6 +229,11 @@ def test_forms_of_a_link(link):
     [
         ("https://f-puzzles.com/?id=abcd1234", "works offline; pass the setter's long link"),
         ("https://sudokupad.app/abcd1234", "works offline; pass the setter's long link"),
+        ("https://sudokupad.app/fpuzzler-of-the-week", "holds no puzzle in a form that nonet reads"),
+        ("https://sudokupad.app/sclerosis-of-the-killer-cage", "holds no puzzle in a form that nonet reads"),
+        ("https://example.org/play?load=my-save", "holds no puzzle in a form that nonet reads"),
+        ("https://sudokupad.app/scf" + "Ab3" * 12, "is in a packed form that nonet does not read"),
+        ("https://f-puzzles.com/?load=" + lzstring.compress("{ce:[[,,]]}"), "or holds another format"),
         ("https://tinyurl.com/abcd1234", "works offline; pass the setter's long link"),
         (f"https://sudokupad.app/scl{PAYLOAD}", "a drawing, not the rules; pass the setter's long link"),
         (f"https://f-puzzles.com/?load={PAYLOAD[:-20]}", "damaged: it ends too soon"),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,7 +13,7 @@ from nonet.board import Board
 from nonet.deadline import check_ambient
 from nonet.errors import ParseError
 from nonet.formats.editors import parts
-from nonet.formats.editors.fpuzzles_entries import CELL, Entry, as_position, name_of
+from nonet.formats.editors.fpuzzles_entries import Entry, drawn_cells, name_of
 from nonet.formats.editors.fpuzzles_rules import KEYS, label_of, merged
 from nonet.formats.editors.values import (
     UnknownForm,
@@ -63,14 +62,6 @@ _CELL_FIELDS = {"value", "given", "region", "givenPencilMarks", "candidates", "h
 _SHADES = ("c", "cArray")
 """The setter's colours. `highlight` is the player's."""
 _NO_SHADE = ("#fff", "#ffffff", "#ffffffff", "#0000", "#00000000", "0")
-
-
-def read_json(text: str) -> Record:
-    try:
-        puzzle = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise ParseError(f"broken f-puzzles JSON: {error}") from None
-    return read_object(puzzle)
 
 
 def read_object(puzzle: Any) -> Record:
@@ -177,10 +168,10 @@ class _Reader:
             elif isinstance(paths, list):
                 for path in paths:
                     self._leave(
-                        unapplied.LINE, label, {key: [drawing | {"lines": [path]}]}, _drawn_cells(path)
+                        unapplied.LINE, label, {key: [drawing | {"lines": [path]}]}, drawn_cells(path)
                     )
             else:
-                cells, width = _drawn_cells(drawing.get("cells")), drawing.get("width")
+                cells, width = drawn_cells(drawing.get("cells")), drawing.get("width")
                 is_dot = len(cells) > 1 and isinstance(width, int | float) and width <= _LARGEST_DOT
                 kind = unapplied.DOT if is_dot and _DRAWINGS[key] == unapplied.SHAPE else _DRAWINGS[key]
                 self._leave(kind, label, {key: [drawing]}, cells)
@@ -245,15 +236,6 @@ class _Reader:
 
     def _leave(self, kind: str, text: Any, data: dict[str, Any], cells: Any = ()) -> None:
         self._parts.append(parts.part(kind, text, cells, IN_PUZZLE, data))
-
-
-def _drawn_cells(listed: Any) -> list[Position]:
-    """A drawing may lie outside the grid, or between cells at a place such as `R1.5C2`, which is left out."""
-    return (
-        [as_position(name) for name in listed if CELL.fullmatch(str(name))]
-        if isinstance(listed, list)
-        else []
-    )
 
 
 def _layout_of(regions: list[tuple[Position, ...]], size: int) -> Layout | None:

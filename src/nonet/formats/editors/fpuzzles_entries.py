@@ -12,14 +12,23 @@ from nonet.layout import Layout, Position
 from nonet.rules import geometry
 from nonet.rules.base import Cells
 
-CELL = re.compile(r"R(\d{1,4})C(\d{1,4})", re.ASCII | re.IGNORECASE)
+_CELL = re.compile(r"R(\d{1,4})C(\d{1,4})", re.ASCII | re.IGNORECASE)
 DIRECTIONS = {"UL": (-1, -1), "UR": (-1, 1), "DL": (1, -1), "DR": (1, 1)}
 
 
 def as_position(name: Any) -> Position:
-    if not (match := CELL.fullmatch(str(name))):
+    if not (match := _CELL.fullmatch(str(name))):
         raise ParseError(f"expected a cell such as R1C1, found {name!r:.40}")
     return int(match[1]) - 1, int(match[2]) - 1
+
+
+def drawn_cells(listed: Any) -> list[Position]:
+    """A drawing may lie outside the grid, or between cells at a place such as `R1.5C2`, which is left out."""
+    return (
+        [as_position(name) for name in listed if _CELL.fullmatch(str(name))]
+        if isinstance(listed, list)
+        else []
+    )
 
 
 def name_of(cell: Position) -> str:

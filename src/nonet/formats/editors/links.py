@@ -11,23 +11,31 @@ from nonet.errors import ParseError
 from nonet.formats.editors import lzstring
 from nonet.formats.results import Record
 
-# A query parser would not do: `+` and `/` belong to the payload.
-_PAYLOAD = re.compile(r"(?:[?&]load=|(?:^|[/=])fpuz(?:zles)?|^(?=N4Ig))([^?&#]*)")
-_SUDOKUMAKER_PAYLOAD = re.compile(r"[?&]puzzle=(N4[^&#]*)")
+# A query parser would not do: `+` and `/` belong to the payload. Any packed JSON object starts with N4.
+_PAYLOAD = re.compile(
+    r"(?:f-puzzles\.com/\?load=|(?:[?&](?:load|puzzle)=|(?:^|[/=])fpuz(?:zles)?|^)(?=\s*N4))([^?&#]+)"
+)
 _ISS_QUERY = re.compile(r"[?&]q=([^&#]*)")
-_DRAWING_ONLY = re.compile(r"(?:sudokupad|crackingthecryptic)[^?]*?(?:/|\?puzzleid=)(?:scl|ctc|scf)[^?]{20}")
-
+_SUDOKUPAD_FORM = re.compile(
+    r"(?:sudokupad|crackingthecryptic)[^?]*?(?:/|\?puzzleid=)(scl|ctc|scf)[A-Za-z0-9+/%]{20}"
+)
 _WHAT_TO_PASS = (
     "pass the setter's long link from the editor, with sudokumaker.app/?puzzle=, "
     "f-puzzles.com/?load= or sudokupad.app/fpuzzles"
 )
+_COPY_AGAIN = "Copy it again in full; some sites shorten links or turn // into /"
 
 
 def read_link(link: str) -> Record:
     """The puzzle in a link or a bare payload."""
-    if _DRAWING_ONLY.search(link):
-        raise ParseError(f"this SudokuPad link holds a drawing, not the rules; {_WHAT_TO_PASS}")
-    if payload := _SUDOKUMAKER_PAYLOAD.search(link) or _PAYLOAD.search(link):
+    if form := _SUDOKUPAD_FORM.search(link):
+        holds = (
+            "is in a packed form that nonet does not read"
+            if form[1] == "scf"
+            else "holds a drawing, not the rules"
+        )
+        raise ParseError(f"this SudokuPad link {holds}; {_WHAT_TO_PASS}")
+    if payload := _PAYLOAD.search(link):
         # Both editors' payloads start alike, so the keys tell them apart.
         puzzle = _unpacked(payload[1])
         if isinstance(puzzle, dict) and "formatVersion" in puzzle:
@@ -42,7 +50,7 @@ def read_link(link: str) -> Record:
 
         return read_iss(unquote(query[1].replace("+", " ")))
     raise ParseError(
-        f"this link only points to a puzzle on a server, and nonet works offline; {_WHAT_TO_PASS}"
+        f"this link holds no puzzle in a form that nonet reads, and nonet works offline; {_WHAT_TO_PASS}"
     )
 
 
@@ -59,11 +67,12 @@ def _unpacked(payload: str) -> Any:
     unwrapped = "".join(line.strip("\t") for line in unquote(payload).splitlines())
     try:
         # SudokuMaker uses the alphabet that lz-string has for addresses.
-        return json.loads(lzstring.decompress(unwrapped.replace(" ", "+").replace("-", "/").rstrip("=$")))
+        text = lzstring.decompress(unwrapped.replace(" ", "+").replace("-", "/").rstrip("=$"))
     except ParseError:
         raise
-    except (ValueError, RecursionError) as error:
-        cause = error if type(error) is ValueError else "it does not unpack to JSON"
-        raise ParseError(
-            f"the link is damaged: {cause}. Copy it again in full; some sites shorten links or turn // into /"
-        ) from None
+    except ValueError as error:
+        raise ParseError(f"the link is damaged: {error}. {_COPY_AGAIN}") from None
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        raise ParseError(f"the link is damaged, or holds another format than JSON. {_COPY_AGAIN}") from None
