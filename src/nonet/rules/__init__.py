@@ -3,150 +3,24 @@
 Cells are `(row, column)` from 0. A rule of your own derives from `Rule` and uses `primitives`.
 """
 
-from nonet.rules import primitives
-from nonet.rules.areas import ChaosArrow, ChaosConstruction, ChaosCount, ConnectedArea
-from nonet.rules.base import Rule
-from nonet.rules.cages import EqualityCage, Lunchbox, RellikCage
-from nonet.rules.cells import (
-    BoxIndexer,
-    Clone,
-    ColumnIndexer,
-    Contains,
-    Even,
-    Maximum,
-    Minimum,
-    Odd,
-    Quadruple,
-    RowIndexer,
-    SameDigits,
-)
-from nonet.rules.counting import ContainsExactly, CountDistinct, CountingCircles, LookAndSay, ValueIndexer
-from nonet.rules.extra import ExtraCells
-from nonet.rules.general import AllowedDigits, Pairwise
-from nonet.rules.lines import (
-    Between,
-    Entropic,
-    GroupCycle,
-    Lockout,
-    Modular,
-    Nabner,
-    Palindrome,
-    Renban,
-    SequenceLine,
-    SlowThermo,
-    Thermo,
-    Whisper,
-)
-from nonet.rules.logic import And, Or, Repeated
-from nonet.rules.machines import Regex, StateMachine
-from nonet.rules.outside import HiddenSkyscraper, LittleKiller, NumberedRoom, Sandwich, Skyscraper, XSum
-from nonet.rules.pairs import (
-    XV,
-    AntiDifference,
-    AntiRatio,
-    AntiSum,
-    AntiXV,
-    Difference,
-    GreaterThan,
-    NonConsecutive,
-    Ratio,
-)
-from nonet.rules.ranking import FullRank, NoRankTies
-from nonet.rules.regions import AntiKing, AntiKnight, Diagonal, DisjointGroups, ExtraRegion, Jigsaw, Windoku
-from nonet.rules.sums import (
-    Arrow,
-    Cage,
-    DoubleArrow,
-    EqualSums,
-    PillArrow,
-    RegionSumLine,
-    Sum,
-    SumLine,
-    Zipper,
-)
-from nonet.rules.whole_grid import AntiTaxicab, Doppelganger, DutchFlatmates, GlobalEntropy
+# ruff: noqa: F403
+# Each module lists its own rules in `__all__`, so that a new one is named in a single file.
+from nonet.rules import primitives as primitives
+from nonet.rules.areas import *
+from nonet.rules.base import Rule as Rule
+from nonet.rules.cages import *
+from nonet.rules.cells import *
+from nonet.rules.counting import *
+from nonet.rules.extra import *
+from nonet.rules.general import *
+from nonet.rules.lines import *
+from nonet.rules.logic import *
+from nonet.rules.machines import *
+from nonet.rules.outside import *
+from nonet.rules.pairs import *
+from nonet.rules.ranking import *
+from nonet.rules.regions import *
+from nonet.rules.sums import *
+from nonet.rules.whole_grid import *
 
-__all__ = [
-    "XV",
-    "AllowedDigits",
-    "And",
-    "AntiDifference",
-    "AntiKing",
-    "AntiKnight",
-    "AntiRatio",
-    "AntiSum",
-    "AntiTaxicab",
-    "AntiXV",
-    "Arrow",
-    "Between",
-    "BoxIndexer",
-    "Cage",
-    "ChaosArrow",
-    "ChaosConstruction",
-    "ChaosCount",
-    "Clone",
-    "ColumnIndexer",
-    "ConnectedArea",
-    "Contains",
-    "ContainsExactly",
-    "CountDistinct",
-    "CountingCircles",
-    "Diagonal",
-    "Difference",
-    "DisjointGroups",
-    "Doppelganger",
-    "DoubleArrow",
-    "DutchFlatmates",
-    "Entropic",
-    "EqualSums",
-    "EqualityCage",
-    "Even",
-    "ExtraCells",
-    "ExtraRegion",
-    "FullRank",
-    "GlobalEntropy",
-    "GreaterThan",
-    "GroupCycle",
-    "HiddenSkyscraper",
-    "Jigsaw",
-    "LittleKiller",
-    "Lockout",
-    "LookAndSay",
-    "Lunchbox",
-    "Maximum",
-    "Minimum",
-    "Modular",
-    "Nabner",
-    "NoRankTies",
-    "NonConsecutive",
-    "NumberedRoom",
-    "Odd",
-    "Or",
-    "Pairwise",
-    "Palindrome",
-    "PillArrow",
-    "Quadruple",
-    "Ratio",
-    "Regex",
-    "RegionSumLine",
-    "RellikCage",
-    "Renban",
-    "Repeated",
-    "RowIndexer",
-    "Rule",
-    "SameDigits",
-    "Sandwich",
-    "SequenceLine",
-    "Skyscraper",
-    "SlowThermo",
-    "StateMachine",
-    "Sum",
-    "SumLine",
-    "Thermo",
-    "ValueIndexer",
-    "Whisper",
-    "Windoku",
-    "XSum",
-    "Zipper",
-    "primitives",
-]
+__all__ = [*sorted(name for name, value in vars().items() if isinstance(value, type)), "primitives"]

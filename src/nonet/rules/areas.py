@@ -37,6 +37,8 @@ from nonet.rules.primitives import Connected, Partition, Runs
 if TYPE_CHECKING:
     from nonet.board import Board
 
+__all__ = ["ChaosArrow", "ChaosConstruction", "ChaosCount", "ConnectedArea"]
+
 _GAP_TO_LABELS = 2
 
 

@@ -29,6 +29,8 @@ from nonet.rules.primitives import AllDifferent, Allowed, AnyOf, DigitSet, Primi
 if TYPE_CHECKING:
     from nonet.board import Board
 
+__all__ = ["EqualityCage", "Lunchbox", "RellikCage"]
+
 MAX_RELLIK_SETS = 50_000
 
 

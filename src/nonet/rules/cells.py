@@ -45,6 +45,20 @@ if TYPE_CHECKING:
     from nonet.board import Board
     from nonet.transform import Transform
 
+__all__ = [
+    "BoxIndexer",
+    "Clone",
+    "ColumnIndexer",
+    "Contains",
+    "Even",
+    "Maximum",
+    "Minimum",
+    "Odd",
+    "Quadruple",
+    "RowIndexer",
+    "SameDigits",
+]
+
 _LARGEST_INDEXER_READ = 25
 
 

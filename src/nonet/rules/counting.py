@@ -32,6 +32,8 @@ from nonet.rules.primitives import Allowed, AnyOf, AtLeast, Automaton, Table
 if TYPE_CHECKING:
     from nonet.board import Board
 
+__all__ = ["ContainsExactly", "CountDistinct", "CountingCircles", "LookAndSay", "ValueIndexer"]
+
 MAX_DISTINCT_SETS = 70_000
 _MOST_SETS_OF_CIRCLES = 40
 

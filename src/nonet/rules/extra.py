@@ -12,6 +12,8 @@ from nonet.rules.base import CellsRule, Primitives, Rule, Violations
 if TYPE_CHECKING:
     from nonet.board import Board
 
+__all__ = ["ExtraCells"]
+
 
 class ExtraCells(CellsRule):
     """Makes cells of these positions outside the grid. They take the grid's digits and are in no house.

@@ -27,6 +27,8 @@ from nonet.rules.primitives import Allowed
 if TYPE_CHECKING:
     from nonet.board import Board
 
+__all__ = ["AllowedDigits", "Pairwise"]
+
 
 @dataclass(frozen=True)
 class AllowedDigits(CellsRule):

@@ -35,6 +35,21 @@ from nonet.rules.relations import related
 if TYPE_CHECKING:
     from nonet.board import Board
 
+__all__ = [
+    "Between",
+    "Entropic",
+    "GroupCycle",
+    "Lockout",
+    "Modular",
+    "Nabner",
+    "Palindrome",
+    "Renban",
+    "SequenceLine",
+    "SlowThermo",
+    "Thermo",
+    "Whisper",
+]
+
 
 class _Rising(CellsRule):
     _least_step: ClassVar[int]

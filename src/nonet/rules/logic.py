@@ -17,6 +17,8 @@ from nonet.rules.base import GridRule, Primitives, Rule, Violations, kind_name, 
 from nonet.rules.primitives import AnyOf, cells_of
 from nonet.transform import Transform
 
+__all__ = ["And", "Or", "Repeated"]
+
 MAX_NESTING = 16
 _FAR = 1 << 30
 _RULES_NAMED = 3

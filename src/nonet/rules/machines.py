@@ -31,6 +31,8 @@ from nonet.rules.primitives import Automaton, Branches
 if TYPE_CHECKING:
     from nonet.board import Board
 
+__all__ = ["Regex", "StateMachine"]
+
 MAX_STATES = 20_000
 MAX_MOVES = 500_000
 MAX_MOVES_TIMES_CELLS = 5_000_000

@@ -34,6 +34,8 @@ from nonet.rules.primitives import Allowed, Automaton, If
 if TYPE_CHECKING:
     from nonet.board import Board
 
+__all__ = ["HiddenSkyscraper", "LittleKiller", "NumberedRoom", "Sandwich", "Skyscraper", "XSum"]
+
 STRAIGHT = ((0, 1), (0, -1), (1, 0), (-1, 0))
 SLANTED = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 

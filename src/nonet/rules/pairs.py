@@ -31,6 +31,18 @@ if TYPE_CHECKING:
     from nonet.board import Board
     from nonet.transform import Transform
 
+__all__ = [
+    "XV",
+    "AntiDifference",
+    "AntiRatio",
+    "AntiSum",
+    "AntiXV",
+    "Difference",
+    "GreaterThan",
+    "NonConsecutive",
+    "Ratio",
+]
+
 
 class _Mark(CellsRule):
     """A rule on exactly two cells, which need not be neighbours."""

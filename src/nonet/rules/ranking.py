@@ -30,6 +30,8 @@ from nonet.rules.primitives import Allowed, AnyOf, Automaton
 if TYPE_CHECKING:
     from nonet.board import Board
 
+__all__ = ["FullRank", "NoRankTies"]
+
 
 @dataclass(frozen=True)
 class FullRank(OutsideClue):

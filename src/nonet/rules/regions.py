@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from nonet.board import Board
     from nonet.transform import Transform
 
+__all__ = ["AntiKing", "AntiKnight", "Diagonal", "DisjointGroups", "ExtraRegion", "Jigsaw", "Windoku"]
+
 
 class NoRepeats(Rule):
     """No digit repeats within any of some groups of cells, which become houses of the board."""

@@ -43,6 +43,18 @@ if TYPE_CHECKING:
     from nonet.board import Board
     from nonet.transform import Transform
 
+__all__ = [
+    "Arrow",
+    "Cage",
+    "DoubleArrow",
+    "EqualSums",
+    "PillArrow",
+    "RegionSumLine",
+    "Sum",
+    "SumLine",
+    "Zipper",
+]
+
 _HEAVIEST = 10**9
 """Keeps any sum within the 64 bits of CP-SAT."""
 

@@ -33,6 +33,8 @@ from nonet.rules.primitives import AllDifferent, Allowed, AnyOf, Automaton, Digi
 if TYPE_CHECKING:
     from nonet.board import Board
 
+__all__ = ["AntiTaxicab", "Doppelganger", "DutchFlatmates", "GlobalEntropy"]
+
 
 @dataclass(frozen=True)
 class GlobalEntropy(GridRule):
