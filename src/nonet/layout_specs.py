@@ -50,7 +50,7 @@ _CORNER = r"r([0-9]{1,3})c([0-9]{1,3})|[(\[]?([0-9]{1,3}), ?([0-9]{1,3})[)\]]?"
 _MOST_GRIDS = 256
 
 LAYOUT_NOTE = rf"""(?<![^\s,;#"])layout=((?:{"|".join([*NAMED, *ALIASES])}|r?[0-9]+[cx][0-9]+)[\w:=+-]*)"""
-"""Finds a spec in a file's text. Other programs have their own uses for the word."""
+"""Finds `layout=SPEC` in a file's text. Other programs write `layout=` too, so only known specs match."""
 
 
 @lru_cache(maxsize=32)
@@ -121,7 +121,7 @@ def spec_of(layout: Layout) -> str | None:
 
 
 def layout_note(layout: Layout) -> str:
-    """What goes with the rows of a board, so that they read back on this layout."""
+    """The `layout=SPEC` that a board's rows need to read back. Empty if their holes tell the layout."""
     spec = spec_of(layout)
     has_telling_holes = spec in NAMED and len(layout.positions) < layout.height * layout.width
     return "" if spec is None or has_telling_holes else f"layout={spec}"

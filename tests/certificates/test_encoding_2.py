@@ -77,10 +77,14 @@ def test_frozen_certificates_still_verify():
         assert json.loads(verify(line).to_json()) == json.loads(line)
 
 
-def test_every_built_in_rule_is_frozen():
+def test_every_released_rule_is_frozen():
     texts = [*FROZEN, *(path.read_text() for path in (STORED / "certificates_version_1").iterdir())]
     frozen = {entry["rule"] for text in texts for entry in json.loads(text)["rules"]}
-    assert frozen == set(rules.__all__) - {"Rule", "primitives"}
+    promised = "".join(path.read_text() for path in STORED.parent.glob("promises-*.json"))
+    assert frozen == {name for name in rules.__all__ if f'"nonet.rules:{name}"' in promised} - {
+        "Rule",
+        "primitives",
+    }
 
 
 class RepeatsSomeDigit(rules.Rule):

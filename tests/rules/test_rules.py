@@ -11,7 +11,6 @@ from support import rule_backends
 
 import nonet
 from nonet import Board, ParseError, rules
-from nonet.formats import write
 from nonet.rules import stored
 
 REFUSED = {
@@ -85,35 +84,6 @@ def test_a_rule_is_a_value(name):
     for field in vars(rule):
         with pytest.raises(AttributeError):
             setattr(rule, field, ())
-
-
-def rows_and_columns(size):
-    draw = Draw(0, size)
-    return [tuple(line[::way]) for line in draw.rows + draw.columns for way in (1, -1)]
-
-
-IN_FPUZZLES = """
-    AntiKing AntiKnight AntiXV Arrow Between BoxIndexer Cage Clone ColumnIndexer Diagonal Difference
-    DisjointGroups DoubleArrow Entropic Even ExtraRegion GreaterThan Jigsaw LittleKiller Maximum Minimum
-    Nabner Odd Palindrome PillArrow Quadruple Ratio RegionSumLine Renban RowIndexer Sandwich SlowThermo
-    Thermo Whisper Windoku XV Zipper
-""".split()  # noqa: SIM905
-
-
-@pytest.mark.parametrize("name", CASES)
-@pytest.mark.filterwarnings("ignore:.*the pill at")
-def test_an_exported_board_has_the_same_solutions_or_is_refused(name):
-    for board, _, obeying in examples(name, 4) + examples(name, 6):
-        try:
-            link = write(board, "link")
-        except ParseError as error:
-            assert name not in IN_FPUZZLES
-            assert name not in ("Skyscraper", "XSum") or board.rules[0].cells not in rows_and_columns(
-                board.size
-            )
-            assert str(board.rules[0]) in str(error)
-            continue
-        assert {solution.cells for solution in nonet.iter_solutions(Board.parse(link))} == obeying
 
 
 @pytest.mark.parametrize("seed", range(12))

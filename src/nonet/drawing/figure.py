@@ -12,7 +12,7 @@ from nonet.drawing.grid_lines import grid_lines
 from nonet.drawing.highlights import Highlights, highlighted
 from nonet.drawing.lettering import Lettering
 from nonet.drawing.markings import Markings
-from nonet.drawing.marks import Key, shaded
+from nonet.drawing.marks import LegendEntry, shaded
 from nonet.drawing.shapes import (
     FAINT,
     INK,
@@ -65,19 +65,19 @@ def laid_out(figure: Figure, check: Callable[[], None] = lambda: None) -> Scene:
     marked = {*figure.marked, *(cell for clash in clashes for cell in clash.cells)}
     marked_rules = {*figure.marked_rules, *(clash.rule for clash in clashes)}
     shapes = [*shaded(sorted(marked), _WRONG_TINT, Layer.HIGHLIGHT), *grid_lines(board.layout.base)]
-    keys: dict[Key, bool] = {}
+    keys: dict[LegendEntry, bool] = {}
     markings = Markings(board)
     for rule in board.rules:
         is_marked = rule in marked_rules
         for part in paced(markings.draw(rule), check):
-            if isinstance(part, Key):
+            if isinstance(part, LegendEntry):
                 keys[part] = keys.get(part, False) or is_marked
             else:
                 shapes.append(_reddened(part) if is_marked else part)
     lettering = Lettering(board, figure.alphabet, markings.has_corner_labels)
     highlights = highlighted(figure.highlights, lettering) if figure.highlights else ()
     for part in (*surroundings(board, figure.solution), *highlights, *paced(unapplied_marks(board), check)):
-        if isinstance(part, Key):
+        if isinstance(part, LegendEntry):
             keys[part] = False
         else:
             shapes.append(part)
@@ -86,7 +86,7 @@ def laid_out(figure: Figure, check: Callable[[], None] = lambda: None) -> Scene:
     return _captioned(shapes, figure, keys)
 
 
-def _captioned(shapes: list[Shape], figure: Figure, keys: dict[Key, bool]) -> Scene:
+def _captioned(shapes: list[Shape], figure: Figure, keys: dict[LegendEntry, bool]) -> Scene:
     layout = figure.board.layout
     scale = max(1, layout.width / 12)  # Captions grow with a large board, which will be shown smaller.
     points = [shape.at for shape in shapes if isinstance(shape, Label)]
@@ -120,7 +120,7 @@ def _extent(places: Sequence[float], size: int) -> tuple[float, float]:
 
 
 def _depth(shape: Shape) -> tuple[int, float]:
-    """Layer by layer, and narrow lines over wide ones and over discs."""
+    """The order of drawing: by layer, and among lines the widest first, so that none hides another."""
     if isinstance(shape, Label) or shape.layer is not Layer.LINES:
         return shape.layer, 0
     return shape.layer, -(shape.width or 1)
@@ -151,7 +151,7 @@ def _reddened(shape: Shape) -> Shape:
     return shape._replace(stroke=stroke, width=shape.width and max(shape.width, 0.035), fill=fill)
 
 
-def _legend(keys: dict[Key, bool], room: float, top: float, scale: float) -> Iterable[Shape]:
+def _legend(keys: dict[LegendEntry, bool], room: float, top: float, scale: float) -> Iterable[Shape]:
     """The keys, flowing in lines under the grid. `keys` says of each whether its rule is in a conflict."""
     x, y = 0.0, top + 0.42 * scale
     for key, is_marked in keys.items():

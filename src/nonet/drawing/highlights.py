@@ -7,7 +7,7 @@ from math import dist
 from typing import NamedTuple
 
 from nonet.drawing.lettering import Lettering
-from nonet.drawing.marks import Key, shaded
+from nonet.drawing.marks import LegendEntry, shaded
 from nonet.drawing.shapes import Circle, Layer, Path, Point, Shape, shifted
 from nonet.layout import Position
 
@@ -32,7 +32,7 @@ class Highlights(NamedTuple):
     """If not, a placement is written large."""
 
 
-def highlighted(highlights: Highlights, lettering: Lettering) -> Iterator[Shape | Key]:
+def highlighted(highlights: Highlights, lettering: Lettering) -> Iterator[Shape | LegendEntry]:
     """Links differ by their dashes, and removals by a stroke, so that nothing rests on colour alone."""
     placed = [cell for cell, _ in highlights.placements]
     tints = dict.fromkeys(highlights.around, _HOUSE) | dict.fromkeys(highlights.cells, _CELL)
@@ -59,11 +59,11 @@ def highlighted(highlights: Highlights, lettering: Lettering) -> Iterator[Shape 
         yield Path(Layer.MARKS, [shifted(spot, (way, -way), 0.7 * radius) for way in (-1, 1)], _STRIKE, 0.02)
     kinds = {is_strong for _, _, is_strong in highlights.links}
     keys = {
-        Key("pattern", _PATTERN): pattern,
-        Key("placed", _PLACED): placed,
-        Key("removed", _REMOVED): highlights.eliminations,
-        Key("solid: at least one end is true"): True in kinds,
-        Key("dashed: at most one end is true"): False in kinds,
+        LegendEntry("pattern", _PATTERN): pattern,
+        LegendEntry("placed", _PLACED): placed,
+        LegendEntry("removed", _REMOVED): highlights.eliminations,
+        LegendEntry("solid: at least one end is true"): True in kinds,
+        LegendEntry("dashed: at most one end is true"): False in kinds,
     }
     yield from (key for key, applies in keys.items() if applies)
 

@@ -8,12 +8,12 @@ from itertools import chain, cycle
 
 from nonet import rules
 from nonet.board import Board
-from nonet.drawing.general import General
+from nonet.drawing.default_markings import DefaultMarkings
 from nonet.drawing.marks import (
     GREY,
     LINES,
     SHADE,
-    Key,
+    LegendEntry,
     arrow,
     chaos_arrow,
     chaos_count,
@@ -69,7 +69,7 @@ class Markings:
 
     def __init__(self, board: Board) -> None:
         self._board = board
-        self._general = General(board)
+        self._defaults = DefaultMarkings(board)
         self._outlined: Counter[Position] = Counter()
         self._labels: Counter[Position] = Counter()
         self._taken_outside: set[Position] = set()
@@ -81,7 +81,7 @@ class Markings:
     def has_corner_labels(self) -> bool:
         return bool(self._labels)
 
-    def draw(self, rule: rules.Rule) -> Iterable[Shape | Key]:
+    def draw(self, rule: rules.Rule) -> Iterable[Shape | LegendEntry]:
         layout = self._board.layout
         match rule:
             case rules.And(parts) if parts:
@@ -89,13 +89,13 @@ class Markings:
             case rules.Repeated(shifts=shifts) if shifts is not None:
                 return self.draw(rule.expanded(self._board.expanded))
             case rules.Repeated():
-                return [Key(f"{rule}, wherever it fits")]
+                return [LegendEntry(f"{rule}, wherever it fits")]
             case rules.Doppelganger():
-                return [Key(str(rule))]
+                return [LegendEntry(str(rule))]
             case rules.ExtraCells():
-                return [Key("outside the grid: extra cells")]
+                return [LegendEntry("outside the grid: extra cells")]
             case rules.ChaosConstruction(size=size):
-                return [Key(f"{rule}: find the regions" + (f" of {size} cells" if size else ""))]
+                return [LegendEntry(f"{rule}: find the regions" + (f" of {size} cells" if size else ""))]
             case rules.ChaosCount():
                 return chaos_count(rule)
             case rules.ChaosArrow():
@@ -106,7 +106,7 @@ class Markings:
                 prefix = _CAGE_PREFIXES[type(rule)]
                 return [
                     *self._cage(cells, f"{prefix}{clue_of(rule)}"),
-                    Key(f"{prefix.strip()}: {kind_name(rule)}"),
+                    LegendEntry(f"{prefix.strip()}: {kind_name(rule)}"),
                 ]
             case rules.Sum():
                 return self._sum(rule)
@@ -141,7 +141,7 @@ class Markings:
             case CellsRule(cells) if type(rule) in _INDEXERS:
                 return [
                     *self._tinted(cells, _INDEXERS[type(rule)]),
-                    Key(kind_name(rule), _INDEXERS[type(rule)]),
+                    LegendEntry(kind_name(rule), _INDEXERS[type(rule)]),
                 ]
             case rules.Diagonal(rising=rising):
                 return [
@@ -166,8 +166,8 @@ class Markings:
                 | rules.AntiDifference()
                 | rules.AntiSum()
             ) if rule.exempt:
-                return [Key(f"{rule}, unless marked")]
-        return self._general.draw(rule)
+                return [LegendEntry(f"{rule}, unless marked")]
+        return self._defaults.draw(rule)
 
     def _cage(self, cells: Cells, text: str, dashes: Sequence[float] = _DASHED) -> Iterator[Shape]:
         depth = max(self._outlined[cell] for cell in cells)
@@ -182,9 +182,9 @@ class Markings:
             yield Path(Layer.TEXT, rectangle(shifted(start, (width / 2, 0)), width + 0.04, 0.23), fill=PAPER)
             yield Label(start, text, 0.24, centred=False)
 
-    def _sum(self, rule: rules.Sum) -> Iterator[Shape | Key]:
+    def _sum(self, rule: rules.Sum) -> Iterator[Shape | LegendEntry]:
         yield from self._cage(rule.cells, f"={rule.total}", _DOTTED)
-        yield Key("=: sum, repeats allowed")
+        yield LegendEntry("=: sum, repeats allowed")
         weights: Counter[Position] = Counter()
         for place, cell in enumerate(rule.cells):
             weights[cell] += rule.weights[place] if rule.weights else 1
@@ -201,7 +201,7 @@ class Markings:
                 earlier.append(tint)
                 yield Path(Layer.SHADING, rectangle(centre(cell), side, side), fill=tint)
 
-    def _piece(self, cells: Cells) -> Iterator[Shape | Key]:
+    def _piece(self, cells: Cells) -> Iterator[Shape | LegendEntry]:
         """A jigsaw region has a thick border, and a tint where that alone would not set it apart."""
         borders, has_boxes = [*outlines(cells)], 1 not in self._board.box
         if not has_boxes:
@@ -209,21 +209,21 @@ class Markings:
         if has_boxes or len(borders) > 1:
             yield from self._region(cells)
 
-    def _region(self, cells: Cells) -> Iterator[Shape | Key]:
+    def _region(self, cells: Cells) -> Iterator[Shape | LegendEntry]:
         yield from self._tinted(cells, next(self._tints))
-        yield Key("tinted region: no repeats")
+        yield LegendEntry("tinted region: no repeats")
 
-    def _paired(self, groups: Sequence[Cells], name: str) -> Iterator[Shape | Key]:
-        # Several copies of one shape are stored as pairs, and belong in one colour.
+    def _paired(self, groups: Sequence[Cells], name: str) -> Iterator[Shape | LegendEntry]:
+        # Three clones of one shape are stored as two rules, which share a group and so get one colour.
         known = (self._tint_of[name, *group] for group in groups if (name, *group) in self._tint_of)
         tint = next(chain(known, self._tints))
         for group in groups:
             self._tint_of[name, *group] = tint
             yield from self._tinted(group, tint)
             yield from (Path(Layer.LINES, edge, GREY, 0.03, closed=True) for edge in outlines(group, 0.06))
-        yield Key(name, tint)
+        yield LegendEntry(name, tint)
 
-    def _outside(self, rule: OutsideClue) -> Iterator[Shape | Key]:
+    def _outside(self, rule: OutsideClue) -> Iterator[Shape | LegendEntry]:
         steps = SLANTED if isinstance(rule, rules.LittleKiller) else STRAIGHT + SLANTED
         down, right = next(s for s in steps if geometry.crosses_board(rule.cells, [s], self._board.layout))
         place = rule.cells[0][0] - down, rule.cells[0][1] - right

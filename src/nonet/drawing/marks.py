@@ -50,7 +50,7 @@ _CHAOS_COLOUR, _CIRCLE_COLOUR = "#7a5cc4", "#3d8f8a"
 _DUTCH_WHISPER = "#ffb65c", 0.15
 
 
-class Key(NamedTuple):
+class LegendEntry(NamedTuple):
     """A line of the legend, for a rule that a marking alone would not name."""
 
     text: str
@@ -66,7 +66,7 @@ def _heading(start: Point, end: Point) -> Point:
     return (end[0] - start[0]) / length, (end[1] - start[1]) / length
 
 
-def line(rule: CellsRule, size: int) -> Iterator[Shape | Key]:
+def line(rule: CellsRule, size: int) -> Iterator[Shape | LegendEntry]:
     colour, width = LINES[type(rule)]
     name, points = kind_name(rule), [centre(cell) for cell in rule.cells]
     if isinstance(rule, rules.Whisper | rules.Lockout) and rule.gap is not None:
@@ -77,7 +77,7 @@ def line(rule: CellsRule, size: int) -> Iterator[Shape | Key]:
         name = f"{name} {rule.modulus}"
     yield Path(Layer.LINES, points * 2 if len(points) == 1 else points, colour, width)
     if not isinstance(rule, rules.Thermo):
-        yield Key(name, colour)
+        yield LegendEntry(name, colour)
     if isinstance(rule, rules.Thermo | rules.SlowThermo):
         yield Circle(Layer.LINES, points[0], 0.38, fill=colour)
     elif isinstance(rule, rules.Zipper) and len(points) % 2:
@@ -149,7 +149,7 @@ def clue_of(rule: CellsRule) -> str:
     return str(rule).removeprefix(kind_name(rule)).rpartition("(")[0].strip()
 
 
-def outside_clue(rule: CellsRule, middle: Point, heading: Point) -> Iterator[Shape | Key]:
+def outside_clue(rule: CellsRule, middle: Point, heading: Point) -> Iterator[Shape | LegendEntry]:
     """The kinds differ in the frame around the number. One that looks along a diagonal has an arrow."""
     text = clue_of(rule)
     if all(heading):
@@ -159,44 +159,44 @@ def outside_clue(rule: CellsRule, middle: Point, heading: Point) -> Iterator[Sha
         yield Path(Layer.MARKS, chevron(shaft[1], (heading[0] * 0.7, heading[1] * 0.7), 0.09), INK, 0.025)
     if isinstance(rule, rules.XSum):
         yield Circle(Layer.MARKS, middle, 0.35, FAINT, 0.02)
-        yield Key("circled outside: X-sum")
+        yield LegendEntry("circled outside: X-sum")
     elif isinstance(rule, rules.Skyscraper):
         yield Path(Layer.MARKS, rectangle(middle, 0.62, 0.62), FAINT, 0.02, closed=True)
-        yield Key("boxed outside: skyscraper")
+        yield LegendEntry("boxed outside: skyscraper")
     elif isinstance(rule, rules.HiddenSkyscraper):
         yield Path(Layer.MARKS, rectangle(middle, 0.62, 0.62), FAINT, 0.02, closed=True, dashes=(0.06, 0.07))
-        yield Key("dashed box: hidden skyscraper")
+        yield LegendEntry("dashed box: hidden skyscraper")
     elif isinstance(rule, rules.NumberedRoom):
         yield Path(Layer.MARKS, _diamond(middle), FAINT, 0.02, closed=True)
-        yield Key("diamond outside: numbered room")
+        yield LegendEntry("diamond outside: numbered room")
     elif isinstance(rule, rules.FullRank):
         text = f"#{text}{'=' * rule.ties}"
-        yield Key("#=: full rank, ties allowed" if rule.ties else "#: full rank")
+        yield LegendEntry("#=: full rank, ties allowed" if rule.ties else "#: full rank")
     elif not isinstance(rule, rules.LittleKiller):
-        yield Key(f"outside: {kind_name(rule)}")
+        yield LegendEntry(f"outside: {kind_name(rule)}")
     yield Label(middle, text, min(0.42, 0.95 / max(1, len(text))))
 
 
-def counting_circles(cells: Cells) -> Iterator[Shape | Key]:
+def counting_circles(cells: Cells) -> Iterator[Shape | LegendEntry]:
     yield from (Circle(Layer.LINES, centre(cell), 0.42, _CIRCLE_COLOUR, 0.04) for cell in cells)
-    yield Key("counting circles", _CIRCLE_COLOUR)
+    yield LegendEntry("counting circles", _CIRCLE_COLOUR)
 
 
 def _diamond(middle: Point) -> list[Point]:
     return [shifted(middle, way, 0.45) for way in ((0, -1), (1, 0), (0, 1), (-1, 0))]
 
 
-def chaos_count(rule: rules.ChaosCount) -> Iterator[Shape | Key]:
+def chaos_count(rule: rules.ChaosCount) -> Iterator[Shape | LegendEntry]:
     middle = centre(rule.cell)
     yield Circle(Layer.LINES, middle, 0.4, _CHAOS_COLOUR, 0.04)
     for border in outlines(rule.cells or (), 0.08):
         yield Path(Layer.MARKS, border, _CHAOS_COLOUR, 0.025, closed=True, dashes=(0.01, 0.06))
     yield from _offset(middle, rule.offset)
     counted = "in the outline" if rule.cells else "in its 3x3"
-    yield Key(f"circle: counts its region's cells {counted}")
+    yield LegendEntry(f"circle: counts its region's cells {counted}")
 
 
-def chaos_arrow(rule: rules.ChaosArrow, layout: Layout) -> Iterator[Shape | Key]:
+def chaos_arrow(rule: rules.ChaosArrow, layout: Layout) -> Iterator[Shape | LegendEntry]:
     middle = centre(rule.cell)
     for arm in rule.arms or [(rule.cell, other) for other in geometry.neighbours(rule.cell, layout)]:
         if len(arm) > 1:
@@ -205,7 +205,7 @@ def chaos_arrow(rule: rules.ChaosArrow, layout: Layout) -> Iterator[Shape | Key]
     if rule.arms and rule.arms[0][0] != rule.cell:
         yield Path(Layer.LINES, [middle, centre(rule.arms[0][0])], _CHAOS_COLOUR, 0.025, dashes=(0.01, 0.06))
     yield from _offset(middle, rule.offset)
-    yield Key("arrowheads: counts its region's cells that way")
+    yield LegendEntry("arrowheads: counts its region's cells that way")
 
 
 def _offset(middle: Point, offset: int) -> Iterator[Shape]:

@@ -15,7 +15,7 @@ from nonet import rules
 from nonet.board import Board
 from nonet.drawing.grid_lines import grid_lines
 from nonet.drawing.markings import Markings
-from nonet.drawing.marks import Key
+from nonet.drawing.marks import LegendEntry
 from nonet.drawing.shapes import Circle, Label, Layer, Path, Shape, shifted, text_width
 from nonet.drawing.surroundings import surroundings
 from nonet.drawing.unapplied import unapplied_caption, unapplied_marks
@@ -67,7 +67,7 @@ def _markings(board: Board) -> list[Shape]:
         part for rule in in_force(board.rules) if type(rule) is not rules.Cage for part in markings.draw(rule)
     ]
     parts += (*surroundings(board, None), *unapplied_marks(board))
-    return [part for part in parts if not isinstance(part, Key)]
+    return [part for part in parts if not isinstance(part, LegendEntry)]
 
 
 def _solution(record: Record) -> str:

@@ -8,9 +8,9 @@ from itertools import cycle, product
 
 from nonet import rules
 from nonet.board import Board
-from nonet.drawing.general import named_cells
+from nonet.drawing.default_markings import named_cells
 from nonet.drawing.markings import THICK
-from nonet.drawing.marks import Key, shaded
+from nonet.drawing.marks import LegendEntry, shaded
 from nonet.drawing.regions import found_regions
 from nonet.drawing.shapes import FAINT, INK, Label, Layer, Path, Shape, centre, rectangle, shifted
 from nonet.layout import Layout, Position, cell_name
@@ -24,14 +24,14 @@ _GRID_COLOURS = ("#e07b39", "#3a9c6e", "#4a86d8", "#c4589e", "#a39a24")
 _CHAOS = rules.ChaosConstruction, rules.ChaosArrow, rules.ChaosCount
 
 
-def surroundings(board: Board, solution: Board | None) -> Iterator[Shape | Key]:
+def surroundings(board: Board, solution: Board | None) -> Iterator[Shape | LegendEntry]:
     """Where overlapping grids lie, the extra cells, and the regions that a solver has found."""
     layout = board.layout.base
     if not layout.is_square:
         yield from _grids(layout)
-        yield from map(Key, layout_captions(layout))
+        yield from map(LegendEntry, layout_captions(layout))
         if any(house.kind == "region" for house in layout.houses):
-            yield Key("shaded cells lie in further houses")
+            yield LegendEntry("shaded cells lie in further houses")
     for cell in _shown_extra_cells(board):
         yield Path(Layer.GRID, rectangle(centre(cell), 1, 1), FAINT, 0.025, closed=True)
         yield Label(shifted(centre(cell), (0, 0.39)), cell_name(cell), 0.16, FAINT)

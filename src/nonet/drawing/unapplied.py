@@ -7,7 +7,7 @@ from statistics import fmean
 
 from nonet import unapplied
 from nonet.board import Board
-from nonet.drawing.marks import SHADE, Key, shaded
+from nonet.drawing.marks import SHADE, LegendEntry, shaded
 from nonet.drawing.shapes import PAPER, Circle, Label, Layer, Path, Shape, centre, shifted, text_width
 from nonet.drawing.text import shown
 from nonet.layout import Position
@@ -18,12 +18,12 @@ _GREY = "#8c8c8c"
 _MOST_NAMED = 12
 
 
-def unapplied_marks(board: Board) -> Iterator[Shape | Key]:
+def unapplied_marks(board: Board) -> Iterator[Shape | LegendEntry]:
     for part in board.unapplied_parts:
         if cells := visible_cells(part, board):
             yield from _shapes(part, cells)
     if board.unapplied_parts:
-        yield Key(unapplied_caption(board), _GREY)
+        yield LegendEntry(unapplied_caption(board), _GREY)
 
 
 def unapplied_caption(board: Board) -> str:

@@ -37,7 +37,7 @@ class Rule(ABC):
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        # A user's variation on a built-in rule may mean something else, and inherits none of these claims.
+        # A user's subclass of a built-in rule may mean something else, so these revert to the safe defaults.
         for name in ("added_houses", "allows_zero", "compact_primitives", "is_global_rule", "transformed"):
             source = next(parent for parent in cls.__mro__ if name in vars(parent))
             if source.__module__.startswith("nonet.") and not cls.__module__.startswith("nonet."):

@@ -108,7 +108,7 @@ class RellikCage(_CluedCage):
 
 @lru_cache(maxsize=64)
 def _sets_avoiding(total: int, count: int, digits: range) -> list[tuple[int, ...]]:
-    """Each growing set goes with a mask, whose bit t says that some of its digits add up to t."""
+    """The sets of `count` digits with no subset of this total. Bit t of a mask marks a subset of total t."""
     growing: list[tuple[tuple[int, ...], int]] = [((), 0)]
     for _ in range(count):
         growing = [

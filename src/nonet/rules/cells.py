@@ -268,9 +268,10 @@ class _Indexer(CellsRule):
 
 @lru_cache(maxsize=64)
 def index_reader(place: int, wanted: int, shift: int, is_house: bool = False) -> Automaton:
-    """Reads the cell at this place of a line, then the rest. A state counts down to the cell it points at.
+    """Reads the index at `place` of a line, then the other cells, and checks that it points at `wanted`.
 
-    In a house no other cell holds the wanted digit, and saying so strikes out more.
+    A state is how many cells remain until the one pointed at. In a house no other cell holds `wanted`,
+    and saying so strikes out more candidates.
     """
 
     def step(ahead: int, rank: int) -> int | None:

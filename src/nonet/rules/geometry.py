@@ -52,7 +52,7 @@ def broken_pairs_apart(
 def _indexed_pairs(
     layout: Layout, moves: tuple[Position, ...]
 ) -> tuple[list[tuple[int, int, Edge]], _Getter, _Getter]:
-    """The pairs with their indices; and what picks the digits of all their first cells, and second ones."""
+    """Each pair with its indices, and two getters: for the digits of all first cells, and all second."""
     pairs = [
         (layout.index_of[pair[0]], layout.index_of[pair[1]], pair) for pair in pairs_apart(layout, moves)
     ]

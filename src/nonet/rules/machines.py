@@ -112,7 +112,7 @@ def _union(states: Sequence[Any]) -> Any:
 
 
 def _cheaper_exits(united: _Exits, start: Any, state_count: int) -> _Exits:
-    """Deterministic unless that multiplies the states, as it may do exponentially."""
+    """The deterministic automaton, unless it has far more states than the nondeterministic one."""
     if united.reaches_at_most(start, max(_FEW_STATES, state_count)):
         return united
     return _Exits(united.find, lambda states: Branches(dict.fromkeys(states)))
@@ -267,7 +267,7 @@ class StateMachine(CellsRule):
 
 @lru_cache(maxsize=64)
 def _machine_exits(moves: Moves, starts: tuple[int, ...]) -> tuple[_Exits, _Exits]:
-    """The deterministic exits, and the cheaper ones."""
+    """The machine made deterministic, for judging a grid; and whichever form is smaller, for solvers."""
 
     def find(states: frozenset[int]) -> dict[int, list[frozenset[int]]]:
         targets: dict[int, list[frozenset[int]]] = {}

@@ -42,7 +42,7 @@ SLANTED = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 _LARGEST_SANDWICH_BY_CASES = 16
 """A sum for each place of the crusts propagates best, but their number grows with the size squared."""
 _LARGEST_READ_AS_SETS = 9
-"""Up to here an automaton can afford to remember which digits it has added, and so knows that they differ."""
+"""The largest size at which an automaton can afford to remember the digits used, and so keep them apart."""
 
 
 class OutsideClue(CellsRule):
@@ -212,7 +212,7 @@ def _skyline_reader(visible: int, are_distinct: bool, shift: int) -> Automaton:
         read, highest, seen = state
         if rank > highest:
             return (read + 1, rank, seen + (rank + shift > 0)) if seen < visible or not rank + shift else None
-        # Of distinct digits, only `highest` fit at or below `highest`.
+        # Without repeats, no more than `highest` cells can hold digits up to `highest`.
         return (read + 1, highest, seen) if rank < highest > read or not are_distinct else None
 
     return Automaton((), (0, 0, 0), step, lambda state: state[2] == visible)

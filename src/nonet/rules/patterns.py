@@ -11,7 +11,7 @@ from nonet.errors import ParseError
 from nonet.rules.base import EMPTY
 
 MAX_SYMBOLS = 4096
-"""In a pattern with its counted repeats written out."""
+"""The most symbols in a pattern, once repeats such as `{3}` are written out."""
 MAX_DEPTH = 32
 
 _TOKEN = re.compile(r"\[[^]]*]|\{[^}]*}|.")
@@ -172,7 +172,7 @@ def may_match(tree: Node, digits: Sequence[int]) -> bool:
             for part in node.parts:
                 found |= ends(part, starts)
             return found
-        while starts:  # One start at a time, remembered, so that nested repeats take polynomial time.
+        while starts:  # The ends are cached for each start, so that nested repeats take polynomial time.
             starts ^= (start := starts & -starts)
             if (id(node), start) not in repeat_ends:
                 repeat_ends[id(node), start] = repeated(node, start)
@@ -207,7 +207,7 @@ class PatternAutomaton:
 
     @property
     def move_count(self) -> int:
-        """At most. A pattern with many optional parts has a move from each to all the later ones."""
+        """An upper bound, since each optional part of a pattern may have a move to all the later ones."""
         return sum(state.bit_count() for state in {self.start, *self._following}) * len(self._digits)
 
     def targets(self, state: int) -> dict[int, list[int]]:

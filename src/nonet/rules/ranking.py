@@ -107,7 +107,7 @@ class NoRankTies(GridRule):
         return iter(dict.fromkeys(tuple(sorted({*chain(*lines)})) for lines in tied))
 
     def primitives(self, board: Board) -> Primitives:
-        # Two numbers that are equal are so backwards too, which leaves four of the six pairs of sides.
+        # Equal lines are also equal from their other ends, so four of the six pairs of sides are enough.
         left, right, top, bottom = _sides(board.size)
         for lines in chain(product(left, right + top + bottom), product(top, bottom)):
             yield Automaton(_interleaved(*lines), "level", _differ, "settled".__eq__)
@@ -142,7 +142,7 @@ def _interleaved(first: Cells, second: Cells) -> list[Position]:
 
 
 def _comparer(settles: Callable[[int, int], bool]) -> Callable[[str | int, int], str | int | None]:
-    """Reads two lines in turn. After a digit of the first, the state is that digit."""
+    """Compares two lines, whose digits it reads alternately. In between, the state is the digit read."""
 
     def step(state: str | int, digit: int) -> str | int | None:
         if isinstance(state, str):

@@ -13,7 +13,7 @@ from nonet.rules.primitives import DigitSet, Table
 Relation = frozenset[tuple[int, int]]
 
 MOST_SETS = 600
-"""Up to so many sets of digits, a rule is best stated by listing them."""
+"""A rule that allows no more sets of digits than this is best stated by listing them."""
 
 
 def related(pairs: Iterable[Edge], relation: Relation) -> Primitives:
@@ -69,7 +69,7 @@ def all_related(cells: Cells, relation: Relation) -> Primitives:
 
 @lru_cache(maxsize=64)
 def _cliques(relation: Relation, count: int) -> list[tuple[int, ...]] | None:
-    """The sets of so many digits that are all related. None if order or repeats matter, or they are many."""
+    """The sets of `count` digits that are all related. None if order or repeats matter, or for too many."""
     if any(first == second or (second, first) not in relation for first, second in relation):
         return None
     higher: defaultdict[int, set[int]] = defaultdict(set)

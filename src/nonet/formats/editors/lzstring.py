@@ -82,7 +82,7 @@ def compress(text: str) -> str:
             write(piece.encode("ascii")[0], _CHARACTER_BITS[_NARROW])
             codes[piece] = 3 + len(codes)
         if previous:
-            # The reader adds this entry even if it has one like it; a key of its own keeps the count.
+            # `decompress` adds even a duplicate to its table, so a dummy key keeps the two tables in step.
             entry = previous + piece[0]
             codes[entry if entry not in codes else f"\x80{start}"] = 3 + len(codes)
         previous, start = piece, end

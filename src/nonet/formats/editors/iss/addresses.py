@@ -58,7 +58,7 @@ class Addresses:
         return [self.name_of[row, column] for row, column in cells]
 
     def are_in_one_group(self, cells: Cells) -> bool:
-        """If so, they lie in ISS as they do on the board."""
+        """Cells of one group have the same neighbours in ISS as on the board."""
         return any({*group}.issuperset(cells) for group in self.groups.values())
 
     def undeclared_houses(self) -> Iterator[Cells]:

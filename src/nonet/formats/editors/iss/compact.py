@@ -104,7 +104,7 @@ def _grid(text: str) -> str:
 
 
 def _is_layout(text: str) -> bool:
-    """A full grid has each symbol equally often too, but never twice in a row."""
+    """Whether this is a jigsaw's map. Unlike a solved grid, a map repeats a symbol within some row."""
     size = isqrt(len(text))
     if not text or size * size != len(text) or set(Counter(text).values()) != {size}:
         return False

@@ -123,7 +123,7 @@ class GeneralItems:
         return [written_item("NFA", code, f"_{quote(self._label)}", *self._addresses.names(automaton.cells))]
 
     def _connected(self, cells: Cells, ranks: set[int]) -> list[str]:
-        """ISS connects only whole groups. A new one copies the cells, with its lowest digit in the area."""
+        """ISS connects only whole groups, so a new one mirrors the cells. Its lowest digit is the area."""
         if not cells or len(self._ranks) < 2:
             raise ParseError("it needs a cell and two digits")
         rows, columns = (range(min(line), max(line) + 1) for line in zip(*cells, strict=True))

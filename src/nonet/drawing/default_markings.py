@@ -8,7 +8,7 @@ from string import ascii_letters
 
 from nonet import rules
 from nonet.board import Board
-from nonet.drawing.marks import Key
+from nonet.drawing.marks import LegendEntry
 from nonet.drawing.shapes import PAPER, Circle, Label, Layer, Path, Shape, centre, shifted
 from nonet.layout import Position
 from nonet.rules import Rule
@@ -23,19 +23,19 @@ _MOST_CAPTIONS = 24
 """Further rules share one caption for each kind."""
 
 
-class General:
+class DefaultMarkings:
     """Rules with one caption get one colour, and a letter once the colours have run out."""
 
     def __init__(self, board: Board) -> None:
         self._board = board
-        self._keys: dict[object, tuple[Key, str]] = {}
+        self._keys: dict[object, tuple[LegendEntry, str]] = {}
         self._colours = cycle(_COLOURS)
         self._insets = cycle((0.06, 0.11, 0.16))
 
-    def draw(self, rule: Rule) -> Iterator[Shape | Key]:
+    def draw(self, rule: Rule) -> Iterator[Shape | LegendEntry]:
         cells = named_cells(rule, self._board)
         if not cells or (not _is_line(rule) and self._is_whole_grid(cells)):
-            yield Key(caption_of(rule))
+            yield LegendEntry(caption_of(rule))
             return
         key, letter = self._key(rule)
         colour = key.colour or ""
@@ -58,7 +58,7 @@ class General:
     def _is_whole_grid(self, cells: Cells) -> bool:
         return len(cells) >= len(self._board.cells) and set(cells) >= set(self._board.layout.positions)
 
-    def _key(self, rule: Rule) -> tuple[Key, str]:
+    def _key(self, rule: Rule) -> tuple[LegendEntry, str]:
         # Two machines or long tables may have one caption and still differ.
         text = caption_of(rule)
         sort: object = (
@@ -71,7 +71,10 @@ class General:
         if sort not in self._keys:
             lettered = len(self._keys) - len(_COLOURS)
             letter = ascii_letters[lettered % len(ascii_letters)] if lettered >= 0 else ""
-            self._keys[sort] = Key(f"{letter}: {text}" if letter else text, next(self._colours)), letter
+            self._keys[sort] = (
+                LegendEntry(f"{letter}: {text}" if letter else text, next(self._colours)),
+                letter,
+            )
         return self._keys[sort]
 
 
