@@ -9,8 +9,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from nonet.board import Board
+from nonet.deadline import Deadline
 from nonet.errors import (
     BackendError,
+    Cancelled,
     InvalidCertificate,
     MultipleSolutions,
     NonetError,
@@ -77,9 +79,11 @@ __all__ = [
     "BackendError",
     "BatchResult",
     "Board",
+    "Cancelled",
     "Certificate",
     "Clash",
     "Conflict",
+    "Deadline",
     "InvalidCertificate",
     "Layout",
     "MultipleSolutions",

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from math import inf
 from time import monotonic
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
-from nonet.errors import TimeLimit
+from nonet.errors import Cancelled, TimeLimit
 
 Item = TypeVar("Item")
 
@@ -17,38 +17,66 @@ _ITEMS_A_CHECK = 256
 
 
 class Deadline:
-    """The moment, `timeout` seconds from now, at which a search gives up. None is never."""
+    """When work gives up: after some time, or once any thread cancels it. Pass it as `timeout=`.
 
-    __slots__ = ("_end", "timeout")
+    One deadline may serve many calls, on many threads. They share its time, which runs from now.
 
-    def __init__(self, timeout: float | None = None) -> None:
-        if timeout is not None and not timeout >= 0:
+    Args:
+        timeout: Seconds from now, or None for no limit. Given another deadline, this one ends whenever that
+            one does, and can also be cancelled by itself.
+    """
+
+    __slots__ = ("_end", "_is_cancelled", "_outer", "timeout")
+
+    timeout: float | None
+    """The seconds that it was given."""
+    _end: float
+    _outer: Deadline | None
+
+    def __init__(self, timeout: Timeout = None) -> None:
+        self._is_cancelled = False
+        if isinstance(timeout, Deadline):
+            self.timeout, self._end, self._outer = timeout.timeout, timeout._end, timeout
+        elif timeout is None:
+            self.timeout, self._end, self._outer = None, inf, None
+        elif timeout >= 0:
+            self.timeout, self._end, self._outer = timeout, monotonic() + timeout, None
+        else:
             raise ValueError(f"timeout must be zero or more seconds, not {timeout!r}")
-        self.timeout = timeout
-        self._end = inf if timeout is None else monotonic() + timeout
+
+    def cancel(self) -> None:
+        """Stop whatever runs under this deadline, now or later: it raises Cancelled. This does not wait."""
+        self._is_cancelled = True
+
+    @property
+    def is_cancelled(self) -> bool:
+        """Whether it has been cancelled."""
+        return self._is_cancelled or (self._outer is not None and self._outer.is_cancelled)
 
     def remaining(self) -> float:
-        """Seconds left: never negative, and infinite without a timeout."""
-        return max(0.0, self._end - monotonic())
+        """Seconds left: never negative, infinite without a timeout, and zero once cancelled."""
+        return 0.0 if self.is_cancelled else max(0.0, self._end - monotonic())
 
     def check(self) -> None:
-        """Raise TimeLimit if the moment has come."""
-        if monotonic() >= self._end:
+        """Raise Cancelled or TimeLimit if the work should stop."""
+        if monotonic() >= self._end or self._is_cancelled or (self._outer and self._outer.is_cancelled):
             raise self.error()
 
-    def copy(self) -> Deadline:
-        twin = Deadline()
-        twin.timeout, twin._end = self.timeout, self._end
-        return twin
+    def error(self) -> Cancelled | TimeLimit:
+        """The error for work that this deadline stopped."""
+        return Cancelled() if self.is_cancelled else TimeLimit(f"out of time after {self.timeout or 0:g} s")
 
-    def expire(self) -> None:
-        """Stop whatever runs under this deadline, on any thread."""
-        self._end = -inf
+    def at_most(self, seconds: float) -> Deadline:
+        """A deadline for a part of the work: it ends with this one, or in `seconds` if that is sooner."""
+        inner = Deadline(seconds)
+        if inner._end >= self._end:
+            return Deadline(self)
+        inner._outer = self
+        return inner
 
-    def error(self) -> TimeLimit:
-        """The error for a search that this deadline stopped."""
-        return TimeLimit(f"out of time after {self.timeout or 0:g} s")
 
+Timeout: TypeAlias = float | Deadline | None
+"""What every `timeout=` takes. `Deadline(timeout)` makes a deadline of any of them."""
 
 _ambient: ContextVar[Deadline | None] = ContextVar("deadline", default=None)
 
@@ -64,7 +92,7 @@ def ambient(deadline: Deadline) -> Iterator[None]:
 
 
 def check_ambient() -> None:
-    """Raise TimeLimit if the deadline of the enclosing `ambient` block has come."""
+    """Check the deadline of the enclosing `ambient` block."""
     if deadline := _ambient.get():
         deadline.check()
 

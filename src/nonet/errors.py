@@ -57,6 +57,13 @@ class TimeLimit(NonetError, TimeoutError):
         return error
 
 
+class Cancelled(NonetError):
+    """The work's Deadline was cancelled. It is no TimeLimit, so code that goes on after one stops too."""
+
+    def __init__(self, message: str = "cancelled") -> None:
+        super().__init__(message)
+
+
 class BackendError(NonetError):
     """A backend is unknown, missing, unable to take this board, or gave a wrong answer."""
 

@@ -54,12 +54,12 @@ def test_other_threads_run_during_a_search_and_can_end_it():
     """Python never takes the GIL from the searching thread here, so the search has to let it go."""
     deadline, is_searching = Deadline(), threading.Event()
     board, interval = eval(PIGEONS), sys.getswitchinterval()
-    stopper = threading.Thread(target=lambda: is_searching.wait() and deadline.expire())
+    stopper = threading.Thread(target=lambda: is_searching.wait() and deadline.cancel())
     stopper.start()
     sys.setswitchinterval(1000)
     try:
         is_searching.set()
-        with pytest.raises(TimeLimit) as caught:
+        with pytest.raises(nonet.Cancelled) as caught:
             next(get_backend("propagate").search(board, 1, deadline, Stats()))
     finally:
         sys.setswitchinterval(interval)

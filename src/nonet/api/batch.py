@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from nonet.api.stacks import stack_answers, stack_puzzles
 from nonet.board import Board
-from nonet.deadline import Deadline
+from nonet.deadline import Deadline, Timeout
 from nonet.errors import ParseError
 from nonet.limits import check_threads, thread_count
 from nonet.native.checking import checker_for
@@ -40,7 +40,7 @@ def solve_many(
     limit: int = 2,
     threads: int | None = None,
     backend: str | Backend | None = None,
-    timeout: float | None = None,
+    timeout: Timeout = None,
 ) -> BatchResult:
     """Solve an iterable of puzzles of one size, or an `(n, 81)` or `(n, 9, 9)` integer array.
 

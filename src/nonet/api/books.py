@@ -10,7 +10,7 @@ from nonet.analysis.progress import Game
 from nonet.analysis.steps import rating_with_rules
 from nonet.api.pictures import boards_in, check_page
 from nonet.board import Board
-from nonet.deadline import Deadline
+from nonet.deadline import Deadline, Timeout
 from nonet.drawing import Figure
 from nonet.drawing.book import Section, book_document
 from nonet.errors import MultipleSolutions, NonetWarning, ParseError, Unsolvable
@@ -31,7 +31,7 @@ def book(
     per_page: int | None = None,
     graded: bool = True,
     backend: str | Backend | None = None,
-    timeout: float | None = None,
+    timeout: Timeout = None,
 ) -> bytes:
     """A PDF with a title page, the puzzles numbered in a section for each grade, and then their answers.
 

@@ -8,7 +8,7 @@ from typing import Any
 from nonet.board import Board
 from nonet.certificates import checking
 from nonet.certificates.certificate import Certificate, from_json
-from nonet.deadline import Deadline
+from nonet.deadline import Deadline, Timeout
 from nonet.errors import ParseError
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
@@ -16,7 +16,7 @@ from nonet.solvers.protocol import Backend
 __all__ = ["Certificate", "prove", "verify"]
 
 
-def prove(puzzle: Any, *, backend: str | Backend | None = None, timeout: float | None = None) -> Certificate:
+def prove(puzzle: Any, *, backend: str | Backend | None = None, timeout: Timeout = None) -> Certificate:
     """A certificate that the puzzle has no solution, or exactly one. Raises MultipleSolutions otherwise."""
     from nonet.certificates.proving import certify  # Here, so that `verify` loads no solver.
 
@@ -28,7 +28,7 @@ def verify(
     certificate: Certificate | str | bytes | os.PathLike[str],
     *,
     puzzle: Any = None,
-    timeout: float | None = None,
+    timeout: Timeout = None,
 ) -> Certificate:
     """Check a Certificate, its JSON text or its file, and return it. `puzzle` ties it to that puzzle.
 

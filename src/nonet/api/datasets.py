@@ -77,9 +77,8 @@ def _part(box: Box, puzzles: Grids, solutions: Grids, request: Request) -> Part:
     part = Part(box, {"puzzle": puzzles, "solution": solutions})
     if request.with_ratings:
         rated = puzzles if box == (3, 3) else [Board(cells, box=box) for cells in puzzles.tolist()]
-        left = None if request.deadline.timeout is None else request.deadline.remaining()
         part.columns["rating"] = rate_many(
-            rated, threads=request.cores, backend=request.backend, timeout=left
+            rated, threads=request.cores, backend=request.backend, timeout=request.deadline
         )
     return part
 

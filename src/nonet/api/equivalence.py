@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from nonet.board import Board
-from nonet.deadline import Deadline
+from nonet.deadline import Deadline, Timeout
 from nonet.equivalence.forms import beyond_givens, canonical_board, canonical_grids, why_no_form
 from nonet.errors import ParseError
 from nonet.formats.reading import parse_with_form
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from nonet.api.stacks import Grids, Stack
 
 
-def canonical(puzzle: Any, *, timeout: float | None = None) -> Any:
+def canonical(puzzle: Any, *, timeout: Timeout = None) -> Any:
     """The row-minlex form, written as the puzzle was. Equivalent puzzles, and no others, share it.
 
     It is the lowest reading, with a blank lowest, over every renaming of the digits, every order of the
@@ -29,7 +29,7 @@ def canonical(puzzle: Any, *, timeout: float | None = None) -> Any:
     return in_same_form(canonical_board(board, Deadline(timeout))[0])
 
 
-def canonical_many(puzzles: Any, *, threads: int | None = None, timeout: float | None = None) -> Grids:
+def canonical_many(puzzles: Any, *, threads: int | None = None, timeout: Timeout = None) -> Grids:
     """The canonical forms as an `(n, cells)` array, for puzzles in the forms that `solve_many` takes.
 
     9x9 grids use `threads` threads, by default one a core.
@@ -47,14 +47,14 @@ def canonical_many(puzzles: Any, *, threads: int | None = None, timeout: float |
     return np.frombuffer(forms.cells, np.uint8).reshape(stack.cells.shape)
 
 
-def are_equivalent(a: Any, b: Any, *, timeout: float | None = None) -> bool:
+def are_equivalent(a: Any, b: Any, *, timeout: Timeout = None) -> bool:
     """Whether a symmetry turns one puzzle into the other. Those with different boxes never are."""
     deadline = Deadline(timeout)
     first, second = (canonical_board(Board.parse(puzzle), deadline)[0] for puzzle in (a, b))
     return first == second
 
 
-def automorphisms(puzzle: Any, *, timeout: float | None = None) -> int:
+def automorphisms(puzzle: Any, *, timeout: Timeout = None) -> int:
     """How many of the symmetries of the cells give the puzzle back, but for the names of its digits."""
     return canonical_board(Board.parse(puzzle), Deadline(timeout))[1]
 

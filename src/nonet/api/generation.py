@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from nonet.board import Board
+from nonet.deadline import Timeout
 from nonet.generation.boards import generate_many
 from nonet.generation.seeds import Seed
 from nonet.layout import Box
@@ -30,7 +31,7 @@ def generate(
     rating: tuple[float, float] | None = None,
     technique: str | None = None,
     backend: str | Backend | None = None,
-    timeout: float | None = None,
+    timeout: Timeout = None,
 ) -> Board:
     """A puzzle with exactly one solution. A seed, a whole number or a string, always gives the same one.
 

@@ -9,7 +9,7 @@ from nonet.analysis import progress as games
 from nonet.analysis.grid_steps import GridStep as Step
 from nonet.analysis.steps import next_steps, solve_in_steps
 from nonet.board import Board
-from nonet.deadline import Deadline
+from nonet.deadline import Deadline, Timeout
 from nonet.errors import ParseError
 from nonet.formats.reading import parse_record
 from nonet.layout import Position
@@ -21,7 +21,7 @@ __all__ = ["Step", "basic_candidates", "hint", "mistakes", "steps"]
 
 
 def steps(
-    puzzle: Any, *, progress: Any = None, backend: str | Backend | None = None, timeout: float | None = None
+    puzzle: Any, *, progress: Any = None, backend: str | Backend | None = None, timeout: Timeout = None
 ) -> Generator[Step]:
     """Each step of a logical solve, lazily and the easiest first. `timeout` runs from this call.
 
@@ -32,14 +32,14 @@ def steps(
 
 
 def hint(
-    puzzle: Any, *, progress: Any = None, backend: str | Backend | None = None, timeout: float | None = None
+    puzzle: Any, *, progress: Any = None, backend: str | Backend | None = None, timeout: Timeout = None
 ) -> Step | None:
     """The first of `steps`, or None if the player's grid is complete."""
     return next(iter(next_steps(_game(puzzle, progress, backend, timeout))), None)
 
 
 def mistakes(
-    progress: Any, puzzle: Any, *, backend: str | Backend | None = None, timeout: float | None = None
+    progress: Any, puzzle: Any, *, backend: str | Backend | None = None, timeout: Timeout = None
 ) -> list[Position]:
     """The player's entries that no solution has, and the cells whose pencil marks have lost the right digit.
 
@@ -55,7 +55,7 @@ def basic_candidates(puzzle: Any) -> list[frozenset[int]]:
     return games.basic_candidates(record.progress or record.board)
 
 
-def _game(puzzle: Any, progress: Any, backend: str | Backend | None, timeout: float | None) -> games.Game:
+def _game(puzzle: Any, progress: Any, backend: str | Backend | None, timeout: Timeout) -> games.Game:
     deadline, record = Deadline(timeout), parse_record(puzzle)
     played: Board | None = record.progress
     if progress is not None:

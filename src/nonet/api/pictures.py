@@ -12,7 +12,7 @@ from nonet.analysis.grid_steps import GridStep
 from nonet.analysis.progress import basic_candidates
 from nonet.analysis.step_pictures import step_figure, walkthrough_figures
 from nonet.board import Board
-from nonet.deadline import Deadline, paced
+from nonet.deadline import Deadline, Timeout, paced
 from nonet.drawing import Figure
 from nonet.drawing.pdf import PAPERS, pdf_document
 from nonet.drawing.svg import svg_parts
@@ -36,7 +36,7 @@ def render(
     show: View = ...,
     title: str | Sequence[str | None] | None = ...,
     backend: str | Backend | None = ...,
-    timeout: float | None = ...,
+    timeout: Timeout = ...,
 ) -> str: ...
 
 
@@ -50,7 +50,7 @@ def render(
     per_page: int = ...,
     paper: str = ...,
     backend: str | Backend | None = ...,
-    timeout: float | None = ...,
+    timeout: Timeout = ...,
 ) -> bytes: ...
 
 
@@ -63,7 +63,7 @@ def render(
     per_page: int = PER_PAGE,
     paper: str = "a4",
     backend: str | Backend | None = None,
-    timeout: float | None = None,
+    timeout: Timeout = None,
 ) -> str | bytes:
     """One puzzle, or a list of them, as the text of an SVG or the bytes of a PDF.
 

@@ -7,8 +7,8 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from nonet.board import Board
-from nonet.deadline import Deadline
-from nonet.errors import MultipleSolutions, TimeLimit, Unsolvable
+from nonet.deadline import Deadline, Timeout
+from nonet.errors import MultipleSolutions, Unsolvable
 from nonet.limits import check_threads
 from nonet.native.missing import warn_if_slow
 from nonet.native.packed import CLASSIC
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 __all__ = ["Rating", "rate", "rate_many"]
 
 
-def rate(puzzle: Any, *, backend: str | Backend | None = None, timeout: float | None = None) -> Rating:
+def rate(puzzle: Any, *, backend: str | Backend | None = None, timeout: Timeout = None) -> Rating:
     """How hard the puzzle is. Raises Unsolvable or MultipleSolutions unless it has exactly one solution."""
     deadline = Deadline(timeout)
     rating = rating_of(Board.parse(puzzle), choose_backend(backend), deadline)
@@ -38,7 +38,7 @@ def rate_many(
     ceiling: float = inf,
     threads: int | None = None,
     backend: str | Backend | None = None,
-    timeout: float | None = None,
+    timeout: Timeout = None,
 ) -> NDArray[np.float64]:
     """The rating of each puzzle, in the forms that `solve_many` takes. NaN where one is not unique.
 
@@ -60,11 +60,7 @@ def rate_many(
     is_plain = np.full(len(values), stack.layout == CLASSIC)
     is_plain[list(stack.special)] = False
     if len(plain := np.flatnonzero(is_plain)):
-        left = None if timeout is None else deadline.remaining()
-        try:
-            counts = solve_many(stack.cells[plain], threads=threads, backend=solver, timeout=left).counts
-        except TimeLimit:
-            raise deadline.error() from None
+        counts = solve_many(stack.cells[plain], threads=threads, backend=solver, timeout=deadline).counts
         unique = plain[counts == 1]
         values[unique] = grid_values(stack.cells[unique].tobytes(), deadline, ceiling, threads)
     for number in np.flatnonzero(~is_plain).tolist():

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from nonet.analysis import candidates, redundancy
 from nonet.analysis.conflicts import Conflict, find_conflict, with_corrections
 from nonet.board import Board
-from nonet.deadline import Deadline
+from nonet.deadline import Deadline, Timeout
 from nonet.generation import clue_removal
 from nonet.generation.seeds import Seed, SeededRandom
 from nonet.generation.symmetry import symmetry_orbits
@@ -29,7 +29,7 @@ def explain(
     *,
     corrections: bool = False,
     backend: str | Backend | None = None,
-    timeout: float | None = None,
+    timeout: Timeout = None,
 ) -> Conflict | None:
     """A minimal set of givens and extra rules that cannot hold together, or None if there is a solution.
 
@@ -43,7 +43,7 @@ def explain(
 
 
 def true_candidates(
-    puzzle: Any, *, backend: str | Backend | None = None, timeout: float | None = None
+    puzzle: Any, *, backend: str | Backend | None = None, timeout: Timeout = None
 ) -> list[frozenset[int]]:
     """For each cell, by rows, the digits that it holds in some solution: all empty if there is none."""
     deadline = Deadline(timeout)
@@ -51,7 +51,7 @@ def true_candidates(
 
 
 def redundant_clues(
-    puzzle: Any, *, backend: str | Backend | None = None, timeout: float | None = None
+    puzzle: Any, *, backend: str | Backend | None = None, timeout: Timeout = None
 ) -> list[Position]:
     """The givens that can each be removed alone, the puzzle staying unique.
 
@@ -64,7 +64,7 @@ def redundant_clues(
 
 
 def redundant_rules(
-    puzzle: Any, *, backend: str | Backend | None = None, timeout: float | None = None
+    puzzle: Any, *, backend: str | Backend | None = None, timeout: Timeout = None
 ) -> list[Rule]:
     """The extra rules that can each be removed alone, the puzzle staying unique.
 
@@ -81,7 +81,7 @@ def minimize(
     seed: Seed = None,
     symmetry: str | None = None,
     backend: str | Backend | None = None,
-    timeout: float | None = None,
+    timeout: Timeout = None,
 ) -> Board:
     """The puzzle with givens removed until each one left is needed. It must have exactly one solution.
 

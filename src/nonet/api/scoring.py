@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from nonet.analysis.scoring import Judge, Score
-from nonet.deadline import Deadline
+from nonet.deadline import Deadline, Timeout
 from nonet.formats import Record
 from nonet.formats.building.answers import read_answer, with_answer
 from nonet.formats.reading import parse_record
@@ -14,12 +14,13 @@ from nonet.formats.stream import builder
 __all__ = ["Score", "score"]
 
 
-def score(answer: Any, puzzle: Any, *, timeout: float | None = None) -> Score:
+def score(answer: Any, puzzle: Any, *, timeout: Timeout = None) -> Score:
     """The verdict on an answer, with partial credit. It raises for a bad puzzle, and never for the answer.
 
     The answer is a grid in any form, or a reply in which the last grid counts.
     """
     deadline = Deadline(timeout)
+    deadline.check()
     return Judge().score(answered(parse_record(puzzle), answer), deadline)
 
 

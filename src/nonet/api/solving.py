@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from nonet import validator
 from nonet.board import Board
-from nonet.deadline import Deadline
+from nonet.deadline import Deadline, Timeout
 from nonet.errors import ParseError
 from nonet.formats.reading import parse_with_form
 from nonet.formats.syntax.cells import plain_line
@@ -28,7 +28,7 @@ def solve(
     *,
     unique: bool = False,
     backend: str | Backend | None = None,
-    timeout: float | None = None,
+    timeout: Timeout = None,
 ) -> Puzzle:
     """A solution, in the form that the puzzle was given in. The argument is never changed.
 
@@ -55,7 +55,7 @@ def _solved_as_text(puzzle: Any, backend: Backend, unique: bool, deadline: Deadl
 
 
 def solve_in_place(
-    grid: list[list[Any]], *, backend: str | Backend | None = None, timeout: float | None = None
+    grid: list[list[Any]], *, backend: str | Backend | None = None, timeout: Timeout = None
 ) -> None:
     """Fill the blanks of a list of lists. On any error it is left untouched."""
     if not isinstance(grid, list) or not all(isinstance(row, list) for row in grid):
@@ -91,7 +91,7 @@ def count_solutions(
     *,
     limit: int = DEFAULT_COUNT_LIMIT,
     backend: str | Backend | None = None,
-    timeout: float | None = None,
+    timeout: Timeout = None,
 ) -> int:
     """The number of solutions, or `limit` if there are at least that many."""
     if operator.index(limit) < 0:
@@ -101,7 +101,7 @@ def count_solutions(
 
 
 def iter_solutions(
-    puzzle: Any, *, backend: str | Backend | None = None, timeout: float | None = None
+    puzzle: Any, *, backend: str | Backend | None = None, timeout: Timeout = None
 ) -> Iterator[Board]:
     """Each solution in turn, found only when asked for. `timeout` runs from this call."""
     deadline = Deadline(timeout)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from nonet.board import Board
-from nonet.deadline import Deadline
+from nonet.deadline import Deadline, Timeout
 from nonet.errors import ParseError
 from nonet.generation import generator, kinds
 from nonet.generation.grids import random_grid
@@ -70,7 +70,7 @@ def generate_many(
     rating: tuple[float, float] | None = None,
     technique: str | None = None,
     backend: str | Backend | None = None,
-    timeout: float | None = None,
+    timeout: Timeout = None,
 ) -> Iterator[Board]:
     """`count` puzzles, lazily; the first is the one that `generate` gives. `timeout` runs from this call.
 

@@ -127,7 +127,7 @@ def _within_patience(recipe: Recipe, prober: Prober) -> Iterator[None]:
     if recipe.clues is None or deadline.timeout is not None:
         yield
         return
-    prober.deadline = Deadline(PATIENCE)
+    prober.deadline = deadline.at_most(PATIENCE)
     try:
         yield
     except TimeLimit:

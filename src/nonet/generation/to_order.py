@@ -79,7 +79,7 @@ def ordered_puzzles(
     def endless(order: Order) -> Iterator[Board]:
         for number in numbers():
             rng = SeededRandom(seed, f"{order.words}/{settings}/{number}")
-            patience = Deadline(PATIENCE) if deadline.timeout is None else deadline
+            patience = deadline.at_most(PATIENCE) if deadline.timeout is None else deadline
             try:
                 yield _PuzzleSearch(recipe, order, rng, backend, patience, may_add_givens).puzzle()
             except TimeLimit:

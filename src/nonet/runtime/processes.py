@@ -40,7 +40,7 @@ class Processes:
         return future.result()
 
     def close(self) -> None:
-        self._closing.expire()
+        self._closing.cancel()
         for _ in self._threads:
             self._tasks.put(None)
         if not sys.is_finalizing():  # By then a daemon thread never wakes.

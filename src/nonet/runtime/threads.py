@@ -18,9 +18,9 @@ def for_each(
 ) -> None:
     """Call `work` on each item, with a deadline that it must check.
 
-    The first error, or Ctrl-C, expires that deadline, and is raised once every thread has stopped.
+    The first error, or Ctrl-C, cancels that deadline, and is raised once every thread has stopped.
     """
-    shared, waiting, taking = deadline.copy(), iter(items), Lock()
+    shared, waiting, taking = Deadline(deadline), iter(items), Lock()
     endings: SimpleQueue[BaseException | None] = SimpleQueue()
 
     def drain() -> None:
@@ -53,6 +53,6 @@ def for_each(
             if (error := endings.get()) is not None:
                 raise error
     finally:
-        shared.expire()
+        shared.cancel()
         for helper in filter(Thread.is_alive, helpers):
             helper.join()

@@ -28,7 +28,7 @@ _GRACE_SECONDS = 1.0
 
 
 class Supervisor:
-    """Keeps a worker for one job, and replaces it if it is lost. All waiting ends once `stop` expires."""
+    """Keeps a worker for one job, and replaces it if it is lost. Cancelling `stop` ends all waiting."""
 
     def __init__(self, job: Job, stop: Deadline) -> None:
         self._job, self._stop = job, stop

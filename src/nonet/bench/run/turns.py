@@ -22,7 +22,7 @@ _TURN_SECONDS = 0.05
 
 
 def measure(heat: Heat, stop: Deadline, *, is_alone: bool) -> Generator[list[Result]]:
-    """The heat's results. Raises TimeLimit if `stop` expires.
+    """The heat's results. Raises Cancelled if `stop` is cancelled.
 
     In a round each backend has one turn, in a random order and on the same core, since cores differ in speed.
     If the heat `is_alone`, there is no other timing to disturb, so its workers start side by side.
