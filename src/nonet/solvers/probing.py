@@ -19,6 +19,14 @@ def open_prober(backend: Backend, board: Board, deadline: Deadline, *, keep_give
     return incremental or SearchingProber(backend, board, deadline)
 
 
+def count_with(prober: Prober, givens: Digits, limit: int) -> int:
+    """`min(solutions, limit)` for the prober's board with these givens."""
+    prober.deadline.check()
+    if (count := prober.count(givens, limit)) is not None:
+        return count
+    return checked.count(prober.backend, prober.board.with_cells(givens), limit, prober.deadline)
+
+
 class SearchingProber(Prober):
     """Puts each question to the backend as a board of its own."""
 

@@ -125,6 +125,10 @@ class Prober(ABC):
     def avoiding(self, givens: Digits, index: int, digits: Collection[int]) -> Digits | None:
         """A solution with these givens in which the empty cell at `index` holds none of `digits`."""
 
+    def count(self, givens: Digits, limit: int) -> int | None:
+        """`min(solutions, limit)` with these givens, or None if a search of its own would be as quick."""
+        return None
+
     def prefer(self, masks: Sequence[int]) -> None:  # noqa: B027
         """Hint that solutions with these digits in each cell are welcome."""
 

@@ -91,6 +91,13 @@ class HandoverProber(Prober):
             self._successor.prefer(self._preferred)
         return self._successor.avoiding(givens, index, digits)
 
+    def count(self, givens: Digits, limit: int) -> int | None:
+        self._engine.deadline = self.deadline
+        try:
+            return self._engine.count(givens, limit)
+        except Stalled:
+            return None
+
     def prefer(self, masks: Sequence[int]) -> None:
         self._preferred = masks
         self._engine.prefer(masks)

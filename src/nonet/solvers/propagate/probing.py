@@ -48,5 +48,10 @@ class EngineProber(Prober):
             self._restrictions.append((index, avoided))
         return None
 
+    def count(self, givens: Digits, limit: int) -> int:
+        self._engine.start(givens, self._restrictions)
+        search = slices(self._engine, limit, self.deadline, Stats(), self.patience, keep=False)
+        return sum(found for found, _ in search)
+
     def prefer(self, masks: Sequence[int]) -> None:
         self._engine.prefer(masks)
