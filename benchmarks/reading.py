@@ -112,7 +112,7 @@ def main() -> None:
     print(f"{'the scanner alone':24}{floor:10.0f} ns a puzzle")
     for name, make in forms.items():
         data, expected = make()
-        cost = best_of_three(partial(read_all, data), expected)
+        cost = cost_under(sys.executable, data, expected)
         row = f"{name:24}{cost:10.0f} ns a puzzle {cost / floor:8.1f}x the scanner"
         if args.against:
             other = cost_under(args.against, data, expected)

@@ -26,6 +26,7 @@ _BLANKS = (b".", b"0", b"null", b"_", b"-", b"*", b"x", b"X", b"?", b"")
 _STRAY = 255
 _MIXED_BLANKS = rb"(?m)^(?=[^\n.]*+\.)[^\n0]*+0"
 """Such a line may have the digits 0 to 8."""
+_NOTE = rb"=(?:(?<=box=)|(?<=alphabet=)|(?<=layout=))"
 _LEFT_TO_THE_READER = 4
 """The last grids of a run go to the ordinary reader, which checks the lines that follow them."""
 _SHORTEST_STRIDE, _LONGEST_STRIDE = 2**14, 2**18
@@ -212,12 +213,8 @@ def plain_lines(text: bytes, start: int) -> tuple[bytes, int]:
 
 def _before_notes(text: bytes, start: int, end: int) -> int:
     """The end of the last whole line that comes before `end`, and before any note such as `box=2x3`."""
-    if text.find(b"=", start, end) >= 0:
-        end = min(
-            at
-            for note in (b"box=", b"alphabet=", b"layout=", b"")
-            if (at := text.find(note, start, end) if note else end) >= 0
-        )
+    if text.find(b"=", start, end) >= 0 and (note := re.compile(_NOTE).search(text, start, end)):
+        end = note.start()
     return text.rfind(b"\n", start, end) + 1
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from io import StringIO
 from math import isqrt
 from typing import NamedTuple
@@ -86,6 +87,7 @@ def is_long_run(word: str) -> bool:
     return len(word) == 81 or cell_share(word, isqrt(len(word)) + 1 if len(word) > 90 else 9) >= 0.75
 
 
+@lru_cache(maxsize=32)  # Several formats look at the same rows.
 def split_row(text: str, options: Options, expected: int = 0) -> Row | None:
     """The cells of a line, or None if it is words or drawing.
 
