@@ -43,7 +43,9 @@ def test_a_command_keeps_its_flags(command, then):
 
 @pytest.mark.parametrize(("name", "then"), promised("seeded"))
 def test_a_seed_gives_what_it_gave(name, then):
-    assert released.seeded(name) == then
+    """A null stands for a puzzle that an upgrade step in the changelog has changed."""
+    now = released.seeded(name)
+    assert [output if pinned else None for output, pinned in zip(now, then, strict=True)] == then
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, TypeVar
 
 from nonet import validator
 from nonet.board import Board
 from nonet.deadline import Deadline, Timeout
-from nonet.errors import ParseError
+from nonet.errors import ParseError, TimeLimit
 from nonet.formats.reading import parse_with_form
 from nonet.formats.syntax.cells import plain_line
 from nonet.native.packed import CLASSIC
@@ -20,7 +21,9 @@ from nonet.validator import Clash
 
 Puzzle = TypeVar("Puzzle")
 
-DEFAULT_COUNT_LIMIT = 1000
+MANY_SOLUTIONS = 1000
+_PATIENCE = 5
+_NO_LIMIT = 2**62
 
 
 def solve(
@@ -89,15 +92,28 @@ def is_solution(answer: Any, puzzle: Any) -> bool:
 def count_solutions(
     puzzle: Any,
     *,
-    limit: int = DEFAULT_COUNT_LIMIT,
+    limit: int | None = None,
     backend: str | Backend | None = None,
     timeout: Timeout = None,
 ) -> int:
-    """The number of solutions, or `limit` if there are at least that many."""
-    if operator.index(limit) < 0:
+    """The exact number of solutions, or `limit` if there are at least that many.
+
+    With neither `limit` nor `timeout`, a count that passes 1,000 gets five more seconds. It then raises
+    TimeLimit, whose `found` is a lower bound.
+    """
+    if limit is not None and operator.index(limit) < 0:
         raise ValueError(f"limit must be zero or more, not {limit}")
+    count = partial(checked.count, choose_backend(backend), Board.parse(puzzle))
     deadline = Deadline(timeout)
-    return checked.count(choose_backend(backend), Board.parse(puzzle), int(limit), deadline)
+    if limit is not None or timeout is not None:
+        return count(_NO_LIMIT if limit is None else int(limit), deadline)
+    if (few := count(MANY_SOLUTIONS, deadline)) < MANY_SOLUTIONS:
+        return few
+    try:
+        return count(_NO_LIMIT, Deadline(_PATIENCE))
+    except TimeLimit as error:
+        advice = f"too many solutions to count in {_PATIENCE} s (pass limit=, or a longer timeout=)"
+        raise TimeLimit(advice).after_finding(max(error.found, few)) from None
 
 
 def iter_solutions(

@@ -11,6 +11,7 @@ from nonet.deadline import Deadline, Timeout
 from nonet.errors import ParseError
 from nonet.generation import generator, kinds
 from nonet.generation.grids import random_grid
+from nonet.generation.recipes import Recipe
 from nonet.generation.seeds import Seed, SeededRandom
 from nonet.layout import MAX_SIZE, Box
 from nonet.solvers.config import choose_backend
@@ -87,7 +88,7 @@ def generate_many(
 
 
 def new_puzzles(
-    recipe: generator.Recipe,
+    recipe: Recipe,
     difficulty: Difficulty,
     minimal: bool | None,
     count: int,
@@ -97,6 +98,8 @@ def new_puzzles(
 ) -> Iterator[Board]:
     """Puzzles by the recipe: as they come, or searched for if a difficulty is asked for."""
     if not difficulty.is_asked:
+        if seed is not None and not recipe.is_plain:  # Or else two data sets would share their answers.
+            seed = repr(SeededRandom(seed, f"{recipe.kind}/{recipe.settings}").fraction())
         return generator.puzzles(recipe, count, seed, backend, deadline)
 
     from nonet.generation.orders import orders_for

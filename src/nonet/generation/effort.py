@@ -1,7 +1,7 @@
 """How much search classic 9x9s take, by a measure that belongs to no backend.
 
-`hardening` maximises this figure, so changing it changes seeded hard puzzles. All the nodes of all the search
-trees advance together, as the columns of one array of candidate masks.
+So a seed gives the same hard puzzle on every backend. All the nodes of all the search trees advance
+together, as the columns of one array of candidate masks.
 """
 
 from __future__ import annotations
@@ -23,13 +23,13 @@ _TIE_BREAKS = (np.outer(range(7, 88), [1, 80, 31, 50, 19]) % 81).astype(np.uint1
 _BAND, _ROW, _STACK, _COLUMN = range(4)
 
 
-def efforts(puzzles: Sequence[bytes]) -> list[int]:
+def efforts(puzzles: Sequence[Sequence[int]]) -> list[int]:
     """A score for each puzzle, from the guesses that its whole search tree takes in each tie-breaking order.
 
     It is the mean plus the least of those, times the number of orders so that it is a whole number.
     """
     orders = _TIE_BREAKS.shape[1]
-    nodes = _MASK_OF[np.frombuffer(b"".join(puzzles) * orders, np.uint8).reshape(-1, 81).T.copy()]
+    nodes = _MASK_OF[np.frombuffer(b"".join(map(bytes, puzzles)) * orders, np.uint8).reshape(-1, 81).T.copy()]
     trees = np.arange(orders * len(puzzles))
     guesses = np.zeros_like(trees)
     while len(trees):

@@ -8,8 +8,8 @@ from nonet import validator
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import ParseError, Unreachable
-from nonet.generation import generator
-from nonet.generation.generator import Recipe
+from nonet.generation import generator, recipes
+from nonet.generation.recipes import Recipe
 from nonet.generation.seeds import SeededRandom
 from nonet.generation.symmetry import symmetry_images
 from nonet.layout_specs import NAMED, layout_from
@@ -24,12 +24,12 @@ _GRIDS_TRIED = 200
 def recipe(
     kind: str | None, blank: Board, symmetry: str | None, clues: int | None, minimal: bool | None, hard: bool
 ) -> Recipe:
-    """`generator.recipe` for a kind of puzzle."""
+    """`recipes.recipe` for a kind of puzzle."""
     name = "classic" if kind is None else str(kind).strip().lower()
     if name not in KINDS:
         raise ParseError(f"no kind of puzzle is called {kind!r:.40}; choose from {', '.join(KINDS)}")
     if name == "classic":
-        return generator.recipe(blank, symmetry, clues, minimal, hard)
+        return recipes.recipe(blank, symmetry, clues, minimal, hard)
     if hard or not blank.layout.is_square or blank.candidates:
         raise ParseError(f"a {name} takes neither hard, nor the shape or pencilmarks of another puzzle")
     if name in NAMED:
@@ -37,13 +37,13 @@ def recipe(
         if blank.box not in (layout.box, (3, 3)):
             raise ParseError("the grids of a {} have boxes of {}x{}".format(name, *layout.box))
         blank = Board(bytes(len(layout.positions)), layout=layout, rules=blank.rules)
-        return generator.recipe(blank, symmetry, clues, minimal, hard)
+        return recipes.recipe(blank, symmetry, clues, minimal, hard)
     if blank.size not in _SIZES:
         raise ParseError(f"the size of a {name} must be from {_SIZES[0]} to {_SIZES[-1]}, not {blank.size}")
     if name == "killer" and (clues or minimal is not None):
         raise ParseError("a killer has no givens, so it takes neither clues nor minimal")
-    plain = generator.recipe(blank, symmetry, None, minimal, hard)._replace(
-        clues=0 if name == "killer" else clues
+    plain = recipes.recipe(blank, symmetry, None, minimal, hard)._replace(
+        clues=0 if name == "killer" else clues, kind=name
     )
     return plain._replace(
         maker=partial(_killer, symmetry) if name == "killer" else partial(_jigsaw, symmetry, clues, minimal)
@@ -82,6 +82,6 @@ def _jigsaw(
             if fault := validator.fault(grid, blank):
                 raise ParseError(f"these rules depend on the boxes, which a jigsaw lacks: {fault}")
             return generator.puzzle_for(
-                grid, generator.recipe(blank, symmetry, clues, minimal, False), rng, backend, deadline
+                grid, recipes.recipe(blank, symmetry, clues, minimal, False), rng, backend, deadline
             )
     raise Unreachable(f"none of {_GRIDS_TRIED} grids could be cut into a jigsaw")

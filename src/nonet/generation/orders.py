@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from nonet.analysis.cores import wording
 from nonet.errors import ParseError, Unreachable
-from nonet.generation.generator import Recipe
+from nonet.generation.recipes import Recipe
 from nonet.messages import quoted
 from nonet.techniques.rating import GRADES, Rating, is_on_se_scale
 from nonet.techniques.step import listed

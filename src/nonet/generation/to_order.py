@@ -10,7 +10,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import count as numbers
-from itertools import cycle, islice
+from itertools import islice
 from math import inf
 from typing import NamedTuple
 
@@ -21,9 +21,10 @@ from nonet.deadline import Deadline
 from nonet.equivalence.forms import canonical_board, why_no_form
 from nonet.errors import TimeLimit, Unreachable
 from nonet.generation import generator
-from nonet.generation.clue_removal import remove_clues, variation
-from nonet.generation.generator import PATIENCE, Recipe
+from nonet.generation.climbing import climb
+from nonet.generation.generator import PATIENCE
 from nonet.generation.orders import Order, makes_classics
+from nonet.generation.recipes import Recipe
 from nonet.generation.seeds import Seed, SeededRandom
 from nonet.solvers import checked
 from nonet.solvers.probing import open_prober
@@ -33,7 +34,6 @@ from nonet.techniques.rating import Rating, rate_grids
 _MOST_REPEATS_IN_A_ROW = 500
 _LARGEST_COMPARED_BY_CLASS = 9
 """A larger board has so many classes that two drafts never share one, and its form is slow to find."""
-_PARENTS = 4
 
 
 class _Budget(NamedTuple):
@@ -67,18 +67,10 @@ def ordered_puzzles(
     may_add_givens: bool,
 ) -> Iterator[Board]:
     """`count` puzzles of different classes, shared out among the orders, with any left over to the first."""
-    settings = (
-        recipe.blank.box,
-        [*map(list, recipe.orbits)],
-        recipe.clues,
-        recipe.floor,
-        recipe.search,
-        recipe.hard,
-    )
 
     def endless(order: Order) -> Iterator[Board]:
         for number in numbers():
-            rng = SeededRandom(seed, f"{order.words}/{settings}/{number}")
+            rng = SeededRandom(seed, f"{order.words}/{recipe.settings}/{number}")
             patience = deadline.at_most(PATIENCE) if deadline.timeout is None else deadline
             try:
                 yield _PuzzleSearch(recipe, order, rng, backend, patience, may_add_givens).puzzle()
@@ -190,25 +182,18 @@ class _PuzzleSearch:
         recipe, board = self._recipe, start.board
         grid = checked.solution(self._backend, board, self._deadline).cells
         blank = board.with_cells(bytes(len(grid)))
-        parents, seen, stale = [start], {board}, 0
+        most = len(grid) if recipe.clues is None else recipe.clues
         with closing(open_prober(self._backend, blank, self._deadline, keep_givens=False)) as prober:
-            while stale < self._budget.stale_rounds:
-                chosen = islice(cycle(parents), self._budget.children)
-                removals = [
-                    variation(grid, parent.board.cells, recipe.orbits, self._rng) for parent in chosen
-                ]
-                reduced = remove_clues(prober, removals, recipe.floor, search=recipe.search)
-                children = [
-                    child for child in dict.fromkeys(map(blank.with_cells, reduced)) if child not in seen
-                ]
-                seen.update(children)
-                best, rated = self._closeness(parents[0]), []
-                for attempt in self._rated(filter(self._has_few_enough_givens, children)):
-                    rated.append(attempt)
-                    yield attempt
-                # Children go first among equals, so that the climb drifts along a plateau.
-                parents = sorted(rated + parents, key=self._closeness, reverse=True)[:_PARENTS]
-                stale = 0 if self._closeness(parents[0]) > best else stale + 1
-
-    def _has_few_enough_givens(self, board: Board) -> bool:
-        return self._recipe.clues is None or len(board.cells) - board.cells.count(0) <= self._recipe.clues
+            met = climb(
+                recipe,
+                prober,
+                grid,
+                (board.cells, start),
+                lambda children: self._rated(map(blank.with_cells, children)),
+                self._rng,
+                children=self._budget.children,
+                stale_rounds=self._budget.stale_rounds,
+                promise=self._closeness,
+                admits=lambda cells: len(cells) - cells.count(0) <= most,
+            )
+            yield from (attempt for _, attempt in met)

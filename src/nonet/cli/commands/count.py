@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from functools import partial
 
-from nonet.api.solving import DEFAULT_COUNT_LIMIT
+from nonet.api.solving import MANY_SOLUTIONS
 from nonet.cli import options, status
 from nonet.cli.answering.loop import answer_each
 from nonet.cli.answering.replies import Bulk, Reply, offsets_of
@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--limit",
         type=options.at_least(1),
-        default=DEFAULT_COUNT_LIMIT,
+        default=MANY_SOLUTIONS,
         metavar="N",
         help="stop at this many solutions (default: %(default)s)",
     )

@@ -20,7 +20,7 @@ from nonet.cli.output.progress import Progress
 from nonet.cli.status import UsageError
 from nonet.deadline import Deadline
 from nonet.formats import Record
-from nonet.generation import generator, kinds, random_fill, shuffled
+from nonet.generation import kinds, random_fill, recipes, shuffled
 from nonet.generation.boards import Difficulty, blank_board, new_puzzles
 from nonet.solvers.config import choose_backend
 
@@ -84,7 +84,7 @@ def add_recipe(parser: argparse.ArgumentParser) -> None:
     add(
         "--minimal",
         action=argparse.BooleanOptionalAction,
-        help=f"leave no given that could go (the default up to size {generator.LARGEST_MINIMAL_BY_DEFAULT}); "
+        help=f"leave no given that could go (the default up to size {recipes.LARGEST_MINIMAL_BY_DEFAULT}); "
         "or make an easy puzzle, quickly",
     )
     add("--hard", action="store_true", default=None, help="climb towards a 9x9 that takes much search")
@@ -162,7 +162,7 @@ def write_book(
     if (
         is_left_open
         and not _difficulty(args).is_asked
-        and 9 <= blank.size <= generator.LARGEST_MINIMAL_BY_DEFAULT
+        and 9 <= blank.size <= recipes.LARGEST_MINIMAL_BY_DEFAULT
     ):
         args.grade = usual_grade
     is_ordered = _difficulty(args).is_asked
