@@ -119,6 +119,24 @@ def test_a_count_stops_at_its_limit(backend, limit):
     assert nonet.count_solutions(EMPTY, limit=limit, backend=backend) == limit
 
 
+def test_a_count_without_a_limit_is_exact(backend):
+    grid = S[:54] + "." * 27
+    assert nonet.count_solutions(grid, backend=backend) == nonet.count_solutions(grid, limit=10**6)
+
+
+def test_a_count_goes_past_a_thousand():
+    grid = "." * 4 + S[4:54] + "." * 27
+    grid = "".join("." if digit in "123" else digit for digit in grid)
+    assert nonet.count_solutions(grid) == len(set(nonet.iter_solutions(grid))) > 1000
+
+
+def test_a_count_that_cannot_end_raises_with_a_lower_bound(monkeypatch):
+    monkeypatch.setattr("nonet.api.solving._PATIENCE", 0.05)
+    with pytest.raises(nonet.TimeLimit, match="pass limit=") as stopped:
+        nonet.count_solutions(EMPTY)
+    assert stopped.value.found >= 1000
+
+
 def test_out_of_time_is_neither_a_count_nor_unsolvable(backend):
     with pytest.raises(nonet.TimeLimit):
         nonet.count_solutions(EMPTY, limit=10**30, timeout=0.1, backend=backend)

@@ -172,7 +172,9 @@ def test_a_9x9_family_is_unique_and_follows_its_seed(name):
 
 @pytest.mark.skipif(not is_available("native"), reason="too slow without the kernel")
 def test_the_bundled_sets_are_the_families_that_they_claim_to_be():
-    for bundled, spec in zip(load_sets(Settings()), ["easy", "hard", "16x16:fill=0.55"], strict=True):
+    easy, hard, large = load_sets(Settings())
+    assert all(nonet.redundant_clues(board) == [] for _, board in hard.puzzles)
+    for bundled, spec in [(easy, "easy"), (large, "16x16:fill=0.55")]:
         assert next(family(spec, 0, 1))[1] == bundled.puzzles[0][1]
 
 

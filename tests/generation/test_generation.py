@@ -160,10 +160,17 @@ def test_a_large_board_says_that_it_is_not_minimal(counting_clock):
 @needs_kernel
 def test_a_hard_puzzle_takes_far_more_search_in_any_disguise():
     puzzle = generate(seed=1, hard=True)
-    assert str(puzzle) == "..42...7.16...984...........1.39......3..8.5..985...3...6...2.8.4...2....7....4.."
+    assert str(puzzle) == "..4..8.....9.3.1.....1.9..8...7..5...85....3.4.3...9..34..2..65..6.8....2......4."
     assert redundant_clues(puzzle) == []
     usual = median(guesses(other) for other in generate_many(21, seed=1))
     assert median(guesses(shuffled(puzzle, seed)) for seed in range(5)) > 10 * max(usual, 1)
+
+
+@needs_kernel
+def test_one_seed_gives_other_answers_under_other_settings():
+    settings = [{}, {"clues": 30}, {"clues": 31}, {"minimal": False}, {"hard": True}, {"kind": "killer"}]
+    settings += [{"symmetry": name} for name in IMAGES]
+    assert len({solve(generate(seed=1, **each)).cells for each in settings}) == len(settings)
 
 
 def test_a_jigsaw():

@@ -135,7 +135,9 @@ def _hardened(recipe: Recipe, prober: Prober, grid: Digits, cells: Digits, rng: 
     return max([start, *met], key=itemgetter(1))[0]
 
 
-def _thinned_to_target(recipe: Recipe, prober: Prober, grid: Digits, cells: Digits, rng: SeededRandom) -> Digits:
+def _thinned_to_target(
+    recipe: Recipe, prober: Prober, grid: Digits, cells: Digits, rng: SeededRandom
+) -> Digits:
     """Climb towards fewer givens for as long as that helps; then start on another grid."""
     target, fewest = recipe.clues or 0, len(grid)
     for _ in range(_GRIDS_TRIED):

@@ -9,9 +9,12 @@ from collections.abc import Iterator
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import BackendError, ParseError
-from nonet.generation.boards import complete_grid, generate_many, random_fill
+from nonet.generation import generator
+from nonet.generation.boards import complete_grid, random_fill
+from nonet.generation.recipes import recipe
 from nonet.generation.seeds import SeededRandom
 from nonet.solvers import checked
+from nonet.solvers.config import choose_backend
 from nonet.solvers.registry import get_backend, parse_spec
 
 _NAMED = ("easy", "minimal", "hard", "killer", "hard16")
@@ -50,9 +53,9 @@ def family(spec: str, seed: int, sample: int | None) -> Iterator[tuple[str, Boar
             yield f"killer #{number}", _killer(f"{seed} killer #{number}")
     else:
         size = 16 if name == "hard16" else 9  # At that size, minimal is enough to need a long search.
-        boards = generate_many(
-            count, size, seed=seed, minimal=name != "easy", hard=name == "hard", backend="auto"
-        )
+        wanted = recipe(Board(bytes(size * size)), None, None, minimal=name != "easy", hard=name == "hard")
+        # The seed goes in unmixed, since results files know a family by the digest of its puzzles.
+        boards = generator.puzzles(wanted, count, seed, choose_backend("auto"), Deadline())
         for number, board in enumerate(boards, 1):
             yield f"{name} #{number}", board
 
