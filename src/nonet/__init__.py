@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from nonet.api.batch import BatchResult, check_many, solve_many
     from nonet.api.books import book
     from nonet.api.certificates import Certificate, prove, verify
+    from nonet.api.describing import describe
     from nonet.api.equivalence import are_equivalent, automorphisms, canonical, canonical_many, shuffle_many
     from nonet.api.generation import generate
     from nonet.api.hints import Step, basic_candidates, hint, mistakes, steps
@@ -71,6 +72,7 @@ _HOMES = {
     "api.hints": "Step basic_candidates hint mistakes steps",
     "api.scoring": "Score score",
     "api.books": "book",
+    "api.describing": "describe",
     "api.pictures": "render",
     "formats": "read",
 }
@@ -106,6 +108,7 @@ __all__ = [
     "canonical_many",
     "check_many",
     "count_solutions",
+    "describe",
     "explain",
     "find_clashes",
     "generate",

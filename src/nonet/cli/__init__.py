@@ -27,6 +27,7 @@ COMMANDS = {
     "count": "count solutions",
     "backends": "list the backends, and why any is missing",
     "convert": "write puzzles in another format",
+    "describe": "tell a puzzle's rules, or all of it, in words",
     "explain": "show why a puzzle has no solution, or several",
     "candidates": "list the digits that each cell takes in some solution",
     "hint": "name a player's mistakes, or give the next step",

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import chain, cycle, pairwise
+from collections.abc import Iterator
+from itertools import cycle, pairwise
 from string import ascii_letters
 
 from nonet import rules
 from nonet.board import Board
 from nonet.drawing.marks import LegendEntry
 from nonet.drawing.shapes import PAPER, Circle, Label, Layer, Path, Shape, centre, shifted
-from nonet.layout import Position
 from nonet.rules import Rule
 from nonet.rules.base import Cells, CellsRule, cell_names, kind_name
+from nonet.rules.description import named_cells
 from nonet.rules.geometry import outlines
 from nonet.rules.logic import Composite
-from nonet.rules.primitives import cells_of
 
 _COLOURS = ("#d9822b", "#2f9e77", "#8b5fd6", "#d6548f", "#2b8fc9", "#94941f", "#a9643e", "#5f7f8f")
 _MOST_PAIRS = 81
@@ -90,19 +89,6 @@ def caption_of(rule: Rule) -> str:
         pairs += f" and {len(rule.pairs) - _MOST_PAIRS:,} more" * (len(rule.pairs) > _MOST_PAIRS)
         return f"{'any two in order' if rule.all_pairs else 'each step'}: {pairs or 'no pair'}"
     return f"{text}, a loop" if isinstance(rule, rules.SumLine) and rule.loop else text
-
-
-def named_cells(rule: Rule, board: Board) -> Sequence[Position]:
-    """The cells that a rule speaks of; none for one that holds everywhere."""
-    if rule.is_global_rule():
-        return ()
-    if isinstance(rule, CellsRule):
-        return rule.cells
-    if isinstance(rule, Composite):
-        parts = (named_cells(part, board) for part in rule.rules)
-    else:
-        parts = (cells_of(primitive) for primitive in rule.primitives(board.expanded))
-    return [*dict.fromkeys(chain.from_iterable(parts))]
 
 
 def _is_line(rule: Rule) -> bool:

@@ -8,7 +8,6 @@ from itertools import cycle, product
 
 from nonet import rules
 from nonet.board import Board
-from nonet.drawing.default_markings import named_cells
 from nonet.drawing.markings import THICK
 from nonet.drawing.marks import LegendEntry, shaded
 from nonet.drawing.regions import found_regions
@@ -16,6 +15,7 @@ from nonet.drawing.shapes import FAINT, INK, Label, Layer, Path, Shape, centre, 
 from nonet.layout import Layout, Position, cell_name
 from nonet.layout_specs import corners_of
 from nonet.rules.captions import layout_captions
+from nonet.rules.description import named_cells
 from nonet.rules.geometry import outlines
 from nonet.rules.logic import in_force
 

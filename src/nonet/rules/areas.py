@@ -33,6 +33,7 @@ from nonet.rules.base import (
 )
 from nonet.rules.counting import counted
 from nonet.rules.primitives import Connected, Partition, Runs
+from nonet.rules.wording import Wording
 
 if TYPE_CHECKING:
     from nonet.board import Board
@@ -78,6 +79,14 @@ class ConnectedArea(CellsRule):
         yield Connected(self.cells, ranks)
         if self.size is not None:
             yield counted(self.cells, ranks, [self.size])
+
+    def wording(self, board: Board) -> Wording:
+        size = f" of {self.size} cells" if self.size else ""
+        return Wording(
+            "Connected area",
+            f"Those of the outlined cells that hold one of the listed digits form one area{size}, joined "
+            "through shared sides. There is at least one such cell.",
+        )
 
 
 @dataclass(frozen=True)
@@ -131,6 +140,15 @@ class ChaosConstruction(Rule):
 
     def _size(self, board: Board) -> int:
         return self.size or max(board.layout.grid.height, board.layout.grid.width)
+
+    def wording(self, board: Board) -> Wording:
+        distance = self.label_of((0, 0), board.layout)[1]
+        return Wording(
+            "Chaos construction",
+            f"Divide the grid into regions of {self._size(board)} cells, each joined through shared sides, "
+            "so that no digit repeats in a region.",
+            f"with each cell's region numbered in a hidden cell {distance} columns to its right",
+        )
 
 
 @dataclass(frozen=True)
@@ -206,6 +224,12 @@ class ChaosCount(_RegionCount):
         origin, *others = self.cells or [self.cell, *filter(grid.__contains__, around)]
         return origin, [[other] for other in others], self.offset
 
+    def wording(self, board: Board) -> Wording:
+        counted = "the cells of its own region among itself and the up to eight cells around it"
+        if self.cells:
+            counted = "those of its outlined cells that are in the region of the first of them"
+        return Wording("Region count", f"A circled digit, plus any offset beside it, counts {counted}.")
+
 
 @dataclass(frozen=True)
 class ChaosArrow(_RegionCount):
@@ -229,6 +253,14 @@ class ChaosArrow(_RegionCount):
             geometry.ray(self.cell, step, grid) for step in ((-1, 0), (0, -1), (0, 1), (1, 0))
         ]
         return (arms[0] or [self.cell])[0], [arm[1:] for arm in arms], self.offset
+
+    def wording(self, board: Board) -> Wording:
+        arms = "each arm" if self.arms else "all four straight lines from it"
+        return Wording(
+            "Region arrow",
+            "A digit with arrows, plus any offset beside it, counts the cell where they start and the "
+            f"cells along {arms}, as far as they stay in that cell's region.",
+        )
 
 
 def _labels(cells: Cells, layout: Layout) -> list[Position]:

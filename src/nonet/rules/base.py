@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from nonet.errors import ParseError
 from nonet.layout import House, Layout, Position, cell_name
 from nonet.rules.primitives import Linear, Primitive, cells_of, fault_in
+from nonet.rules.wording import Wording
 
 if TYPE_CHECKING:
     from nonet.board import Board
@@ -26,6 +27,14 @@ Primitives = Iterator[Primitive]
 EMPTY = -1
 """An empty cell among face values, where 0 may be a digit."""
 _CELLS_NAMED = 6
+_NOT_INHERITED = (
+    "added_houses",
+    "allows_zero",
+    "compact_primitives",
+    "is_global_rule",
+    "transformed",
+    "wording",
+)
 
 
 class Rule(ABC):
@@ -38,7 +47,7 @@ class Rule(ABC):
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         # A user's subclass of a built-in rule may mean something else, so these revert to the safe defaults.
-        for name in ("added_houses", "allows_zero", "compact_primitives", "is_global_rule", "transformed"):
+        for name in _NOT_INHERITED:
             source = next(parent for parent in cls.__mro__ if name in vars(parent))
             if source.__module__.startswith("nonet.") and not cls.__module__.startswith("nonet."):
                 setattr(cls, name, getattr(Rule, name))
@@ -91,6 +100,14 @@ class Rule(ABC):
     def transformed(self, transform: Transform, board: Board) -> Rule:
         """The rule on the board after a turn or reflection. Raises ParseError if it has no such form."""
         raise ParseError(f"a puzzle with the rule {self} cannot be turned or reflected")
+
+    def wording(self, board: Board) -> Wording:
+        """The rule for a player. By default: the name of its class, and its docstring's first paragraph."""
+        name, docstring = kind_name(self), type(self).__doc__ or ""
+        if docstring.startswith(f"{type(self).__name__}("):  # A dataclass without one gets its signature.
+            docstring = ""
+        meaning = " ".join(re.split(r"\n\s*\n", docstring.strip())[0].replace("`", "").split())
+        return Wording(name[0].upper() + name[1:], meaning or "Its setter has not put this rule into words.")
 
     def __str__(self) -> str:
         return kind_name(self)

@@ -25,6 +25,7 @@ from nonet.rules.base import (
 )
 from nonet.rules.counting import counted
 from nonet.rules.primitives import AllDifferent, Allowed, AnyOf, DigitSet, Primitive
+from nonet.rules.wording import Wording, digit_groups
 
 if TYPE_CHECKING:
     from nonet.board import Board
@@ -84,6 +85,14 @@ class Lunchbox(_CluedCage):
             *([linear(board, filling, self.total)] if filling else []),
         ]
 
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Lunchbox",
+            "Digits in a lunchbox do not repeat, and those that lie between its smallest digit and its "
+            "largest add up to its total.",
+            "from end to end",
+        )
+
 
 class RellikCage(_CluedCage):
     """No digit repeats, and no choice of one or more of the digits adds up to the total."""
@@ -104,6 +113,12 @@ class RellikCage(_CluedCage):
 
     def primitives(self, board: Board) -> Primitives:
         yield DigitSet(self.cells, _sets_avoiding(self.total, len(self.cells), board.layout.digits))
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Rellik cage",
+            "Digits in such a cage do not repeat, and no choice of one or more of them adds up to its total.",
+        )
 
 
 @lru_cache(maxsize=64)
@@ -154,3 +169,12 @@ class EqualityCage(CellsRule):
             return
         yield AllDifferent(self.cells)
         yield from (counted(self.cells, ranks, [half]) for ranks in (low, high, range(1, size + 1, 2)))
+
+    def wording(self, board: Board) -> Wording:
+        digits, half = board.layout.digits, board.size // 2
+        low, high = digits[:half], digits[board.size - half :]
+        return Wording(
+            "Equality cage",
+            "Digits in such a cage do not repeat. Half of them are odd and half are even. Half are among "
+            f"{digit_groups([low])} and half among {digit_groups([high])}.",
+        )

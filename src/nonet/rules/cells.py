@@ -40,6 +40,7 @@ from nonet.rules.base import (
 from nonet.rules.primitives import Allowed, AtLeast, Automaton, If, Table
 from nonet.rules.regions import RegionalRule
 from nonet.rules.relations import related
+from nonet.rules.wording import Wording
 
 if TYPE_CHECKING:
     from nonet.board import Board
@@ -80,11 +81,17 @@ class Odd(_Parity):
 
     _remainder = 1
 
+    def wording(self, board: Board) -> Wording:
+        return Wording("Odd cell", "A cell with a grey circle holds an odd digit.")
+
 
 class Even(_Parity):
     """The cells hold even digits."""
 
     _remainder = 0
+
+    def wording(self, board: Board) -> Wording:
+        return Wording("Even cell", "A cell with a grey square holds an even digit.")
 
 
 class _Extreme(CellsRule):
@@ -104,6 +111,13 @@ class Minimum(_Extreme):
     def primitives(self, board: Board) -> Primitives:
         return related(self._borders(board), relations.rising(board.size, 1, board.size))
 
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Minimum",
+            "A grey cell with arrowheads that point inwards is smaller than each cell beside it, above it "
+            "or below it that is not part of the same minimum.",
+        )
+
 
 class Maximum(_Extreme):
     """Each cell is larger than those of its neighbours that are not listed too."""
@@ -113,6 +127,13 @@ class Maximum(_Extreme):
 
     def primitives(self, board: Board) -> Primitives:
         return related(self._borders(board), relations.rising(board.size, -board.size, -1))
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Maximum",
+            "A grey cell with arrowheads that point outwards is larger than each cell beside it, above it "
+            "or below it that is not part of the same maximum.",
+        )
 
 
 @dataclass(frozen=True)
@@ -139,6 +160,9 @@ class Clone(CellsRule):
     def primitives(self, board: Board) -> Primitives:
         return related(zip(self.cells, self.copy, strict=True), relations.rising(board.size, 0, 0))
 
+    def wording(self, board: Board) -> Wording:
+        return Wording("Clone", "A clone and its copy hold the same digits in matching places.")
+
 
 class SameDigits(GroupsRule):
     """Equally large groups of cells hold the same digits equally often, in any order."""
@@ -164,6 +188,11 @@ class SameDigits(GroupsRule):
                     _equally_often(len(first), digit)._replace(cells=[*first, *second])
                     for digit in range(1, board.size + 1)
                 )
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Same digits", "Matching groups of cells hold the same digits equally often, in any order."
+        )
 
 
 @lru_cache(maxsize=64)
@@ -204,6 +233,11 @@ class Contains(CellsRule):
         ranks = ranks_of(board, self.digits)
         return (AtLeast(self.cells, rank, ranks.count(rank)) for rank in sorted(set(ranks)))
 
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Required digits", "The outlined cells hold each listed digit at least as often as it is listed."
+        )
+
 
 class Quadruple(Contains):
     """`Contains` for the four cells around a corner."""
@@ -213,6 +247,13 @@ class Quadruple(Contains):
         top, left = min(self.cells)
         if sorted(self.cells) != [(top, left), (top, left + 1), (top + 1, left), (top + 1, left + 1)]:
             raise ParseError(f"{self}: the cells must form a 2x2 square")
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Quadruple",
+            "The four cells around a circle on a corner hold each digit in the circle, at least as often "
+            "as it is written there.",
+        )
 
 
 class _Indexer(CellsRule):
@@ -293,6 +334,13 @@ class RowIndexer(_Indexer):
         rows = range(board.layout.grid.height)
         return ([(row, column) for row in rows] for column in {cell[1] for cell in self.cells})
 
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Row indexer",
+            "A marked cell tells in which row of its column its own row number stands. A 3 in row 1 puts "
+            "a 1 in row 3.",
+        )
+
 
 class ColumnIndexer(_Indexer):
     """A listed cell in column c that holds v puts c in column v of its row, as in 159 puzzles."""
@@ -300,6 +348,13 @@ class ColumnIndexer(_Indexer):
     def _lines(self, board: Board) -> Iterable[Cells]:
         columns = range(board.layout.grid.width)
         return ([(row, column) for column in columns] for row in {cell[0] for cell in self.cells})
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Column indexer",
+            "A marked cell tells in which column of its row its own column number stands. A 3 in column 1 "
+            "puts a 1 in column 3.",
+        )
 
 
 class BoxIndexer(RegionalRule, _Indexer):
@@ -321,3 +376,11 @@ class BoxIndexer(RegionalRule, _Indexer):
 
     def _lines(self, board: Board) -> Iterable[Cells]:
         return map(sorted, self._regions(board))
+
+    def wording(self, board: Board) -> Wording:
+        area = "box" if self.regions is None else "region"
+        return Wording(
+            "Box indexer",
+            f"Number the cells of each {area} in reading order. A marked cell tells in which "
+            "of them its own number stands. A 3 in cell 1 puts a 1 in cell 3.",
+        )

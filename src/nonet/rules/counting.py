@@ -28,6 +28,7 @@ from nonet.rules.base import (
     share_a_house,
 )
 from nonet.rules.primitives import Allowed, AnyOf, AtLeast, Automaton, Table
+from nonet.rules.wording import Wording
 
 if TYPE_CHECKING:
     from nonet.board import Board
@@ -99,6 +100,13 @@ class ContainsExactly(_ExactCounts):
     def _counts(self) -> Mapping[int, int]:
         return Counter(self.digits)
 
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Exact digits",
+            "The outlined cells hold each listed digit exactly as often as it is listed. Digits that are "
+            "not listed are free.",
+        )
+
 
 @dataclass(frozen=True)
 class LookAndSay(_ExactCounts):
@@ -121,6 +129,13 @@ class LookAndSay(_ExactCounts):
 
     def _counts(self) -> Mapping[int, int]:
         return dict(zip(map(int, self.clue[1::2]), map(int, self.clue[::2]), strict=True))
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Look-and-say cage",
+            "Read the clue in pairs of a count and a digit: 1203 means that the cage holds exactly one 2, "
+            "and no 3. Other digits are free.",
+        )
 
 
 class CountingCircles(CellsRule):
@@ -148,6 +163,11 @@ class CountingCircles(CellsRule):
                     for digits in sets
                 ]
             )
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Counting circles", "A digit in a circle tells how many circles of its set hold that digit."
+        )
 
 
 def _distinct_parts(total: int, highest: int) -> Iterator[tuple[int, ...]]:
@@ -178,6 +198,13 @@ class CountDistinct(CellsRule):
     def primitives(self, board: Board) -> Primitives:
         counter, *others = self.cells
         yield _distinct_counter(len(others), face_shift(board))._replace(cells=[*others, counter])
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Distinct count",
+            "The circled digit tells how many different digits the other cells of its clue hold.",
+            "from the circle",
+        )
 
 
 @lru_cache(maxsize=32)
@@ -210,4 +237,11 @@ class ValueIndexer(CellsRule):
         equal, first = relations.rising(board.size, 0, 0), board.layout.rank_of(1)
         yield AnyOf(
             [[Allowed(index, [rank]), Table([value, cell], equal)] for rank, cell in enumerate(listed, first)]
+        )
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Value indexer",
+            "The second digit on the line tells how many cells further on the first digit comes again.",
+            "from the first cell",
         )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from nonet.errors import ParseError
 from nonet.layout import Layout, Position, cell_name
 from nonet.rules.base import CellsRule, Primitives, Rule, Violations
+from nonet.rules.wording import Wording
 
 if TYPE_CHECKING:
     from nonet.board import Board
@@ -35,3 +36,8 @@ class ExtraCells(CellsRule):
 
     def primitives(self, board: Board) -> Primitives:
         return iter(())
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Extra cells", "Cells outside the grid take the same digits, but are in no row, column or box."
+        )

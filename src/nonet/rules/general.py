@@ -23,6 +23,7 @@ from nonet.rules.base import (
     settle,
 )
 from nonet.rules.primitives import Allowed
+from nonet.rules.wording import Wording
 
 if TYPE_CHECKING:
     from nonet.board import Board
@@ -54,6 +55,9 @@ class AllowedDigits(CellsRule):
     def primitives(self, board: Board) -> Primitives:
         ranks = ranks_of(board, self.digits)
         return (Allowed(cell, ranks) for cell in self.cells)
+
+    def wording(self, board: Board) -> Wording:
+        return Wording("Allowed digits", "Each marked cell holds one of the digits listed for it.")
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,14 @@ class Pairwise(CellsRule):
         if self.all_pairs:
             return relations.all_related(self.cells, relation)
         return relations.related(pairwise(self.cells), relation)
+
+    def wording(self, board: Board) -> Wording:
+        partner = "every later one" if self.all_pairs else "the next"
+        return Wording(
+            "Pair line",
+            f"Each digit on the line and {partner}, in that order, are one of the listed pairs.",
+            "from the first cell",
+        )
 
 
 def _pairs(values: Iterable[Any]) -> tuple[tuple[int, int], ...]:

@@ -15,7 +15,6 @@ from nonet.rules.base import (
     EMPTY,
     Cells,
     CellsRule,
-    Edge,
     Primitives,
     Violations,
     at_least,
@@ -31,6 +30,7 @@ from nonet.rules.base import (
 )
 from nonet.rules.primitives import Allowed, Automaton, DigitSet, Table
 from nonet.rules.relations import related
+from nonet.rules.wording import Wording, digit_groups
 
 if TYPE_CHECKING:
     from nonet.board import Board
@@ -73,11 +73,23 @@ class Thermo(_Rising):
 
     _least_step = 1
 
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Thermometer", "Digits increase along a thermometer, starting from its bulb.", "from the bulb"
+        )
+
 
 class SlowThermo(_Rising):
     """The digits never fall from the first cell, the bulb."""
 
     _least_step = 0
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Slow thermometer",
+            "Digits increase or stay the same along a slow thermometer, starting from its bulb.",
+            "from the bulb",
+        )
 
 
 class Palindrome(CellsRule):
@@ -90,6 +102,11 @@ class Palindrome(CellsRule):
     def primitives(self, board: Board) -> Primitives:
         for place in range(len(self.cells) // 2):
             yield Table((self.cells[place], self.cells[-1 - place]), relations.rising(board.size, 0, 0))
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Palindrome", "The digits on a palindrome line read the same from either end.", "from end to end"
+        )
 
 
 class Renban(CellsRule):
@@ -107,6 +124,11 @@ class Renban(CellsRule):
     def primitives(self, board: Board) -> Primitives:
         cells = list(dict.fromkeys(self.cells))
         yield DigitSet(cells, _runs(len(cells), board.size))
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Renban line", "The digits on a renban line are consecutive, in any order, and do not repeat."
+        )
 
 
 @lru_cache(maxsize=32)
@@ -126,6 +148,9 @@ class Nabner(CellsRule):
 
     def compact_primitives(self, board: Board) -> Primitives:
         return relations.all_related([*dict.fromkeys(self.cells)], relations.apart(board.size, 2, board.size))
+
+    def wording(self, board: Board) -> Wording:
+        return Wording("Nabner line", "No two digits anywhere on a nabner line are equal or consecutive.")
 
 
 @dataclass(frozen=True)
@@ -154,6 +179,15 @@ class Whisper(_WithGap):
     def primitives(self, board: Board) -> Primitives:
         return related(pairwise(self.cells), relations.apart(board.size, self._gap(board), board.size))
 
+    def wording(self, board: Board) -> Wording:
+        gap = self._gap(board)
+        is_usual = gap == (board.size + 1) // 2
+        name = "Whisper line" if is_usual else f"Whisper line of {gap}"
+        line = "a whisper line" if is_usual else "such a line"
+        return Wording(
+            name, f"Digits next to each other on {line} differ by at least {gap}.", "from end to end"
+        )
+
 
 class Between(CellsRule):
     """The digits along the line lie strictly between those at its two ends."""
@@ -174,6 +208,14 @@ class Between(CellsRule):
     def primitives(self, board: Board) -> Primitives:
         if len(self.cells) > 2:
             yield _by_the_ends(self.cells, gap=2, inside=True)
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Between line",
+            "Digits on a between line are larger than the digit in one of its circles, and smaller than "
+            "the digit in the other.",
+            "from circle to circle",
+        )
 
 
 class Lockout(_WithGap):
@@ -199,6 +241,14 @@ class Lockout(_WithGap):
 
     def primitives(self, board: Board) -> Primitives:
         yield _by_the_ends(self.cells, gap=self._gap(board), inside=False)
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Lockout line",
+            f"The digits in the two diamonds differ by at least {self._gap(board)}. Each digit on the line "
+            "between them is smaller than both or larger than both.",
+            "from diamond to diamond",
+        )
 
 
 def _by_the_ends(cells: Cells, *, gap: int, inside: bool) -> Automaton:
@@ -229,12 +279,24 @@ class Entropic(CellsRule):
         outer = round(board.size / 3)
         ranks = enumerate(board.layout.digits, 1)
         level = {digit: (rank > outer) + (rank > board.size - outer) for rank, digit in ranks}
-        return broken_pairs(board, _within(self.cells, 3), lambda first, other: level[first] != level[other])
+        return broken_pairs(
+            board, relations.within(self.cells, 3), lambda first, other: level[first] != level[other]
+        )
 
     def primitives(self, board: Board) -> Primitives:
         outer = (board.size + 1) // 3
         classes = (0,) * outer + (1,) * (board.size - 2 * outer) + (2,) * outer
-        return _cycling(self.cells, classes, 3)
+        return relations.cycling(self.cells, classes, 3)
+
+    def wording(self, board: Board) -> Wording:
+        digits, outer = board.layout.digits, round(board.size / 3)
+        groups = digits[:outer], digits[outer : board.size - outer], digits[board.size - outer :]
+        return Wording(
+            "Entropic line",
+            "On an entropic line, any run of up to three cells has no two digits from the same one of "
+            f"the groups {digit_groups(groups)}.",
+            "from end to end",
+        )
 
 
 @dataclass(frozen=True)
@@ -252,12 +314,20 @@ class Modular(CellsRule):
         return self.modulus
 
     def violations(self, board: Board) -> Violations:
-        pairs = _within(self.cells, self.modulus)
+        pairs = relations.within(self.cells, self.modulus)
         return broken_pairs(board, pairs, lambda first, second: (first - second) % self.modulus != 0)
 
     def primitives(self, board: Board) -> Primitives:
         classes = tuple(digit % self.modulus for digit in range(1, board.size + 1))
-        return _cycling(self.cells, classes, self.modulus)
+        return relations.cycling(self.cells, classes, self.modulus)
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Modular line",
+            f"On a modular line, the digits in any run of up to {self.modulus} cells leave different "
+            f"remainders when divided by {self.modulus}.",
+            "from end to end",
+        )
 
 
 @dataclass(frozen=True)
@@ -283,14 +353,22 @@ class GroupCycle(CellsRule):
         listed = {EMPTY, *chain(*self.groups)}
         held = zip(self.cells, faces_in(board, self.cells), strict=True)
         yield from ([cell] for cell, digit in held if digit not in listed)
-        pairs = _within(self.cells, len(self.groups))
+        pairs = relations.within(self.cells, len(self.groups))
         yield from broken_pairs(board, pairs, lambda *pair: not any({*pair} <= {*g} for g in self.groups))
 
     def primitives(self, board: Board) -> Primitives:
         group_of = {digit: number for number, group in enumerate(self.groups) for digit in group}
         yield from (Allowed(cell, ranks_of(board, group_of)) for cell in self.cells)
         classes = tuple(group_of.get(digit, -1) for digit in board.layout.digits)
-        yield from _cycling(self.cells, classes, len(self.groups))
+        yield from relations.cycling(self.cells, classes, len(self.groups))
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Cycle line",
+            f"Each digit on the line is in one of the groups {digit_groups(self.groups)}. Any run of up to "
+            f"{len(self.groups)} cells has no two digits from the same group.",
+            "from end to end",
+        )
 
 
 class SequenceLine(CellsRule):
@@ -305,21 +383,14 @@ class SequenceLine(CellsRule):
     def primitives(self, board: Board) -> Primitives:
         yield Automaton(self.cells, (), _continue_sequence, bool)
 
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Sequence line",
+            "Digits along a sequence line change by the same step each time, which may be 0.",
+            "from end to end",
+        )
+
 
 def _continue_sequence(last_two: tuple[int, ...], digit: int) -> tuple[int, ...] | None:
     is_in_step = len(last_two) < 2 or digit == 2 * last_two[1] - last_two[0]
     return (*last_two[-1:], digit) if is_in_step else None
-
-
-def _within(cells: Cells, window: int) -> list[Edge]:
-    """The pairs of cells that lie within some `window` successive ones."""
-    return [(cell, later) for place, cell in enumerate(cells) for later in cells[place + 1 : place + window]]
-
-
-def _cycling(cells: Cells, classes: tuple[int, ...], period: int) -> Primitives:
-    """The line passes through all `period` classes of digits again and again, in one order."""
-    different = relations.in_different_classes(classes)
-    yield from related(_within(cells, period), different)
-    # That follows, but solvers are slow to see it.
-    same = relations.anything_but(len(classes), different)
-    yield from related(zip(cells, cells[period:], strict=False), same)

@@ -15,6 +15,7 @@ from nonet.layout import House, Layout, Position
 from nonet.limits import check_copies
 from nonet.rules.base import GridRule, Primitives, Rule, Violations, kind_name, positions, settle
 from nonet.rules.primitives import AnyOf, cells_of
+from nonet.rules.wording import Wording
 from nonet.transform import Transform
 
 __all__ = ["And", "Or", "Repeated"]
@@ -79,6 +80,9 @@ class And(Composite):
     def added_houses(self, board: Board) -> Iterable[House]:
         return chain.from_iterable(rule.added_houses(board) for rule in self.rules)
 
+    def wording(self, board: Board) -> Wording:
+        return Wording("All of", "Every one of its parts holds.")
+
 
 class Or(Composite):
     """At least one of the rules holds. With no rules, nothing satisfies it."""
@@ -93,6 +97,9 @@ class Or(Composite):
 
     def compact_primitives(self, board: Board) -> Primitives:
         yield AnyOf([list(rule.compact_primitives(board)) for rule in self.rules])
+
+    def wording(self, board: Board) -> Wording:
+        return Wording("Choice", "At least one of the options of each choice holds.")
 
 
 @dataclass(frozen=True)
@@ -135,6 +142,12 @@ class Repeated(Composite):
 
     def __str__(self) -> str:
         return f"repeated {And(self.rules)}"
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Pattern",
+            "The clues of a pattern hold wherever all of it fits in the grid, moved but not turned.",
+        )
 
 
 def in_force(listed: Iterable[Rule]) -> Iterator[Rule]:

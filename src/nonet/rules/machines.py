@@ -27,6 +27,7 @@ from nonet.rules.base import (
     settle,
 )
 from nonet.rules.primitives import Automaton, Branches
+from nonet.rules.wording import Wording
 
 if TYPE_CHECKING:
     from nonet.board import Board
@@ -153,6 +154,14 @@ class Regex(CellsRule):
     def primitives(self, board: Board) -> Primitives:
         yield _pattern_reader(self.pattern, board.layout.digits)._replace(cells=self.cells)
 
+    def wording(self, board: Board) -> Wording:
+        letters = ", in which 10 is A, 11 is B, and so on" if board.layout.digits[-1] > 9 else ""
+        return Wording(
+            "Pattern line",
+            f"The digits of the whole line match its regular expression{letters}.",
+            "from the first cell",
+        )
+
 
 @lru_cache(maxsize=64)
 def _pattern_automaton(pattern: str, digits: range) -> patterns.PatternAutomaton:
@@ -263,6 +272,15 @@ class StateMachine(CellsRule):
     def primitives(self, board: Board) -> Primitives:
         reader = _machine_reader(self.moves, self.starts, self.accepting, self.breaks, face_shift(board))
         yield reader._replace(cells=self.cells)
+
+    def wording(self, board: Board) -> Wording:
+        breaks = f" At a break, which follows so many cells, it reads {self.BREAK}." if self.breaks else ""
+        return Wording(
+            "State machine",
+            "The digits of the line lead from a start state to an accepting one. A move is a state, a "
+            f"digit and the next state. The start is state 0 unless others are listed.{breaks}",
+            "from the first cell",
+        )
 
 
 @lru_cache(maxsize=64)

@@ -30,6 +30,7 @@ from nonet.rules.cages import Lunchbox
 from nonet.rules.cells import index_reader
 from nonet.rules.geometry import crosses_board
 from nonet.rules.primitives import Allowed, Automaton, If
+from nonet.rules.wording import Wording
 
 if TYPE_CHECKING:
     from nonet.board import Board
@@ -82,6 +83,14 @@ class LittleKiller(_OutsideTotal):
     def primitives(self, board: Board) -> Primitives:
         yield linear(board, self.cells, self.total)
 
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Little killer",
+            "A number with an arrow outside the grid is the total of the diagonal that it points along. "
+            "Digits may repeat there, if the other rules allow it.",
+            "nearest first",
+        )
+
 
 class XSum(_OutsideTotal):
     """If the nearest digit is X, there are X digits or more, and the nearest X add up to the total."""
@@ -101,6 +110,14 @@ class XSum(_OutsideTotal):
     def compact_primitives(self, board: Board) -> Primitives:
         as_sets = board.size <= _LARGEST_READ_AS_SETS and share_a_house(board, self.cells)
         yield _x_sum_reader(self.total, as_sets, face_shift(board))._replace(cells=self.cells)
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "X-sum",
+            "An X-sum outside the grid is the total of the first X digits in its line, where X is the "
+            "digit nearest to it.",
+            "nearest first",
+        )
 
 
 @lru_cache(maxsize=128)
@@ -158,6 +175,16 @@ class Sandwich(_OutsideTotal):
             cells=self.cells
         )
 
+    def wording(self, board: Board) -> Wording:
+        digits, is_full = board.layout.digits, len(self.cells) == board.size
+        crusts = f"the {digits[0]} and the {digits[-1]}" if is_full else "the smallest digit and the largest"
+        return Wording(
+            "Sandwich",
+            f"A sandwich clue outside the grid is the total of the digits that lie between {crusts} in its "
+            "row or column.",
+            "nearest first",
+        )
+
 
 @lru_cache(maxsize=128)
 def _sandwich_reader(crusts: tuple[int, int], total: int, as_sets: bool, shift: int) -> Automaton:
@@ -205,6 +232,15 @@ class Skyscraper(OutsideClue):
         reader = _skyline_reader(self.visible, share_a_house(board, self.cells), face_shift(board))
         yield reader._replace(cells=self.cells)
 
+    def wording(self, board: Board) -> Wording:
+        zero = "" if board.layout.lowest_digit else " A 0 is never seen."
+        return Wording(
+            "Skyscraper",
+            "Digits are the heights of buildings, and a building hides those behind it that are no "
+            f"taller. A skyscraper clue outside the grid tells how many are seen from there.{zero}",
+            "nearest first",
+        )
+
 
 @lru_cache(maxsize=32)
 def _skyline_reader(visible: int, are_distinct: bool, shift: int) -> Automaton:
@@ -247,6 +283,14 @@ class NumberedRoom(_OutsideDigit):
     def primitives(self, board: Board) -> Primitives:
         yield index_reader(1, self.digit, face_shift(board))._replace(cells=self.cells)
 
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Numbered room",
+            "A numbered room clue outside the grid is the digit in the Nth cell of its line, where N is "
+            "the digit nearest to it.",
+            "nearest first",
+        )
+
 
 class HiddenSkyscraper(_OutsideDigit):
     """This digit is the first that is smaller than an earlier one."""
@@ -262,6 +306,14 @@ class HiddenSkyscraper(_OutsideDigit):
     def primitives(self, board: Board) -> Primitives:
         reader = _first_hidden_reader(board.layout.rank_of(self.digit), share_a_house(board, self.cells))
         yield reader._replace(cells=self.cells)
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Hidden skyscraper",
+            "A hidden skyscraper clue outside the grid is the first digit in its line that is smaller "
+            "than an earlier one.",
+            "nearest first",
+        )
 
 
 @lru_cache(maxsize=32)

@@ -26,6 +26,7 @@ from nonet.rules.base import (
 )
 from nonet.rules.primitives import Table
 from nonet.rules.relations import Relation
+from nonet.rules.wording import Wording
 
 if TYPE_CHECKING:
     from nonet.board import Board
@@ -80,6 +81,16 @@ class Difference(_Mark):
     def primitives(self, board: Board) -> Primitives:
         yield Table(self.cells, relations.apart(board.size, self.difference, self.difference))
 
+    def wording(self, board: Board) -> Wording:
+        if self.difference != 1:
+            return Wording(
+                "Numbered white dot", "Two digits joined by a white dot differ by the number on it."
+            )
+        return Wording(
+            "White dot",
+            f"Two digits joined by a white dot are consecutive.{_unmarked(board, NonConsecutive)}",
+        )
+
 
 @dataclass(frozen=True)
 class Ratio(_Mark):
@@ -99,6 +110,17 @@ class Ratio(_Mark):
 
     def primitives(self, board: Board) -> Primitives:
         yield Table(self.cells, relations.in_ratio(board.layout.digits, self.ratio))
+
+    def wording(self, board: Board) -> Wording:
+        if self.ratio != 2:
+            return Wording(
+                "Numbered black dot",
+                "Of two digits joined by a black dot, one is the other times the number on it.",
+            )
+        return Wording(
+            "Black dot",
+            f"Of two digits joined by a black dot, one is double the other.{_unmarked(board, AntiRatio)}",
+        )
 
 
 @dataclass(frozen=True)
@@ -122,6 +144,13 @@ class XV(_Mark):
     def primitives(self, board: Board) -> Primitives:
         yield Table(self.cells, relations.totalling(board.layout.digits, self.total))
 
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "X or V",
+            "Two digits joined by an X add up to 10, and two joined by a V add up to "
+            f"5.{_unmarked(board, AntiXV)}",
+        )
+
 
 class GreaterThan(_Mark):
     """The first digit is greater than the second."""
@@ -131,6 +160,25 @@ class GreaterThan(_Mark):
 
     def primitives(self, board: Board) -> Primitives:
         yield Table(self.cells[::-1], relations.rising(board.size, 1, board.size))
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Greater-than sign", "A sign between two cells points at the smaller digit.", "larger first"
+        )
+
+
+_EXEMPTING_MARKS: dict[str, tuple[type[_Mark], ...]] = {
+    "a white dot": (Difference,),
+    "a black dot": (Ratio,),
+    "a dot": (Difference, Ratio),
+    "an X or a V": (XV,),
+}
+
+
+def _unmarked(board: Board, negative: type[Rule]) -> str:
+    """Players are used to both conventions, so they are told if the lack of a mark means nothing."""
+    is_told = any(isinstance(rule, negative) for rule in board.rules)
+    return "" if is_told else " Not every such pair need be marked."
 
 
 def _edges(pairs: Iterable[Any]) -> tuple[Edge, ...]:
@@ -163,6 +211,15 @@ class _Negative(GridRule):
     @abstractmethod
     def _forbidden(self, digits: range) -> Relation: ...
 
+    def _never(self, name: str, digits: str, board: Board) -> Wording:
+        sentence = f"Cells that share a side never hold {digits}"
+        for mark, kinds in _EXEMPTING_MARKS.items() if self.exempt else ():
+            if geometry.edges(rule.cells for rule in board.rules if isinstance(rule, kinds)) == [
+                *self.exempt
+            ]:
+                return Wording(name, f"{sentence}, unless {mark} joins them.")
+        return Wording(name, f"{sentence}{', but for the exempt pairs' if self.exempt else ''}.")
+
     def _pairs(self, board: Board) -> list[Edge]:
         exempt = set(self.exempt)
         return [
@@ -187,6 +244,9 @@ class NonConsecutive(_Negative):
     def _forbidden(self, digits: range) -> Relation:
         return relations.apart(len(digits), 1, 1)
 
+    def wording(self, board: Board) -> Wording:
+        return self._never("Non-consecutive", "consecutive digits", board)
+
 
 @dataclass(frozen=True)
 class AntiRatio(_Negative):
@@ -207,6 +267,10 @@ class AntiRatio(_Negative):
     def __str__(self) -> str:
         return f"anti ratio {self.ratio}"
 
+    def wording(self, board: Board) -> Wording:
+        times = "double" if self.ratio == 2 else f"{self.ratio} times"
+        return self._never("Anti-ratio", f"two digits of which one is {times} the other", board)
+
 
 class AntiXV(_Negative):
     """Neighbours do not add up to 5 or 10, but for the `exempt` pairs."""
@@ -216,6 +280,9 @@ class AntiXV(_Negative):
 
     def _forbidden(self, digits: range) -> Relation:
         return relations.totalling(digits, 5, 10)
+
+    def wording(self, board: Board) -> Wording:
+        return self._never("Anti-XV", "digits that add up to 5 or 10", board)
 
 
 @dataclass(frozen=True)
@@ -237,6 +304,9 @@ class AntiDifference(_Negative):
     def __str__(self) -> str:
         return f"anti difference {self.difference}"
 
+    def wording(self, board: Board) -> Wording:
+        return self._never("Anti-difference", f"digits that differ by {self.difference}", board)
+
 
 @dataclass(frozen=True)
 class AntiSum(_Negative):
@@ -256,3 +326,6 @@ class AntiSum(_Negative):
 
     def __str__(self) -> str:
         return f"anti sum {self.total}"
+
+    def wording(self, board: Board) -> Wording:
+        return self._never("Anti-sum", f"digits that add up to {self.total}", board)

@@ -26,11 +26,14 @@ from nonet.rules.base import (
 )
 from nonet.rules.outside import STRAIGHT, OutsideClue
 from nonet.rules.primitives import Allowed, AnyOf, Automaton
+from nonet.rules.wording import Wording
 
 if TYPE_CHECKING:
     from nonet.board import Board
 
 __all__ = ["FullRank", "NoRankTies"]
+
+_AS_NUMBERS = "Read each row and column as a number, from both of its ends."
 
 
 @dataclass(frozen=True)
@@ -92,6 +95,15 @@ class FullRank(OutsideClue):
         ]
         yield from options[0] if len(options) == 1 else [AnyOf(options)]
 
+    def wording(self, board: Board) -> Wording:
+        ties = "Equal numbers share the lower rank." if self.ties else "No other number equals it."
+        return Wording(
+            "Full rank",
+            f"{_AS_NUMBERS} A rank outside the grid tells where the number read from there comes, with 1 "
+            f"for the smallest. {ties}",
+            "nearest first",
+        )
+
 
 class NoRankTies(GridRule):
     """No two of the numbers are equal."""
@@ -111,6 +123,9 @@ class NoRankTies(GridRule):
         left, right, top, bottom = _sides(board.size)
         for lines in chain(product(left, right + top + bottom), product(top, bottom)):
             yield Automaton(_interleaved(*lines), "level", _differ, "settled".__eq__)
+
+    def wording(self, board: Board) -> Wording:
+        return Wording("No rank ties", f"{_AS_NUMBERS} No two of these numbers are equal.")
 
 
 def _check_latin_square(rule: Rule, board: Board) -> None:

@@ -27,6 +27,7 @@ from nonet.rules.base import (
     settle,
 )
 from nonet.rules.primitives import AllDifferent
+from nonet.rules.wording import Wording
 
 if TYPE_CHECKING:
     from nonet.board import Board
@@ -67,6 +68,9 @@ class ExtraRegion(CellsRule, NoRepeats):
     def _groups(self, board: Board) -> Iterable[Cells]:
         return [self.cells]
 
+    def wording(self, board: Board) -> Wording:
+        return Wording("Extra region", "No digit repeats in a shaded region.")
+
 
 @dataclass(frozen=True)
 class Jigsaw(NoRepeats):
@@ -85,6 +89,10 @@ class Jigsaw(NoRepeats):
 
     def transformed(self, transform: Transform, board: Board) -> Rule:
         return replace(self, regions=[*map(transform.moved, self.regions)])
+
+    def wording(self, board: Board) -> Wording:
+        region = "a shaded region" if board.layout.boxes else "a region with a thick border"
+        return Wording("Jigsaw", f"No digit repeats in {region}.")
 
 
 @dataclass(frozen=True)
@@ -120,6 +128,12 @@ class Diagonal(NoRepeats):
     def __str__(self) -> str:
         return "rising diagonal" if self.rising else "falling diagonal"
 
+    def wording(self, board: Board) -> Wording:
+        if Diagonal() in board.rules and Diagonal(rising=True) in board.rules:
+            return Wording("Diagonals", "No digit repeats on either of the two long diagonals.")
+        corners = "bottom left to the top right" if self.rising else "top left to the bottom right"
+        return Wording(str(self).capitalize(), f"No digit repeats on the diagonal from the {corners}.")
+
 
 class _ByBoxes(NoRepeats):
     """Its groups follow from the boxes of a single grid."""
@@ -144,6 +158,9 @@ class DisjointGroups(_ByBoxes):
     def _groups(self, board: Board) -> Iterable[Cells]:
         return zip(*board.layout.boxes, strict=True)
 
+    def wording(self, board: Board) -> Wording:
+        return Wording("Disjoint groups", "Cells in the same place of their boxes hold different digits.")
+
 
 @dataclass(frozen=True)
 class Windoku(_ByBoxes):
@@ -159,6 +176,13 @@ class Windoku(_ByBoxes):
         for top in range(1, board.layout.grid.height - height, height + 1):
             for left in range(1, board.layout.grid.width - width, width + 1):
                 yield [(top + row, left + column) for row in range(height) for column in range(width)]
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Windoku",
+            "No digit repeats in a shaded window. The windows have the shape of a box, and lie one cell "
+            "apart, starting one cell in from the top left corner.",
+        )
 
 
 class _NoRepeatsByMove(GridRule):
@@ -176,11 +200,20 @@ class AntiKnight(_NoRepeatsByMove):
 
     _moves = geometry.KNIGHTWAYS
 
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Anti-knight",
+            "Cells a knight's move apart (two cells one way, and one across) hold different digits.",
+        )
+
 
 class AntiKing(_NoRepeatsByMove):
     """Cells that touch at a corner differ."""
 
     _moves = geometry.CORNERWAYS
+
+    def wording(self, board: Board) -> Wording:
+        return Wording("Anti-king", "Cells that touch at a corner hold different digits.")
 
 
 def regions_of(rule: Rule, regions: Sequence[Cells] | None, board: Board) -> Sequence[Cells]:

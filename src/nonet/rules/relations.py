@@ -61,6 +61,20 @@ def anything_but(size: int, relation: Relation) -> Relation:
     return _where(size, lambda first, second: (first, second) not in relation)
 
 
+def within(cells: Cells, window: int) -> list[Edge]:
+    """The pairs of cells that lie within some `window` successive ones."""
+    return [(cell, later) for place, cell in enumerate(cells) for later in cells[place + 1 : place + window]]
+
+
+def cycling(cells: Cells, classes: tuple[int, ...], period: int) -> Primitives:
+    """The line passes through all `period` classes of digits again and again, in one order."""
+    different = in_different_classes(classes)
+    yield from related(within(cells, period), different)
+    # That follows, but solvers are slow to see it.
+    same = anything_but(len(classes), different)
+    yield from related(zip(cells, cells[period:], strict=False), same)
+
+
 def all_related(cells: Cells, relation: Relation) -> Primitives:
     """Every two of the cells are in the relation. Sets of digits say that more strongly, if they are few."""
     sets = _cliques(relation, len(cells)) if len(cells) > 2 else None

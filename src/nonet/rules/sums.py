@@ -38,6 +38,7 @@ from nonet.rules.base import (
 )
 from nonet.rules.primitives import AllDifferent, Allowed, AnyOf, Automaton, If
 from nonet.rules.regions import RegionalRule
+from nonet.rules.wording import Wording
 
 if TYPE_CHECKING:
     from nonet.board import Board
@@ -57,6 +58,7 @@ __all__ = [
 
 _HEAVIEST = 10**9
 """Keeps any sum within the 64 bits of CP-SAT."""
+_MAY_REPEAT = "They may repeat, if the other rules allow it."
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,13 @@ class Cage(CellsRule):
         if self.total is not None:
             yield linear(board, self.cells, self.total)
 
+    def wording(self, board: Board) -> Wording:
+        if self.total is None:
+            return Wording("Cage without a total", "Digits in a dashed cage do not repeat.")
+        return Wording(
+            "Killer cage", "Digits in a dashed cage do not repeat, and add up to the total in its corner."
+        )
+
 
 @dataclass(frozen=True)
 class Sum(CellsRule):
@@ -123,6 +132,10 @@ class Sum(CellsRule):
 
     def primitives(self, board: Board) -> Primitives:
         yield linear(board, self.cells, self.total, self.weights)
+
+    def wording(self, board: Board) -> Wording:
+        name, weighted = ("Weighted sum", ", each times its weight,") if self.weights else ("Sum", "")
+        return Wording(name, f"Digits in a dotted cage{weighted} add up to its total. {_MAY_REPEAT}")
 
 
 class _EqualSums(CellsRule):
@@ -166,6 +179,9 @@ class EqualSums(GroupsRule):
     def primitives(self, board: Board) -> Primitives:
         return _equal_totals(board, self.groups)
 
+    def wording(self, board: Board) -> Wording:
+        return Wording("Equal sums", "Matching groups of cells all add up to the same total.")
+
 
 class Arrow(_EqualSums):
     """The first cell, the circle, is the total of the others."""
@@ -174,6 +190,13 @@ class Arrow(_EqualSums):
 
     def _parts(self, board: Board) -> Sequence[Cells]:
         return [self.cells[:1], self.cells[1:]]
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Arrow",
+            f"Digits along an arrow add up to the digit in its circle. {_MAY_REPEAT}",
+            "from the circle",
+        )
 
 
 class DoubleArrow(_EqualSums):
@@ -184,6 +207,13 @@ class DoubleArrow(_EqualSums):
     def _parts(self, board: Board) -> Sequence[Cells]:
         return [(self.cells[0], self.cells[-1]), self.cells[1:-1]]
 
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Double arrow",
+            "Digits on a double arrow's line add up to the same total as the two digits in its circles.",
+            "from circle to circle",
+        )
+
 
 class Zipper(_EqualSums):
     """Cells equally far from the two ends all have one total, which a middle cell holds."""
@@ -192,6 +222,14 @@ class Zipper(_EqualSums):
         half, has_middle = divmod(len(self.cells), 2)
         pairs = [(self.cells[place], self.cells[-1 - place]) for place in range(half)]
         return [*pairs, self.cells[half : half + 1]] if has_middle else pairs
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Zipper line",
+            "Each two digits equally far from the ends of a zipper line add up to the same total. If the "
+            "line has a middle cell, that holds the total.",
+            "from end to end",
+        )
 
 
 class RegionSumLine(RegionalRule, _EqualSums):
@@ -204,6 +242,17 @@ class RegionSumLine(RegionalRule, _EqualSums):
         region_of = _numbered(tuple(self._regions(board)))
         counted = [cell for cell in self.cells if cell in region_of]
         return [tuple(piece) for _, piece in groupby(counted, region_of.get)]
+
+    def wording(self, board: Board) -> Wording:
+        regions = "boxes" if self.regions is None else "regions"
+        is_covered = {*self.cells} <= {*chain(*self._regions(board))}
+        skipped = "" if is_covered else " Cells in no region are skipped."
+        return Wording(
+            "Region sum line",
+            f"The borders of the {regions} cut such a line into pieces, and all its pieces add up to the "
+            f"same total.{skipped}",
+            "from end to end",
+        )
 
 
 @lru_cache(maxsize=8)
@@ -253,6 +302,13 @@ class PillArrow(CellsRule):
             )
             yield equation if digits[-1] < 10 else If([*conditions], equation)
 
+    def wording(self, board: Board) -> Wording:
+        order = " in reading order" if [*self.pill] == sorted(self.pill) else " in the order listed"
+        return Wording(
+            "Pill arrow",
+            f"Digits along such an arrow add up to the number that the digits in its pill spell{order}.",
+        )
+
 
 @dataclass(frozen=True)
 class SumLine(CellsRule):
@@ -293,6 +349,12 @@ class SumLine(CellsRule):
             for carried in range(self.total if may_cross else 1)
         ]
         yield AnyOf(options) if may_cross else options[0][0]
+
+    def wording(self, board: Board) -> Wording:
+        name, shape = ("Sum loop", "closed loop") if self.loop else ("Sum line", "line")
+        return Wording(
+            name, f"Such a {shape} can be cut into pieces that each add up to its total.", "from end to end"
+        )
 
 
 @lru_cache(maxsize=32)

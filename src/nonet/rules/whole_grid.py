@@ -11,7 +11,7 @@ from itertools import chain, combinations, product
 from typing import TYPE_CHECKING
 
 from nonet.errors import ParseError
-from nonet.layout import Layout, Position
+from nonet.layout import Layout, Position, cell_name
 from nonet.rules import relations
 from nonet.rules.base import (
     EMPTY,
@@ -29,6 +29,7 @@ from nonet.rules.base import (
 )
 from nonet.rules.geometry import steps_apart
 from nonet.rules.primitives import AllDifferent, Allowed, AnyOf, Automaton, DigitSet, If, Table
+from nonet.rules.wording import Wording, digit_groups, joined
 
 if TYPE_CHECKING:
     from nonet.board import Board
@@ -70,6 +71,12 @@ class GlobalEntropy(GridRule):
     def __str__(self) -> str:
         return f"global entropy {'/'.join(','.join(map(str, group)) for group in self.groups)}"
 
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Global entropy",
+            f"Every 2x2 square holds a digit from each of the groups {digit_groups(self.groups)}.",
+        )
+
 
 @lru_cache(maxsize=8)
 def _squares(grid: Layout) -> list[Cells]:
@@ -98,6 +105,14 @@ class DutchFlatmates(GridRule):
             conditions += [Allowed(above, range(2, size + 1))] if above in grid else []
             yield If(conditions, Allowed(below, [size]) if below in grid else Allowed(cell, ()))
 
+    def wording(self, board: Board) -> Wording:
+        digits = board.layout.digits
+        middle = digits[(board.size - 1) // 2]
+        return Wording(
+            "Dutch flatmates",
+            f"Every {middle} has a {digits[0]} just above it or a {digits[-1]} just below it, or both.",
+        )
+
 
 class AntiTaxicab(GridRule):
     """Two cells that hold d are never exactly d steps apart, across and down."""
@@ -119,6 +134,13 @@ class AntiTaxicab(GridRule):
         for (first, cell), (second, other) in combinations(enumerate(grid.positions), 2):
             if (steps := steps_apart(cell, other)) in not_both and second not in grid.peers[first]:
                 yield Table((cell, other), not_both[steps])
+
+    def wording(self, board: Board) -> Wording:
+        return Wording(
+            "Anti-taxicab",
+            "Two cells that hold the same digit are never exactly that many steps apart, counting steps "
+            "along rows and columns.",
+        )
 
 
 @dataclass(frozen=True)
@@ -190,3 +212,14 @@ class Doppelganger(Rule):
             for cell in cells:
                 around[cell].append(missing)
         return around
+
+    def wording(self, board: Board) -> Wording:
+        lists = self.missing_cells(board.layout).items()
+        hidden = joined(f"each {kind} ({' '.join(map(cell_name, cells))})" for kind, cells in lists if cells)
+        return Wording(
+            "Doppelganger",
+            "Each row, column and box holds a 0, and so lacks one other digit. No two rows lack the same "
+            "digit, nor two columns, nor two boxes. The row, column and box of a 0 all lack different "
+            "digits.",
+            f"with hidden cells for the digit that is lacking in {hidden}",
+        )
