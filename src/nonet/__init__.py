@@ -43,12 +43,12 @@ if TYPE_CHECKING:
     from nonet.api.reasons import (
         Conflict,
         explain,
-        minimize,
         redundant_clues,
         redundant_rules,
         true_candidates,
     )
     from nonet.api.scoring import Score, score
+    from nonet.api.setting import Estimate, estimate_solutions, minimize, suggest_clues
     from nonet.api.solving import (
         count_solutions,
         find_clashes,
@@ -64,12 +64,13 @@ if TYPE_CHECKING:
 _HOMES = {
     "api.solving": ("count_solutions find_clashes is_solution is_valid iter_solutions solve solve_in_place"),
     "api.batch": "BatchResult check_many solve_many",
-    "api.reasons": "Conflict explain minimize redundant_clues redundant_rules true_candidates",
+    "api.reasons": "Conflict explain redundant_clues redundant_rules true_candidates",
     "api.certificates": "Certificate prove verify",
     "api.equivalence": "are_equivalent automorphisms canonical canonical_many shuffle_many",
     "api.generation": "generate",
     "api.rating": "Rating rate rate_many",
     "api.hints": "Step basic_candidates hint mistakes steps",
+    "api.setting": "Estimate estimate_solutions minimize suggest_clues",
     "api.scoring": "Score score",
     "api.books": "book",
     "api.describing": "describe",
@@ -86,6 +87,7 @@ __all__ = [
     "Clash",
     "Conflict",
     "Deadline",
+    "Estimate",
     "InvalidCertificate",
     "Layout",
     "MultipleSolutions",
@@ -109,6 +111,7 @@ __all__ = [
     "check_many",
     "count_solutions",
     "describe",
+    "estimate_solutions",
     "explain",
     "find_clashes",
     "generate",
@@ -132,6 +135,7 @@ __all__ = [
     "solve_in_place",
     "solve_many",
     "steps",
+    "suggest_clues",
     "true_candidates",
     "verify",
 ]

@@ -10,8 +10,6 @@ from nonet.analysis.conflicts import Conflict, find_conflict, with_corrections
 from nonet.board import Board
 from nonet.deadline import Deadline, Timeout
 from nonet.generation import clue_removal
-from nonet.generation.seeds import Seed, SeededRandom
-from nonet.generation.symmetry import symmetry_orbits
 from nonet.layout import Position
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
@@ -21,7 +19,7 @@ from nonet.solvers.protocol import Backend
 if TYPE_CHECKING:
     from nonet.rules import Rule
 
-__all__ = ["Conflict", "explain", "minimize", "redundant_clues", "redundant_rules", "true_candidates"]
+__all__ = ["Conflict", "explain", "redundant_clues", "redundant_rules", "true_candidates"]
 
 
 def explain(
@@ -73,31 +71,3 @@ def redundant_rules(
     deadline, chosen, board = Deadline(timeout), choose_backend(backend), Board.parse(puzzle)
     checked.solution(chosen, board, deadline, unique=True)
     return redundancy.redundant_rules(chosen, board.applied, deadline)
-
-
-def minimize(
-    puzzle: Any,
-    *,
-    seed: Seed = None,
-    symmetry: str | None = None,
-    backend: str | Backend | None = None,
-    timeout: Timeout = None,
-) -> Board:
-    """The puzzle with givens removed until each one left is needed. It must have exactly one solution.
-
-    They are tried in reading order, or in a random one if there is a `seed`.
-    With a `symmetry`, those that it maps onto each other go or stay together.
-    """
-    deadline, chosen, board = Deadline(timeout), choose_backend(backend), Board.parse(puzzle)
-    givens = (
-        tuple(index for index in orbit if board.cells[index])
-        for orbit in symmetry_orbits(symmetry, board.layout.base)
-    )
-    order = [orbit for orbit in givens if orbit]
-    if seed is not None:
-        order = SeededRandom(seed).shuffled(order)
-    checked.solution(chosen, board, deadline, unique=True)
-    with closing(open_prober(chosen, board.applied, deadline, keep_givens=False)) as prober:
-        return board.with_cells(
-            clue_removal.remove_clues(prober, [clue_removal.RemovalOrder(board.cells, order)])[0]
-        )

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from nonet.board import Board
 from nonet.deadline import Deadline
-from nonet.solvers import checked
+from nonet.native.packed import is_classic
+from nonet.solvers import batch, checked
 from nonet.solvers.protocol import Backend, Digits, Prober
 
 
@@ -19,12 +20,19 @@ def open_prober(backend: Backend, board: Board, deadline: Deadline, *, keep_give
     return incremental or SearchingProber(backend, board, deadline)
 
 
-def count_with(prober: Prober, givens: Digits, limit: int) -> int:
-    """`min(solutions, limit)` for the prober's board with these givens."""
-    prober.deadline.check()
-    if (count := prober.count(givens, limit)) is not None:
-        return count
-    return checked.count(prober.backend, prober.board.with_cells(givens), limit, prober.deadline)
+def count_each(prober: Prober, grids: Sequence[Digits], limit: int) -> Sequence[int]:
+    """`min(solutions, limit)` for the prober's board with each of these sets of givens."""
+    backend, board, deadline = prober.backend, prober.board, prober.deadline
+    if grids and is_classic(board) and batch.batch_path(backend, board.layout):
+        return batch.solve_grids(backend, b"".join(map(bytes, grids)), limit, 1, deadline)[1]
+    counts = []
+    for givens in grids:
+        deadline.check()
+        count = prober.count(givens, limit)
+        counts.append(
+            checked.count(backend, board.with_cells(givens), limit, deadline) if count is None else count
+        )
+    return counts
 
 
 class SearchingProber(Prober):

@@ -24,7 +24,8 @@ is 1 if some count is 0.
 
 examples:
   nonet count .....1..1.43.31.
-  nonet count --limit 2 puzzles.txt | sort | uniq -c"""
+  nonet count --limit 2 puzzles.txt | sort | uniq -c
+  nonet count --estimate .AntiKing."""
 
 _HIGHEST_LIMIT_IN_BULK = 10_000
 """Above this, one puzzle could hold back a whole block of answers for long."""
@@ -33,13 +34,24 @@ _HIGHEST_LIMIT_IN_BULK = 10_000
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = _EPILOG
     options.add_puzzles(parser)
-    parser.add_argument(
+    extent = parser.add_mutually_exclusive_group()
+    extent.add_argument(
         "--limit",
         type=options.at_least(1),
         default=MANY_SOLUTIONS,
         metavar="N",
         help="stop at this many solutions (default: %(default)s)",
     )
+    extent.add_argument(
+        "--estimate", action="store_true", help="sample if there are too many, with a 95%% interval"
+    )
+    parser.add_argument(
+        "--samples",
+        type=options.at_least(1),
+        metavar="N",
+        help="for --estimate: four times as many halve the interval",
+    )
+    parser.add_argument("--seed", help="for --estimate: the same one gives the same figures")
     options.add_backend(parser)
     options.add_timeout(parser)
     options.add_json(parser)
@@ -49,6 +61,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     backend = choose_backend(args.backend)
+    if args.estimate:
+        return answer_each(args, "estimating", partial(_estimate, backend, args))
+    if args.samples or args.seed is not None:
+        raise status.UsageError("--samples and --seed need --estimate")
     in_bulk = batch.batch_path(backend, CLASSIC) and args.limit <= _HIGHEST_LIMIT_IN_BULK
     answer_block = partial(_count_block, backend, args) if in_bulk else None
     return answer_each(args, "counting", partial(_count, backend, args), answer_block=answer_block)
@@ -64,6 +80,16 @@ def _count(backend: Backend, args: argparse.Namespace, record: Record) -> Reply:
         status.DONE if count else status.REFUTED,
         lambda: [sentence if count else str(checked.unsolvable(record.board))],
     )
+
+
+def _estimate(backend: Backend, args: argparse.Namespace, record: Record) -> Reply:
+    from nonet.api.setting import estimate_solutions
+
+    found = estimate_solutions(
+        record.board, seed=args.seed, samples=args.samples, backend=backend, timeout=args.timeout
+    )
+    fields = {"estimate": found.value, "low": found.low, "high": found.high, "exact": found.is_exact}
+    return Reply("estimated", str(found), fields, status.DONE if found.value else status.REFUTED)
 
 
 def _count_block(backend: Backend, args: argparse.Namespace, block: Block) -> Bulk:

@@ -1,14 +1,16 @@
-"""`nonet minimize`: remove, or list, the givens that a puzzle does not need."""
+"""`nonet minimize`: remove, or list, the givens and rules that a puzzle does not need."""
 
 from __future__ import annotations
 
 import argparse
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 from nonet.analysis.redundancy import redundant_rules
-from nonet.api.reasons import minimize, redundant_clues
+from nonet.api.reasons import redundant_clues
+from nonet.api.setting import minimize
 from nonet.api.writing import written
 from nonet.board import Board
 from nonet.cli import options
@@ -21,6 +23,7 @@ from nonet.formats import Record
 from nonet.layout import Position, cell_name
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
+from nonet.techniques.rating import GRADES
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -32,6 +35,7 @@ A puzzle with extra rules is written as a link, or as JSON if no link holds it.
 
 examples:
   nonet minimize draft.txt --seed 1 --symmetry rotate180
+  nonet minimize draft.json --rules --grade medium
   nonet minimize draft.txt --redundant"""
 
 
@@ -43,6 +47,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="only list the givens and rules that could each be removed alone",
     )
+    parser.add_argument(
+        "--rules", action="store_true", help="after the givens, remove cages, lines and other rules"
+    )
+    parser.add_argument(
+        "--grade", choices=GRADES, metavar="NAME", help=f"get no harder than {', '.join(GRADES)}"
+    )
     parser.add_argument("--seed", help="try the givens in the random order that this stands for")
     options.add_symmetry(parser)
     options.add_to(parser)
@@ -53,8 +63,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.redundant and (args.seed or args.symmetry or args.to):
-        raise UsageError("--redundant removes nothing, so it takes no --seed, --symmetry or --to")
+    if args.redundant and (args.seed or args.symmetry or args.to or args.grade):
+        raise UsageError("--redundant removes nothing, so it takes no --seed, --symmetry, --grade or --to")
     answer = _redundant if args.redundant else _minimized
     return answer_each(
         args,
@@ -84,11 +94,22 @@ def _redundant(backend: Backend, args: argparse.Namespace, record: Record) -> Re
 
 def _minimized(backend: Backend, args: argparse.Namespace, record: Record) -> Reply:
     board = record.board
-    minimal = minimize(board, seed=args.seed, symmetry=args.symmetry, backend=backend, timeout=args.timeout)
+    minimal = minimize(
+        board,
+        rules=args.rules,
+        grade=args.grade,
+        seed=args.seed,
+        symmetry=args.symmetry,
+        backend=backend,
+        timeout=args.timeout,
+    )
     gone = [index for index, digit in enumerate(board.cells) if digit != minimal.cells[index]]
     text = written(record._replace(board=minimal), args.to)
     fields = {"puzzle": text, "removed": [board.layout.name_of(index) for index in gone]}
     caption = f"removed {len(gone)} of {plural(_clues(board), 'given')}"
+    if args.rules:
+        fields["removed_rules"] = [*map(str, (Counter(board.rules) - Counter(minimal.rules)).elements())]
+        caption += f" and {len(fields['removed_rules'])} of {plural(len(board.rules), 'rule')}"
     picture = None if args.to else partial(_picture, minimal, record.alphabet, (), caption, text)
     return Reply("minimized", text, fields, picture=picture)
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,10 +12,14 @@ from nonet.api.writing import written
 from nonet.board import Board
 from nonet.cli import options
 from nonet.cli.answering.loop import answer_each
+from nonet.cli.answering.printer import Answered, Printer
 from nonet.cli.answering.replies import Bulk, Reply, failed, offsets_of, picture_of_clashes
+from nonet.cli.input.arguments import Inputs, all_puzzles
+from nonet.cli.output.files import open_output
 from nonet.cli.plugins import add_plugins
+from nonet.cli.status import UsageError
 from nonet.deadline import Deadline
-from nonet.errors import BackendError, MultipleSolutions
+from nonet.errors import BackendError, MultipleSolutions, NonetError, TimeLimit
 from nonet.formats import Block, Record
 from nonet.formats.export.text import answer_line
 from nonet.native.packed import CLASSIC, format_lines
@@ -37,6 +43,7 @@ examples:
   nonet solve 53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79
   nonet solve puzzles.txt -o answers.txt
   nonet solve --backend sat --timeout 60 --to grid giant.txt
+  nonet solve --all draft.txt | head
   cat puzzles.txt | nonet solve --unique --json"""
 
 _NOT_UNIQUE = "more than one solution; this is not the only one"
@@ -55,6 +62,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     effort = parser.add_mutually_exclusive_group()
     effort.add_argument("--unique", action="store_true", help="fail a puzzle that has several solutions")
     effort.add_argument("--first", action="store_true", help="do not look for a second solution")
+    effort.add_argument("--all", action="store_true", help="list every solution, as it is found")
+    parser.add_argument(
+        "--limit", type=options.at_least(1), metavar="N", help="with --all, stop at this many"
+    )
     form = parser.add_mutually_exclusive_group()
     options.add_to(form)
     options.add_json(form)
@@ -66,8 +77,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     load_plugins(args.plugins)
     backend = get_backend(spec := args.backend or default_spec())
-    if args.unique and not backend.capabilities.counts:
-        raise BackendError(f"backend {backend.name!r} gives one answer a puzzle, so it cannot take --unique")
+    if (args.unique or args.all) and not backend.capabilities.counts:
+        flag = "--all" if args.all else "--unique"
+        raise BackendError(f"backend {backend.name!r} gives one answer a puzzle, so it cannot take {flag}")
+    if args.all:
+        return _list_all(backend, args)
+    if args.limit:
+        raise UsageError("--limit needs --all")
     first = args.first or not backend.capabilities.counts
     plugins = located(args.plugins) if args.scheduler else ()
     solver = _Solver(spec, plugins, args.timeout, args.unique, first, args.to, args.threads)
@@ -79,6 +95,42 @@ def run(args: argparse.Namespace) -> int:
         answer_block=solver.solve_block if in_bulk else None,
         writes_puzzles=True,
     )
+
+
+def _list_all(backend: Backend, args: argparse.Namespace) -> int:
+    """A line for each solution, and an empty one between puzzles."""
+    if args.scheduler:
+        raise UsageError("--all does not go with --scheduler")
+    inputs = Inputs(args)
+    if args.output and inputs.include(args.output):
+        raise UsageError(f"{args.output} is being read, and its puzzles would be lost; name another file")
+    with open_output(args.output) as output, suppress(BrokenPipeError):
+        printer = Printer(output, as_json=args.json)
+        for number, record in enumerate(all_puzzles(args)):
+            if number and not (args.json or output.filters):
+                output.line("")
+            for reply in _each_solution(backend, args, record):
+                printer.add(Answered(reply, record.place, record.title))
+    return printer.status
+
+
+def _each_solution(backend: Backend, args: argparse.Namespace, record: Record) -> Iterator[Reply]:
+    found = 0
+    try:
+        for solution in checked.solutions(backend, record.board, args.limit, Deadline(args.timeout)):
+            found += 1
+            yield _solved(record, solution, args.to, {"number": found})
+        if not found:
+            raise checked.unsolvable(record.board)
+    except NonetError as error:
+        yield failed(error.after_finding(found) if isinstance(error, TimeLimit) else error)
+
+
+def _solved(record: Record, solution: Board, to: str | None, fields: Mapping[str, object]) -> Reply:
+    if to:
+        return Reply("solved", written(Record(solution, alphabet=record.alphabet), to))
+    line = answer_line(solution, record.alphabet)
+    return Reply("solved", line, {"solution": line, **fields}, picture=partial(_picture, record, solution))
 
 
 class _Solver(NamedTuple):
@@ -111,13 +163,7 @@ class _Solver(NamedTuple):
             return failed(error)._replace(picture=None if self.to else picture)
         if self.unique and not unique:
             raise deadline.error() if unique is None else MultipleSolutions()
-        if self.to:
-            return Reply(
-                "solved", written(Record(solution, alphabet=record.alphabet), self.to), notice=notice
-            )
-        line = answer_line(solution, record.alphabet)
-        fields = {"solution": line, "unique": unique}
-        return Reply("solved", line, fields, picture=partial(_picture, record, solution), notice=notice)
+        return _solved(record, solution, self.to, {"unique": unique})._replace(notice=notice)
 
     def solve_block(self, block: Block) -> Bulk:
         # The time for one puzzle goes to the whole block: if that is enough, no puzzle overran.
