@@ -88,6 +88,21 @@ def wait_until_searching(pid, seconds=0.3):
     wait_until(lambda: process.cpu_times().user >= start + seconds)
 
 
+def kill_servers():
+    """Kill each child that serves a Remote, as the system might. There has to be one."""
+    servers = [child for child in psutil.Process().children() if "server.py" in " ".join(cmdline_of(child))]
+    assert servers
+    for server in servers:
+        server.kill()
+
+
+def cmdline_of(process):
+    try:
+        return process.cmdline()
+    except psutil.NoSuchProcess:
+        return []
+
+
 def was_raised_in(caught, *places):
     """Whether the traceback of a caught error passes through one of these files or folders of nonet."""
     paths = [Path(entry.path).as_posix() for entry in caught.traceback]

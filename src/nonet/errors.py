@@ -72,6 +72,10 @@ class WrongAnswer(BackendError):
     """A backend gave a grid that is no solution, or the same one twice. The check caught it."""
 
 
+class DiedIdle(BackendError):
+    """A child process ended between two requests. This one is not to blame, so a new child may take it."""
+
+
 class InvalidCertificate(NonetError):
     """A certificate does not prove what it claims."""
 

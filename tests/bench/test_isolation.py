@@ -6,7 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import P
+from support import P, kill_servers
+
+from nonet.bench.run.supervisor import Supervisor
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses /proc, signals and memory limits")
 
@@ -44,6 +46,17 @@ def test_a_fault_costs_one_result(compare, puzzles, faulty, saved, fault, status
     assert statuses(saved()) == only_p(status)
     assert shown in run.words
     assert "noise" not in run.out + run.err
+
+
+def test_a_worker_that_dies_between_turns_costs_no_result(compare, puzzles, saved, monkeypatch):
+    def turn(supervisor, numbers, core, honest=Supervisor.turn):
+        if 3 in numbers:
+            kill_servers()
+        return honest(supervisor, numbers, core)
+
+    monkeypatch.setattr(Supervisor, "turn", turn)
+    compare(puzzles, "-b", "backtrack", "--out", "run.jsonl")
+    assert statuses(saved()) == ["solved"] * 7
 
 
 def test_a_hang_is_killed_with_the_programs_it_started(

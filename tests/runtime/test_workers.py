@@ -8,10 +8,11 @@ from itertools import count, islice
 
 import psutil
 import pytest
-from support import wait_until
+from support import kill_servers, wait_until
 
 from nonet import BackendError, ParseError, TimeLimit
 from nonet.deadline import Deadline
+from nonet.runtime.processes import Processes
 from nonet.runtime.workers import TASKS_A_WORKER, ordered_map
 
 TASKS = """
@@ -107,3 +108,10 @@ def test_a_deadline_ends_tasks_that_never_check_it(tasks):
 def test_a_worker_that_dies_is_named_though_its_pipe_stays_open(tasks):
     with pytest.raises(BackendError, match="a worker exited with status 7; it last said 'last words'"):
         next(ordered_map(tasks.die_leaving_a_fork, range(2), Deadline(), cores=2))
+
+
+def test_a_worker_that_dies_while_idle_is_replaced():
+    with closing(Processes(1)) as workers:
+        assert workers.submit(abs, -1).result() == 1
+        kill_servers()
+        assert workers.submit(abs, -2).result() == 2

@@ -7,7 +7,7 @@ import threading
 
 import psutil
 import pytest
-from support import P, available_backends
+from support import P, all_4x4_grids, available_backends, kill_servers
 
 import nonet
 from nonet import BackendError, Board, TimeLimit
@@ -72,6 +72,17 @@ def test_cpsat_gives_the_same_answers_from_a_child(monkeypatch):
     assert leftovers()[0] - before[0]
     assert [first, *listing] == expected
     assert leftovers() == before
+
+
+@pytest.mark.parametrize("backend", ["mip", "sat:solver=lingeling", "cpsat"])
+def test_a_child_that_dies_while_idle_is_replaced(backend, monkeypatch):
+    if backend == "cpsat":
+        monkeypatch.setattr("nonet.solvers.cpsat.run._HEAVIEST_IN_PROCESS", 0)
+    board = Board([1, 2, 3, 4, *[0] * 12])
+    listing = nonet.iter_solutions(board, backend=backend)
+    found = [next(listing), next(listing)]
+    kill_servers()
+    assert sorted(one.cells for one in (*found, *listing)) == all_4x4_grids()[:12]
 
 
 @posix_only

@@ -5,12 +5,13 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any
 
 from nonet.deadline import Deadline
-from nonet.errors import NonetError
+from nonet.errors import DiedIdle, NonetError
 from nonet.runtime.remote import Remote
 
 _POLL_SECONDS = 0.02
@@ -52,10 +53,15 @@ class Processes:
         for work, item, future in iter(self._tasks.get, None):
             try:
                 check()
-                if child is None:
+                outcome = None
+                if child:
+                    with suppress(DiedIdle):
+                        outcome = child.call(check, "run", work, item)
+                if outcome is None:
                     child = Remote("a worker", TaskRunner)
                     child.create(check)
-                result, error = child.call(check, "run", work, item)
+                    outcome = child.call(check, "run", work, item)
+                result, error = outcome
             except BaseException as lost:
                 child, result, error = None, None, lost
             future.set_exception(error) if error else future.set_result(result)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from subprocess import PIPE
 from typing import Any
 
+from nonet.errors import DiedIdle
 from nonet.runtime import server
 from nonet.runtime.child import BARE_PYTHON, Child
 
@@ -21,7 +22,7 @@ class Remote:
     `scratch` are as for Child.
 
     While a request waits, `check` is called often, and may raise to stop it. If a request raises, the
-    process is gone. One that died raises BackendError, with the last line that it printed.
+    process is gone. One that died raises BackendError, with the last line that it printed, or DiedIdle.
     """
 
     def __init__(
@@ -39,7 +40,7 @@ class Remote:
             command = [sys.executable, "-P", server.__file__, "full", kind.__module__]
         command += [kind.__name__, *map(os.path.abspath, sys.path)]
         self._child = Child(name, command, scratch=scratch, stdin=PIPE, stdout=PIPE, env=environment)
-        self._process = self._child.process
+        self._name, self._process, self._has_answered = name, self._child.process, False
         assert self._process.stdin and self._process.stdout
         self._channel = server.Channel(self._process.stdout, self._process.stdin, is_bare=bare)
 
@@ -49,8 +50,11 @@ class Remote:
 
     def call(self, check: Callable[[], None], method: str, *arguments: Any) -> Any:
         def exchange() -> Any:
-            with suppress(OSError, EOFError):
+            with suppress(OSError):
                 self._channel.send((method, *arguments))
+            if not self._channel.is_acknowledged() and self._has_answered:
+                raise DiedIdle(f"{self._name} was ended while it waited for work")
+            with suppress(OSError, EOFError):
                 return self._channel.receive()
             raise self._child.failure()
 
@@ -59,7 +63,9 @@ class Remote:
             if self._process.poll():
                 self._child.kill_descendants()  # One that it forked may be holding the pipe open.
 
-        return self._child.wait_for(exchange, watch)
+        answer = self._child.wait_for(exchange, watch)
+        self._has_answered = True
+        return answer
 
     def close(self) -> None:
         self._child.close()

@@ -34,6 +34,16 @@ class Channel:
         """The next message. Raises EOFError if the other side has gone."""
         return self._codec.loads(self._read(int.from_bytes(self._read(8), "little")))
 
+    def acknowledge(self) -> None:
+        """Wait until a request begins to arrive, and say so."""
+        self._incoming.peek(1)  # type: ignore[attr-defined]
+        self._outgoing.write(b"!")
+        self._outgoing.flush()
+
+    def is_acknowledged(self) -> bool:
+        """Whether the other side was still there when the last request came."""
+        return bool(self._incoming.read(1))
+
     def _read(self, length: int) -> bytes:
         if len(data := self._incoming.read(length)) < length:
             raise EOFError
@@ -51,6 +61,7 @@ def _serve(mode: str, module: str, class_name: str, *import_paths: str) -> None:
     kind = (run_path(module) if is_bare else vars(import_module(module)))[class_name]
     instance = None
     while True:
+        channel.acknowledge()
         method, *arguments = channel.receive()
         if method == CREATE:
             instance = kind(*arguments)

@@ -36,6 +36,7 @@ class Stats:
         self.clauses = 0
         self.decisions = 0
         self.conflicts = 0
+        self.propagations = 0
 
 
 class Capabilities(NamedTuple):

@@ -59,7 +59,7 @@ def test_a_child_searches_to_the_end(name):
 
 
 def test_giving_up_unasked_is_never_taken_for_no_solution(monkeypatch):
-    monkeypatch.setattr(Remote, "call", lambda *_: (None, [], 0, 0))
+    monkeypatch.setattr(Remote, "call", lambda *_: (None, [], 0, 0, 0))
     with Solver(isolated=True) as sat, pytest.raises(BackendError, match="without an answer"):
         sat.solve(FOREVER)
 

@@ -18,7 +18,7 @@ from nonet.bench.run.jobs import Job
 from nonet.bench.run.judging import OUT_OF_MEMORY
 from nonet.bench.run.worker import MARKER, Worker
 from nonet.deadline import Deadline
-from nonet.errors import BackendError
+from nonet.errors import BackendError, DiedIdle
 from nonet.runtime.remote import Remote
 
 _PATIENCE = {STARTING: 60.0, WARMING_UP: WARM_UP_SECONDS, BETWEEN: inf}
@@ -54,6 +54,9 @@ class Supervisor:
                 results = self.launch().time_some(due, core)
                 if results[-1].message == OUT_OF_MEMORY:
                     self.close()
+            except DiedIdle:
+                self.close()
+                continue
             except _Lost as lost:
                 self.close()
                 results = self._results_of_loss(lost, due)
@@ -131,6 +134,8 @@ class _WatchedWorker:
 
         try:
             return send(watch, *arguments)
+        except DiedIdle:
+            raise
         except BackendError as death:
             raise _Lost(str(death), FAILED, *stage_and_seconds()) from None
 

@@ -11,15 +11,16 @@ import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from functools import partial
+from hashlib import blake2b
 from itertools import chain, islice
 
 from ortools.sat.python.cp_model_helper import CpModelProto, SatParameters, SolveWrapper
 
 from nonet.deadline import Deadline
-from nonet.errors import BackendError, NonetError
+from nonet.errors import BackendError, DiedIdle, NonetError
 from nonet.runtime.shutdown import finished_before_exit
 from nonet.solvers.cpsat.parameters import copied
-from nonet.solvers.cpsat.search import PAUSED, Report, Search, TextSearch, report_of
+from nonet.solvers.cpsat.search import PAUSED, Effort, Report, Search, TextSearch, report_of
 from nonet.solvers.cpsat.writer import WrittenModel
 from nonet.solvers.protocol import Stats
 
@@ -39,7 +40,7 @@ def assignments(
     report = _quick_try(model.proto, parameters, stats) if is_small else None
     if report is None:
         report = yield from _search(model, parameters, deadline, stats)
-    status, values, _, _, remark = report
+    status, values, _, remark = report
     if status == "MODEL_INVALID":
         raise BackendError(f"cpsat refused the model or its parameters: {remark}")
     if status == "INFEASIBLE":
@@ -62,29 +63,49 @@ def _quick_try(model: CpModelProto, parameters: SatParameters, stats: Stats) -> 
     hurried.max_time_in_seconds = _QUICK_SECONDS
     solver.set_parameters(hurried)
     with finished_before_exit():
-        status, _, decisions, conflicts, _ = report = report_of(solver.solve(model))
+        status, _, effort, _ = report = report_of(solver.solve(model))
     if status == "UNKNOWN":
         return None
-    stats.decisions += decisions
-    stats.conflicts += conflicts
+    _count(effort, stats)
     return report
+
+
+def _count(effort: Effort, stats: Stats) -> None:
+    stats.decisions += effort[0]
+    stats.conflicts += effort[1]
+    stats.propagations += effort[2]
 
 
 def _search(
     model: WrittenModel, parameters: SatParameters, deadline: Deadline, stats: Stats
 ) -> Generator[list[int], None, Report]:
-    """Yield the solutions of a listing, and return the last report."""
+    """Yield the solutions of a listing, and return the last report.
+
+    If the child dies while the caller holds a solution, another starts over and passes those already given.
+    """
     place = _in_a_thread if model.weight <= _HEAVIEST_IN_PROCESS else _in_a_child
-    with place(model.proto, parameters, deadline, stats) as next_event:
-        while True:
-            deadline.check()
-            event = next_event()
-            if isinstance(event, str):
-                print(event, file=sys.stderr)
-            elif event and event[0] == PAUSED:
-                yield event[1]
-            elif event:
+    given: set[bytes] = set()
+    while True:
+        known = len(given)
+        try:
+            with place(model.proto, parameters, deadline, stats) as next_event:
+                while not isinstance(event := next_event(), tuple) or event[0] == PAUSED:
+                    if isinstance(event, str):
+                        print(event, file=sys.stderr)
+                    elif event and (place is _in_a_thread or _is_new(event[1], given)):
+                        yield event[1]
+                    deadline.check()
                 return event
+        except DiedIdle:
+            if len(given) == known:
+                raise
+
+
+def _is_new(values: list[int], given: set[bytes]) -> bool:
+    """Remembers a digest, since only a large model goes to a child."""
+    known = len(given)
+    given.add(blake2b(repr(values).encode(), digest_size=16).digest())
+    return len(given) > known
 
 
 @contextmanager
@@ -103,8 +124,7 @@ def _in_a_thread(
             raise BackendError(f"cpsat failed: {error}") from error
         finally:
             search.stop()
-            stats.decisions += search.effort[0]
-            stats.conflicts += search.effort[1]
+            _count(search.effort, stats)
 
 
 @contextmanager
@@ -113,12 +133,13 @@ def _in_a_child(
 ) -> Iterator[NextEvent]:
     from nonet.runtime.remote import Remote
 
-    before = stats.decisions, stats.conflicts
+    effort = 0, 0, 0
 
     def next_event() -> Report | str:
+        nonlocal effort
         event: Report | str = remote.call(deadline.check, "next_event")
         if not isinstance(event, str):
-            stats.decisions, stats.conflicts = before[0] + event[2], before[1] + event[3]
+            effort = event[2]
         return event
 
     remote = Remote("cpsat", TextSearch, bare=True)
@@ -129,6 +150,7 @@ def _in_a_child(
         yield next_event
     finally:
         remote.close()
+        _count(effort, stats)
 
 
 def _as_text(model: CpModelProto, deadline: Deadline) -> Iterator[str]:

@@ -17,22 +17,25 @@ from ortools.sat.python.cp_model_helper import (
     SolveWrapper,
 )
 
-Report = tuple[str, list[int], int, int, str]
-"""The name of a status, or `PAUSED`; a solution's values; the decisions and conflicts so far; a remark."""
+Effort = tuple[int, int, int]
+"""Decisions, conflicts and propagations."""
+Report = tuple[str, list[int], Effort, str]
+"""The name of a status, or `PAUSED`; a solution's values; the effort so far; a remark."""
 PAUSED = "PAUSED"
 """A listing has found a solution, and goes on when it is next asked."""
 
 
 def report_of(response: CpSolverResponse, status: str | None = None) -> Report:
-    effort = response.num_branches, response.num_conflicts
-    return status or response.status.name, list(response.solution), *effort, response.solution_info
+    propagations = response.num_binary_propagations + response.num_integer_propagations
+    effort = response.num_branches, response.num_conflicts, propagations
+    return status or response.status.name, list(response.solution), effort, response.solution_info
 
 
 class Search(SolutionCallback):
     def __init__(self, model: CpModelProto, parameters: SatParameters) -> None:
         super().__init__()
-        self.effort = 0, 0
-        """The decisions and conflicts, once the search has ended."""
+        self.effort: Effort = 0, 0, 0
+        """Known once the search has ended."""
         self._events: SimpleQueue[Report | str | Exception] = SimpleQueue()
         self._resume: SimpleQueue[bool] = SimpleQueue()
         self._is_paused = False
@@ -80,7 +83,7 @@ class Search(SolutionCallback):
             self._solver.add_solution_callback(self)
         try:
             outcome = report_of(self._solver.solve(model))
-            self.effort = outcome[2:4]
+            self.effort = outcome[2]
         except Exception as error:
             outcome = error
         if listing:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from time import perf_counter
 
 from nonet.deadline import Deadline
+from nonet.errors import DiedIdle
 from nonet.model.zero_one import ZeroOneProgram
 from nonet.runtime.remote import Remote
 from nonet.solvers.mip.bundled import Answer, BundledMipSolver
@@ -21,12 +23,15 @@ _idle: dict[int, Remote] = {}
 def solve(solver: str, program: ZeroOneProgram, deadline: Deadline, stats: Stats) -> list[int] | None:
     """The variables that are 1 in some solution, or None if there is none."""
     started = perf_counter()
-    remote = _idle.pop(os.getpid(), None)
-    if remote is None:
+    request = "solve", solver, program.variable_count, list(map(tuple, program.rows))
+    answer: Answer | None = None
+    if remote := _idle.pop(os.getpid(), None):
+        with suppress(DiedIdle):
+            answer = remote.call(deadline.check, *request)
+    if remote is None or answer is None:
         remote = Remote("mip", BundledMipSolver, bare=True)
         remote.create(deadline.check)
-    rows = list(map(tuple, program.rows))
-    answer: Answer = remote.call(deadline.check, "solve", solver, program.variable_count, rows)
+        answer = remote.call(deadline.check, *request)
     if program.variable_count > _MOST_VARIABLES_KEPT or _idle.setdefault(os.getpid(), remote) is not remote:
         remote.close()
     chosen, seconds, nodes = answer

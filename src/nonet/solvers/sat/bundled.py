@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
-from operator import call
+from operator import call, sub
 from typing import Any, NamedTuple
 
 
@@ -50,8 +50,8 @@ SOLVERS = {
     "minisatep": SolverTraits("minisatep", proof=False),
 }
 
-Outcome = tuple[bool | None, list[int], int, int]
-"""Satisfiable (None: the budget ran out); the model or the core; the decisions and conflicts it took."""
+Outcome = tuple[bool | None, list[int], int, int, int]
+"""Satisfiable (None: the budget ran out); the model or the core; its decisions, conflicts, propagations."""
 
 
 _FREED_WITH_THEIR_PROOF_FILE = ("cadical", "ergo", "lingeling")
@@ -91,7 +91,7 @@ class BundledSolver:
         self._add = partial(getattr(pysolvers, f"{traits.prefix}_add_cl"), handle)
         solve = getattr(pysolvers, f"{traits.prefix}_solve{'_lim' if traits.budget else ''}")
         self._solve = partial(solve, handle)
-        self._totals = 0, 0
+        self._totals = 0, 0, 0
         self._is_empty = True
 
     def add(self, clauses: Iterable[Sequence[int]]) -> None:
@@ -104,7 +104,7 @@ class BundledSolver:
 
     def solve(self, assumptions: list[int], conflicts: int | None) -> Outcome:
         if self._is_empty and not assumptions:
-            return True, [], 0, 0  # MapleSAT would crash.
+            return True, [], 0, 0, 0  # MapleSAT would crash.
         status = self._solver.status = self._search(assumptions, conflicts)
         literals: list[int] = []
         if status:
@@ -115,8 +115,9 @@ class BundledSolver:
         before = self._totals
         if self._traits.incremental:
             totals = self._solver.accum_stats()
-            self._totals = totals["decisions"], totals["conflicts"]
-        return status, literals, self._totals[0] - before[0], self._totals[1] - before[1]
+            self._totals = totals["decisions"], totals["conflicts"], totals["propagations"]
+        decisions, conflicts_met, propagations = map(sub, self._totals, before)
+        return status, literals, decisions, conflicts_met, propagations
 
     def proof(self) -> list[str]:
         return list(self._solver.get_proof())

@@ -9,6 +9,7 @@ slower: each call resets the solver's schedules.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, Self
@@ -17,7 +18,7 @@ import pysolvers
 
 from nonet.deadline import Deadline
 from nonet.encodings.clauses import Clauses
-from nonet.errors import BackendError
+from nonet.errors import BackendError, DiedIdle
 from nonet.solvers.protocol import Stats, choice
 from nonet.solvers.sat.bundled import SOLVERS, BundledSolver, Outcome
 
@@ -109,8 +110,12 @@ class Solver:
         if conflicts is not None and not self._traits.budget:
             raise BackendError(f"{self.name} cannot limit its conflicts")
         self.model, self.core = [], []
+        request = deadline, list(assumptions), conflicts, stats or Stats()
         try:
-            return self._solve(deadline, list(assumptions), conflicts, stats or Stats())
+            with suppress(DiedIdle):
+                return self._solve(*request)
+            self.close()
+            return self._solve(*request)
         except BaseException:
             self.close()  # It may have stopped halfway through loading.
             raise
@@ -161,11 +166,12 @@ class Solver:
             outcome: Outcome = self._call(deadline, "solve", assumptions, budget)
         finally:
             stats.search_seconds += perf_counter() - loaded
-        status, literals, decisions, conflicts_met = outcome
+        status, literals, decisions, conflicts_met, propagations = outcome
         if status is None and conflicts is None:
             raise BackendError(f"{self.name} stopped without an answer")
         stats.decisions += decisions
         stats.conflicts += conflicts_met
+        stats.propagations += propagations
         self.model, self.core = (literals, []) if status else ([], literals)
         return status
 
