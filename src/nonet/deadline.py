@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 from math import inf
 from time import monotonic
@@ -78,23 +77,29 @@ class Deadline:
 Timeout: TypeAlias = float | Deadline | None
 """What every `timeout=` takes. `Deadline(timeout)` makes a deadline of any of them."""
 
-_ambient: ContextVar[Deadline | None] = ContextVar("deadline", default=None)
+_ambient: ContextVar[Timeout] = ContextVar("timeout", default=None)
 
 
-@contextmanager
-def ambient(deadline: Deadline) -> Iterator[None]:
-    """Within this block `check_ambient` watches the deadline. Readers and constructors are passed none."""
-    token = _ambient.set(deadline)
+def within(timeout: Timeout, work: Callable[..., Item], *arguments: object) -> Item:
+    """The result of work that calls `check_ambient`, as readers and constructors do: they take no deadline.
+
+    Seconds run from the first check, so that a wait for input does not count.
+    """
+    if timeout is None:
+        return work(*arguments)
+    token = _ambient.set(timeout)
     try:
-        yield
+        return work(*arguments)
     finally:
         _ambient.reset(token)
 
 
 def check_ambient() -> None:
-    """Check the deadline of the enclosing `ambient` block."""
-    if deadline := _ambient.get():
-        deadline.check()
+    """Check the timeout of the enclosing call of `within`."""
+    if isinstance(timeout := _ambient.get(), Deadline):
+        timeout.check()
+    elif timeout is not None:
+        _ambient.set(Deadline(timeout))
 
 
 def paced(items: Iterable[Item], check: Callable[[], None]) -> Iterator[Item]:

@@ -18,6 +18,8 @@ TEXT = "drawn text"
 CAGE = "drawn cage"
 SHADING = "shading"
 CAGE_LABEL = "cage label"
+UNKNOWN_FIELD = "unknown field"
+"""Of a rule that is applied without it."""
 _KINDS_NAMED = 5
 
 

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from nonet.board import Board, cell_values
 from nonet.layout import Layout, Position, cell_name
+from nonet.unapplied import UNKNOWN_FIELD
 
 if TYPE_CHECKING:
     from nonet.rules.base import Rule
@@ -50,6 +51,17 @@ def clashes(board: Board) -> Iterator[Clash]:
     """Every clash among the filled cells. There is no search, so none does not mean solvable."""
     board = board.expanded
     return chain(_repeats(board), clashes_with_rules(board))
+
+
+def has_certain_clash(board: Board) -> bool:
+    """Whether there is a clash that the board's unapplied parts are not likely to excuse.
+
+    They may excuse a rule that is broken before any digit is placed, or one that has a field more.
+    """
+    if not board.unapplied_parts:
+        return any(clashes(board))
+    are_rules_whole = all(part.kind != UNKNOWN_FIELD for part in board.unapplied_parts)
+    return any(not clash.rule or (are_rules_whole and clash.cells) for clash in clashes(board))
 
 
 def clashes_with_rules(board: Board) -> Iterator[Clash]:

@@ -144,3 +144,19 @@ def test_a_data_set_with_lists_keeps_its_fast_path():
     assert [one["status"] for one in objects[-3:]] == ["unapplied", "unapplied", "counted"]
     assert {(*one["unapplied"],) for one in objects} == {("the field 'guesses'",)}
     assert run_nonet("convert", stdin=text).stdout.count("error:") == len(grids)
+
+
+def caged(total, given, **more):
+    grid = [[{} for _ in range(4)] for _ in range(4)]
+    grid[0][0] = grid[1][2] = {"value": given, "given": True} if given else {}
+    cage = {"cells": ["R1C1", "R2C3"], "value": str(total), **more}
+    return {"size": 4, "grid": grid, "killercage": [cage], "ruleset": "A cage may repeat a digit."}
+
+
+@pytest.mark.parametrize("backend", ["auto", "sat"])
+def test_a_rule_that_an_unapplied_part_may_loosen_is_no_clash(backend):
+    for puzzle in (caged(2, 0), caged(2, 0, allowRepeats=True), caged(2, 1, allowRepeats=True)):
+        with pytest.raises(UnappliedRules, match="no solution"):
+            nonet.solve(json.dumps(puzzle), backend=backend)
+    with pytest.raises(nonet.Unsolvable, match="clash"):
+        nonet.solve(json.dumps(caged(2, 1)), backend=backend)

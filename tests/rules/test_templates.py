@@ -3,9 +3,10 @@
 import json
 
 import pytest
+from support import P, run_nonet
 
 from nonet import Board, Layout, ParseError, TimeLimit
-from nonet.deadline import Deadline, ambient
+from nonet.deadline import Deadline, within
 from nonet.formats import write
 from nonet.rules import AllowedDigits, And, Or, Repeated, Thermo
 
@@ -49,6 +50,15 @@ def test_a_template_within_a_template_is_copied_where_all_of_it_fits():
     ],
 )
 def test_reading_and_building_watch_the_ambient_deadline(build):
-    with ambient(Deadline(0)), pytest.raises(TimeLimit):
-        build()
+    with pytest.raises(TimeLimit):
+        within(Deadline(0), build)
     build()
+
+
+def test_a_puzzle_that_is_read_too_slowly_fails_alone(tmp_path):
+    lines = [{"lines": [["R1C1", "R1C2"]]}] * 99 + [{"lines": [["R1C1", "R5C5"]]}]
+    faulty_at_its_end = json.dumps({"size": 4, "grid": [[{}] * 4] * 4, "thermometer": lines})
+    (tmp_path / "two.txt").write_text(f"{faulty_at_its_end}\n{P[1:]}\n")
+    for timeout, first in [("1e-9", "timeout"), ("60", "unreadable")]:
+        done = run_nonet("count", "--timeout", timeout, "--json", tmp_path / "two.txt")
+        assert [json.loads(line)["status"] for line in done.stdout.splitlines()] == [first, "unreadable"]

@@ -34,7 +34,7 @@ def check_subject(certificate: Certificate, puzzle: Board) -> None:
         difference = "their pencilmarks differ"
     elif unshared := set(own.rules) ^ set(puzzle.rules):
         difference = f"only one of them has the rule {min(map(str, unshared))}"
-    elif puzzle.unapplied and not certificate.solution and not any(validator.clashes(puzzle)):
+    elif puzzle.unapplied and not certificate.solution and not validator.has_certain_clash(puzzle):
         raise puzzle.unapplied_error("the other rules have no solution")
     elif certificate.solution and puzzle.stored_solution not in (None, certificate.solution.cells):
         raise puzzle.unapplied_error("the one solution of the other rules is not the stored one")

@@ -31,6 +31,8 @@ class Options(NamedTuple):
     """Whether the answers will be judged, so that it must be clear which they are."""
     keeps_fields: bool = False
     """Whether a Record keeps the row or object that it came from."""
+    timeout: float | None = None
+    """The seconds that reading one puzzle may take."""
 
     @property
     def size(self) -> int | None:

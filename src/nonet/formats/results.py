@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from nonet.board import Board
-from nonet.errors import ParseError
+from nonet.errors import ParseError, TimeLimit
 from nonet.messages import printable
 from nonet.unapplied import UnappliedPart
 
@@ -31,7 +31,7 @@ class Record(NamedTuple):
     """What to pass to `write` for the symbols of the input, or None for nonet's own."""
     answer: Board | None = None
     """The answer stored beside the puzzle. It has been read, not judged."""
-    answer_error: ParseError | None = None
+    answer_error: ParseError | TimeLimit | None = None
     """Why a stored answer could not be read."""
     warnings: tuple[str, ...] = ()
     author: str | None = None
@@ -82,13 +82,14 @@ class Record(NamedTuple):
 class Failure(NamedTuple):
     """One puzzle that could not be read. The error's message starts with the place."""
 
-    error: ParseError
+    error: ParseError | TimeLimit
     place: Place
 
     @classmethod
     def at(cls, place: Place, cause: object) -> Failure:
         advice = "; if the file is in another encoding, pass --encoding" if "\ufffd" in str(cause) else ""
-        return cls(ParseError(f"{place}: {cause}{advice}"), place)
+        kind = TimeLimit if isinstance(cause, TimeLimit) else ParseError
+        return cls(kind(f"{place}: {cause}{advice}"), place)
 
     @property
     def cause(self) -> str:

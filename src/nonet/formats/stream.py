@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
 
-from nonet.errors import ParseError
+from nonet.deadline import within
+from nonet.errors import ParseError, TimeLimit
 from nonet.formats import registry
 from nonet.formats.building.answers import answer_keys
 from nonet.formats.building.cells import plain_record
@@ -138,13 +139,14 @@ class Stream:
     def _try(self, format: Format | None, line: Line) -> Generator[None, None, bool]:
         """Whether this format takes what starts on the line. With None, no format has."""
         try:
-            items = self._reader(format)(line) if format else other_lines.unclaimed(self._context, line)
+            read = self._reader(format) if format else partial(other_lines.unclaimed, self._context)
+            items = within(self._context.given.timeout, read, line)
             if self._bulk and items == ():  # Such as the header of another table.
                 self._bulk.forget()
             yield from self._accept(format, items or ())
         except InputError:
             raise
-        except ParseError as error:
+        except (ParseError, TimeLimit) as error:
             yield from self._accept(format, [self._context.failure(line, error)])
             return True
         return items is not None
@@ -223,7 +225,7 @@ def entry_of(item: Raw | Record, place: Place, options: Options, depth: int = 0)
     """What a format has found, built and checked against the options."""
     try:
         if isinstance(item, Raw):
-            entry = builder(depth).entry(item, options)
+            entry = within(options.timeout, builder(depth).entry, item, options)
         else:
             entry = stored(item, options)
             board = entry.board
@@ -237,7 +239,7 @@ def entry_of(item: Raw | Record, place: Place, options: Options, depth: int = 0)
         return (checked(entry, options) if isinstance(entry, Record) else entry)._replace(place=place)
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
-    except ParseError as error:
+    except (ParseError, TimeLimit) as error:
         return Failure.at(place, error)
 
 

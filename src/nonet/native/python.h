@@ -1,7 +1,6 @@
 // What the extension modules share: buffers, the GIL, and exceptions on their way to Python.
 #pragma once
 
-#define Py_LIMITED_API 0x030B0000
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 

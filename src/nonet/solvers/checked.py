@@ -43,7 +43,7 @@ def settle(board: Board, deadline: Deadline) -> Board:
 def _settled_solution(backend: Backend, board: Board, deadline: Deadline, stats: Stats | None) -> list[Board]:
     """The one solution of the applied rules, which no other rule can change. Empty if the givens clash."""
     found = list(solutions(backend, board.applied, 2, deadline, stats))
-    if not found and any(validator.clashes(board)):
+    if not found and validator.has_certain_clash(board):
         return []
     if len(found) != 1:
         raise board.unapplied_error(f"the other rules have {'several solutions' if found else 'no solution'}")
@@ -156,4 +156,4 @@ def worth_searching(backend: Backend, board: Board) -> bool:
     """False for a board with a clash. One that is beyond the backend raises BackendError."""
     if reason := backend.capabilities.refusal(board):
         raise BackendError(f"backend {backend.name!r} cannot take this board: {reason}")
-    return backend.capabilities.clashes or next(validator.clashes(board), None) is None
+    return backend.capabilities.clashes or not validator.has_certain_clash(board)

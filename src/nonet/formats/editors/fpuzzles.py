@@ -150,7 +150,7 @@ class _Reader:
         if key == "killercage" and found and (label := label_of(entry)):
             self._leave(unapplied.CAGE_LABEL, label, data, entry.cells())
         for field in parts.unknown_fields(entry.item, known) if isinstance(entry.item, dict) else ():
-            self._leave(parts.UNKNOWN_FIELD, field, data)
+            self._leave(unapplied.UNKNOWN_FIELD, field, data)
         return found
 
     def _read_drawings(self, key: str) -> None:
@@ -232,7 +232,9 @@ class _Reader:
             elif (key := str(value).lower()) in _OLD_SPELLINGS.get(field, ()):
                 self._puzzle[key] = [*as_list(self._puzzle.get(key), "entries"), {"cell": name_of(cell)}]
             else:
-                self._parts.append(parts.part(parts.UNKNOWN_FIELD, field, [cell], IN_CELL, {field: value}))
+                self._parts.append(
+                    parts.part(unapplied.UNKNOWN_FIELD, field, [cell], IN_CELL, {field: value})
+                )
 
     def _leave(self, kind: str, text: Any, data: dict[str, Any], cells: Any = ()) -> None:
         self._parts.append(parts.part(kind, text, cells, IN_PUZZLE, data))

@@ -16,7 +16,7 @@ from nonet.layout import Position
 from nonet.rules.captions import is_caption
 from nonet.unapplied import PROSE, UnappliedPart
 
-UNKNOWN_KEY, UNKNOWN_FIELD, UNKNOWN_TYPE = "unknown key", "unknown field", "unknown type"
+UNKNOWN_KEY, UNKNOWN_TYPE = "unknown key", "unknown type"
 UNKNOWN_FORM = "an unknown form of"
 _TELLING_WORDS = {"true", *map(str.lower, rules.__all__)}
 

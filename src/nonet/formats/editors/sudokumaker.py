@@ -127,7 +127,9 @@ def _unapplied_parts(constraint: Constraint, grid: Grid, stated: list[Rule]) -> 
             for item in constraint.objects(key)
         )
         for each in (fields, *inner):
-            yield from (_part(parts.UNKNOWN_FIELD, key, each) for key in parts.unknown_fields(each, known))
+            yield from (
+                _part(unapplied.UNKNOWN_FIELD, key, each) for key in parts.unknown_fields(each, known)
+            )
 
 
 def _drawings(constraint: Constraint, grid: Grid) -> Iterator[UnappliedPart]:
@@ -242,5 +244,5 @@ def _cells(
         if isinstance(mask := cell.get("candidates"), int):
             marks[index] = [layout.rank_of(digit) for digit in grid.digits if mask >> digit & 1]
         for key in parts.unknown_fields(cell, _CELL_FIELDS):
-            left.append(_part(parts.UNKNOWN_FIELD, key, cell[key], [layout.positions[index]]))
+            left.append(_part(unapplied.UNKNOWN_FIELD, key, cell[key], [layout.positions[index]]))
     return givens, entries, marks

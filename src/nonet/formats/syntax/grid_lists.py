@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import count, product
 
 from nonet.errors import ParseError
@@ -16,6 +17,7 @@ Grid = tuple[str, ...]
 _MOST_PLACINGS = 20_000
 
 
+@lru_cache(maxsize=8)
 def listed_cell_count(layout: Layout) -> int:
     """How many cells a list of the layout's grids has; 0 if those do not cover it."""
     size, corners = layout.digit_count, corners_of(layout)
