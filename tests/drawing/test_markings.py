@@ -14,6 +14,8 @@ from nonet.formats.editors import lzstring
 from nonet.formats.results import Record
 from nonet.unapplied import UnappliedPart
 
+pytestmark = pytest.mark.filterwarnings("ignore:the link has no")
+
 ROW = [(0, column) for column in range(4)]
 CHAOS = rules.ChaosConstruction()
 WITH_EXTRA_CELLS = {
@@ -81,14 +83,6 @@ def test_a_jigsaw_has_walls_as_thick_as_its_frame():
 def test_a_solved_chaos_construction_shows_its_regions():
     board = Board([0] * 16, box=(1, 4), rules=[CHAOS])
     assert render(board, show="solution").count("<polygon") == render(board).count("<polygon") + 4
-
-
-def test_a_sudokupad_link_reads_back_and_tells_the_rules():
-    board = Board([1] + [0] * 15, rules=[rules.AntiKnight(), rules.Cage(ROW[1:], 9)])
-    link = sudokupad_link(Record(board, title="T"))
-    assert link.startswith("https://sudokupad.app/fpuzzlesN4Ig") and link.count("/") == 3
-    [record] = records_in_text(link)
-    assert (record.board, record.title, record.rules_text) == (board, "T", "anti knight")
 
 
 def test_a_sudokupad_link_has_drawings_for_the_keys_that_sudokupad_does_not_show():

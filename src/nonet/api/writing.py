@@ -7,6 +7,21 @@ from contextlib import suppress
 from nonet.errors import NonetError
 from nonet.formats.results import Record
 from nonet.formats.writing import write_record
+from nonet.unapplied import PROSE, UnappliedPart
+
+
+def relabelled(record: Record, title: str | None, author: str | None, rules_text: str | None) -> Record:
+    """The record with these texts, where given. Prose that replaces a setter's is unapplied, as that was."""
+    board = record.board
+    if rules_text and any(part.kind == PROSE for part in board.unapplied_parts):
+        kept = (part for part in board.unapplied_parts if part.kind != PROSE)
+        prose = UnappliedPart(PROSE, rules_text)
+        record = record.with_board(board.applied.with_unapplied(prose, *kept, solution=board.stored_solution))
+    return record._replace(
+        title=title or record.title,
+        author=author or record.author,
+        rules_text=rules_text or record.rules_text,
+    )
 
 
 def written(record: Record, to: str | None) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import cycle, pairwise
 from string import ascii_letters
@@ -9,12 +10,13 @@ from string import ascii_letters
 from nonet import rules
 from nonet.board import Board
 from nonet.drawing.marks import LegendEntry
-from nonet.drawing.shapes import PAPER, Circle, Label, Layer, Path, Shape, centre, shifted
+from nonet.drawing.shapes import PAPER, Circle, Label, Layer, Path, Shape, centre, paled, shifted
 from nonet.rules import Rule
 from nonet.rules.base import Cells, CellsRule, cell_names, kind_name
-from nonet.rules.description import named_cells
+from nonet.rules.description import clue_text, named_cells
 from nonet.rules.geometry import outlines
 from nonet.rules.logic import Composite
+from nonet.rules.stored import is_built_in
 
 _COLOURS = ("#d9822b", "#2f9e77", "#8b5fd6", "#d6548f", "#2b8fc9", "#94941f", "#a9643e", "#5f7f8f")
 _MOST_PAIRS = 81
@@ -34,15 +36,15 @@ class DefaultMarkings:
     def draw(self, rule: Rule) -> Iterator[Shape | LegendEntry]:
         cells = named_cells(rule, self._board)
         if not cells or (not _is_line(rule) and self._is_whole_grid(cells)):
-            yield LegendEntry(caption_of(rule))
+            yield LegendEntry(_caption(rule, self._board))
             return
         key, letter = self._key(rule)
         colour = key.colour or ""
         yield key
         if _is_line(rule):
             points = [*map(centre, cells)]
-            yield Path(Layer.LINES, points, _paled(colour), 0.13)
-            yield Circle(Layer.LINES, points[0], 0.15, fill=_paled(colour))
+            yield Path(Layer.LINES, points, paled(colour), 0.13)
+            yield Circle(Layer.LINES, points[0], 0.15, fill=paled(colour))
         else:
             if isinstance(rule, rules.CountDistinct | rules.ValueIndexer):
                 yield Circle(Layer.LINES, centre(cells[0]), 0.33, colour, 0.035)
@@ -59,7 +61,7 @@ class DefaultMarkings:
 
     def _key(self, rule: Rule) -> tuple[LegendEntry, str]:
         # Two machines or long tables may have one caption and still differ.
-        text = caption_of(rule)
+        text = _caption(rule, self._board)
         sort: object = (
             text,
             isinstance(rule, rules.StateMachine) and rule.moves,
@@ -77,9 +79,11 @@ class DefaultMarkings:
         return self._keys[sort]
 
 
-def caption_of(rule: Rule) -> str:
+def _caption(rule: Rule, board: Board) -> str:
     """The rule in words, without the cells that its marking shows."""
     text = str(rule)
+    if not is_built_in(rule):
+        return re.sub(r": [a-z (]*r\d+c\d+.*", "", clue_text(rule, board))
     if isinstance(rule, Composite):
         return text[1:-1] if text.startswith("(") else text
     if isinstance(rule, CellsRule):
@@ -99,8 +103,3 @@ def _is_line(rule: Rule) -> bool:
         else ()
     )
     return len(cells) > 1 and all(max(abs(a[0] - b[0]), abs(a[1] - b[1])) == 1 for a, b in pairwise(cells))
-
-
-def _paled(colour: str) -> str:
-    """Half way to white, so that digits can be read over it."""
-    return "#" + "".join(f"{(int(colour[start : start + 2], 16) + 255) // 2:02x}" for start in (1, 3, 5))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from nonet import validator
@@ -13,6 +13,7 @@ from nonet.drawing.highlights import Highlights, highlighted
 from nonet.drawing.lettering import Lettering
 from nonet.drawing.markings import Markings
 from nonet.drawing.marks import LegendEntry, shaded
+from nonet.drawing.monochrome import in_greys, lettered, tag_shapes
 from nonet.drawing.shapes import (
     FAINT,
     INK,
@@ -30,6 +31,8 @@ from nonet.drawing.text import fitted, shown, wrapped
 from nonet.drawing.unapplied import unapplied_marks, visible_cells
 from nonet.layout import Position
 from nonet.rules import Rule
+from nonet.rules.logic import in_force
+from nonet.rules.regions import NoRepeats
 
 _FOUND = "#1f66c7"
 _WRONG, _WRONG_TINT, _WRONG_LINE = "#c81e2b", "#fde1e1", "#f3a0a0"
@@ -52,10 +55,12 @@ class Figure(NamedTuple):
     marked_rules: Collection[Rule] = ()
     ringed: Collection[Position] = ()
     in_miniature: bool = False
-    """For a book's answers: a larger title, and every digit in black."""
+    """For a book's answers: larger digits, no legend, and of the rules only the regions."""
     highlights: Highlights | None = None
     caption: str | None = None
-    """A sentence below the grid."""
+    """Sentences below the grid. A line break starts a new paragraph."""
+    in_print: Callable[[str], str] | None = None
+    """For a book, which tells the rules itself: one ink, and a short legend in the words that this gives."""
 
 
 def laid_out(figure: Figure, check: Callable[[], None] = lambda: None) -> Scene:
@@ -67,26 +72,42 @@ def laid_out(figure: Figure, check: Callable[[], None] = lambda: None) -> Scene:
     shapes = [*shaded(sorted(marked), _WRONG_TINT, Layer.HIGHLIGHT), *grid_lines(board.layout.base)]
     keys: dict[LegendEntry, bool] = {}
     markings = Markings(board)
-    for rule in board.rules:
+    for rule in _regions(board) if figure.in_miniature else board.rules:
         is_marked = rule in marked_rules
         for part in paced(markings.draw(rule), check):
             if isinstance(part, LegendEntry):
                 keys[part] = keys.get(part, False) or is_marked
             else:
                 shapes.append(_reddened(part) if is_marked else part)
-    lettering = Lettering(board, figure.alphabet, markings.has_corner_labels)
+    lettering = Lettering(board, figure.alphabet, markings.has_corner_labels, figure.in_miniature)
     highlights = highlighted(figure.highlights, lettering) if figure.highlights else ()
-    for part in (*surroundings(board, figure.solution), *highlights, *paced(unapplied_marks(board), check)):
+    unapplied = () if figure.in_miniature else paced(unapplied_marks(board), check)
+    for part in (*surroundings(board, figure.solution), *highlights, *unapplied):
         if isinstance(part, LegendEntry):
             keys[part] = False
         else:
             shapes.append(part)
     shapes += paced(_digits(figure, marked, lettering), check)
     shapes += [Circle(Layer.MARKS, centre(cell), 0.41, _WRONG, 0.04) for cell in figure.ringed]
-    return _captioned(shapes, figure, keys)
+    if not figure.in_print:
+        return _captioned(shapes, figure, {_in_full(key): is_marked for key, is_marked in keys.items()}, {})
+    keys = {key._replace(text=figure.in_print(key.text)): False for key in keys if not figure.in_miniature}
+    tags, letters = ([], {}) if figure.in_miniature else lettered(shapes, keys)
+    scene = _captioned(shapes + tags, figure, keys, letters)
+    return scene._replace(shapes=[*map(in_greys, scene.shapes)])
 
 
-def _captioned(shapes: list[Shape], figure: Figure, keys: dict[LegendEntry, bool]) -> Scene:
+def _regions(board: Board) -> list[Rule]:
+    return [rule for rule in in_force(board.rules) if isinstance(rule, NoRepeats)]
+
+
+def _in_full(key: LegendEntry) -> LegendEntry:
+    return key._replace(text=f"{key.text}: {key.meaning}") if key.meaning else key
+
+
+def _captioned(
+    shapes: list[Shape], figure: Figure, keys: dict[LegendEntry, bool], letters: Mapping[str, str]
+) -> Scene:
     layout = figure.board.layout
     scale = max(1, layout.width / 12)  # Captions grow with a large board, which will be shown smaller.
     points = [shape.at for shape in shapes if isinstance(shape, Label)]
@@ -96,18 +117,18 @@ def _captioned(shapes: list[Shape], figure: Figure, keys: dict[LegendEntry, bool
     xs, ys = zip(*points, (0.5, 0.5), strict=True)
     (left, right), (top, bottom) = _extent(xs, layout.width), _extent(ys, layout.height)
     if figure.title:
-        tall = scale * (1.5 if figure.in_miniature else 1)
-        lines, size = fitted(figure.title, 0.42 * tall, right - left, _MOST_TITLE_LINES)
-        top -= 0.75 * tall + _LEADING * size * (len(lines) - 1)
+        lines, size = fitted(figure.title, 0.42 * scale, right - left, _MOST_TITLE_LINES)
+        top -= 0.75 * scale + _LEADING * size * (len(lines) - 1)
         for number, line in enumerate(lines):
-            middle = (left + right) / 2, top + 0.28 * tall + _LEADING * size * number
+            middle = (left + right) / 2, top + 0.28 * scale + _LEADING * size * number
             shapes.append(Label(middle, line, size, bold=True))
-    legend = list(_legend(keys, layout.width, bottom, scale))
+    legend = list(_legend(keys, letters, layout.width, bottom, scale))
     if legend:
         bottom = max(shape.at[1] for shape in legend if isinstance(shape, Label)) + 0.15 * scale
-    for line in wrapped(shown(figure.caption or ""), _CAPTION * scale, layout.width):
-        bottom += 0.46 * scale
-        shapes.append(Label((0, bottom - 0.1 * scale), line, _CAPTION * scale, centred=False))
+    for paragraph in (figure.caption or "").splitlines():
+        for line in wrapped(shown(paragraph), _CAPTION * scale, layout.width):
+            bottom += 0.46 * scale
+            shapes.append(Label((0, bottom - 0.1 * scale), line, _CAPTION * scale, centred=False))
     margin = _MARGIN * scale
     ordered = sorted(shapes + legend, key=_depth)
     return Scene(ordered, left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin)
@@ -133,10 +154,10 @@ def _digits(figure: Figure, marked: Collection[Position], lettering: Lettering) 
         cell = board.layout.positions[index]
         if digit:
             given = bool(board.cells[index])
-            colour = _WRONG if cell in marked else INK if given or figure.in_miniature else _FOUND
+            colour = _WRONG if cell in marked else INK if given or figure.in_print else _FOUND
             yield lettering.digit(cell, digit, colour, bold=given)
         elif candidates:
-            colour = INK if figure.highlights else _FOUND
+            colour = INK if figure.highlights or figure.in_print else _FOUND
             yield from (lettering.candidate(cell, each, colour) for each in sorted(candidates[index] or ()))
 
 
@@ -151,7 +172,9 @@ def _reddened(shape: Shape) -> Shape:
     return shape._replace(stroke=stroke, width=shape.width and max(shape.width, 0.035), fill=fill)
 
 
-def _legend(keys: dict[LegendEntry, bool], room: float, top: float, scale: float) -> Iterable[Shape]:
+def _legend(
+    keys: dict[LegendEntry, bool], letters: Mapping[str, str], room: float, top: float, scale: float
+) -> Iterable[Shape]:
     """The keys, flowing in lines under the grid. `keys` says of each whether its rule is in a conflict."""
     x, y = 0.0, top + 0.42 * scale
     for key, is_marked in keys.items():
@@ -160,7 +183,9 @@ def _legend(keys: dict[LegendEntry, bool], room: float, top: float, scale: float
         width = room if len(lines) > 1 else swatch + text_width("".join(lines), size)
         if x and x + width > room:
             x, y = 0, y + 0.4 * scale
-        if key.colour:
+        if key.colour in letters:
+            yield from tag_shapes((x + 0.13 * scale, y), letters[key.colour or ""], 0.14 * scale)
+        elif key.colour:
             yield Circle(Layer.MARKS, (x + 0.13 * scale, y), 0.13 * scale, fill=key.colour)
         for number, line in enumerate(lines):
             y += _LEADING * size * bool(number)

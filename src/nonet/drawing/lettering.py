@@ -14,20 +14,22 @@ from nonet.messages import printable
 class Lettering:
     """`under_labels` leaves the top of each cell free for the totals of cages."""
 
-    def __init__(self, board: Board, alphabet: str | None, under_labels: bool) -> None:
+    def __init__(
+        self, board: Board, alphabet: str | None, under_labels: bool, is_large: bool = False
+    ) -> None:
         # Sums and differences are hard to read off letters.
         symbols = alphabets.symbols_on(board.layout, alphabet, as_numbers=bool(board.rules))
         self._symbols = ["", *map(printable, symbols)]
         self._longest = len(self._symbols[board.size])
         self._under_labels = under_labels
+        self._size = min(0.62, 1.1 / self._longest) * (0.92 if under_labels else 1.15 if is_large else 1)
         self._across = isqrt(board.size - 1) + 1
         self._last_row = (board.size - 1) // self._across
         self.pitch = (0.62 if under_labels else 0.84) / self._across
         """From one candidate to the next."""
 
     def digit(self, cell: Position, digit: int, colour: str, *, bold: bool = False) -> Label:
-        size = min(0.62, 1.1 / self._longest) * (0.92 if self._under_labels else 1)
-        return Label(self._middle(cell), self._symbols[digit], size, colour, bold)
+        return Label(self._middle(cell), self._symbols[digit], self._size, colour, bold)
 
     def candidate(self, cell: Position, digit: int, colour: str) -> Label:
         size = self.pitch * min(0.95, 1.5 / self._longest)

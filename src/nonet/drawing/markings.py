@@ -41,7 +41,8 @@ from nonet.drawing.shapes import (
 )
 from nonet.layout import Position
 from nonet.rules import geometry
-from nonet.rules.base import Cells, CellsRule, kind_name
+from nonet.rules.base import Cells, CellsRule, GridRule, kind_name
+from nonet.rules.description import clue_lines, kinds
 from nonet.rules.geometry import outlines
 from nonet.rules.outside import SLANTED, STRAIGHT, OutsideClue
 
@@ -57,10 +58,10 @@ _CAGE_PREFIXES: dict[type, str] = {
     rules.LookAndSay: "LS ",
     rules.ContainsExactly: "just ",
 }
-_INDEXERS: dict[type, str] = {
-    rules.ColumnIndexer: _TINTS[5],
-    rules.RowIndexer: _TINTS[0],
-    rules.BoxIndexer: _TINTS[1],
+_INDEXERS: dict[type, tuple[str, str]] = {
+    rules.ColumnIndexer: (_TINTS[5], "orange"),
+    rules.RowIndexer: (_TINTS[0], "blue"),
+    rules.BoxIndexer: (_TINTS[1], "green"),
 }
 
 
@@ -69,6 +70,8 @@ class Markings:
 
     def __init__(self, board: Board) -> None:
         self._board = board
+        self.undrawn: list[rules.Rule] = []
+        """The rules so far that a player could not tell from their markings alone."""
         self._defaults = DefaultMarkings(board)
         self._outlined: Counter[Position] = Counter()
         self._labels: Counter[Position] = Counter()
@@ -89,13 +92,10 @@ class Markings:
             case rules.Repeated(shifts=shifts) if shifts is not None:
                 return self.draw(rule.expanded(self._board.expanded))
             case rules.Repeated():
+                self.undrawn.append(rule)
                 return [LegendEntry(f"{rule}, wherever it fits")]
-            case rules.Doppelganger():
-                return [LegendEntry(str(rule))]
-            case rules.ExtraCells():
-                return [LegendEntry("outside the grid: extra cells")]
-            case rules.ChaosConstruction(size=size):
-                return [LegendEntry(f"{rule}: find the regions" + (f" of {size} cells" if size else ""))]
+            case rules.Doppelganger() | rules.ExtraCells() | rules.ChaosConstruction():
+                return self._told(rule)
             case rules.ChaosCount():
                 return chaos_count(rule)
             case rules.ChaosArrow():
@@ -140,8 +140,8 @@ class Markings:
                 return self._outside(rule)
             case CellsRule(cells) if type(rule) in _INDEXERS:
                 return [
-                    *self._tinted(cells, _INDEXERS[type(rule)]),
-                    LegendEntry(kind_name(rule), _INDEXERS[type(rule)]),
+                    *self._tinted(cells, _INDEXERS[type(rule)][0]),
+                    LegendEntry(kind_name(rule), *_INDEXERS[type(rule)]),
                 ]
             case rules.Diagonal(rising=rising):
                 return [
@@ -159,15 +159,18 @@ class Markings:
             case rules.Windoku():
                 windows = map(rules.primitives.cells_of, rule.primitives(self._board))
                 return (shape for window in windows for shape in self._tinted(window, SHADE))
-            case (
-                rules.NonConsecutive()
-                | rules.AntiRatio()
-                | rules.AntiXV()
-                | rules.AntiDifference()
-                | rules.AntiSum()
-            ) if rule.exempt:
-                return [LegendEntry(f"{rule}, unless marked")]
+        if isinstance(rule, GridRule) or rule.is_global_rule():
+            return self._told(rule)
+        self.undrawn.append(rule)
         return self._defaults.draw(rule)
+
+    def _told(self, rule: rules.Rule) -> Iterator[LegendEntry]:
+        """A rule without a marking has its sentence in the legend."""
+        self.undrawn.append(rule)
+        [kind] = kinds([rule], self._board)
+        yield LegendEntry(kind.name, meaning=kind.meaning)
+        if not rule.wording(self._board).is_whole:
+            yield from map(LegendEntry, clue_lines([rule], self._board))
 
     def _cage(self, cells: Cells, text: str, dashes: Sequence[float] = _DASHED) -> Iterator[Shape]:
         depth = max(self._outlined[cell] for cell in cells)

@@ -29,25 +29,25 @@ from nonet.rules.geometry import outlines
 
 GREY, SHADE = "#cdd0d6", "#e4e6ea"
 _ARROW_GREY = "#8a909b"
-LINES: dict[type, tuple[str, float]] = {
-    rules.Thermo: (GREY, 0.3),
-    rules.SlowThermo: ("#c3d3e3", 0.28),
-    rules.Renban: ("#e6b4ee", 0.24),
-    rules.Entropic: ("#ffd0ad", 0.22),
-    rules.Modular: ("#8edbd5", 0.21),
-    rules.Nabner: ("#f0dc7a", 0.2),
-    rules.Zipper: ("#c3b8f5", 0.19),
-    rules.RegionSumLine: ("#94cdf7", 0.18),
-    rules.Whisper: ("#8fe08f", 0.16),
-    rules.SequenceLine: ("#f5b5b5", 0.17),
-    rules.Palindrome: ("#b8bcc4", 0.14),
-    rules.Lockout: ("#7f9fe8", 0.08),
-    rules.Between: (_ARROW_GREY, 0.07),
-    rules.DoubleArrow: ("#c99a66", 0.06),
+LINES: dict[type, tuple[str, float, str]] = {
+    rules.Thermo: (GREY, 0.3, ""),
+    rules.SlowThermo: ("#c3d3e3", 0.28, "light blue"),
+    rules.Renban: ("#e6b4ee", 0.24, "pink"),
+    rules.Entropic: ("#ffd0ad", 0.22, "peach"),
+    rules.Modular: ("#8edbd5", 0.21, "teal"),
+    rules.Nabner: ("#f0dc7a", 0.2, "yellow"),
+    rules.Zipper: ("#c3b8f5", 0.19, "violet"),
+    rules.RegionSumLine: ("#94cdf7", 0.18, "blue"),
+    rules.Whisper: ("#8fe08f", 0.16, "green"),
+    rules.SequenceLine: ("#f5b5b5", 0.17, "red"),
+    rules.Palindrome: ("#b8bcc4", 0.14, "grey"),
+    rules.Lockout: ("#7f9fe8", 0.08, "blue"),
+    rules.Between: (_ARROW_GREY, 0.07, ""),
+    rules.DoubleArrow: ("#c99a66", 0.06, "brown"),
 }
-"""Each kind has its own width, so that one line shows on top of another."""
+"""A colour, a width, and the colour in words. Each kind has its own width, so that lines show through."""
 _CHAOS_COLOUR, _CIRCLE_COLOUR = "#7a5cc4", "#3d8f8a"
-_DUTCH_WHISPER = "#ffb65c", 0.15
+_DUTCH_WHISPER = "#ffb65c", 0.12, "orange"
 
 
 class LegendEntry(NamedTuple):
@@ -55,6 +55,9 @@ class LegendEntry(NamedTuple):
 
     text: str
     colour: str | None = None
+    colour_name: str = ""
+    meaning: str = ""
+    """For a rule that has no marking."""
 
 
 def shaded(cells: Cells, colour: str, layer: Layer = Layer.SHADING) -> Iterator[Shape]:
@@ -67,17 +70,17 @@ def _heading(start: Point, end: Point) -> Point:
 
 
 def line(rule: CellsRule, size: int) -> Iterator[Shape | LegendEntry]:
-    colour, width = LINES[type(rule)]
+    colour, width, colour_name = LINES[type(rule)]
     name, points = kind_name(rule), [centre(cell) for cell in rule.cells]
     if isinstance(rule, rules.Whisper | rules.Lockout) and rule.gap is not None:
         name = f"{name} {rule.gap}"
         if isinstance(rule, rules.Whisper) and rule.gap != (size + 1) // 2:
-            colour, width = _DUTCH_WHISPER
+            colour, width, colour_name = _DUTCH_WHISPER
     elif isinstance(rule, rules.Modular):
         name = f"{name} {rule.modulus}"
     yield Path(Layer.LINES, points * 2 if len(points) == 1 else points, colour, width)
     if not isinstance(rule, rules.Thermo):
-        yield LegendEntry(name, colour)
+        yield LegendEntry(name, colour, colour_name)
     if isinstance(rule, rules.Thermo | rules.SlowThermo):
         yield Circle(Layer.LINES, points[0], 0.38, fill=colour)
     elif isinstance(rule, rules.Zipper) and len(points) % 2:

@@ -90,6 +90,11 @@ def chevron(tip: Point, direction: Point, length: float) -> list[Point]:
     return [shifted(behind, across, length), tip, shifted(behind, across, -length)]
 
 
+def paled(colour: str) -> str:
+    """Half way to white, so that digits can be read over it."""
+    return "#" + bytes((level + 255) // 2 for level in bytes.fromhex(colour[1:])).hex()
+
+
 def text_width(text: str, size: float) -> float:
     """A guess that errs on the wide side, since an SVG cannot know its viewer's font."""
     return size * sum(

@@ -24,9 +24,9 @@ from nonet.formats import alphabets
 from nonet.formats.editors.fpuzzles_entries import drawn_cells
 from nonet.formats.editors.links import sudokupad_address
 from nonet.formats.editors.parts import solution_of
+from nonet.formats.editors.players import rules_for_player, with_solution
 from nonet.formats.editors.writing import write_sudokupad
 from nonet.formats.results import Record
-from nonet.rules.captions import captions
 from nonet.rules.logic import in_force
 from nonet.unapplied import PROSE
 
@@ -37,37 +37,43 @@ _CLEAR = "#00000000"
 
 
 def sudokupad_link(record: Record) -> str:
-    """Without `rules_text`, the player is told the names of the rules. A link that is a picture warns."""
-    board = record.board
-    rules_text = record.rules_text or "\n".join(captions(board, with_cages=False)) or None
+    """It has the rules in words, and the solution. A link that is a picture warns."""
     try:
-        return write_sudokupad(record._replace(rules_text=rules_text))
+        return write_sudokupad(record)
     except NonetError:
         warnings.warn(
             "this link only draws the puzzle, and does not read back; json does", NonetWarning, stacklevel=2
         )
-    prose = [part.text for part in board.unapplied_parts if part.kind == PROSE] or [rules_text or ""]
-    prose += [unapplied_caption(board)] if board.unapplied_parts else []
-    texts = {"title": record.title, "author": record.author, "rules": "\n\n".join(filter(None, prose))}
+    board, record = record.board, with_solution(record)
+    shapes, undrawn, colours = _markings(board)
+    setters = "\n\n".join(part.text for part in board.unapplied_parts if part.kind == PROSE)
+    prose = [rules_for_player(setters or record.rules_text, board, undrawn, colours)]
+    prose += [unapplied_caption(board)] if any(part.kind != PROSE for part in board.unapplied_parts) else []
+    texts = {"title": record.title, "author": record.author, "rules": "\n\n".join(prose)}
     metadata = {key: text for key, text in (texts | {"solution": _solution(record)}).items() if text}
     puzzle: dict[str, Any] = {"metadata": {"norowcol": True} | metadata, **_fog(record)}
     puzzle |= {"cells": _cells(board), "regions": board.layout.boxes, "cages": _cages(board)}
     parts = defaultdict(list)
-    for shape in sorted([*grid_lines(board.layout.base), *_markings(board)], key=lambda shape: shape.layer):
+    for shape in sorted([*grid_lines(board.layout.base), *shapes], key=lambda shape: shape.layer):
         key, part = _drawn(shape)
         parts[key].append(part)
     # SudokuPad's own grid would run through the holes.
     return sudokupad_address("scl", puzzle | parts) + "?setting-nogrid=1"
 
 
-def _markings(board: Board) -> list[Shape]:
-    """The shapes of all but the cages, which SudokuPad draws and checks itself."""
-    markings = Markings(board)
-    parts = [
-        part for rule in in_force(board.rules) if type(rule) is not rules.Cage for part in markings.draw(rule)
-    ]
-    parts += (*surroundings(board, None), *unapplied_marks(board))
-    return [part for part in parts if not isinstance(part, LegendEntry)]
+def _markings(board: Board) -> tuple[list[Shape], list[rules.Rule], dict[str, str]]:
+    """The shapes, the rules that those do not convey, and the colour of each kind by its name.
+
+    SudokuPad draws and checks the cages itself.
+    """
+    markings, colours = Markings(board), {}
+    parts = [*surroundings(board, None), *unapplied_marks(board)]
+    for rule in in_force(board.rules):
+        for part in markings.draw(rule) if type(rule) is not rules.Cage else ():
+            parts.append(part)
+            if isinstance(part, LegendEntry) and part.colour_name:
+                colours[rule.wording(board).name] = part.colour_name
+    return [part for part in parts if not isinstance(part, LegendEntry)], markings.undrawn, colours
 
 
 def _solution(record: Record) -> str:

@@ -11,6 +11,7 @@ from nonet.deadline import paced
 from nonet.drawing.figure import Figure, laid_out
 from nonet.drawing.shapes import BASELINE, PAPER, Circle, Label, Point, Scene, Shape
 from nonet.drawing.text import is_right_to_left, shown
+from nonet.rules.description import rule_lines
 
 _CELL = 100
 """User units a cell. Fonts under one unit high are drawn badly by some viewers."""
@@ -43,6 +44,8 @@ def svg_parts(figures: Sequence[Figure], check: Callable[[], None] = lambda: Non
         lines = [f'<g transform="translate({_units(x)} {_units(y)})">']
         if figure.title:
             lines.append(f"<title>{escape(shown(figure.title))}</title>")
+        if figure.board.rules:  # For screen readers.
+            lines.append(f"<desc>{escape(shown(' '.join(rule_lines(figure.board))))}</desc>")
         lines += map(_element, paced(scene.shapes or laid_out(figure, check).shapes, check))
         yield "\n".join([*lines, "</g>\n"])
     yield "</svg>\n"

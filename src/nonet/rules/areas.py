@@ -148,6 +148,7 @@ class ChaosConstruction(Rule):
             f"Divide the grid into regions of {self._size(board)} cells, each joined through shared sides, "
             "so that no digit repeats in a region.",
             f"with each cell's region numbered in a hidden cell {distance} columns to its right",
+            is_whole=True,
         )
 
 

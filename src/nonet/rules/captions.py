@@ -1,4 +1,4 @@
-"""A board's rules in words, for where they cannot be drawn."""
+"""Short names for a board's rules, and telling nonet's own words in a file from a setter's."""
 
 from __future__ import annotations
 
@@ -8,11 +8,18 @@ from nonet import rules
 from nonet.board import Board
 from nonet.layout import Layout, cell_name
 from nonet.layout_specs import NAMED, corners_of, spec_of
-from nonet.rules import Cage, Jigsaw, Rule
+from nonet.rules import Jigsaw, Rule
 from nonet.rules.base import CellsRule, cell_names
+from nonet.rules.description import clue_lines, rule_lines
 from nonet.rules.geometry import outlines
 from nonet.rules.logic import in_force
 
+NOT_DRAWN = "Rules that the grid does not show:"
+"""In a link, it heads the lines that nonet adds to a setter's prose."""
+
+_COLOUR = re.compile(
+    r" \((?:blue|brown|green|grey|orange|peach|pink|red|teal|violet|yellow|light blue)\)(?=: )"
+)
 _MOST_CELLS_LISTED = 20
 _READ_BACK_AS: dict[str, type[CellsRule]] = {
     "greater than": rules.Thermo,
@@ -24,12 +31,12 @@ _READ_BACK_AS: dict[str, type[CellsRule]] = {
     "maximum": rules.Maximum,
     "jigsaw": rules.ExtraRegion,
 }
-"""Rules that a link stores merged, or as another kind, so that their captions change on the way."""
+"""Links of version 0.2 hold captions, which for these rules differ from those of what is read back."""
 _READ_BACK_AS_REGIONS = {"windoku": rules.Windoku(), "disjoint groups": rules.DisjointGroups()}
 _CAPTION = re.compile(r"([a-z ]+)(?: \d+)?(?: \(([rc\d., ]+)\))?")
 
 
-def captions(board: Board, *, with_cages: bool = True) -> list[str]:
+def captions(board: Board) -> list[str]:
     """One for each rule but a jigsaw that the walls show, and for what is unusual in the layout."""
     layout, walled = board.layout.base, walled_jigsaw(board)
     spec = None if layout.is_square else spec_of(layout)
@@ -42,14 +49,19 @@ def captions(board: Board, *, with_cages: bool = True) -> list[str]:
     for house in () if spec else layout.houses:
         if house.kind == "region":
             remarks.append(f"{house.name} ({' '.join(map(layout.name_of, house.indices))})")
-    listed = (rule for rule in in_force(board.rules) if with_cages or type(rule) is not Cage)
-    return remarks + [_in_full(rule) for rule in listed if rule is not walled]
+    return remarks + [_in_full(rule) for rule in in_force(board.rules) if rule is not walled]
 
 
-def is_caption(text: str, board: Board) -> bool:
-    """Whether nonet wrote this text to describe the board's rules, so that it adds nothing to them."""
-    own = set(captions(board))
-    return all(line in own or _names_stored_rule(line, board) for line in text.strip().splitlines())
+def setters_words(text: str, board: Board) -> str:
+    """The text without what nonet wrote to describe the board's rules, which adds nothing to them."""
+    if not text:
+        return text
+    prose, _, added = text.rpartition(f"\n\n{NOT_DRAWN}\n")
+    undrawn = (rule for rule in board.rules if not isinstance(rule, CellsRule))
+    own = {*rule_lines(board), *clue_lines(undrawn, board), *captions(board)}
+    lines = added.strip().splitlines()
+    is_own = all(_COLOUR.sub("", line) in own or _names_stored_rule(line, board) for line in lines)
+    return prose if is_own else text
 
 
 def _names_stored_rule(line: str, board: Board) -> bool:

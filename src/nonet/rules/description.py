@@ -30,14 +30,19 @@ def description(board: Board, *, clues: bool = False, symbols: Sequence[str] | N
     return "\n\n".join(filter(None, map("\n".join, paragraphs)))
 
 
-def rule_lines(board: Board, symbols: Sequence[str] | None = None) -> list[str]:
+def rule_lines(
+    board: Board, symbols: Sequence[str] | None = None, colours: Mapping[str, str] | None = None
+) -> list[str]:
     """A line for the grid, and one for each kind of rule."""
     pencilmarks = ["Pencilmarks: A cell with small digits holds one of them."] if board.candidates else []
-    return [grid_sentence(board.layout.base, symbols), *pencilmarks, *map(told, kinds(board.rules, board))]
+    each_kind = (told(kind, colours) for kind in kinds(board.rules, board))
+    return [grid_sentence(board.layout.base, symbols), *pencilmarks, *each_kind]
 
 
-def told(wording: Wording) -> str:
-    return f"{wording.name}: {wording.meaning}"
+def told(kind: Wording, colours: Mapping[str, str] | None = None) -> str:
+    """`colours` has the colour in which a picture shows each kind, by its name."""
+    colour = f" ({colours[kind.name]})" if colours and kind.name in colours else ""
+    return f"{kind.name}{colour}: {kind.meaning}"
 
 
 def grid_sentence(layout: Layout, symbols: Sequence[str] | None = None) -> str:
@@ -71,7 +76,7 @@ def _wordings(listed: Iterable[Rule], board: Board, *, is_option: bool) -> Itera
         if type(rule).wording is Rule.wording and not _details(rule, board)[1]:
             # Its docstring cannot give its values, and no clue will.
             wording = wording._replace(name=clue_text(rule, board))
-        yield wording._replace(order=""), is_option
+        yield Wording(wording.name, wording.meaning), is_option
         if isinstance(rule, Composite):
             yield from _wordings(rule.rules, board, is_option=is_option or isinstance(rule, Or))
 
@@ -88,23 +93,24 @@ def _copied(rule: Rule, board: Board) -> Rule:
 
 def clue_lines(listed: Iterable[Rule], board: Board) -> list[str]:
     """A line for each rule that its kind's sentence does not tell in full."""
-    return [
-        f"{clue_text(rule, board)}."
-        for rule in _taken_apart(listed, board)
-        if isinstance(rule, Composite) or rule.wording(board).order or _details(rule, board)[1]
-    ]
+    return [f"{clue_text(rule, board)}." for rule in _taken_apart(listed, board) if _has_clue(rule, board)]
+
+
+def _has_clue(rule: Rule, board: Board) -> bool:
+    _, _, order, is_whole = rule.wording(board)
+    return bool(order or isinstance(rule, Composite) or (not is_whole and _details(rule, board)[1]))
 
 
 def clue_text(rule: Rule, board: Board) -> str:
     """One rule with all its values and cells: `Killer cage, total 3: r1c1 r1c2`."""
     rule = _copied(rule, board)
-    name, _, order = rule.wording(board)
+    name, _, order, is_whole = rule.wording(board)
     if isinstance(rule, Composite):
         parts = [f"({clue_text(part, board)})" for part in rule.rules] or ["nothing"]
         return f"{name}: {(' or ' if isinstance(rule, Or) else ' and ').join(parts)}"
     values, places = _details(rule, board)
     head = ", ".join(filter(None, [name, *values, order]))
-    return f"{head}: {'; '.join(places)}" if places else head
+    return f"{head}: {'; '.join(places)}" if places and not is_whole else head
 
 
 def _details(rule: Rule, board: Board) -> tuple[list[str], list[str]]:

@@ -217,7 +217,7 @@ class _Negative(GridRule):
             if geometry.edges(rule.cells for rule in board.rules if isinstance(rule, kinds)) == [
                 *self.exempt
             ]:
-                return Wording(name, f"{sentence}, unless {mark} joins them.")
+                return Wording(name, f"{sentence}, unless {mark} joins them.", is_whole=True)
         return Wording(name, f"{sentence}{', but for the exempt pairs' if self.exempt else ''}.")
 
     def _pairs(self, board: Board) -> list[Edge]:

@@ -222,4 +222,5 @@ class Doppelganger(Rule):
             "digit, nor two columns, nor two boxes. The row, column and box of a 0 all lack different "
             "digits.",
             f"with hidden cells for the digit that is lacking in {hidden}",
+            is_whole=True,
         )

@@ -15,6 +15,8 @@ class Wording(NamedTuple):
     """A sentence or two that hold for every rule of the kind. A rule without cells is told in full."""
     order: str = ""
     """How to read a list of its cells: `from the bulb`."""
+    is_whole: bool = False
+    """Whether a player needs only the meaning, although the rule names cells."""
 
 
 def joined(items: Iterable[object], conjunction: str = "and") -> str:

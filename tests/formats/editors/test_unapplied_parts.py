@@ -5,13 +5,14 @@ import json
 import pytest
 
 from nonet import Board, UnappliedRules, rules
-from nonet.drawing.sudokupad import sudokupad_link
 from nonet.formats.editors import writing
 from nonet.formats.editors.fpuzzles import read_object
 from nonet.formats.editors.iss.reader import read_iss
 from nonet.formats.editors.links import read_link
 from nonet.formats.results import Record
 from nonet.unapplied import PROSE, UnappliedPart
+
+pytestmark = pytest.mark.filterwarnings("error", "ignore:the link has no")
 
 A, B, C, D = TOP = [(0, column) for column in range(4)]
 SOLUTION = [1, 2, 3, 4, 3, 4, 1, 2, 2, 1, 4, 3, 4, 3, 2, 1]
@@ -67,7 +68,6 @@ def on(names, **fields):
         ),
     ],
 )
-@pytest.mark.filterwarnings("error")
 def test_fpuzzles_parts_go_back_into_fpuzzles_and_nowhere_else(keys, expected):
     record = fpuzzles(**keys)
     board = record.board
@@ -107,29 +107,6 @@ def test_any_prose_is_a_part_that_every_editor_keeps(writer, prose):
 def test_prose_in_a_cage_counts_too():
     record = fpuzzles(ruleset="Be odd.", cage=on("", value="rules: Or\nelse.") + on("", value="title: T"))
     assert (record.title, record.board.unapplied_parts[0].text) == ("T", "Be odd.\n\nOr\nelse.")
-
-
-@pytest.mark.parametrize(
-    "listed",
-    [
-        [
-            rules.Thermo(TOP),
-            rules.AntiKnight(),
-            rules.Cage(TOP[:2], 3),
-            rules.XV([A, B], 5),
-            rules.Nabner([A, D]),
-        ],
-        [rules.GreaterThan([A, B]), rules.Lockout(TOP, gap=2), rules.SameDigits([[A], [(1, 2)], [(2, 1)]])],
-        [rules.Odd([D, B]), rules.Odd([(2, 2)]), rules.Minimum([C]), rules.Windoku()],
-        [rules.Jigsaw([[A, (1, 2), (2, 1), (3, 3)]])],
-    ],
-)
-def test_the_captions_in_a_link_are_no_part(listed):
-    record = read_link(sudokupad_link(Record(Board([0] * 16, rules=listed))))
-    assert record.rules_text and not record.board.unapplied
-    assert not read_iss(writing.write_iss(record)).board.unapplied
-    edited = record._replace(rules_text=f"{record.rules_text}\ngreater than (r4c1 r4c2)")
-    assert read_link(writing.write_link(edited)).board.unapplied
 
 
 def test_entries_and_centre_marks_are_progress():

@@ -20,32 +20,55 @@ from nonet.formats.editors.fpuzzles_rules import KEYS, Key, merged
 from nonet.formats.results import Record
 from nonet.layout import cell_name, default_box
 from nonet.rules import Rule, geometry
-from nonet.rules.base import Cells, CellsRule, kind_name
+from nonet.rules.base import Cells, CellsRule, GridRule, kind_name
 from nonet.rules.primitives import cells_of
 from nonet.rules.regions import RegionalRule
 from nonet.rules.stored import is_built_in
 
 # The editor and SudokuPad do not draw the keys of extensions, so a drawing is saved beside each.
 _LINE_COLOURS = {
-    "renban": "#F067F0",
-    "whispers": "#67F067",
-    "regionsumline": "#2ECBFF",
-    "entropicline": "#FFCCAA",
-    "modularline": "#33BBAA",
-    "nabner": "#C9C883",
-    "zipperline": "#C8A2FF",
-    "doublearrow": "#A0A0A0",
-    "slowthermometer": "#B8B8B8",
-    "lockout": "#AABEEF",
+    "renban": ("#F067F0", "pink"),
+    "whispers": ("#67F067", "green"),
+    "regionsumline": ("#2ECBFF", "blue"),
+    "entropicline": ("#FFCCAA", "peach"),
+    "modularline": ("#33BBAA", "teal"),
+    "nabner": ("#E6D35C", "yellow"),
+    "zipperline": ("#C8A2FF", "violet"),
+    "doublearrow": ("#C99A66", "brown"),
+    "slowthermometer": ("#B4CDE6", "light blue"),
+    "lockout": ("#AABEEF", "blue"),
 }
+_OTHER_WHISPER = "#FFA033", "orange"
 _LINE_ENDS = {
     "doublearrow": ("circle", (0, -1), {"baseC": "#FFFFFF", "width": 0.8, "height": 0.8}),
     "lockout": ("rectangle", (0, -1), {"baseC": "#FFFFFF", "width": 0.55, "height": 0.55, "angle": 45}),
-    "slowthermometer": ("circle", (0,), {"baseC": "#B8B8B8", "width": 0.7, "height": 0.7}),
+    "slowthermometer": ("circle", (0,), {"baseC": "#B4CDE6", "width": 0.7, "height": 0.7}),
 }
 """The kind of drawing, which ends have it, and its look."""
 _EXTREMES = rules.Minimum, rules.Maximum
-_INDEXER_TINTS = {"columnindexer": "#E0605040", "rowindexer": "#4080E040", "boxindexer": "#40B06040"}
+_INDEXER_TINTS = {
+    "columnindexer": ("#F0903040", "orange"),
+    "rowindexer": ("#4080E040", "blue"),
+    "boxindexer": ("#40B06040", "green"),
+}
+
+
+def write_for_player(record: Record) -> dict[str, Any]:
+    """`write_object` with the solution, and with words for the rules as they are drawn and read back."""
+    from nonet.formats.editors.players import rules_for_player, with_solution
+
+    puzzle = write_object(record)
+    board = read_object(puzzle).board
+    undrawn = [rule for rule in board.rules if isinstance(rule, GridRule | rules.DisjointGroups)]
+    colours = {
+        rule.wording(board).name: colour[1]
+        for rule in board.rules
+        for name in _keys_for(rule)
+        if (colour := _colour(name, rule, board))
+    }
+    puzzle["ruleset"] = rules_for_player(parts.prose_of(record), board, undrawn, colours)
+    puzzle.pop("solution", None)
+    return puzzle | ({"solution": digits} if (digits := parts.solution_of(with_solution(record))) else {})
 
 
 def write_object(record: Record) -> dict[str, Any]:
@@ -138,20 +161,27 @@ def _add_rule(puzzle: dict[str, Any], rule: Rule, board: Board) -> None:
                 puzzle[name] = entry
             elif entry not in puzzle.setdefault(name, []):
                 puzzle[name].append(entry)
-                for kind, drawing in _drawings(name, entry):
+                for kind, drawing in _drawings(name, entry, _colour(name, rule, board)):
                     puzzle.setdefault(kind, []).append(drawing | {"isNewConstraint": True})
 
 
-def _drawings(name: str, entry: Any) -> Iterator[tuple[str, dict[str, Any]]]:
+def _colour(name: str, rule: Rule, board: Board) -> tuple[str, str] | None:
+    """The code and the name of the colour in which a rule is drawn under this key."""
+    if isinstance(rule, rules.Whisper) and rule.gap not in (None, (board.size + 1) // 2):
+        return _OTHER_WHISPER
+    return _LINE_COLOURS.get(name) or _INDEXER_TINTS.get(name)
+
+
+def _drawings(name: str, entry: Any, colour: tuple[str, str] | None) -> Iterator[tuple[str, dict[str, Any]]]:
+    code = colour and colour[0]
     if name in _LINE_COLOURS:
-        yield "line", {"lines": entry["lines"], "outlineC": _LINE_COLOURS[name], "width": 0.3}
+        yield "line", {"lines": entry["lines"], "outlineC": code, "width": 0.3}
     if name in _LINE_ENDS:
         shape, ends, look = _LINE_ENDS[name]
         for end in ends:
-            yield shape, {"cells": [entry["lines"][0][end]], "outlineC": _LINE_COLOURS[name], **look}
-    if tint := _INDEXER_TINTS.get(name):
-        for cell in entry["cells"]:
-            yield "rectangle", {"cells": [cell], "baseC": tint, "outlineC": tint, "width": 1, "height": 1}
+            yield shape, {"cells": [entry["lines"][0][end]], "outlineC": code, **look}
+    for cell in entry["cells"] if name in _INDEXER_TINTS else ():
+        yield "rectangle", {"cells": [cell], "baseC": code, "outlineC": code, "width": 1, "height": 1}
     if name in ("xsum", "skyscraper"):
         yield "text", {"cells": [entry["cell"]], "fontC": "#000000", "size": 0.7, "value": entry["value"]}
 

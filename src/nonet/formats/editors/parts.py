@@ -13,7 +13,7 @@ from nonet.errors import ParseError
 from nonet.formats.editors.values import as_text
 from nonet.formats.results import Record
 from nonet.layout import Position
-from nonet.rules.captions import is_caption
+from nonet.rules.captions import setters_words
 from nonet.unapplied import PROSE, UnappliedPart
 
 UNKNOWN_KEY, UNKNOWN_TYPE = "unknown key", "unknown type"
@@ -47,9 +47,9 @@ def unknown_fields(fields: Mapping[str, Any], known: Collection[str]) -> list[st
 
 
 def with_prose(record: Record, *texts: Any) -> Record:
-    """The record with its rules in prose. They are an unapplied part, unless nonet wrote them."""
-    prose = "\n\n".join(dict.fromkeys(filter(None, map(as_text, texts))))
-    if prose and not is_caption(prose, record.board):
+    """The record with its rules in prose, as an unapplied part. What nonet wrote itself is dropped."""
+    prose = setters_words("\n\n".join(dict.fromkeys(filter(None, map(as_text, texts)))), record.board)
+    if prose:
         record = record._replace(board=record.board.with_unapplied(UnappliedPart(PROSE, prose)))
     return record._replace(rules_text=prose or None)
 

@@ -19,7 +19,9 @@ def write_link(record: Record) -> str:
 
 
 def write_sudokupad(record: Record) -> str:
-    return sudokupad_address("fpuzzles", _fpuzzles_object(record))
+    from nonet.formats.editors.fpuzzles_writer import write_for_player
+
+    return sudokupad_address("fpuzzles", write_for_player(record))
 
 
 def write_iss(record: Record) -> str:

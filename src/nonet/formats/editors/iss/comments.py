@@ -11,7 +11,7 @@ from typing import Any
 from nonet.formats.editors import parts
 from nonet.formats.editors.values import as_text
 from nonet.formats.results import Record
-from nonet.rules.captions import is_caption
+from nonet.rules.captions import setters_words
 
 _COMMENT = re.compile(r"(?m)^# (Title|Author|Rules|Solution|Extras)( as JSON)?: ?(.*?)\r?$")
 
@@ -23,7 +23,7 @@ def written(record: Record) -> Iterator[str]:
         "Title": record.title,
         "Author": record.author,
         # Captions would not fit the rules that read back, and ISS shows those itself.
-        "Rules": None if prose and is_caption(prose, record.board) else prose,
+        "Rules": setters_words(prose or "", record.board),
         "Solution": " ".join(map(str, parts.solution_of(record))),
         "Extras": dict(record.extras or {}),
     }
