@@ -1,5 +1,6 @@
 """Write, disturb harmlessly, read: the same Board. Any bytes at all: Boards or a ParseError."""
 
+import csv
 import gzip
 import io
 import json
@@ -13,7 +14,7 @@ from support import STORED, P, S
 
 import nonet
 from nonet import Board, NonetError, ParseError
-from nonet.formats import Failure, Record, records, write
+from nonet.formats import Failure, Record, records, records_in_text, write
 from nonet.rules import AntiKnight
 
 pytestmark = pytest.mark.filterwarnings("ignore::nonet.NonetWarning")
@@ -157,3 +158,21 @@ def test_damaged_files(rng, form):
         at = rng.randrange(len(data) + 1)
         data[at : at + rng.randint(0, 3)] = rng.choices(b'0159.,|-[]{}":\n\t \x00\xff', k=rng.randint(0, 3))
     read_anything(bytes(data))
+
+
+NOTES = st.text(st.sampled_from('ab5 ,;"\n#%/='), max_size=6)
+
+
+@given(
+    st.permutations(["puzzle", "solution", "source", "remark"]),
+    st.lists(st.tuples(NOTES, NOTES), min_size=1, max_size=4),
+    st.sampled_from(",;\t"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_any_text_may_stand_in_the_other_columns_of_a_table(names, notes, delimiter, quoting):
+    file = io.StringIO()
+    table = csv.DictWriter(file, names, delimiter=delimiter, quoting=quoting)
+    table.writeheader()
+    table.writerows({"puzzle": P, "solution": S, "source": one, "remark": other} for one, other in notes)
+    found = [(str(record.board), str(record.answer)) for record in records_in_text(file.getvalue())]
+    assert found == [(P, S)] * len(notes)

@@ -30,10 +30,10 @@ class TableReader:
         self._has_rows = False
 
     def __call__(self, line: Line) -> Items | None:
-        if self._take_header(line.text):
+        if not (self._names and line.text.count('"') % 2) and self._take_header(line.text):
             return ()
         text, delimiter = line.with_prose, self._delimiter
-        if not self._names or (is_comment(text) and not (self._grids[0] and re.match(r'"?#\w', text))):
+        if not self._names or (is_comment(text) and not self._only_starts_like_a_comment(text)):
             return None
         if re.fullmatch(r"[-|: ]*--[-|: ]*", text):
             return ()
@@ -75,6 +75,12 @@ class TableReader:
         self._grids, self._answers = puzzles + answers, answers
         return True
 
+    def _only_starts_like_a_comment(self, text: str) -> bool:
+        """An id such as `#12`, or any other text, may stand before the puzzle."""
+        runs_on = text.count('"') % 2 == 1 and f'{self._delimiter}"' in self._delimiter + text
+        column = self._grids[0]
+        return column > 0 and (runs_on or is_grid(_at(split_fields(text, self._delimiter), column)))
+
     def _whole_row(self, first: Line) -> str:
         """The line, and those that a quoted field runs on to. A stray quote swallows no other row."""
         lines, taken, length = self._context.lines, [first], 0
@@ -90,10 +96,11 @@ class TableReader:
         return first.text
 
     def _is_row(self, text: str) -> bool:
-        values = text.split(self._delimiter)
-        return len(values) >= len(self._names) > 1 and holds_puzzle(
-            _at(values, self._grids[0]).partition('"')[0]
-        )
+        """Whether the line has a puzzle in its column, and closes no quote before that."""
+        values, column = text.split(self._delimiter), self._grids[0]
+        if any(value.endswith('"') and value.count('"') % 2 for value in values[:column]):
+            return False
+        return len(values) >= len(self._names) > 1 and holds_puzzle(_at(values, column).partition('"')[0])
 
     def _template(self, text: str) -> Template | None:
         bare = f'[^{re.escape(self._delimiter)}"\\r\\n]*+'
