@@ -11,7 +11,9 @@ import psutil
 
 from nonet import BackendError
 from nonet.solvers import backend_names, get_backend
+from nonet.solvers.config import starts_a_program
 from nonet.solvers.protocol import ALL_PRIMITIVES
+from nonet.solvers.registry import choices_of
 
 STORED = Path(__file__).parent / "release" / "stored"
 """Files that a release wrote. They are never renewed."""
@@ -39,8 +41,8 @@ def is_available(spec):
 
 @cache
 def available_backends():
-    """Every registered backend that runs here without options."""
-    return [name for name in backend_names() if is_available(name)]
+    """Every registered backend that runs here without options, and needs no outside program."""
+    return [name for name in backend_names() if not starts_a_program(name) and is_available(name)]
 
 
 @cache
@@ -48,6 +50,17 @@ def rule_backends():
     """Those that take every rule."""
     return [
         name for name in available_backends() if get_backend(name).capabilities.primitives is ALL_PRIMITIVES
+    ]
+
+
+@cache
+def model_specs(*options):
+    """A spec for each value but the default of these options, on each backend that has them."""
+    return [
+        f"{name}:{option}={value}"
+        for name in available_backends()
+        for option in options
+        for value in choices_of(name).get(option, ())[1:]
     ]
 
 

@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from support import STORED, P, S, available_backends, changed
+from support import STORED, P, S, available_backends, changed, is_available
 
 from nonet import Board, read
 from nonet.solvers import backend_names, registry
@@ -53,7 +53,7 @@ def test_box_and_alphabet_reach_the_reader(nonet):
 def test_backends_lists_every_one_with_its_state(nonet):
     rows = {row["name"]: row for row in nonet("backends", "--json").objects}
     assert list(rows) == backend_names()
-    assert [name for name, row in rows.items() if row["available"]] == available_backends()
+    assert [name for name, row in rows.items() if row["available"]] == [*filter(is_available, rows)]
     assert [name for name, row in rows.items() if row["default"]] == ["auto"]
     assert [line.split()[0] for line in nonet("backends").lines] == backend_names()
 

@@ -12,8 +12,8 @@ from support import P, S, changed
 import nonet
 from nonet import BackendError, Board, Layout, rules
 from nonet.cli import main
+from nonet.encodings.minizinc import minizinc_lines
 from nonet.formats.export.lp import lp_lines
-from nonet.formats.export.minizinc import minizinc_lines
 
 needs_glpsol = pytest.mark.skipif(not shutil.which("glpsol"), reason="needs the program glpsol")
 needs_minizinc = pytest.mark.skipif(not shutil.which("minizinc"), reason="needs the program minizinc")

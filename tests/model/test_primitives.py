@@ -6,7 +6,7 @@ from itertools import product, takewhile
 from typing import get_args
 
 import pytest
-from support import all_4x4_grids, is_connected, rule_backends
+from support import all_4x4_grids, is_connected, model_specs, rule_backends
 
 import nonet
 from nonet import Board, ParseError, rules
@@ -111,10 +111,25 @@ def random_primitive(
 
 @pytest.mark.parametrize("backend", [*rule_backends(), "sat:reduce=false,encoding=minimal,amo=ladder"])
 def test_mixtures_have_the_solutions_that_brute_force_finds(backend):
+    assert solvable_mixtures(backend, 100) > 35
+
+
+@pytest.mark.parametrize("backend", [*model_specs("model"), "sat:seed=1"])
+def test_each_model_of_the_cells_has_the_solutions_that_brute_force_finds(backend):
+    assert solvable_mixtures(backend, 20) > 6
+
+
+@pytest.mark.parametrize("backend", model_specs("sums"))
+def test_each_model_of_sums_has_the_solutions_that_brute_force_finds(backend):
+    assert solvable_mixtures(f"{backend},reduce=false", 12, "linear linear linear if any") > 3
+
+
+def solvable_mixtures(backend, count, *kinds):
+    """Compare the backend with brute force on so many boards, and return how many had a solution."""
     solvable = 0
-    for seed in range(100):
+    for seed in range(count):
         draw = random.Random(seed)
-        rule = Stated([random_primitive(draw) for _ in range(draw.randint(1, 3))])
+        rule = Stated([random_primitive(draw, *kinds) for _ in range(draw.randint(1, 3))])
         givens = [digit * (draw.random() < 0.15) for digit in draw.choice(all_4x4_grids())]
         expected = [
             grid
@@ -125,7 +140,7 @@ def test_mixtures_have_the_solutions_that_brute_force_finds(backend):
         found = nonet.iter_solutions(Board(givens, rules=[rule]), backend=backend)
         assert sorted(solution.cells for solution in found) == sorted(expected), (seed, rule)
         solvable += bool(expected)
-    assert solvable > 35
+    return solvable
 
 
 def test_backends_declare_every_primitive():

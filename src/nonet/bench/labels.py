@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 
 from nonet.solvers.registry import parse_spec
 
-_SELF_EXPLAINING = ("solver", "encoding", "amo", "isa", "command")
+_SELF_EXPLAINING = ("solver", "encoding", "amo", "model", "isa", "command")
 _ROOT = r"(?:[A-Za-z]:)?[/\\]"
 _PATH_IN_A_SPEC = rf"""(?<=['"]){_ROOT}[^'"]*|(?<![^\s=:]){_ROOT}[^\s,]*"""
 

@@ -10,7 +10,7 @@ import numpy as np
 from nonet.board import Board
 from nonet.encodings.at_most_one import SCHEMES
 from nonet.encodings.formula import Formula
-from nonet.encodings.registry import get_encoding, takes_any_layout
+from nonet.encodings.registry import DEFAULT_SUMS, ENCODINGS, SumEncoding, get_sums
 from nonet.errors import BackendError
 from nonet.model import Model
 from nonet.model.arrays import CandidateArrays, every_candidate, open_candidates
@@ -24,6 +24,7 @@ def encode(
     *,
     encoding: str = "extended",
     amo: str = "auto",
+    sums: str = DEFAULT_SUMS,
     reduced: bool = True,
     with_givens: bool = False,
     check: Callable[[], None] = lambda: None,
@@ -34,10 +35,11 @@ def encode(
     variable `index * size + digit` for every cell and digit. Unless `with_givens`, it **leaves the givens
     out**, so that `given_literals` can be assumed. `check` is called often, and may raise to stop the work.
     """
-    state_classic_rules = get_encoding(encoding)
+    state_classic_rules, state_sum = ENCODINGS.get(encoding), get_sums(sums)
     if amo not in SCHEMES:
         raise BackendError(f"unknown at-most-one scheme {amo!r}; choose from {', '.join(SCHEMES)}")
-    if not (board.expanded.layout.is_square or takes_any_layout(encoding)):
+    # A plugin's encoding works from `size` and `box`.
+    if not (board.expanded.layout.is_square or encoding in ENCODINGS.built_in):
         raise BackendError(f"the encoding {encoding!r} takes only ordinary square grids")
     # A formula for assumptions may get more rules, so it must not order the labels of regions.
     own_rules = None if reduced or with_givens else board.rules
@@ -52,7 +54,7 @@ def encode(
     if not reduced:
         for literal in pencilmark_literals(board) + (given_literals(board) if with_givens else []):
             formula.add([literal])
-    _add_rules_of(model, formula)
+    _add_rules_of(model, formula, state_sum)
     return formula
 
 
@@ -61,11 +63,11 @@ def add_rules(formula: Formula, board: Board, rules: Iterable[Rule]) -> None:
     _add_rules_of(Model(_blank(board), formula.check, rules=list(rules)), formula)
 
 
-def _add_rules_of(model: Model, formula: Formula) -> None:
+def _add_rules_of(model: Model, formula: Formula, state_sum: SumEncoding | None = None) -> None:
     if model.groups or model.constraints:
         from nonet.encodings.rules import write_rules
 
-        write_rules(formula, model)
+        write_rules(formula, model, state_sum)
 
 
 def _blank(board: Board) -> Board:

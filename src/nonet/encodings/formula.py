@@ -102,10 +102,10 @@ class Formula:
         self.at_most_one(listed)
 
     @contextmanager
-    def guarded(self, selector: int) -> Iterator[None]:
-        """Clauses added within this block bind only while `selector` is true."""
+    def guarded(self, *selectors: int) -> Iterator[None]:
+        """Clauses added within this block bind only while all the selectors are true."""
         outer = self._guards
-        self._guards = (*outer, -selector)
+        self._guards = (*outer, *(-selector for selector in selectors))
         try:
             yield
         finally:

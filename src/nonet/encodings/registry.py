@@ -2,57 +2,93 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import Any
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from nonet.encodings import classic
 from nonet.encodings.formula import Formula
 from nonet.errors import BackendError
 
-Encoding = Callable[[Formula], None]
+if TYPE_CHECKING:
+    from nonet.encodings.rules.numbers import Number
 
-_BUILT_IN: dict[str, Encoding] = {
-    "minimal": classic.minimal,
-    "efficient": classic.efficient,
-    "extended": classic.extended,
-    "triad": classic.triad,
-}
-_registered: dict[str, Encoding] = {}
+Encoding = Callable[[Formula], None]
+SumEncoding = Callable[[Formula, Sequence["Number"], int], None]
+Function = TypeVar("Function")
+
+DEFAULT_SUMS = "sets"
+"""No SumEncoding, since it looks at which cells must differ. See `rules/linear.py`."""
+
+_registered: dict[tuple[str, str], Any] = {}
+"""By group and name."""
+
+
+class Registry(Generic[Function]):
+    """The functions of one kind. `group` is that of their entry points."""
+
+    def __init__(self, kind: str, group: str, module: str, built_in: Sequence[str]) -> None:
+        self._kind, self._group, self._module, self.built_in = kind, group, module, built_in
+
+    def register(self, name: str, function: Function) -> None:
+        if name in self.built_in:
+            raise BackendError(f"{name!r} is the name of a built-in {self._kind}")
+        _registered[self._group, name] = function
+
+    def names(self) -> list[str]:
+        registered = (name for group, name in _registered if group == self._group)
+        return list(dict.fromkeys([*self.built_in, *registered, *_entry_points(self._group)]))
+
+    def get(self, name: str) -> Function:
+        """Raises BackendError if there is none of this name."""
+        function: Function
+        if name in self.built_in:
+            function = resolve_name(f"{self._module}:{name}")
+        elif (self._group, name) in _registered:
+            function = _registered[self._group, name]
+        elif name in _entry_points(self._group):
+            try:
+                function = _entry_points(self._group)[name].load()
+            except (ImportError, AttributeError) as error:
+                raise BackendError(f"{self._kind} {name!r} is not available: {error}") from error
+        else:
+            raise BackendError(f"unknown {self._kind} {name!r}; choose from {', '.join(self.names())}")
+        return function
+
+
+ENCODINGS: Registry[Encoding] = Registry(
+    "encoding", "nonet.encodings", "nonet.encodings.classic", ("minimal", "efficient", "extended", "triad")
+)
+SUMS: Registry[SumEncoding] = Registry(
+    "encoding of sums",
+    "nonet.sums",
+    "nonet.encodings.rules.sums",
+    (DEFAULT_SUMS, "order", "adder", "bdd", "totalizer", "seqcounter", "sortnetwrk"),
+)
 
 
 def register_encoding(name: str, encoding: Encoding) -> None:
     """Add an encoding: a function that states the rules of cells, rows, columns and boxes in a Formula."""
-    if name in _BUILT_IN:
-        raise BackendError(f"{name!r} is the name of a built-in encoding")
-    _registered[name] = encoding
+    ENCODINGS.register(name, encoding)
 
 
-def takes_any_layout(name: str) -> bool:
-    """A plugin's encoding works from `size` and `box`, and so knows only square boards."""
-    return name in _BUILT_IN
+def register_sums(name: str, encoding: SumEncoding) -> None:
+    """Add an encoding of sums: `encoding(formula, terms, total)` makes the terms add up to the total."""
+    SUMS.register(name, encoding)
 
 
 def encoding_names() -> list[str]:
     """Every known encoding."""
-    return list(dict.fromkeys([*_BUILT_IN, *_registered, *_entry_points()]))
+    return ENCODINGS.names()
 
 
-def get_encoding(name: str) -> Encoding:
-    """The encoding of this name. Raises BackendError if there is none."""
-    if encoding := _BUILT_IN.get(name) or _registered.get(name):
-        return encoding
-    if name not in _entry_points():
-        raise BackendError(f"unknown encoding {name!r}; choose from {', '.join(encoding_names())}")
-    try:
-        loaded: Encoding = _entry_points()[name].load()
-    except (ImportError, AttributeError) as error:
-        raise BackendError(f"encoding {name!r} is not available: {error}") from error
-    return loaded
+def get_sums(name: str) -> SumEncoding | None:
+    """The encoding of sums of this name, or None for the default."""
+    return None if name == DEFAULT_SUMS else SUMS.get(name)
 
 
 @cache
-def _entry_points() -> dict[str, Any]:
+def _entry_points(group: str) -> Mapping[str, Any]:
     from importlib.metadata import entry_points
 
-    return {entry.name: entry for entry in entry_points(group="nonet.encodings")}
+    return {entry.name: entry for entry in entry_points(group=group)}

@@ -27,6 +27,7 @@ _POLL_SECONDS = 0.02
 _LAST_WAIT_SECONDS = 1
 """A call on a dead child returns at once, unless a process that left its group still holds a pipe."""
 _LAST_BYTES = 2000
+_GRACE_SECONDS = 0.3
 
 # The guard leads the child's process group and waits for its own input to end. That happens however
 # we die, `kill -9` included. The child cannot keep this watch itself, since solvers hold the GIL.
@@ -34,8 +35,12 @@ _GUARD = """\
 import os, sys
 try:
     os.read(0, 1)
-    import shutil
-    for path in sys.argv[1:]:
+    import shutil, signal, time
+    if grace := float(sys.argv[1]):
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        os.killpg(0, signal.SIGTERM)
+        time.sleep(grace)
+    for path in sys.argv[2:]:
         shutil.rmtree(path) if os.path.isdir(path) else os.unlink(path)
 finally:
     os.killpg(0, 9)
@@ -50,14 +55,21 @@ class Child:
     """A running program. `close`, or dropping the last reference, ends it and all that it started.
 
     `name` is for messages. `scratch` names files and folders to remove if we die while it runs.
+    A program that `is_asked_first` gets SIGTERM and a moment, in which to end what left its process group.
     `options` go to Popen. Standard error is kept for `failure`.
     """
 
     def __init__(
-        self, name: str, command: Sequence[str], *, scratch: Sequence[str] = (), **options: Any
+        self,
+        name: str,
+        command: Sequence[str],
+        *,
+        scratch: Sequence[str] = (),
+        is_asked_first: bool = False,
+        **options: Any,
     ) -> None:
         self._name = name
-        self._keeper = _Keeper(command, scratch, options)
+        self._keeper = _Keeper(command, scratch, _GRACE_SECONDS * is_asked_first, options)
         self._finalizer = weakref.finalize(self, self._keeper.dismiss)
         try:
             self._keeper.start()
@@ -138,12 +150,14 @@ class _Keeper(threading.Thread):
     Python raises Ctrl-C only in the main thread, so here neither step can be left half done.
     """
 
-    def __init__(self, command: Sequence[str], scratch: Sequence[str], options: dict[str, Any]) -> None:
+    def __init__(
+        self, command: Sequence[str], scratch: Sequence[str], grace: float, options: dict[str, Any]
+    ) -> None:
         super().__init__(name="nonet-keeper", daemon=True)
         self.started: SimpleQueue[tuple[subprocess.Popen[bytes], IO[bytes]] | BaseException] = SimpleQueue()
         self._guard: subprocess.Popen[bytes] | None = None
         self._dismissals: SimpleQueue[None] = SimpleQueue()
-        self._command, self._scratch, self._options = command, scratch, options
+        self._command, self._scratch, self._grace, self._options = command, scratch, grace, options
 
     def dismiss(self) -> None:
         self._dismissals.put(None)
@@ -162,7 +176,7 @@ class _Keeper(threading.Thread):
             with ExitStack() as cleanup:
                 errors = cleanup.enter_context(TemporaryFile())
                 if os.name == "posix":
-                    self._guard = _start_guard(self._scratch)
+                    self._guard = _start_guard(self._scratch, self._grace)
                     cleanup.callback(_reap, self._guard)
                     self._options["process_group"] = self._guard.pid
                 process = subprocess.Popen(self._command, stderr=errors, **self._options)
@@ -170,12 +184,16 @@ class _Keeper(threading.Thread):
                 cleanup.callback(self.kill_group)
                 self.started.put((process, errors))
                 self._dismissals.get()
+                if self._grace:
+                    process.terminate()
+                    with suppress(subprocess.TimeoutExpired):
+                        process.wait(self._grace)
         except BaseException as error:
             self.started.put(error)
 
 
-def _start_guard(scratch: Sequence[str]) -> subprocess.Popen[bytes]:
-    command, quiet = [*BARE_PYTHON, "-c", _GUARD, *scratch], subprocess.DEVNULL
+def _start_guard(scratch: Sequence[str], grace: float) -> subprocess.Popen[bytes]:
+    command, quiet = [*BARE_PYTHON, "-c", _GUARD, str(grace), *scratch], subprocess.DEVNULL
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, process_group=0)
 
 

@@ -37,7 +37,7 @@ def default_spec() -> str:
 
 def starts_a_program(spec: str) -> bool:
     """Whether the spec names a command, which a file that was merely found or received may not do."""
-    return parse_spec(spec)[0] in ("external", "program")
+    return parse_spec(spec)[0] in ("external", "minizinc", "program")
 
 
 @lru_cache(maxsize=16)

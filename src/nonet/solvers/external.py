@@ -14,6 +14,7 @@ from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.encodings import Formula
 from nonet.encodings.dimacs import dimacs, read_answer
+from nonet.encodings.registry import DEFAULT_SUMS
 from nonet.errors import BackendError, ParseError, TimeLimit
 from nonet.runtime.child import Child
 from nonet.solvers.cnf import CnfBackend
@@ -30,9 +31,15 @@ class ExternalBackend(CnfBackend):
     summary = "Any DIMACS solver program"
 
     def __init__(
-        self, *, command: str = "", encoding: str = "extended", amo: str = "auto", reduce: str = "true"
+        self,
+        *,
+        command: str = "",
+        encoding: str = "extended",
+        amo: str = "auto",
+        sums: str = DEFAULT_SUMS,
+        reduce: str = "true",
     ) -> None:
-        super().__init__(encoding, amo, reduce)
+        super().__init__(encoding, amo, sums, reduce)
         self._label, (self._program, *self._arguments) = find_command(self.name, command, "cadical")
         if not any(_PLACEHOLDER in word for word in self._arguments):
             self._arguments.append(_PLACEHOLDER)

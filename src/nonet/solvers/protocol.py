@@ -156,6 +156,11 @@ class Backend(ABC):
     summary: ClassVar[str] = ""
     capabilities: ClassVar[Capabilities] = Capabilities()
 
+    @classmethod
+    def choices(cls) -> dict[str, Sequence[str]]:
+        """The values of each option that picks among named things. In a sweep, `*` stands for them."""
+        return {}
+
     @abstractmethod
     def search(
         self, board: Board, limit: int | None, deadline: Deadline, stats: Stats

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any
@@ -20,6 +21,7 @@ _BUILT_IN = {
     "cpsat": "CpSatBackend",
     "mip": "MipBackend",
     "backtrack": "BacktrackBackend",
+    "minizinc": "MiniZincBackend",
     "external": "ExternalBackend",
     "program": "ProgramBackend",
 }
@@ -66,11 +68,23 @@ def get_backend(spec: str) -> Backend:
 def new_backend(spec: str) -> Backend:
     """A backend that has learned nothing from earlier searches."""
     name, options = parse_spec(spec)
-    try:
+    with _failing_as_a_backend(name, spec):
         factory = factory_for(name)
         if options:
             _check_option_names(name, factory, options)
         return factory(**options)
+
+
+def choices_of(name: str) -> dict[str, Sequence[str]]:
+    """`Backend.choices` of the backend of this name."""
+    with _failing_as_a_backend(name, name):
+        return dict(getattr(factory_for(name), "choices", dict)())
+
+
+@contextmanager
+def _failing_as_a_backend(name: str, spec: str) -> Iterator[None]:
+    try:
+        yield
     except NonetError:
         raise
     except ImportError as error:

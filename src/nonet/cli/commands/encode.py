@@ -121,8 +121,8 @@ def _as_dimacs(args: argparse.Namespace, board: Board, *, has_clash: bool) -> It
 
 
 def _as_model(args: argparse.Namespace, board: Board) -> Iterator[str]:
+    from nonet.encodings.minizinc import minizinc_lines
     from nonet.formats.export.lp import lp_lines
-    from nonet.formats.export.minizinc import minizinc_lines
 
     lines = lp_lines(board, full=args.full) if args.to == "lp" else minizinc_lines(board)
     return _joined(f"{line}\n" for line in lines)

@@ -1,7 +1,7 @@
 """Linear: weighted sums.
 
-Cells that cannot repeat a digit are encoded as a set of digits, which bounds their total more tightly than
-adding them would. The totals of those sets then go through adders.
+By default, cells that cannot repeat a digit are encoded as a set of digits, which bounds their total more
+tightly than adding them would. The totals of those sets then go through adders.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ from itertools import combinations
 from math import comb
 from operator import or_
 
+from nonet.encodings.registry import SumEncoding
 from nonet.encodings.rules.digit_set import select_set
 from nonet.encodings.rules.gates import Gates
 from nonet.encodings.rules.numbers import Number, add_up, new_number, number_of, span
@@ -28,9 +29,13 @@ _BASE = 10
 
 
 class LinearWriter:
-    """Writes one model's equations, which share the numbers that they add up."""
+    """Writes one model's equations, which share the numbers that they add up.
 
-    def __init__(self, gates: Gates, model: Model) -> None:
+    `state_sum` takes the place of the default encoding, and gets a term for each cell.
+    """
+
+    def __init__(self, gates: Gates, model: Model, state_sum: SumEncoding | None = None) -> None:
+        self.state_sum = state_sum
         self._gates = gates
         self._model = model
         self._totals: dict[frozenset[int], Number] = {}
@@ -41,8 +46,9 @@ class LinearWriter:
             gates.add(unless)
         elif any(len(gates.literals(cell)) > 1 for cell in linear.cells):
             weights = dict(zip(linear.cells, linear.weights, strict=True))
-            parts = sorted(self._partition(weights), key=lambda part: abs(weights[part[0]]))
-            _equate(gates, [(self._total(part), weights[part[0]]) for part in parts], linear.total, unless)
+            parts = [[cell] for cell in weights] if self.state_sum else self._partition(weights)
+            parts.sort(key=lambda part: abs(weights[part[0]]))
+            self._equate([(self._total(part), weights[part[0]]) for part in parts], linear.total, unless)
 
     def _partition(self, weights: Weights) -> list[list[int]]:
         """Parts of equal weight and distinct digits, as large as the best of a few greedy tries finds."""
@@ -91,22 +97,26 @@ class LinearWriter:
             self._totals[key] = number_of(gates, cases)
         return self._totals[key]
 
-
-def _equate(gates: Gates, terms: list[tuple[Number, int]], total: int, unless: Sequence[int]) -> None:
-    scaled = [number.times(weight) for number, weight in terms if weight]
-    if any(abs(weight) > _BASE for _, weight in terms):
-        # Column by column with a carry, as on paper. Otherwise partial sums could take millions of values.
-        tens = [(number, abs(weight) // _BASE * (1 if weight > 0 else -1)) for number, weight in terms]
-        ones = [
-            (number, weight - _BASE * high) for (number, weight), (_, high) in zip(terms, tens, strict=True)
-        ]
-        least, most = span([number.times(weight) for number, weight in ones if weight])
-        carry = new_number(gates, range(least // _BASE - 1, most // _BASE + 1))
-        _equate(gates, [*ones, (carry, -_BASE)], total % _BASE, unless)
-        _equate(gates, [*tens, (carry, 1)], total // _BASE, unless)
-    elif unless:
-        number = add_up(gates, scaled, *span(scaled))
-        gates.add((*unless, number.at_least(total)))
-        gates.add((*unless, -number.at_least(total + 1)))
-    else:
-        add_up(gates, scaled, total, total)
+    def _equate(self, terms: list[tuple[Number, int]], total: int, unless: Sequence[int]) -> None:
+        gates = self._gates
+        scaled = [number.times(weight) for number, weight in terms if weight]
+        if any(abs(weight) > _BASE for _, weight in terms):
+            # Column by column with a carry, as on paper, or partial sums could take millions of values.
+            tens = [(number, abs(weight) // _BASE * (1 if weight > 0 else -1)) for number, weight in terms]
+            ones = [
+                (number, weight - _BASE * high)
+                for (number, weight), (_, high) in zip(terms, tens, strict=True)
+            ]
+            least, most = span([number.times(weight) for number, weight in ones if weight])
+            carry = new_number(gates, range(least // _BASE - 1, most // _BASE + 1))
+            self._equate([*ones, (carry, -_BASE)], total % _BASE, unless)
+            self._equate([*tens, (carry, 1)], total // _BASE, unless)
+        elif self.state_sum:
+            with gates.formula.guarded(*(-literal for literal in unless)):
+                self.state_sum(gates.formula, scaled, total)
+        elif unless:
+            number = add_up(gates, scaled, *span(scaled))
+            gates.add((*unless, number.at_least(total)))
+            gates.add((*unless, -number.at_least(total + 1)))
+        else:
+            add_up(gates, scaled, total, total)

@@ -17,6 +17,7 @@ class Number:
         self.ladder = [true, *steps, -true]
 
     def at_least(self, value: int) -> int:
+        """The literal for "it is this much or more"."""
         return self.ladder[bisect_left(self.values, value)]
 
     def times(self, factor: int) -> Number:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from nonet.encodings.formula import Formula
+from nonet.encodings.registry import SumEncoding
 from nonet.encodings.rules.connected import write_connected, write_partition, write_runs
 from nonet.encodings.rules.digit_set import write_digit_set
 from nonet.encodings.rules.gates import Gates
@@ -30,30 +31,32 @@ from nonet.model.constraints import (
 from nonet.model.joint_sums import implied_sums
 
 
-def write_rules(formula: Formula, model: Model) -> None:
+def write_rules(formula: Formula, model: Model, state_sum: SumEncoding | None = None) -> None:
     """The clauses rely on nothing else but the layout's houses."""
     gates = Gates(formula)
     write_groups(gates, model)
-    _write_all(gates, model, [*model.tightened, *implied_sums(model)])
+    _write_all(gates, model, [*model.tightened, *implied_sums(model)], state_sum)
 
 
-def _write_all(gates: Gates, model: Model, constraints: Sequence[Constraint]) -> None:
-    sums = LinearWriter(gates, model)
+def _write_all(
+    gates: Gates, model: Model, constraints: Sequence[Constraint], state_sum: SumEncoding | None
+) -> None:
+    sums = LinearWriter(gates, model, state_sum)
     for constraint in constraints:
         model.check()
         if isinstance(constraint, AnyOf):
-            _write_any_of(gates, model, constraint)
+            _write_any_of(gates, model, constraint, state_sum)
         else:
             _write(gates, sums, constraint)
 
 
-def _write_any_of(gates: Gates, model: Model, any_of: AnyOf) -> None:
+def _write_any_of(gates: Gates, model: Model, any_of: AnyOf, state_sum: SumEncoding | None) -> None:
     selectors = [gates.selector() for _ in any_of.options]
     gates.add(selectors)
     for selector, option in zip(selectors, any_of.options, strict=True):
         # New gates, since what an option defines holds only while it is selected.
         with gates.formula.guarded(selector):
-            _write_all(Gates(gates.formula), model, option)
+            _write_all(Gates(gates.formula), model, option, state_sum)
 
 
 def _write(gates: Gates, sums: LinearWriter, constraint: Constraint, unless: Sequence[int] = ()) -> None:
@@ -61,6 +64,8 @@ def _write(gates: Gates, sums: LinearWriter, constraint: Constraint, unless: Seq
     match constraint:
         case Table():
             write_table(gates, constraint)
+        case DigitSet(cells, _, int(total)) if sums.state_sum:
+            sums.write(Linear(cells, total, [1] * len(cells)), unless)
         case DigitSet():
             write_digit_set(gates, constraint, unless)
         case Linear():

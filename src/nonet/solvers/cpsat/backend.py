@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from functools import lru_cache
 from time import perf_counter
@@ -12,14 +12,23 @@ from nonet.deadline import Deadline
 from nonet.model import Model
 from nonet.solvers.cpsat.parameters import for_listing, parse_parameters
 from nonet.solvers.cpsat.run import assignments
-from nonet.solvers.cpsat.writer import WrittenModel, cell_terms, forbid, has_free_variables, write_model
-from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, Capabilities, Stats, switch
+from nonet.solvers.cpsat.writer import (
+    MODELS,
+    SUMS,
+    Style,
+    WrittenModel,
+    cell_terms,
+    forbid,
+    has_free_variables,
+    write_model,
+)
+from nonet.solvers.protocol import ALL_PRIMITIVES, Backend, Capabilities, Stats, choice, switch
 
 _MOST_CELLS_QUICK = 16 * 16
 
 
 class CpSatBackend(Backend):
-    """Options: `workers`, `seed`, `reduce`, `reuse`, and the CP-SAT parameters listed in `parameters`.
+    """Its other options are `workers`, `seed` and the CP-SAT parameters listed in `parameters`.
 
     Every search has a new solver. `reuse` only keeps the parts of a model that all boards of a size share.
     """
@@ -28,11 +37,27 @@ class CpSatBackend(Backend):
     summary = "OR-Tools CP-SAT with AllDifferent"
     capabilities = Capabilities(primitives=ALL_PRIMITIVES, layouts=True, extra_cells=True)
 
-    def __init__(self, *, reduce: str = "true", reuse: str = "true", **parameters: str) -> None:
-        self._reduce = switch(self.name, "reduce", reduce)
+    def __init__(
+        self,
+        *,
+        model: str = MODELS[0],
+        sums: str = SUMS[0],
+        reduce: str = "true",
+        reuse: str = "true",
+        **parameters: str,
+    ) -> None:
+        self._style = Style(
+            choice(self.name, "model", model, MODELS),
+            choice(self.name, "sums", sums, SUMS),
+            switch(self.name, "reduce", reduce),
+        )
         reused = switch(self.name, "reuse", reuse)
         self._terms = lru_cache(maxsize=2 if reused else 0)(cell_terms)
         self._parameters = parse_parameters(parameters)
+
+    @classmethod
+    def choices(cls) -> dict[str, Sequence[str]]:
+        return {"model": MODELS, "sums": SUMS}
 
     def version(self) -> str:
         from importlib.metadata import version
@@ -44,7 +69,7 @@ class CpSatBackend(Backend):
     ) -> Iterator[tuple[int, ...]]:
         started = perf_counter()
         model = Model(board, deadline.check)
-        written = write_model(model, self._terms(len(model.givens)), reduce=self._reduce)
+        written = write_model(model, self._terms(len(model.givens)), self._style)
         stats.encode_seconds += perf_counter() - started
         if written is None:
             return
@@ -67,7 +92,7 @@ class CpSatBackend(Backend):
                     stats.search_seconds += perf_counter() - started
                 if values is None:
                     return
-                cells = tuple(values[: len(model.givens)])
+                cells = written.cells(values)
                 if cells in seen:
                     continue
                 if board.rules:
@@ -81,4 +106,4 @@ class CpSatBackend(Backend):
         """List the grids by a new search for each, with those found so far forbidden."""
         while found := [*assignments(written, self._parameters, deadline, stats, is_small=False)]:
             yield found[0]
-            forbid(written, found[0][:grid_cells])
+            forbid(written, written.cells(found[0])[:grid_cells])

@@ -14,7 +14,11 @@ class ConnectionWriter:
     """`is_in(cell, mask)` gives the Boolean for "the cell holds one of these digits"."""
 
     def __init__(
-        self, target: CpModel, cells: Sequence[IntVar], digit_count: int, is_in: Callable[[int, int], IntVar]
+        self,
+        target: CpModel,
+        cells: Sequence[LinearExpr],
+        digit_count: int,
+        is_in: Callable[[int, int], IntVar],
     ) -> None:
         self._target = target
         self._cells = cells

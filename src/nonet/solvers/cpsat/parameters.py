@@ -125,4 +125,6 @@ def _not_taken(key: str) -> BackendError:
     is_parameter = isinstance(getattr(SatParameters, key, None), property)
     problem = f"{key} is not known to be safe" if is_parameter else f"unknown option {key!r}"
     taken = ", ".join(sorted({*RANGES, *CHOICES}.difference(_ALIASES.values())))
-    return BackendError(f"cpsat: {problem}; its options are workers, seed, reduce, reuse, {taken}")
+    return BackendError(
+        f"cpsat: {problem}; its options are model, sums, workers, seed, reduce, reuse, {taken}"
+    )

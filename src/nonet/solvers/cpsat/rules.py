@@ -31,11 +31,20 @@ from nonet.model.constraints import (
 )
 from nonet.model.diagrams import exits_by_node, pruned
 from nonet.solvers.cpsat.connected import ConnectionWriter
+from nonet.solvers.cpsat.one_hot import Booleans
 
 
-def add_constraints(target: CpModel, model: Model, masks: Sequence[int]) -> None:
-    """Constrain the cell variables, whose domains are `masks`."""
-    writer = _Writer(target, model, masks)
+def add_constraints(
+    target: CpModel,
+    model: Model,
+    masks: Sequence[int],
+    booleans: Booleans,
+    *,
+    has_integers: bool,
+    by_sets: bool,
+) -> None:
+    """Constrain the cells, whose domains are `masks`. `by_sets` is for sums of distinct digits."""
+    writer = _Writer(target, model, masks, booleans, has_integers, by_sets)
     for constraint in model.tightened:
         model.check()
         writer.add(constraint)
@@ -44,11 +53,26 @@ def add_constraints(target: CpModel, model: Model, masks: Sequence[int]) -> None
 class _Writer:
     """Each constraint is written to hold where all of some conditions do."""
 
-    def __init__(self, target: CpModel, model: Model, masks: Sequence[int]) -> None:
+    def __init__(
+        self,
+        target: CpModel,
+        model: Model,
+        masks: Sequence[int],
+        booleans: Booleans,
+        has_integers: bool,
+        by_sets: bool,
+    ) -> None:
+        variable = target.get_int_var_from_proto_index
         self._check = model.check
         self._target = target
         self._masks = masks
-        self._cells = [target.get_int_var_from_proto_index(index) for index in range(len(masks))]
+        self._has_integers, self._by_sets = has_integers, by_sets
+        self._booleans = [{digit: variable(index) for digit, index in cell.items()} for cell in booleans]
+        self._cells: Sequence[LinearExpr] = (
+            [variable(index) for index in range(len(masks))]
+            if has_integers
+            else [LinearExpr.weighted_sum([*cell.values()], [*cell]) for cell in self._booleans]
+        )
         self._digits = range(1, model.digit_count + 1)
         self._memberships: dict[tuple[int, int], IntVar] = {}
         self._connections = ConnectionWriter(target, self._cells, model.digit_count, self._is_in)
@@ -58,7 +82,7 @@ class _Writer:
         match constraint:
             case Allowed(cell, mask):
                 target.add_bool_or(self._is_in(cell, mask)).only_enforce_if(conditions)
-            case DigitSet(cells, _, int(total)) if conditions:
+            case DigitSet(cells, _, int(total)) if conditions or not self._by_sets:
                 self._linear(Linear(cells, total, [1] * len(cells)), conditions)
             case DigitSet(cells, sets):
                 self._digit_set(cells, sets, conditions)
@@ -68,7 +92,7 @@ class _Writer:
                     target.add(places >= times).only_enforce_if(conditions)
             case Linear():
                 self._linear(constraint, conditions)
-            case Table((first, second), partners) if conditions:
+            case Table((first, second), partners) if conditions or not self._has_integers:
                 for digit, mask in enumerate(partners, 1):
                     self.add(Allowed(second, mask), [*conditions, self._holds(first, digit)])
             case Table(cells, partners):
@@ -152,8 +176,21 @@ class _Writer:
     def _is_in(self, cell: int, mask: int) -> IntVar:
         """A Boolean that is true exactly if the cell holds one of the digits."""
         if (cell, mask) not in self._memberships:
-            flag = self._memberships[cell, mask] = self._target.new_bool_var("")
-            variable, domain = self._cells[cell], Domain.from_values(mask_digits(mask))
-            self._target.add_linear_expression_in_domain(variable, domain).only_enforce_if(flag)
-            self._target.add_linear_expression_in_domain(variable, domain.complement()).only_enforce_if(~flag)
+            new = self._from_booleans if self._booleans else self._from_integer
+            self._memberships[cell, mask] = new(cell, mask)
         return self._memberships[cell, mask]
+
+    def _from_integer(self, cell: int, mask: int) -> IntVar:
+        flag, variable = self._target.new_bool_var(""), self._cells[cell]
+        domain = Domain.from_values(mask_digits(mask))
+        self._target.add_linear_expression_in_domain(variable, domain).only_enforce_if(flag)
+        self._target.add_linear_expression_in_domain(variable, domain.complement()).only_enforce_if(~flag)
+        return flag
+
+    def _from_booleans(self, cell: int, mask: int) -> IntVar:
+        inside = [self._booleans[cell][digit] for digit in mask_digits(mask & self._masks[cell])]
+        if len(inside) == 1:
+            return inside[0]
+        flag = self._target.new_bool_var("")
+        self._target.add_exactly_one([~flag, *inside])
+        return flag

@@ -33,6 +33,10 @@ class MipBackend(Backend):
         self._solver = choice(self.name, "solver", solver, SOLVERS)
         self._reduce = switch(self.name, "reduce", reduce)
 
+    @classmethod
+    def choices(cls) -> dict[str, Sequence[str]]:
+        return {"solver": list(SOLVERS)}
+
     def version(self) -> str:
         from importlib.metadata import version
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator, Sequence
+from functools import partial
 from itertools import compress
 from operator import add
 
@@ -11,7 +12,8 @@ import pysat
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.encodings.encoder import given_literals, pencilmark_literals
-from nonet.errors import WrongAnswer
+from nonet.encodings.registry import DEFAULT_SUMS
+from nonet.errors import BackendError, WrongAnswer
 from nonet.layout import Layout
 from nonet.native.packed import CLASSIC, check_grids
 from nonet.solvers.cnf import CnfBackend
@@ -19,7 +21,7 @@ from nonet.solvers.protocol import FastPath, SatSettings, Stats, choice, switch,
 from nonet.solvers.sat.bundled import SOLVERS
 from nonet.solvers.sat.listing import by_blocking, by_splitting
 from nonet.solvers.sat.session import SessionPool
-from nonet.solvers.sat.solver import solver_names
+from nonet.solvers.sat.solver import Solver, solver_names
 
 _LARGEST_REUSED_SIZE = 9
 _BEFORE_EACH_CELL = tuple(range(0, 9**3, 9))
@@ -36,15 +38,24 @@ class SatBackend(CnfBackend):
         solver: str = "cadical153",
         encoding: str = "extended",
         amo: str = "auto",
+        sums: str = DEFAULT_SUMS,
         reduce: str = "true",
         reuse: str = "true",
+        seed: str | None = None,
     ) -> None:
-        super().__init__(encoding, amo, reduce)
+        super().__init__(encoding, amo, sums, reduce)
+        if seed is not None and not (seed.isascii() and seed.isdigit()):
+            raise BackendError(f"sat: seed must be a whole number of zero or more, not {seed!r}")
         self.solver = choice(self.name, "solver", solver, solver_names())
         traits = SOLVERS[solver]
         self.reuse = switch(self.name, "reuse", reuse) and traits.incremental and traits.budget
-        self._sessions = SessionPool(solver, encoding, amo)
+        self._new_solver = partial(Solver, solver, seed=None if seed is None else int(seed))
+        self._sessions = SessionPool(self._new_solver, encoding, amo)
         self._path = _SessionPath(self._sessions)
+
+    @classmethod
+    def choices(cls) -> dict[str, Sequence[str]]:
+        return {"solver": solver_names(), **super().choices()}
 
     def version(self) -> str:
         return f"PySAT {pysat.__version__}, {self.solver}"
@@ -81,7 +92,7 @@ class SatBackend(CnfBackend):
             yield formula.decode(())
             return
         listing = by_blocking if SOLVERS[self.solver].incremental else by_splitting
-        yield from listing(formula, self.solver, deadline, stats)
+        yield from listing(formula, self._new_solver, deadline, stats)
 
 
 class _SessionPath(FastPath):

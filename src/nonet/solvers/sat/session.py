@@ -15,7 +15,7 @@ from nonet.encodings.encoder import encode
 from nonet.layout import Box
 from nonet.native.packed import model_digits
 from nonet.solvers.protocol import Stats
-from nonet.solvers.sat.solver import Solver
+from nonet.solvers.sat.solver import NewSolver
 
 _FIRST_TRY_CONFLICTS = 20
 _MEAN_CONFLICTS_IF_HARD = 8
@@ -74,8 +74,8 @@ class Session:
     Hard boards tend to come together, so while recent ones were hard, a board gets its selector at once.
     """
 
-    def __init__(self, grid: EmptyGrid, solver: str) -> None:
-        self._solver = Solver(solver, grid.clauses, options=_CADICAL_OPTIONS)
+    def __init__(self, grid: EmptyGrid, new_solver: NewSolver) -> None:
+        self._solver = new_solver(grid.clauses, options=_CADICAL_OPTIONS)
         self._size, self._variables, self._clauses = grid.size, grid.variables, len(grid.clauses)
         self._selectors = count(self._variables + 1)
         self._boards = 0
@@ -131,8 +131,8 @@ class Session:
 class SessionPool:
     """Idle sessions by box shape. Threads may share it, since a deque's `pop` and `append` are atomic."""
 
-    def __init__(self, solver: str, encoding: str, amo: str) -> None:
-        self._solver, self._encoding, self._amo = solver, encoding, amo
+    def __init__(self, new_solver: NewSolver, encoding: str, amo: str) -> None:
+        self._new_solver, self._encoding, self._amo = new_solver, encoding, amo
         self._empty_grids: dict[Box, EmptyGrid] = {}
         self._idle: dict[Box, deque[Session]] = defaultdict(partial(deque, maxlen=_MOST_IDLE_SESSIONS))
 
@@ -144,7 +144,7 @@ class SessionPool:
             start = perf_counter()
         if box not in self._empty_grids:
             self._empty_grids[box] = EmptyGrid(box, self._encoding, self._amo)
-        session = Session(self._empty_grids[box], self._solver)
+        session = Session(self._empty_grids[box], self._new_solver)
         stats.setup_seconds += perf_counter() - start
         return session
 

@@ -8,7 +8,7 @@ slower: each call resets the solver's schedules.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from time import perf_counter
@@ -21,6 +21,7 @@ from nonet.encodings.clauses import Clauses
 from nonet.errors import BackendError, DiedIdle
 from nonet.solvers.protocol import Stats, choice
 from nonet.solvers.sat.bundled import SOLVERS, BundledSolver, Outcome
+from nonet.solvers.sat.shuffle import Shuffle
 
 if TYPE_CHECKING:
     from nonet.runtime.remote import Remote
@@ -41,7 +42,8 @@ class Solver:
 
     Literals are plain ints. It stays usable after a TimeLimit or Ctrl-C, but may forget what it learned.
     `isolated` goes to a child process at once, which suits a search that is known to be long.
-    `options` are for CaDiCaL 1.5.3 and later; other solvers ignore them.
+    `options` are for CaDiCaL 1.5.3 and later; other solvers ignore them. With a `seed`, the solver
+    meets the first `clauses` in a random order and under random names, which the caller never sees.
     """
 
     def __init__(
@@ -52,6 +54,7 @@ class Solver:
         proof: bool = False,
         isolated: bool = False,
         options: Mapping[str, int] | None = None,
+        seed: int | None = None,
     ) -> None:
         self.name = choice("sat", "solver", name, solver_names())
         self._traits = SOLVERS[name]
@@ -65,6 +68,8 @@ class Solver:
         self.core: list[int] = []
         """After False: assumptions that cannot all hold, not always a minimal set."""
         self._settings = name, proof, dict(options or {})
+        self._seed = seed
+        self._shuffle: Shuffle | None = None
         self._local: BundledSolver | None = None
         self._remote: Remote | None = None
         self._parts: list[Clauses | Sequence[Sequence[int]]] = []
@@ -163,7 +168,7 @@ class Solver:
         stats.setup_seconds += loaded - start
         try:
             budget = None if conflicts is None else min(max(conflicts, 1), 2**31 - 1)
-            outcome: Outcome = self._call(deadline, "solve", assumptions, budget)
+            outcome: Outcome = self._call(deadline, "solve", self._renamed(assumptions), budget)
         finally:
             stats.search_seconds += perf_counter() - loaded
         status, literals, decisions, conflicts_met, propagations = outcome
@@ -172,11 +177,16 @@ class Solver:
         stats.decisions += decisions
         stats.conflicts += conflicts_met
         stats.propagations += propagations
+        if self._shuffle:
+            literals = self._shuffle.restored(literals)
         self.model, self.core = (literals, []) if status else ([], literals)
         return status
 
     def _load(self, deadline: Deadline) -> None:
         """Start a solver if there is none, and give it the clauses and phases that it lacks."""
+        if self._seed is not None and self._shuffle is None:
+            self._shuffle = Shuffle(self._parts[0], self._seed, deadline.check)
+            self._parts[0] = self._shuffle.clauses
         if self.isolated and self._remote is None:
             from nonet.runtime.remote import Remote
 
@@ -190,17 +200,24 @@ class Solver:
                 self._local = BundledSolver(*self._settings)
         if self._parts_loaded < len(self._parts):
             for batch in _batches(chain.from_iterable(self._parts[self._parts_loaded :])):
-                self._call(deadline, "add", batch)
+                self._call(deadline, "add", [*map(self._shuffle.renamed, batch)] if self._shuffle else batch)
             self._parts_loaded = len(self._parts)
         if self._phases and not self._phases_loaded:
-            self._call(deadline, "set_phases", self._phases)
+            self._call(deadline, "set_phases", self._renamed(self._phases))
             self._phases_loaded = True
+
+    def _renamed(self, literals: list[int]) -> list[int]:
+        return self._shuffle.renamed(literals) if self._shuffle else literals
 
     def _call(self, deadline: Deadline, method: str, *arguments: Any) -> Any:
         deadline.check()
         if self._remote is not None:
             return self._remote.call(deadline.check, method, *arguments)
         return getattr(self._local, method)(*arguments)
+
+
+NewSolver = Callable[..., Solver]
+"""Solver, with its name and seed already given."""
 
 
 def _batches(clauses: Iterable[Sequence[int]]) -> Iterator[list[Sequence[int]]]:

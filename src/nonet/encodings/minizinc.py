@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 
 from nonet.board import SYMBOLS, Board
@@ -24,24 +24,33 @@ from nonet.model.constraints import (
 from nonet.model.diagrams import is_deterministic
 from nonet.model.zero_one import rule_with_extra_cells
 
-_PRIMITIVES = {"AllDifferent", "Allowed", "AtLeast", "Automaton", "DigitSet", "If", "Linear", "Table"}
+PRIMITIVES = frozenset(
+    ["AllDifferent", "Allowed", "AtLeast", "Automaton", "DigitSet", "If", "Linear", "Table"]
+)
 _REFUSAL = "this puzzle cannot be written as MiniZinc"
 
 
-def minizinc_lines(board: Board) -> Iterator[str]:
+def minizinc_lines(board: Board, check: Callable[[], None] = lambda: None) -> Iterator[str]:
     """The model prints a solution as one line, which nonet reads."""
     if reason := rule_with_extra_cells(board):
         raise BackendError(f"{_REFUSAL}: {reason}")
     for rule in board.rules:
-        if unknown := {type(primitive).__name__ for primitive in rule.primitives(board)} - _PRIMITIVES:
+        if unknown := {type(primitive).__name__ for primitive in rule.primitives(board)} - PRIMITIVES:
             raise BackendError(
                 f"{_REFUSAL}: the rule {type(rule).__name__} needs the primitive {min(unknown)}"
             )
-    return iter(list(_lines(board)))  # Whole, so that a refusal comes before any of the model is written.
+    # Whole, so that a refusal comes before any of the model is written.
+    return iter(list(_lines(board, Model(board, check))))
 
 
-def _lines(board: Board) -> Iterator[str]:
-    model, layout = Model(board), board.layout
+def excluding(board: Board, grid: Sequence[int]) -> str:
+    """A line that rules out one solution."""
+    cells = zip(board.layout.positions, grid, strict=True)
+    return f"constraint exists([{_listed(f'x[{r + 1},{c + 1}] != {digit}' for (r, c), digit in cells)}]);"
+
+
+def _lines(board: Board, model: Model) -> Iterator[str]:
+    layout = board.layout
     writer = _Writer(board)
     yield from (f'include "{name}.mzn";' for name in ("alldifferent", "regular", "table"))
     yield f"set of int: Row = 1..{layout.height};"
@@ -61,6 +70,7 @@ def _lines(board: Board) -> Iterator[str]:
     for house in model.houses:
         yield f"constraint alldifferent({writer.array(house)});"
     for constraint in [*(Allowed(*marked) for marked in model.pencilmarks), *model.constraints]:
+        model.check()
         yield f"constraint {writer.expression(constraint)};"
     yield "solve :: int_search(array1d(x), first_fail, indomain_min) satisfy;"
     yield from _output(board)
