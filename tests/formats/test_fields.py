@@ -3,6 +3,8 @@
 import csv
 import io
 import json
+import re
+from pathlib import Path
 
 import pytest
 from support import P, S, changed
@@ -10,6 +12,7 @@ from written_forms import Q, nested, rows, text
 
 from nonet import Board, rules
 from nonet.formats import Failure, records, records_in_text
+from nonet.formats.fields.keys import KEYS
 
 SIX = "1....6" + "." * 24 + "2....5"
 JIGSAW = "1...........2..."
@@ -509,3 +512,10 @@ def test_overlapping_grids_without_their_mode_are_refused(mode):
     grids = {name: {"grid": nested(P)} for name in ("primary", "secondary")}
     (message,) = read(json.dumps({"grids": grids} | mode))
     assert "these grids need a mode" in message
+
+
+def test_the_manual_lists_every_key_that_changes_a_puzzle():
+    manual = (Path(__file__).parents[2] / "docs/formats.md").read_text(encoding="utf-8")
+    listed = set(re.findall(r"`(\w+)`", manual.partition("## Keys")[2].partition("\n## ")[0]))
+    changing = {key for role in KEYS.keys() - {"clues", "tags", "note"} for key in KEYS[role].split()}
+    assert listed - {"true"} == changing
