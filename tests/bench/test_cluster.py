@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 from support import P, S, changed, run_nonet
 
+from nonet.cli import main
+
 pytest.importorskip("distributed")
 
 
@@ -58,6 +60,15 @@ def cluster(nodes):
     nodes.have_a_scheduler()
     nodes.have_two_workers()
     return nodes
+
+
+@pytest.mark.parametrize("command", ["rate", "steps"])
+def test_a_list_gets_the_same_lines_on_a_cluster(cluster, puzzles, command, capsys):
+    outputs = []
+    for where in (["--cores", "1"], ["--scheduler", cluster.address]):
+        assert main([command, puzzles, "1234341221..43..", "1" * 81, *where]) == 1
+        outputs.append(capsys.readouterr())
+    assert outputs[0] == outputs[1] and outputs[0].out.count("\n") == 9
 
 
 def test_a_sweep_survives_a_killed_worker(cluster, start, compare, puzzles, faulty, saved, eventually):

@@ -33,6 +33,12 @@ class GridStep(SnapshotStep):
         targets = dict.fromkeys(cell for cell, _ in self.placements + self.eliminations)
         return f"what follows from the candidates of {listed(map(cell_name, [*targets][:_MOST_NAMED]))}"
 
+    def to_json(self) -> str:
+        """The step as one JSON object: a `version`, and the keys of a step in `nonet steps --json`."""
+        from nonet.formats.outcomes import json_lines
+
+        return json_lines([step_fields(self)]).decode().rstrip()
+
     def _repr_svg_(self) -> str:
         """The picture that Jupyter shows."""
         from nonet.analysis.step_pictures import step_figure

@@ -45,6 +45,8 @@ class Parser(argparse.ArgumentParser):
         args, left_over = self.parse_known_args(marked)
         args = self.parse_intermixed_args(marked) if left_over else args
         args = argparse.Namespace(**{name: _unmarked(value) for name, value in vars(args).items()})
+        if getattr(args, "cores", None) and getattr(args, "scheduler", None) is not None:
+            self.error("--cores uses local cores and --scheduler a cluster's; choose one")
         if getattr(args, "output", None):
             choose_format(args, [text.partition("=")[0] for text in arguments])
         return args
@@ -140,6 +142,12 @@ def add_threads(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="threads for a list of plain 9x9 lines (default: one a core)",
     )
+
+
+def add_workers(parser: Flags) -> None:
+    """--cores and --scheduler, for `answer_each` or `ordered_map`."""
+    parser.add_argument("--cores", type=at_least(1), metavar="N", help="use so many cores (default: all)")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="use the Dask cluster at this address instead")
 
 
 def add_to(parser: Flags, *, default: str | None = None) -> None:

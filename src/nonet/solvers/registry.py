@@ -62,7 +62,10 @@ def parse_spec(spec: str) -> tuple[str, dict[str, str]]:
 @lru_cache(maxsize=32)
 def get_backend(spec: str) -> Backend:
     """The shared backend for a spec. Raises BackendError if it is unknown or cannot run here."""
-    return new_backend(spec)
+    backend = new_backend(spec)
+    # It travels to another process as its spec, since the solvers that it keeps cannot be pickled.
+    vars(backend)["__reduce_ex__"] = lambda _: (get_backend, (spec,))
+    return backend
 
 
 def new_backend(spec: str) -> Backend:

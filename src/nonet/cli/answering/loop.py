@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import argparse
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
+from functools import partial
 from typing import NamedTuple
 
 from nonet.cli import status
 from nonet.cli.answering.printer import Answered, Printer
 from nonet.cli.answering.replies import Bulk, BulkOutput, Reply, failed
+from nonet.cli.answering.spreading import on_cluster, on_cores
 from nonet.cli.input.arguments import Inputs
 from nonet.cli.output.files import open_output
 from nonet.cli.output.messages import describe, note
@@ -30,7 +32,6 @@ AnswerBlock = Callable[[Block], Bulk]
 
 _MOST_DRAWN = 100
 """Nobody scrolls through more grids than this, so a terminal gets any more as lines."""
-_PUZZLES_A_TASK = 64
 
 
 def answer_each(
@@ -50,6 +51,7 @@ def answer_each(
     `sum_up` is given the number of puzzles with each outcome. With `writes_puzzles`, the lines of the output
     are the grids of the input in another state or form, and so may replace a file that holds nothing else.
     An export must keep unapplied parts even where the applied rules settle the puzzle.
+    For a command that has `options.add_workers`, both functions and their replies are pickled.
     """
     inputs = inputs or Inputs(args)
     worker = _Worker(
@@ -67,8 +69,13 @@ def answer_each(
         printer = Printer(output, as_json=worker.as_json)
         keeps_titles = getattr(args, "to", None) not in (None, *GRID_HINTS)
         entries = inputs.read(titles=worker.as_json or printer.drawing or keeps_titles)
-        address = getattr(args, "scheduler", None)
-        results = _on_cluster(address, entries, worker) if address else _here(entries, worker, printer)
+        here, in_bulk = partial(_here, worker, printer), answer_block is not None
+        if (address := getattr(args, "scheduler", None)) is not None:
+            results = on_cluster(address, entries, worker.all_answers, in_bulk=in_bulk)
+        elif hasattr(args, "cores"):
+            results = on_cores(args.cores, entries, here, worker.all_answers, in_bulk=in_bulk)
+        else:
+            results = (answered for entry in entries for answered in here(entry))
         try:
             with closing(results):
                 for answered in results:
@@ -95,37 +102,17 @@ def _reason_to_keep(path: str, inputs: Inputs, printer: Printer) -> str | None:
     return None
 
 
-def _here(entries: Iterable[Entry], worker: _Worker, printer: Printer) -> Generator[Answered]:
-    one_by_one = worker._replace(answer_block=None)
-    for entry in entries:
-        coming = len(entry.cells) // 81 if isinstance(entry, Block) else 1
-        puzzles = printer.outcomes.total() + coming
-        warn_if_slow(puzzles)
-        if worker.answer_block and puzzles > _MOST_DRAWN:
-            printer.drawing = False
-        yield from (one_by_one if printer.drawing else worker).answers(entry)
-
-
-def _on_cluster(address: str, entries: Iterable[Entry], worker: _Worker) -> Generator[Answered]:
-    from nonet.runtime.workers import ordered_map
-
-    tasks = entries if worker.answer_block else _in_small_blocks(entries)
-    with closing(ordered_map(worker.all_answers, tasks, Deadline(), scheduler=address)) as results:
-        for answers in results:
-            yield from answers
-
-
-def _in_small_blocks(entries: Iterable[Entry]) -> Iterator[Entry]:
-    for entry in entries:
-        if isinstance(entry, Block):
-            for start in range(0, len(entry.cells) // 81, _PUZZLES_A_TASK):
-                yield entry.part(start, start + _PUZZLES_A_TASK)
-        else:
-            yield entry
+def _here(worker: _Worker, printer: Printer, entry: Entry) -> Iterator[Answered]:
+    coming = len(entry.cells) // 81 if isinstance(entry, Block) else 1
+    puzzles = printer.outcomes.total() + coming
+    warn_if_slow(puzzles)
+    if worker.answer_block and puzzles > _MOST_DRAWN:
+        printer.drawing = False
+    return (worker._replace(answer_block=None) if printer.drawing else worker).answers(entry)
 
 
 class _Worker(NamedTuple):
-    """Turns entries into replies, here or on a cluster."""
+    """Turns entries into replies, here or in another process."""
 
     answer: Answer
     answer_block: AnswerBlock | None

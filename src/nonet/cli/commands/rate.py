@@ -43,6 +43,8 @@ examples:
 
 _SMALLEST_PART = 16
 _SECONDS_A_PART = 1.0
+_LARGEST_PART_FOR_A_CLUSTER = 256
+"""There, parts are sent off before it is known how long they take."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -60,16 +62,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_json(parser)
     options.add_output(parser)
     options.add_threads(parser)
+    options.add_workers(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     backend = choose_backend(args.backend)
+    args.threads = args.threads or (1 if args.scheduler else args.cores)
     answer, answer_block = partial(_rate, backend, args), partial(_rate_block, backend, args)
     return answer_each(args, "rating", answer, answer_block=answer_block, inputs=_PacedInputs(args))
 
 
 class _PacedInputs(Inputs):
     """Blocks in parts that take about a second, as a list can hold 100,000 puzzles a second or three."""
+
+    def __init__(self, args: argparse.Namespace) -> None:
+        super().__init__(args)
+        self._largest = _LARGEST_PART_FOR_A_CLUSTER if args.scheduler else inf
 
     def read(self, *, titles: bool) -> Iterator[Entry]:
         size = _SMALLEST_PART
@@ -84,7 +92,7 @@ class _PacedInputs(Inputs):
                 start += size
                 if monotonic() - began > _SECONDS_A_PART:
                     size = max(size // 2, _SMALLEST_PART)
-                elif puzzle_count(part) == size:
+                elif puzzle_count(part) == size < self._largest:
                     size *= 2
 
 

@@ -54,6 +54,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_backend(parser)
     options.add_timeout(parser)
     options.add_output(parser, *DOCUMENTS)
+    options.add_workers(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -105,7 +106,7 @@ def _reply(backend: Backend, timeout: float | None, record: Record) -> Reply:
     return reply._replace(
         line=printable(" ".join([*sentences, reply.line]).strip()),
         fields={**reply.fields, "steps": [*map(step_fields, solve.steps)]},
-        picture=(lambda: numbered) if numbered else None,
+        picture=partial(list, numbered) if numbered else None,
     )
 
 
