@@ -85,6 +85,15 @@ def test_a_closed_pipe_ends_quietly(file, arguments):
         assert (process.wait(PATIENCE), process.stderr.read()) == (0, b"")
 
 
+def test_a_closed_pipe_ends_quietly_while_a_thread_waits_for_input():
+    reader, writer = os.pipe()
+    os.close(reader)
+    with started("rate", "--cores", "2", stdout=writer) as process:
+        os.close(writer)
+        process.stdin.write(b"1234341221..43..\n" * 2)
+        assert (process.wait(PATIENCE), process.stderr.read()) == (0, b"")
+
+
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 def test_a_full_disk_gets_one_line():
     with open("/dev/full", "w") as full, started("solve", P, stdout=full) as process:

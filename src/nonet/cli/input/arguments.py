@@ -109,6 +109,8 @@ class Inputs:
             raise OSError(errno.EBADF, "not open", STANDARD_INPUT)
         if self.are_being_typed:
             note(f"type or paste puzzles, then {'Ctrl-Z and Enter' if sys.platform == 'win32' else 'Ctrl-D'}")
+        # Kept alive, since Python aborts if its exit closes this while a thread still waits for more input.
+        self._text_input = sys.stdin
         return sys.stdin.buffer
 
     def _is_file(self, argument: str) -> bool:
