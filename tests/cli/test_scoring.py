@@ -244,3 +244,37 @@ def test_answers_in_other_digits_are_named(nonet, file, shift, alphabet):
     with pytest.raises(ParseError, match=alphabet):
         check_many(labels + shift, puzzles)
     assert alphabet in score(labels[0] + shift, P).reason
+
+
+@pytest.mark.parametrize("late", [0, 40])
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        [{"role": "user", "content": P}, {"role": "assistant", "content": f"It is {WRONG}."}],
+        {"text": WRONG},
+        [WRONG, WRONG],
+        WRONG[:70] + "." * 11,
+        [[0.5] * 9] * 81,
+    ],
+    ids=["chat", "object", "samples", "unfinished", "scores"],
+)
+def test_an_answer_is_noticed_in_any_wrapping(nonet, file, attempt, late):
+    rows = [{"puzzle": P, "solution": S, "attempt": one} for one in [""] * late + [attempt]]
+    result = nonet("check", file(*map(json.dumps, rows)))
+    assert result.status == 2 and "'solution' and 'attempt' hold answers" in result.err
+
+
+def test_a_models_scores_in_an_array_are_noticed(nonet, tmp_path):
+    np.savez(tmp_path / "run.npz", puzzles=[Board.parse(P).cells] * 3, logits=np.full((3, 81, 9), 0.1))
+    result = nonet("check", tmp_path / "run.npz")
+    assert result.status == 2 and "'logits' holds answers" in result.err
+
+
+def test_the_last_grid_of_a_chat_counts():
+    assert score([{"role": "user", "content": P}, {"role": "assistant", "content": S}], P).is_correct
+
+
+@pytest.mark.parametrize("mark", ["*", "_", "__"])
+def test_placed_digits_may_be_emphasised(mark):
+    cells = [digit if given != "." else f"{mark}{digit}{mark}" for given, digit in zip(P, S, strict=True)]
+    assert score("\n".join(" ".join(cells[at : at + 9]) for at in range(0, 81, 9)), P).is_correct

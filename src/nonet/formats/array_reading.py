@@ -13,6 +13,7 @@ from nonet.formats.building.answers import answer_keys
 from nonet.formats.fields.applying import on_a_classic
 from nonet.formats.fields.columns import Column, ColumnJudge, UnappliedRows
 from nonet.formats.fields.keys import rank_of, role_of
+from nonet.formats.limits import NEARLY_FULL
 from nonet.formats.options import Options
 from nonet.formats.results import Block, Entry, Place, Reply
 from nonet.formats.source.columns import Columns, Rows
@@ -182,8 +183,9 @@ class ArrayReader:
                 if rows.ndim == 1:
                     continue
                 is_plain &= judge.may_keep_parts
-                if self._options.judging and rows[0].size == 81:  # Such a row may be an answer.
-                    is_plain &= ~(rows.reshape(count, -1) != 0).all(axis=1)
+                if self._options.judging and rows[0].size in (81, 81 * 9, 81 * 10):  # It may be an answer.
+                    filled = rows.reshape(count, 81, -1).any(axis=2).mean(axis=1)
+                    is_plain &= filled < NEARLY_FULL
                 has_parts = not self._options.as_answers
             else:
                 values = rows if isinstance(rows, list) else rows.tolist()

@@ -21,4 +21,7 @@ MAX_EXPANSION = 1000
 SMALLEST_GRID = 4
 """Below this side a row looks like a heading, so a grid is only read where its box is stated."""
 
+NEARLY_FULL = 0.75
+"""The share of filled cells from which a grid under an unknown key may be an answer."""
+
 USUAL_SIDES = (4, 6, 9, 16, 25)

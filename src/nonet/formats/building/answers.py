@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -13,15 +13,18 @@ from nonet.formats.building.cells import build, plain_record
 from nonet.formats.fields.applying import Fields
 from nonet.formats.fields.keys import rank_of, role_of
 from nonet.formats.fields.values import decoded
+from nonet.formats.limits import MAX_NESTING, NEARLY_FULL
 from nonet.formats.options import Options
 from nonet.formats.results import Record
 from nonet.formats.source.lines import InputError, plain
+from nonet.formats.syntax.maps import scalars
 from nonet.layout import Layout
 from nonet.layout_specs import described
 from nonet.messages import quoted
 
 ReadValue = Callable[[Any, Options], Record]
 """Reads the one puzzle in a text, a list or an object."""
+_GRID_ROLES = ("puzzle", "part", "cages")
 
 
 class _MissingAnswer(ParseError):
@@ -76,12 +79,12 @@ def answer_keys(fields: Fields, options: Options) -> list[str]:
     return sorted(named, key=rank_of) if len(named) > 1 else named
 
 
-def check_one_answer(fields: Fields, options: Options, layout: Layout, read: ReadValue) -> None:
+def check_one_answer(fields: Fields, options: Options, puzzle: Board, read: ReadValue) -> None:
     """Raise if the answers are to be judged, and another field than the one that would be holds some."""
     if not options.judging or options.answer_column:
         return
     named = answer_keys(fields, options)
-    others = [key for key in fields if role_of(key) is None and _holds_full_grid(fields[key], layout, read)]
+    others = [key for key in fields if role_of(key) is None and _holds_answer(fields[key], puzzle, read)]
     if others or len(named) > 1:
         names = " and ".join(map(quoted, named + others))
         verb = "hold answers" if len(named + others) > 1 else "holds answers, but is not named like them"
@@ -106,6 +109,8 @@ def _answer_in(value: Any, puzzle: Record, alphabet: str | None, read: ReadValue
         Options(layout.box, None, alphabet) if layout.is_square else Options(None, None, alphabet, layout)
     )
     value = value.decode(errors="replace") if isinstance(value, bytes) else value
+    if _is_chat(value):
+        value = "\n".join(_texts_in(value))
     if value is None or (isinstance(value, str) and not value.strip()):
         raise _MissingAnswer("the answer is missing")
     if isinstance(value, str) and not plain_record(value, options):
@@ -146,13 +151,32 @@ def _grids_in(reply: str, layout: Layout, options: Options) -> Iterator[Board | 
         yield cells and build(cells, options).board
 
 
-def _holds_full_grid(value: Any, layout: Layout, read: ReadValue) -> bool:
-    if type(value) in (int, float) or len(str(value)) < len(layout.positions):
+def _is_chat(value: Any) -> bool:
+    """Whether this is an object, or a list of them, that has no key for a grid."""
+    last = value[-1] if isinstance(value, list) and value else value
+    return isinstance(last, Mapping) and {role_of(str(key)) for key in last}.isdisjoint(_GRID_ROLES)
+
+
+def _texts_in(value: Any, depth: int = 0) -> Iterator[str]:
+    """Those within nested lists and objects, such as the messages of a chat."""
+    for part in scalars(value, depth):
+        if isinstance(part, Mapping) and depth < MAX_NESTING:
+            yield from _texts_in([*part.values()], depth + 1)
+        elif isinstance(part, str):
+            yield part
+
+
+def _holds_answer(value: Any, puzzle: Board, read: ReadValue) -> bool:
+    """Whether there is a nearly full grid anywhere in the value, or a model's score for each digit of one."""
+    count = len(puzzle.cells)
+    if type(value) in (int, float) or len(str(value)) < count:
         return False
-    with suppress(ParseError):
-        if isinstance(value := decoded(value), str | list):
-            cells = read_answer(
-                value, Record(Board(bytes(len(layout.positions)), layout=layout)), None, read
-            ).cells
-            return len(cells) == len(layout.positions) and 0 not in cells
+    value = decoded(value)
+    if sum(type(part) is float for part in scalars(value)) / count in (puzzle.size, puzzle.size + 1):
+        return True
+    for part in (value, *(text for text in _texts_in(value) if len(text) >= count and text is not value)):
+        with suppress(ParseError):
+            cells = read_answer(part, Record(puzzle), None, read).cells
+            if cells != puzzle.cells and len(cells) == count and sum(map(bool, cells)) >= NEARLY_FULL * count:
+                return True
     return False

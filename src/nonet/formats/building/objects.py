@@ -25,7 +25,6 @@ from nonet.formats.syntax.containers import cells_of, is_collection
 from nonet.formats.syntax.raw import PUZZLE, Field, Raw
 from nonet.formats.syntax.tables import is_grid
 from nonet.messages import quoted
-from nonet.native.packed import CLASSIC
 
 _HOLDING_PUZZLES = ("puzzle", "part", "collection")
 
@@ -109,7 +108,7 @@ class Builder:
     def entry(self, raw: Raw, options: Options) -> Record | Reply:
         """The puzzle, or in a file of answers the answer."""
         if options.as_answers and not raw.cells and not registry.claimant("object", raw.fields):
-            check_one_answer(raw.fields, options, CLASSIC, self.value)
+            check_one_answer(raw.fields, options, Board(bytes(81)), self.value)
             keys = answer_keys(raw.fields, options) or [puzzle_key(raw.fields) or ""]
             return Reply(raw.fields.get(keys[0]), Place())
         record = self.record(raw, options)
@@ -130,7 +129,7 @@ class Builder:
             record = self.value(fields.pop(key), options)
         else:
             record, answers = self._without_key(fields, answers, options, raw.is_listed)
-        check_one_answer(fields, options, record.board.layout.grid, self.value)
+        check_one_answer(fields, options, record.board, self.value)
         record = with_fields(record, _without(fields, answers), options)
         titles = sorted(
             (key for key in fields if role_of(key) == "title" and fields[key] not in (None, "")), key=rank_of

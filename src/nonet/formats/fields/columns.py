@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, overload
 from nonet.formats.fields.applying import HARMLESS, on_a_classic
 from nonet.formats.fields.keys import role_of
 from nonet.formats.fields.values import are_plain, decoded, is_nothing, may_be_a_rule
+from nonet.formats.limits import NEARLY_FULL
 from nonet.formats.options import Options
 from nonet.formats.syntax.raw import Role
 from nonet.unapplied import UnappliedPart
@@ -94,5 +95,5 @@ class ColumnJudge:
 
 def _may_be_answer(role: Role | None, value: Any) -> bool:
     return role in ("solution", "prediction") or (
-        role is None and sum(map(str(value).count, "123456789")) >= 81
+        role is None and sum(map(str(value).count, "123456789")) >= NEARLY_FULL * 81
     )

@@ -13,6 +13,7 @@ from nonet.layout import Layout
 _TAGGED = r"(?is)<(answer|solution|final\w*)>((?:(?!<\1>).)*?)</\1>"
 _LINE_BREAKS = r"(?i)</?(?:br|p|tr|div|li|answer|solution)\b[^<>]*>|\\\\|\\n"
 _MARKUP = r"</?\w+[^<>\n]*>|\*\*+|\\(?:begin|end)(?:\{[^{}]*\})+|\\[a-z]+|(?<=[0-9])\.0(?![\w.])"
+_EMPHASIS = r"(?<![^\s|,\[])([*_]{1,2})([0-9]{1,2})\1(?![^\s|,\]])"
 _WITHIN_A_LIST = r"(?<=[,\[])\s*\n|\n\s*(?=\])"
 _NOT_A_ROW = r"(?i)\W*(?:col(?:umn)?|box|block|square|subgrid|c(?=[0-9]+\W*:))\s*\(?[0-9]"
 """Models often check their answer by listing its columns and boxes."""
@@ -24,7 +25,8 @@ def grids_in(reply: str, layout: Layout, symbols: Collection[str]) -> Iterator[C
     """Each grid of this layout, the last first. None stands for one with cells or rows missing or extra."""
     tagged = [found[2] for found in re.finditer(_TAGGED, reply)] if "</" in reply else []
     for text in (*tagged[-1:], reply):
-        text = re.sub(_WITHIN_A_LIST, " ", re.sub(_MARKUP, " ", re.sub(_LINE_BREAKS, "\n", text)))
+        text = re.sub(_EMPHASIS, r"\2", re.sub(_LINE_BREAKS, "\n", text))
+        text = re.sub(_WITHIN_A_LIST, " ", re.sub(_MARKUP, " ", text))
         for cells, is_separated in _grids(reversed(text.splitlines()), layout, symbols):
             yield (
                 Cells(cells, None if layout.is_square else layout, layout.box, is_separated)
