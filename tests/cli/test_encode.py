@@ -10,7 +10,7 @@ from support import STORED, P, S, changed, run_nonet
 
 from nonet import Board, formats
 from nonet.cli import main
-from nonet.rules import Odd
+from nonet.rules import Cage, Odd
 
 FROZEN = STORED / "map_version_1.cnf"
 """Written by the first release. Never regenerate it."""
@@ -127,7 +127,29 @@ def test_a_round_trip_through_pipes_and_cadical(tmp_path):
 
 
 def test_the_name_of_the_output_chooses_the_model(nonet):
-    for name, to in (("p.lp", "lp"), ("p.mzn", "minizinc"), ("p.cnf", "dimacs")):
+    for name, to in (("p.lp", "lp"), ("p.opb", "opb"), ("p.mzn", "minizinc"), ("p.cnf", "dimacs")):
         assert nonet(P, "-o", name)[0] == 0
         assert Path(name).read_text() == nonet(P, "--to", to)[1]
     assert nonet(P, "--to", "lp", "-o", "q.cnf")[0] == 2 and not Path("q.cnf").exists()
+
+
+def test_a_set_goes_into_a_folder_and_a_failure_keeps_its_number(nonet):
+    Path("set.txt").write_text(f"{P} first\n{P[:-1]}\n{changed(P, 1, 1, '.')}\n")
+    code, output, errors = nonet("set.txt", "--full", "-o", "models/")
+    assert code == 2 and "line 2" in errors
+    assert sorted(path.name for path in Path("models").iterdir()) == ["00001.cnf", "00003.cnf"]
+    assert Path("models/00003.cnf").read_text() == nonet(changed(P, 1, 1, "."), "--full")[1]
+    first, second, _ = output.splitlines()
+    assert first.startswith("models/00001.cnf\tset.txt") and first.endswith("\tfirst") and "error:" in second
+    assert nonet(P, "--to", "opb", "-o", "models")[0] == 0
+    assert "two sets would mix" in nonet(P, "-o", "models")[2]
+    assert "name a folder" in nonet(P, P)[2]
+
+
+def test_sums_choose_another_formula_with_the_same_solution(nonet, decode):
+    board = Board.parse(P).with_rules(Cage([(0, 2), (0, 3)], 10))
+    Path("cage.json").write_text(formats.write(board, "json"))
+    for sums in ("adder", "bdd"):
+        assert nonet("cage.json", "--full", "--sums", sums, "-o", f"{sums}.cnf")[0] == 0
+        assert decode(answer(f"{sums}.cnf"), f"{sums}.cnf") == (0, S + "\n", "")
+    assert CNF(from_file="adder.cnf").clauses != CNF(from_file="bdd.cnf").clauses

@@ -13,9 +13,10 @@ import nonet
 from nonet import BackendError, Board, Layout, rules
 from nonet.cli import main
 from nonet.encodings.minizinc import minizinc_lines
-from nonet.formats.export.lp import lp_lines
+from nonet.formats.export.linear import lp_lines, opb_lines
 
 needs_glpsol = pytest.mark.skipif(not shutil.which("glpsol"), reason="needs the program glpsol")
+needs_clasp = pytest.mark.skipif(not shutil.which("clasp"), reason="needs the program clasp")
 needs_minizinc = pytest.mark.skipif(not shutil.which("minizinc"), reason="needs the program minizinc")
 
 TOP_ROW = Board([1, 2, 3, 4, *[0] * 12])
@@ -99,3 +100,19 @@ def test_the_command_writes_both():
 def test_a_rule_that_cannot_be_written_is_refused_by_name(write, rule, reason):
     with pytest.raises(BackendError, match=reason):
         write(TOP_ROW.with_rules(rule))
+
+
+@needs_clasp
+@pytest.mark.parametrize("full", [False, True])
+@pytest.mark.parametrize("board", LINEAR)
+def test_clasp_lists_the_solutions_that_nonet_does_from_opb(board, full):
+    text = "".join(f"{line}\n" for line in opb_lines(board, full=full))
+    printed = subprocess.run(["clasp", "0", "--quiet=0"], input=text, capture_output=True, text=True, timeout=60).stdout
+    assert re.search(r"(?m)^s (UN)?SATISFIABLE", printed)
+    meanings = {name: pair for name, *pair in re.findall(r"var (x\d+) (r\d+c\d+)_(\d+)", text)}
+    layout, found = board.layout, []
+    for answer in printed.split("c Answer")[1:]:
+        digits = dict(re.findall(r"cell (r\d+c\d+) (\d+)", text))
+        digits |= [meanings[name] for name in re.findall(r" (x\d+)", answer) if name in meanings]
+        found.append(tuple(layout.rank_of(int(digits[layout.name_of(k)])) for k in range(len(board.cells))))
+    assert sorted(found) == sorted(grid.cells for grid in nonet.iter_solutions(board))

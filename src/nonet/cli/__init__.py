@@ -40,7 +40,7 @@ COMMANDS = {
     "generate": "make new puzzles",
     "book": "make a printable book of new puzzles, or of your own",
     "render": "draw puzzles as SVG or PDF",
-    "encode": "write a puzzle as DIMACS CNF, or decode a model",
+    "encode": "write puzzles as CNF, LP, OPB or MiniZinc, or decode a model",
     "prove": "write a certificate of no solution, or of exactly one",
     "verify": "check a certificate",
     "compare": "time backends against each other",

@@ -52,8 +52,11 @@ class Registry(Generic[Function]):
             except (ImportError, AttributeError) as error:
                 raise BackendError(f"{self._kind} {name!r} is not available: {error}") from error
         else:
-            raise BackendError(f"unknown {self._kind} {name!r}; choose from {', '.join(self.names())}")
+            raise BackendError(self.unknown(name))
         return function
+
+    def unknown(self, name: str) -> str:
+        return f"unknown {self._kind} {name!r}; choose from {', '.join(self.names())}"
 
 
 ENCODINGS: Registry[Encoding] = Registry(

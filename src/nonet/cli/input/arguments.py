@@ -144,13 +144,13 @@ def all_puzzles(args: argparse.Namespace) -> Iterator[Record]:
         yield entry
 
 
-def one_puzzle(args: argparse.Namespace) -> Record:
+def one_puzzle(args: argparse.Namespace, advice: str = "") -> Record:
     """The puzzle, for a command that takes just one."""
     found = list(islice(all_puzzles(args), 2))
     if not found:
         raise ParseError("no puzzle found")
     if len(found) > 1:
-        raise UsageError(located(found[1].place, "a second puzzle, but this command takes only one"))
+        raise UsageError(located(found[1].place, f"a second puzzle, but this command takes only one{advice}"))
     return found[0]
 
 

@@ -1,4 +1,4 @@
-"""A puzzle as a 0-1 program in the CPLEX LP format, which HiGHS, SCIP, GLPK, CBC and Gurobi read too."""
+"""A puzzle as a 0-1 program: in the CPLEX LP format for MIP solvers, and in OPB for pseudo-Boolean ones."""
 
 from __future__ import annotations
 
@@ -16,20 +16,40 @@ _WORDS_A_LINE = 10
 
 def lp_lines(board: Board, *, full: bool) -> Iterator[str]:
     """Unless `full`, there are variables only for what singles leave open."""
+    comments, names, rows = _program(board, "LP", full=full)
+    return chain((f"\\ {comment}" for comment in comments), _sections(names, rows))
+
+
+def opb_lines(board: Board, *, full: bool) -> Iterator[str]:
+    """The same program, by the strict rules of the Pseudo-Boolean Competition: `x1`, and no `<=`."""
+    comments, names, rows = _program(board, "OPB", full=full)
+    comments += [f"var x{number} {name}" for number, name in enumerate(names, 1)]
+    header = f"#variable= {len(names)} #constraint= {len(rows)}"
+    return chain((f"* {comment}" for comment in (header, *comments)), map(_opb_row, rows))
+
+
+def _program(board: Board, format: str, *, full: bool) -> tuple[list[str], list[str], list[Row]]:
+    """Comments, the names of the variables, and the rows."""
     if reason := nonlinear_rule(board):
-        raise BackendError(f"this puzzle cannot be written as LP: {reason}")
+        raise BackendError(f"this puzzle cannot be written as {format}: {reason}")
     model, name_of, shown = Model(board), board.layout.name_of, board.layout.face_value
     try:
         program = ZeroOneProgram(model, model.masks if full else after_singles(model, model.masks), full=full)
     except Contradiction:
-        return chain(["\\ The puzzle has no solution."], _sections(["zero"], [Row({0: 1}, ">=", 2)]))
+        return ["The puzzle has no solution."], ["zero"], [Row({0: 1}, ">=", 2)]
     names = [f"{name_of(cell)}_{shown(digit)}" for cell, digit in program.candidates]
     names += [f"set{number}" for number in range(1, program.variable_count - len(names) + 1)]
-    comments = ["\\ r1c2_5 is 1 if r1c2 holds 5. A cell that is decided has a comment instead."]
+    comments = ["r1c2_5 is 1 if r1c2 holds 5. A cell that is decided has a comment instead."]
     decided = ((cell, digit) for cell, digit in enumerate(program.grid(())) if digit)
-    comments += [f"\\ cell {name_of(cell)} {shown(digit)}" for cell, digit in decided]
-    # The format has no way to say nothing.
-    return chain(comments, _sections(names or ["zero"], program.rows or [Row({0: 1}, "=", 0)]))
+    comments += [f"cell {name_of(cell)} {shown(digit)}" for cell, digit in decided]
+    # Neither format has a way to say nothing.
+    return comments, names or ["zero"], program.rows or [Row({0: 1}, "=", 0)]
+
+
+def _opb_row(row: Row) -> str:
+    sign, sense = (-1, ">=") if row.sense == "<=" else (1, row.sense)
+    terms = (f"{sign * weight:+} x{variable + 1}" for variable, weight in row.weights.items())
+    return f"{' '.join(terms)} {sense} {sign * row.bound} ;"
 
 
 def _sections(names: Sequence[str], rows: Sequence[Row]) -> Iterator[str]:
