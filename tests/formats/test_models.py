@@ -107,7 +107,9 @@ def test_a_rule_that_cannot_be_written_is_refused_by_name(write, rule, reason):
 @pytest.mark.parametrize("board", LINEAR)
 def test_clasp_lists_the_solutions_that_nonet_does_from_opb(board, full):
     text = "".join(f"{line}\n" for line in opb_lines(board, full=full))
-    printed = subprocess.run(["clasp", "0", "--quiet=0"], input=text, capture_output=True, text=True, timeout=60).stdout
+    printed = subprocess.run(
+        ["clasp", "0", "--quiet=0"], input=text, capture_output=True, text=True, timeout=60
+    ).stdout
     assert re.search(r"(?m)^s (UN)?SATISFIABLE", printed)
     meanings = {name: pair for name, *pair in re.findall(r"var (x\d+) (r\d+c\d+)_(\d+)", text)}
     layout, found = board.layout, []

@@ -38,7 +38,7 @@ class Inputs:
         self, args: argparse.Namespace, arguments: Sequence[str] | None = None, **options: Any
     ) -> None:
         self._arguments = _with_patterns_expanded(_with_rows_joined(list(arguments or args.puzzles or ["-"])))
-        self.options = options_in(args)._replace(timeout=getattr(args, "timeout", None), **options)
+        self.options = options_in(args)._replace(timeout=getattr(args, "timeout", None))._replace(**options)
         self._encoding, self._is_applied_only = args.encoding, getattr(args, "applied_only", False)
         self._files = dict.fromkeys(filter(self._is_file, self._arguments))
         self.uses_standard_input = "-" in self._arguments
