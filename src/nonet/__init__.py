@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from nonet.api.hints import Step, basic_candidates, hint, mistakes, steps
     from nonet.api.pictures import render
     from nonet.api.rating import Rating, rate, rate_many
+    from nonet.api.reading import read, read_picture
     from nonet.api.reasons import (
         Conflict,
         explain,
@@ -58,7 +59,7 @@ if TYPE_CHECKING:
         solve,
         solve_in_place,
     )
-    from nonet.formats import read
+    from nonet.vision.results import Reading, UnclearPicture
 
 # Loaded on first use, so that the command starts without NumPy or any solver.
 _HOMES = {
@@ -75,7 +76,8 @@ _HOMES = {
     "api.books": "book",
     "api.describing": "describe",
     "api.pictures": "render",
-    "formats": "read",
+    "api.reading": "read read_picture",
+    "vision.results": "Reading UnclearPicture",
 }
 
 __all__ = [
@@ -95,10 +97,12 @@ __all__ = [
     "NonetWarning",
     "ParseError",
     "Rating",
+    "Reading",
     "Score",
     "Step",
     "TimeLimit",
     "UnappliedRules",
+    "UnclearPicture",
     "Unreachable",
     "Unsolvable",
     "WrongAnswer",
@@ -125,6 +129,7 @@ __all__ = [
     "rate",
     "rate_many",
     "read",
+    "read_picture",
     "redundant_clues",
     "redundant_rules",
     "render",

@@ -23,6 +23,8 @@ from nonet.native.packed import split_grids
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 Entries = Iterator[Entry]
+OtherReader = Callable[[bytes, Iterator[bytes], str, Options], Entries | None]
+"""Takes a file's start, its chunks and its name. It gives None at once if the file is not its own."""
 
 _AS_IT_STANDS = Options()
 
@@ -192,23 +194,29 @@ def text_entries(text: str, name: str, options: Options, **flags: bool) -> Itera
 
 
 def file_entries(
-    path_or_file: Source, name: str | None, encoding: str | None, options: Options, **flags: bool
+    path_or_file: Source,
+    name: str | None,
+    encoding: str | None,
+    options: Options,
+    other_reader: OtherReader | None = None,
+    **flags: bool,
 ) -> Iterator[Entry | Reply]:
     """`records` with all the options. `flags` are `blocks` and `titles`."""
     if encoding is not None:
         check_encoding(encoding)
     if isinstance(path_or_file, str | os.PathLike):
         with open(path_or_file, "rb") as file:
-            yield from file_entries(
-                file, os.fspath(path_or_file) if name is None else name, encoding, options, **flags
-            )
+            name = os.fspath(path_or_file) if name is None else name
+            yield from file_entries(file, name, encoding, options, other_reader, **flags)
         return
     if not hasattr(path_or_file, "read"):
         raise TypeError(f"expected a path or an open file, found {type(path_or_file).__name__}")
     if name is None:
         name = own_name if isinstance(own_name := getattr(path_or_file, "name", ""), str) else ""
     head, chunks = peek(chunks_of(path_or_file, name))
-    if (format := registry.claimant("file", head)) and format.name != "xlsx":
+    if other_reader and (entries := other_reader(head, chunks, name, options)):
+        yield from entries
+    elif (format := registry.claimant("file", head)) and format.name != "xlsx":
         from nonet.formats.array_reading import ArrayReader
         from nonet.formats.source.array_files import open_columns
 

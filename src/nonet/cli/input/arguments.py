@@ -13,6 +13,7 @@ from functools import cached_property
 from itertools import accumulate, islice
 from typing import Any, BinaryIO
 
+from nonet.api.reading import picture_entries
 from nonet.cli.output.files import is_same_file
 from nonet.cli.output.messages import note
 from nonet.cli.output.progress import is_terminal
@@ -59,7 +60,7 @@ class Inputs:
                     (self._standard_input(), STANDARD_INPUT) if argument == "-" else (argument, argument)
                 )
                 yield from file_entries(
-                    source, name, self._encoding, self.options, blocks=True, titles=titles
+                    source, name, self._encoding, self.options, picture_entries, blocks=True, titles=titles
                 )
             else:
                 yield from self._typed(argument, f"argument {number}" if len(self._arguments) > 1 else "")

@@ -1,0 +1,1 @@
+"""Pictures to Boards. docs/pictures.md describes the way; only `nonet.api` imports this package."""

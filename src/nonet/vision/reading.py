@@ -1,0 +1,122 @@
+"""From the pixels of a page to its puzzles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from nonet.board import Board
+from nonet.deadline import Deadline
+from nonet.layout import Position
+from nonet.rules import Cage, Jigsaw
+from nonet.vision import patches
+from nonet.vision.cages import Cages, cages_of, has_outlines
+from nonet.vision.choosing import choose, likeliest
+from nonet.vision.digits import digits_of
+from nonet.vision.drawings import drawn_parts, possible_parts
+from nonet.vision.grids import Grid, find_grids
+from nonet.vision.network import classify
+from nonet.vision.patches import Array
+from nonet.vision.regions import regions_of
+from nonet.vision.results import Reading
+
+_SMALL = 0.75
+"""A full grid whose side is under this share of the page's largest is the answer to some earlier puzzle."""
+
+
+def readings_on(pixels: Array, page: int, corrects: bool, deadline: Deadline) -> Iterator[Reading]:
+    """A reading of each grid on the page, those in doubt included."""
+    grids = find_grids(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
+    sights = [sight for grid in grids if (sight := _Sight(pixels, grid)).is_sudoku]
+    largest = max((sight.grid.side for sight in sights), default=0)
+    for sight in sights:
+        deadline.check()
+        if sight.grid.side > _SMALL * largest or sight.filled < 0.8 * sight.size**2:
+            yield sight.reading(page, corrects, deadline)
+
+
+class _Sight:
+    """All that is seen of one grid, before the rules are consulted."""
+
+    def __init__(self, pixels: Array, grid: Grid) -> None:
+        self.size, self._shape = grid.size, pixels.shape[1::-1]
+        self._look(pixels, grid)
+        if turns := int(self._in_cells["turn"][:, :4].sum(0).argmax()):
+            self._look(pixels, grid._replace(lattice=np.rot90(grid.lattice, -turns)))
+        self._at_edges = classify("edge", patches.edge_patches(self._flat).ink)
+        self._cages = Cages([], [], set())
+        if has_outlines(self._at_edges):
+            self._cages = cages_of(self.size, self._at_edges, self._in_corners())
+        self._digits = digits_of(self._flat, self._cells, self._in_cells, bool(self._cages.cells))
+        self._regions = regions_of(self._flat, grid.has_light_lines, self._cells.paper)
+        self.filled = int((self._digits.chances[:, 0] < 0.5).sum())
+
+    def _look(self, pixels: Array, grid: Grid) -> None:
+        self.grid, self._flat = grid, patches.flattened(pixels, grid.lattice)
+        self._cells = patches.cell_patches(self._flat)
+        self._in_cells = classify("cell", self._cells.ink)
+
+    def _in_corners(self) -> dict[str, Array]:
+        return classify("corner", patches.corner_patches(self._flat).ink)
+
+    @property
+    def is_sudoku(self) -> bool:
+        """Crosswords, tables and even paragraphs have lines too, but no boxes, and few clear digits."""
+        clear = (self._digits.chances[:, 1:-1].max(1) > 0.9).sum()
+        if len(self._cages.cells) >= self.size and self.grid.seen > 0.9:
+            return True
+        if self._regions.are_drawn and self.grid.seen > 0.85:
+            return bool(clear >= 0.3 * self.filled)
+        return bool(clear >= max(self.size, 0.6 * self.filled))
+
+    def reading(self, page: int, corrects: bool, deadline: Deadline) -> Reading:
+        count, digits = self.size**2, self._digits
+        clues = [*digits.givens(), *self._cages.totals]
+        cell_of = [*range(count), *(cage[0] for cage in self._cages.cells)]
+        first = likeliest(clues)
+        choice = choose(clues, self._board, deadline) if corrects else first
+        board = self._board(choice.values)
+        parts = [*drawn_parts(self.size, self._in_cells, self._at_edges, 0.99 if choice.solution else 0.8)]
+        if (
+            parts and choice.values != first.values
+        ):  # The rules that called for the change are not all the rules.
+            choice, board = first, self._board(first.values)
+        if corrects and not choice.solution:
+            corners = None if self._cages.cells else self._in_corners()
+            parts += possible_parts(self._flat, self._cells.paper, corners)
+        board = board.with_unapplied(*parts)
+
+        solved = choice.solution.cells if choice.solution else [0] * count
+        entries = [given or digits.entry(index, solved[index]) for index, given in enumerate(board.cells)]
+        played = board.with_cells(entry or 0 for entry in entries)
+        corrected = {cell_of[clue] for clue, value in enumerate(choice.values) if value != first.values[clue]}
+        corrected |= {
+            index for index, entry in enumerate(entries) if entry and entry != digits.chances[index].argmax()
+        }
+        doubtful = {*(cell_of[clue] for clue in choice.doubtful), *self._regions.stray_cells}
+        doubtful |= set() if choice.solution else self._cages.unclear
+        return Reading(
+            board,
+            progress=played if played.cells != board.cells else None,
+            corrected=self._positions(corrected),
+            unread=self._positions(index for index, entry in enumerate(entries) if entry is None),
+            doubtful=self._positions(doubtful),
+            alphabet=digits.alphabet,
+            page=page,
+            corners=tuple((x, y) for x, y in ((self.grid.corners + 0.5) / self._shape).tolist()),
+        )
+
+    def _board(self, values: Sequence[int]) -> Board:
+        """The puzzle with a digit for each cell, and after those a total for each cage."""
+        count, pieces = self.size**2, self._regions.pieces
+        cages = (
+            Cage(self._positions(cells), total or None)
+            for cells, total in zip(self._cages.cells, values[count:], strict=True)
+        )
+        jigsaw = [Jigsaw([*map(self._positions, pieces)])] if pieces else []
+        return Board(values[:count], box=self._regions.box, rules=[*jigsaw, *cages])
+
+    def _positions(self, indices: Iterable[int]) -> tuple[Position, ...]:
+        return tuple(divmod(index, self.size) for index in sorted(indices))

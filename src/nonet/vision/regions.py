@@ -1,0 +1,90 @@
+"""Boxes or a jigsaw's regions, from which lines are bold or where the paper changes colour."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from nonet.layout import Box, default_box
+from nonet.vision.patches import CELL, Array, edges_of
+
+
+class Regions(NamedTuple):
+    box: Box
+    pieces: list[list[int]] | None = None
+    """The cells of each region of a jigsaw."""
+    are_drawn: bool = True
+    stray_cells: tuple[int, ...] = ()
+    """The cells beside bold lines that make neither boxes nor a jigsaw."""
+
+
+def regions_of(flat: Array, has_light_lines: bool, papers: Array) -> Regions:
+    """`papers` has the colour of each cell."""
+    size = len(flat) // CELL - 2
+    edges = np.array(edges_of(size))
+    boldness = _boldness(~flat if has_light_lines else flat)
+    contrast = np.linalg.norm(papers[edges[:, 0]] - papers[edges[:, 1]], axis=1) + 8
+    if regions := _marked_out(boldness, edges, size) or _marked_out(contrast, edges, size):
+        return regions
+    faint, bold = np.quantile(boldness, [0.3, 0.85])
+    is_bold = boldness > (faint + bold) / 2
+    is_clear = bold > 2 * faint and np.mean(abs(boldness - (faint + bold) / 2) < (bold - faint) / 4) < 0.1
+    return Regions(default_box(size), None, False, tuple(np.unique(edges[is_bold & is_clear, 0]).tolist()))
+
+
+def joined(
+    count: int, pairs: Iterable[Iterable[int]], may_join: Callable[[list[int], list[int]], bool]
+) -> list[list[int]]:
+    """The groups that come of joining each pair of cells in turn, where that is allowed."""
+    group_of = [[index] for index in range(count)]
+    for first, second in pairs:
+        kept, added = group_of[first], group_of[second]
+        if kept is not added and may_join(kept, added):
+            kept += added
+            for index in added:
+                group_of[index] = kept
+    return [sorted(group) for index, group in enumerate(group_of) if index == min(group)]
+
+
+def labels_of(groups: list[list[int]]) -> Array:
+    """The number of each cell's group."""
+    labels = np.zeros(sum(map(len, groups)), int)
+    for label, group in enumerate(groups):
+        labels[group] = label
+    return labels
+
+
+def _boldness(flat: Array) -> Array:
+    """The ink in the line at each edge, where it has least: a cage's dashes beside it then do not count."""
+    grey, size = cv2.cvtColor(flat, cv2.COLOR_RGB2GRAY), len(flat) // CELL - 2
+    half, weights = CELL // 2, []
+    for side in (grey, grey.T):
+        strips = side[CELL:-CELL, CELL + half : -CELL - half].reshape(size, CELL, size - 1, CELL)
+        strips = strips[:, 12:-12].swapaxes(1, 2).astype(np.float32)
+        sides = [np.quantile(part, 0.8, axis=(2, 3)) for part in (strips[..., 10:22], strips[..., -22:-10])]
+        paper = np.minimum(*sides)[..., None, None]
+        ink = np.maximum(paper - strips[..., half - 6 : half + 6], 0) / (paper + 20)
+        weights.append(np.quantile(ink.sum(3), 0.2, axis=2).ravel())
+    return np.asarray(np.concatenate(weights) + 0.03)
+
+
+def _marked_out(weights: Array, edges: Array, size: int) -> Regions | None:
+    """The regions whose borders are the heavy edges, if any are."""
+
+    def misfit(labels: Array) -> float:
+        is_border = labels[edges[:, 0]] != labels[edges[:, 1]]
+        heavy, light = np.median(weights[is_border]), np.median(weights[~is_border])
+        is_heavy = weights > (heavy * light) ** 0.5
+        return 1 if heavy < 1.2 * light else max(np.mean(~is_heavy[is_border]), np.mean(is_heavy[~is_border]))
+
+    rows, columns = np.divmod(np.arange(size * size), size)
+    boxes = [(height, size // height) for height in range(2, size) if size % height == 0]
+    misfits = {box: misfit(rows // box[0] * size + columns // box[1]) for box in boxes}
+    least = min(misfits.values(), default=1)
+    pieces = joined(size * size, edges[np.argsort(weights)].tolist(), lambda a, b: len(a) + len(b) <= size)
+    if len(pieces) == size and misfit(labels_of(pieces)) < min(least - 0.02, 0.1):
+        return Regions((1, size), pieces)
+    return Regions(min(boxes, key=misfits.__getitem__)) if least < 0.3 else None
