@@ -43,6 +43,7 @@ COMMANDS = {
     "encode": "write puzzles as CNF, LP, OPB or MiniZinc, or decode a model",
     "prove": "write a certificate of no solution, or of exactly one",
     "verify": "check a certificate",
+    "web": "open a local page to play and set on",
     "compare": "time backends against each other",
 }
 

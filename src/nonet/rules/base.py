@@ -186,9 +186,9 @@ class GridRule(Rule):
         return self
 
 
-def kind_name(rule: Rule) -> str:
+def kind_name(rule: Rule | type[Rule]) -> str:
     """`little killer` for a LittleKiller."""
-    words = re.findall(r"[A-Z]+(?![a-z])|.[^A-Z]*", type(rule).__name__)
+    words = re.findall(r"[A-Z]+(?![a-z])|.[^A-Z]*", (rule if isinstance(rule, type) else type(rule)).__name__)
     return " ".join(word if word.isupper() else word.lower() for word in words)
 
 

@@ -35,12 +35,12 @@ def write(record: Record) -> str:
     return json.dumps(document(record), separators=(",", ":"))
 
 
-def document(record: Record) -> dict[str, Any]:
-    """The puzzle as JSON data, in the first version that holds it."""
+def document(record: Record, *, with_texts: bool = False) -> dict[str, Any]:
+    """The puzzle as JSON data, in the first version that holds it. Version 1 has no title or other texts."""
     board, alphabet = record.board, record.alphabet
     layout, rules = board.layout.base, _stored_rules(board)
     parts = board.unapplied_parts if 0 in board.cells else ()
-    is_plain = layout.is_square and not (rules or parts or record.extras)
+    is_plain = layout.is_square and not (rules or parts or record.extras or with_texts)
     data: dict[str, Any] = {"format": OWN_FORMAT, "version": 1 if is_plain else 2, "box": layout.box}
     if is_plain:
         data["grid"] = on_canvas(board.cells, layout)
