@@ -200,12 +200,12 @@ def test_plots_are_written_even_if_nothing_was_solved(compare):
     pytest.importorskip("matplotlib")
     compare("--report", write_run({"a": ["timeout"]}), "--plots", "plots")
     assert sorted(os.listdir("plots")) == [
-        "cactus-1.pdf",
-        "cactus-1.svg",
+        "cactus-set.pdf",
+        "cactus-set.svg",
         "hardness-9x9.pdf",
         "hardness-9x9.svg",
     ]
-    assert Path("plots/cactus-1.pdf").read_bytes().startswith(b"%PDF")
+    assert Path("plots/cactus-set.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_without_matplotlib_html_is_refused_before_the_run(compare, monkeypatch):
@@ -289,3 +289,82 @@ def test_a_plot_names_every_backend_or_says_how_many_it_shows():
     for plot in cactus, hardness:
         assert {text.get_text().split()[0] for text in plot.figure.legends[0].get_texts()} >= times.keys()
     assert "the closest 12 of 15 rivals" in scatter.figure.get_suptitle()
+
+
+def test_a_backend_looks_the_same_in_every_plot_and_files_are_named_by_set(two_sets):
+    pytest.importorskip("matplotlib")
+    from nonet.bench.report.plots import every_plot
+
+    run = journal.load(two_sets)
+    for result in run.results:
+        result.seconds = 50 - result.seconds if result.set == "hard" else result.seconds  # The order turns.
+    plots = {plot.name: plot.figure for plot in every_plot(Report({"": run}))}
+    assert [*plots][:4] == ["cactus-all-sets", "cactus-easy-txt", "scatter-easy-txt", "cactus-hard"]
+    assert plots["cactus-all-sets"].axes[0].lines[0].get_xdata().max() == 24
+
+    def look(figure):
+        [legend] = figure.legends
+        line = legend.legend_handles[[text.get_text() for text in legend.get_texts()].index("cpsat")]
+        return line.get_color(), line.get_marker()
+
+    alone = next(every_plot(Report({"": run}, ["cpsat"]))).figure
+    assert len({look(figure) for figure in (*plots.values(), alone) if figure.legends}) == 1
+    rival = plots["scatter-easy-txt"].axes[-1].lines[1]
+    assert (rival.get_color(), rival.get_marker()) == look(alone)
+
+
+def test_a_timeout_is_shown_as_no_more_than_the_time_that_it_had(compare):
+    run = Path(write_run({"a": ["timeout"], "b": ["timeout"]}, timeout=1))
+    header, *results = map(json.loads, run.read_text().splitlines())
+    for result, cpu in zip(results, (0.3, 0.99), strict=True):
+        result |= {"seconds": 1.0, "wall_seconds": 1.0, "cpu_seconds": cpu}
+    run.write_text("".join(json.dumps(line) + "\n" for line in [header, *results]))
+    assert "a 0 1 0 >300ms >300ms 2.00s 1.00 b 0 1 0 >1s >1s" in compare("--report", run).words
+
+
+def test_seeds_pool_into_one_row_as_repeats(compare):
+    times = {f"sat:seed={seed},amo=ladder": [time] for seed, time in enumerate([1, 9, 2])}
+    path = write_run(times | {"sat:amo=ladder": [4], "cpsat:seed=1": [5]})
+    rows = figures(compare, path, "--pool-seeds")
+    assert [(name, row["solved"], row["par2_seconds"]) for name, row in rows.items()][:3] == [
+        ("sat:seed=0|1|2,amo=ladder", "3", "2.0"),
+        ("sat:amo=ladder", "1", "4.0"),
+        ("cpsat:seed=1", "1", "5.0"),
+    ]
+    assert "unfinished" not in compare("--report", path, "--pool-seeds").words
+
+
+@pytest.fixture
+def variants():
+    """Puzzle k has k givens. `a` wins those with cages, and `b` those with only thermometers."""
+    run = Path(write_run({"a": [1] * 12 + [4] * 12, "b": [2] * 24}))
+    header, *results = map(json.loads, run.read_text().splitlines())
+    for result in results:
+        rules = [{"Cage": 2}, {"Cage": 1, "Thermo": 3}, {"Thermo": 1}, {"Thermo": 1}][result["case"] // 6]
+        result |= {"id": f"p{result['case']}", "rules": rules, "givens": result["case"], "candidates": 50}
+    run.write_text("".join(json.dumps(line) + "\n" for line in [header, *results]))
+    return run
+
+
+@pytest.mark.parametrize(
+    ("feature", "rows"),
+    [
+        ("rule", r"Cage 12 a 1.00s b 2.00 \S+ Thermo 18 b 2.00s a 1.50 "),
+        ("rules", "Cage 6 a 1.00s b 2.00 Cage.Thermo 6 a 1.00s b 2.00 Thermo 12 b "),
+        ("Thermo", "0 6 a .* 1 12 b .* 3 6 a "),
+        ("rule-count", "1 12 b .* 2 6 a .* 4 6 a "),
+        ("givens", "0-5 6 a .* 6-11 6 a .* 12-17 6 b .* 18-23 6 b "),
+        ("candidates", " 50 24 b 2.00s a 1.25 "),
+    ],
+)
+def test_each_group_has_its_winner(compare, variants, feature, rows):
+    assert re.search(rows, compare("--report", variants, "--group-by", feature).words.partition("winners")[2])
+
+
+def test_groups_reach_the_csv_and_a_missing_feature_is_named(compare, variants):
+    table = csv.DictReader(io.StringIO(compare("--report", variants, "--group-by", "rule", "--csv", "-").out))
+    assert ("rule=Thermo", "a", "3.0") in [
+        (row["group"], row["backend"], row["par2_seconds"]) for row in table
+    ]
+    assert "size, Cage, Thermo" in compare("--report", variants, "--group-by", "Arrow", status=2).err
+    assert "older runs" in compare("--report", FROZEN / "results-1.jsonl", "--group-by", "rule", status=2).err

@@ -9,6 +9,9 @@ from pathlib import Path
 import pytest
 from support import STORED, P
 
+from nonet import Board, rules
+from nonet.formats import write
+
 FROZEN = STORED / "results-1.jsonl"
 RUN = Path("run.jsonl")
 
@@ -153,3 +156,15 @@ def test_a_file_of_version_1_resumes(compare, saved):
     assert [(one["status"], "cpu_seconds" in one) for one in saved()] == [
         ("solved", n >= 8) for n in range(12)
     ]
+
+
+def test_a_result_has_the_puzzles_own_id_and_features(compare, saved):
+    Path("set.csv").write_text(f"id,title,puzzle\n77,Monday,{P}\n")
+    caged = Board([1, *[0] * 15], rules=[rules.Cage([(0, 0), (0, 1)], 3), rules.Cage([(3, 2), (3, 3)], 5)])
+    Path("caged.json").write_text(write(caged, "json", title="Small"))
+    compare("a=set.csv", "b=caged.json", "-b", "sat:reuse=false", "--out", RUN)
+    classic, variant = saved()
+    assert [classic[key] for key in ("id", "rules", "givens", "candidates")] == ["77", {}, 30, 0]
+    assert [variant[key] for key in ("id", "rules", "givens")] == ["Small", {"Cage": 2}, 1]
+    assert 0 < variant["candidates"] < 56 and variant["propagations"] > 0
+    assert "cannot group by 'Cage'" in compare("set.csv", "--group-by", "Cage", status=2).err

@@ -90,7 +90,7 @@ def test_phases_and_effort_are_kept_apart(compare, saved):
     phases = [result[f"{phase}_seconds"] for phase in ("setup", "encode", "search")]
     assert min(phases) > 0 and sum(phases) <= result["seconds"]
     assert result["clauses"] > result["variables"] > 0 and result["decisions"] > 0
-    assert "set-up encoding search" in run.words and "conflicts peak memory" in run.words
+    assert "set-up encoding search" in run.words and "conflicts propagations peak memory" in run.words
     assert result["peak_bytes"] > 2**20 or sys.platform == "win32"
 
 

@@ -70,6 +70,8 @@ def recording(path: str, run: Run, *, resume: bool) -> Iterator[Journal]:
         if saved is not None:
             if not saved.settings.backends and saved.backends.keys() <= run.backends.keys():
                 run.backends = saved.backends  # Leaves out any that have become available since.
+            if not (saved.settings.files or saved.settings.families):
+                run.sets = run.sets[: len(saved.sets)]  # Leaves out any that have been bundled since.
             _check_same(saved, run, path)
             run.started, run.hosts, run.results = saved.started, saved.hosts, saved.results
         file.truncate(sound_bytes)
@@ -196,6 +198,8 @@ def _check_belongs(result: Result, run: Run, cases: range) -> None:
         raise ParseError("a result of some other run")
     if result.repeat >= run.settings.repeat or result.status not in STATUSES or not result.puzzles:
         raise ValueError(result)
+    if any(type(count) is not int for count in (result.rules or {}).values()):
+        raise ValueError(result)
     if len(result.counts) not in (0, result.puzzles) or any(type(one) is not int for one in result.counts):
         raise ValueError(result)
 
@@ -204,7 +208,7 @@ def _record(kind: type[Record], values: dict[str, Any]) -> Record:
     """Keys that this version does not know are passed over, so that later ones may add some."""
     known = {}
     for name, annotation in _TYPES[kind].items():
-        if name not in values:
+        if name not in values or (values[name] is None and annotation.endswith("None")):
             continue
         value = known[name] = values[name]
         found = type(value).__name__

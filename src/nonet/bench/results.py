@@ -15,7 +15,7 @@ UNSUPPORTED = "unsupported"
 STATUSES = (SOLVED, TIMED_OUT, FAILED, WRONG, UNSUPPORTED)
 
 PHASES = ("setup_seconds", "encode_seconds", "search_seconds")
-COUNTERS = ("variables", "clauses", "decisions", "conflicts")
+COUNTERS = ("variables", "clauses", "decisions", "conflicts", "propagations")
 
 Key = tuple[str, int, str, int]
 """What a run measures just once: a set's name, a case's number, a backend and a repeat."""
@@ -58,6 +58,18 @@ class Result:
     """How much of that cost may have been the backend's own waiting after all."""
     retaken: bool = False
     traceback: str = ""
+    propagations: int = 0
+    id: str = ""
+    """The puzzle's id or title in its file, or else `name`. A batch has none, nor the features below."""
+    rules: dict[str, int] | None = None
+    """How many rules of each type it has."""
+    givens: int | None = None
+    candidates: int | None = None
+    """Those of the cells that propagation leaves open, as for a reduced formula."""
+
+    @property
+    def case_key(self) -> tuple[str, int]:
+        return self.set, self.case
 
     @property
     def key(self) -> Key:

@@ -18,10 +18,12 @@ from rich.text import Text
 from nonet.bench.report.ranking import Ranking, Standing
 from nonet.bench.report.summary import Report
 from nonet.bench.report.tables import Table, every_table, mean_when_solved
-from nonet.bench.results import COUNTERS, PHASES, STATUSES
+from nonet.bench.results import PHASES, STATUSES
 from nonet.messages import printable
 
 CSV_VERSION = 1
+_FIRST_COUNTERS = ("variables", "clauses", "decisions", "conflicts")
+"""Columns keep their places, so later ones go at the end."""
 _WIDTH = 80
 _MOST_LINES = 20
 _HEADER_WIDTH = 12
@@ -150,34 +152,45 @@ def latex(report: Report, *, details: bool) -> str:
 
 
 def spreadsheet(report: Report) -> str:
-    """One row for each set and backend, with unrounded numbers. A cell is empty if its figure is unknown."""
+    """A row for each backend on each set or group, unrounded. A cell is empty if its figure is unknown."""
     buffer = io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")
     times = ("median_seconds", "p95_seconds", "par2_seconds", "ratio", "ratio_low", "ratio_high")
     outcomes = ("solved", "timed_out", "failed", "wrong", "unsupported")
     conditions = ("version", "set", "backend", "task", "mode", "solvers", "timeout_seconds")
-    later = ("set_label", "label", "cpu_seconds", "wall_seconds", "launch_seconds", "disturbed")
-    writer.writerow((*conditions, *outcomes, *times, *PHASES, *COUNTERS, "peak_bytes", *later))
-    for ranking in report.rankings:
-        for standing in (*ranking.standings, ranking.virtual_best):
-            writer.writerow(map(_cell, _figures(report, ranking, standing)))
+    later: tuple[str, ...] = (
+        "set_label",
+        "label",
+        "cpu_seconds",
+        "wall_seconds",
+        "launch_seconds",
+        "disturbed",
+    )
+    later += ("propagations", "group")
+    writer.writerow((*conditions, *outcomes, *times, *PHASES, *_FIRST_COUNTERS, "peak_bytes", *later))
+    for feature, rankings in [("", report.rankings), *report.groups.items()]:
+        for ranking in rankings:
+            for standing in (*ranking.standings, ranking.virtual_best):
+                writer.writerow(map(_cell, _figures(report, ranking, standing, feature)))
     return buffer.getvalue()
 
 
-def _figures(report: Report, ranking: Ranking, standing: Standing) -> Iterator[object]:
+def _figures(report: Report, ranking: Ranking, standing: Standing, feature: str) -> Iterator[object]:
     own = [run for tag, run in zip(report.tags, report.runs, strict=True) if standing.backend.startswith(tag)]
     solvers = " and ".join(sorted({run.settings.solvers for run in own or report.runs}))
-    yield from (CSV_VERSION, ranking.set, standing.backend)
+    yield from (CSV_VERSION, "" if feature else ranking.set, standing.backend)
     yield from (report.settings.task, report.settings.mode, solvers, ranking.timeout)
     yield from (standing.statuses[status] for status in STATUSES)
     yield from (standing.median, standing.percentile(95), standing.par2, standing.ratio.value)
     yield from standing.ratio.interval or (None, None)
-    yield from (mean_when_solved(standing, field) for field in (*PHASES, *COUNTERS))
+    yield from (mean_when_solved(standing, field) for field in (*PHASES, *_FIRST_COUNTERS))
     yield max(result.peak_bytes for result in standing.results)
-    yield from (report.title(ranking), report.labels[standing.backend])
+    yield from ("" if feature else report.title(ranking), report.labels[standing.backend])
     yield from (mean_when_solved(standing, field) or None for field in ("cpu_seconds", "wall_seconds"))
     yield fmean(result.launch_seconds for result in standing.results)
     yield sum(result.disturbed or result.retaken for result in standing.results)
+    yield mean_when_solved(standing, "propagations") or None
+    yield f"{feature}={ranking.set}" if feature else ""
 
 
 def _cell(value: object) -> object:

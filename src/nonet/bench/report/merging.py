@@ -1,4 +1,4 @@
-"""Several saved runs as one, so that their backends meet in the same tables."""
+"""Several saved runs as one, so that their backends meet in the same tables; and several seeds as one."""
 
 from __future__ import annotations
 
@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_uppercase
 
+from nonet.bench.labels import spec_of
 from nonet.bench.results import SOLVED, TIMED_OUT, Result, Run
 from nonet.errors import ParseError
+from nonet.solvers.registry import parse_spec
 
 
 def tags(runs: Sequence[Run]) -> list[str]:
@@ -15,6 +17,28 @@ def tags(runs: Sequence[Run]) -> list[str]:
     if len(runs) > len(ascii_uppercase):
         raise ParseError(f"at most {len(ascii_uppercase)} runs can be compared")
     return [f"{letter}: " for letter in ascii_uppercase[: len(runs)]] if len(runs) > 1 else [""]
+
+
+def with_seeds_pooled(run: Run) -> Run:
+    """Backends that differ only in their `seed` as one, of which each seed gives further repeats."""
+    pools: dict[str, list[str]] = {}
+    for spec in run.backends:
+        name, options = parse_spec(spec)
+        pools.setdefault(spec_of(name, options | {"seed": ""}) if "seed" in options else spec, []).append(
+            spec
+        )
+    places: dict[str, tuple[str, int]] = {}
+    for specs in pools.values():
+        name, options = parse_spec(specs[0])
+        if specs[1:]:
+            options["seed"] = "|".join(parse_spec(spec)[1]["seed"] for spec in specs)
+        pool = spec_of(name, options) if specs[1:] else specs[0]
+        places |= {spec: (pool, number * run.settings.repeat) for number, spec in enumerate(specs)}
+    results = [
+        replace(one, backend=places[one.backend][0], repeat=places[one.backend][1] + one.repeat)
+        for one in run.results
+    ]
+    return replace(run, backends={places[spec][0]: run.backends[spec] for spec in places}, results=results)
 
 
 def merged(runs: Sequence[Run]) -> tuple[list[Result], float, list[str]]:

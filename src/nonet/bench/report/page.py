@@ -10,15 +10,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 
 from nonet.bench.report.exports import first_few, tracebacks
-from nonet.bench.report.plots import Plot, hardness_plots, set_plots
+from nonet.bench.report.plots import Plot, hardness_plots, overall_plots, set_plots
 from nonet.bench.report.summary import Report
-from nonet.bench.report.tables import Table, overview, tables
+from nonet.bench.report.tables import Table, group_tables, overview, tables
 from nonet.messages import printable
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _TERMS = (
     "A puzzle's time is the median of its repeats.",
-    "PAR-2 is the mean time, with each unsolved puzzle counted as twice the timeout.",
     "x best is a backend's PAR-2 over the lowest. Its interval is from a paired permutation test.",
     "The intervals of a table hold together with 95% confidence, and allow for drift between processes.",
     "A time is wall time, less any wait for a core that other processes held.",
@@ -52,6 +51,8 @@ def _body(report: Report) -> Iterator[str]:
         yield "<pre>{}</pre>".format(html.escape("\n".join(lines)))
     if len(report.rankings) > 1:
         yield _table(overview(report))
+    yield from map(_figure, overall_plots(report))
+    yield from map(_table, group_tables(report))
     for ranking in report.rankings:
         *leading, phases, effort = tables(report, ranking, details=True)
         yield _tag("h2", report.title(ranking))

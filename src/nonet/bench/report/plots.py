@@ -19,7 +19,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, PercentFormatter
 
 from nonet.bench.report.ranking import VIRTUAL_BEST, Ranking
-from nonet.bench.report.summary import Report
+from nonet.bench.report.summary import ALL_SETS, Report
 from nonet.bench.report.tables import duration
 from nonet.messages import printable
 
@@ -51,16 +51,22 @@ class Plot(NamedTuple):
 
 
 def every_plot(report: Report) -> Iterator[Plot]:
+    yield from overall_plots(report)
     for ranking in report.rankings:
         yield from set_plots(report, ranking)
     yield from hardness_plots(report)
 
 
+def overall_plots(report: Report) -> Iterator[Plot]:
+    if len(report.rankings) > 1 and (overall := report.overall()):
+        yield Plot(f"cactus-{ALL_SETS}", *_cactus(report, overall, "All sets"))
+
+
 def set_plots(report: Report, ranking: Ranking) -> Iterator[Plot]:
-    number = next(number for number, other in enumerate(report.rankings, 1) if other is ranking)
-    yield Plot(f"cactus-{number}", *_cactus(report, ranking))
+    name = report.slug(ranking).replace(":", "_")
+    yield Plot(f"cactus-{name}", *_cactus(report, ranking, report.title(ranking)))
     if len(ranking.standings) > 1:
-        yield Plot(f"scatter-{number}", *_scatter(report, ranking))
+        yield Plot(f"scatter-{name}", *_scatter(report, ranking))
 
 
 def hardness_plots(report: Report) -> Iterator[Plot]:
@@ -74,15 +80,15 @@ def hardness_plots(report: Report) -> Iterator[Plot]:
         yield Plot(f"hardness-{size}x{size}", *_hardness(report, size, points[size]))
 
 
-def _cactus(report: Report, ranking: Ranking) -> tuple[str, Figure]:
-    figure, axes = _chart(f"{report.title(ranking)}: cactus plot", "puzzles solved", "time for a puzzle")
+def _cactus(report: Report, ranking: Ranking, title: str) -> tuple[str, Figure]:
+    figure, axes = _chart(f"{title}: cactus plot", "puzzles solved", "time for a puzzle")
     shown = ranking.standings
-    for place, standing in enumerate([*shown, ranking.virtual_best] if len(shown) > 1 else shown):
+    for standing in [*shown, ranking.virtual_best] if len(shown) > 1 else shown:
         order = np.argsort(standing.times)[: np.isfinite(standing.times).sum()]
         kept = _thinned(len(order))
-        style = _style(place, markevery=max(1, len(kept) // 12))
-        if standing.backend == VIRTUAL_BEST:
-            style = {"color": "black", "linestyle": ":"}
+        style: dict[str, Any] = {"color": "black", "linestyle": ":"}
+        if standing.backend != VIRTUAL_BEST:
+            style = _style(report.places[standing.backend], markevery=max(1, len(kept) // 12))
         axes.plot(np.cumsum(ranking.weights[order])[kept], standing.times[order][kept], **style)
     if not np.isfinite(ranking.virtual_best.times).any():
         axes.set_ylim(ranking.timeout / 100, ranking.timeout)
@@ -111,8 +117,8 @@ def _scatter(report: Report, ranking: Ranking) -> tuple[str, Figure]:
         span = both.min() / 1.5, both.max() * 1.5
         axes.plot(span, span, color="black", linewidth=0.7)
         solved = np.isfinite(best.times + rival.times)[kept]
-        for chosen, marker in ((kept[solved], "o"), (kept[~solved], "x")):
-            style = _style(place, marker=marker, linestyle="", alpha=0.6)
+        own = _style(report.places[rival.backend], linestyle="", alpha=0.6)
+        for chosen, style in ((kept[solved], own), (kept[~solved], own | {"marker": "x"})):
             axes.plot(best.scores[chosen], rival.scores[chosen], **style)
         axes.set(xlim=span, ylim=span)
         axes.set_xlabel(_text(report.labels[best.backend], 34), parse_math=False)
@@ -133,12 +139,12 @@ def _hardness(report: Report, size: int, points: dict[str, list[tuple[float, flo
     edges = every_fill
     if len(edges) > _FILL_STEPS:
         edges = np.linspace(every_fill[0], every_fill[-1], _FILL_STEPS, endpoint=False)
-    for place, backend in enumerate(shown):
+    for backend in shown:
         fills, scores = np.array(points[backend]).T
         steps = np.digitize(fills, edges)
         groups = [steps == step for step in np.unique(steps)]
         medians = [np.median(scores[group]) for group in groups]
-        axes.plot([fills[group].mean() for group in groups], medians, **_style(place))
+        axes.plot([fills[group].mean() for group in groups], medians, **_style(report.places[backend]))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     _log_time(axes, "y")
     absent = report.absent_from(

@@ -19,6 +19,8 @@ DRIFT_IN_TURNS, DRIFT_APART = 0.03, 0.07
 
 The first is for backends that took turns puzzle by puzzle, and the second for those timed at other moments.
 """
+_WHOLE_SHARE = 0.95
+"""A search that had this much of its timeout had all of it."""
 
 
 @dataclass
@@ -31,14 +33,16 @@ class Standing:
     """For each case, the median of its repeats. One that was not solved counts as twice the timeout."""
     times: Floats
     """`scores`, but infinite for a case that was not solved in time."""
+    least: Floats
+    """`times`, but a case that timed out has the time that it was known to need."""
     par2: float
     statuses: Counter[str]
     sample: Sample
     ratio: Ratio = Ratio(1.0)  # noqa: RUF009
 
-    def percentile(self, percent: float) -> float:
+    def percentile(self, percent: float, times: Floats | None = None) -> float:
         """By nearest rank, so that it is a time that was observed."""
-        return float(np.percentile(self.times, percent, method="inverted_cdf"))
+        return float(np.percentile(self.times if times is None else times, percent, method="inverted_cdf"))
 
     @property
     def median(self) -> float:
@@ -63,16 +67,19 @@ class Ranking:
         return np.array([case.puzzles for case in self.cases], float)
 
 
-def rank(results: Sequence[Result], timeout: float, entrants: int, drift: float) -> Ranking | None:
-    """The backends on one set, compared on the cases that all of them have met. None if there are none.
+def rank(
+    results: Sequence[Result], timeout: float, entrants: int, drift: float, *, name: str = "", groups: int = 1
+) -> Ranking | None:
+    """The backends on a set or group, compared on the cases that all have met. None if there are none.
 
     `entrants` counts those that a filter has removed too, since hiding rivals makes no lead surer.
+    The intervals of so many `groups` hold together.
     """
-    attempts: dict[str, dict[int, list[Result]]] = defaultdict(lambda: defaultdict(list))
+    attempts: dict[str, dict[tuple[str, int], list[Result]]] = defaultdict(lambda: defaultdict(list))
     able = {result.backend for result in results if result.status != UNSUPPORTED}
     for result in results:
         if result.backend in able:
-            attempts[result.backend][result.case].append(result)
+            attempts[result.backend][result.case_key].append(result)
     numbers = sorted(set.intersection(*map(set, attempts.values()))) if attempts else []
     if not numbers:
         return None
@@ -89,7 +96,8 @@ def rank(results: Sequence[Result], timeout: float, entrants: int, drift: float)
         times = np.where(seconds > timeout, inf, seconds / weights)
         par2 = float(seconds.sum() / weights.sum())
         sample = Sample(seconds, least, most, _drift(by_case, seconds, drift))
-        return Standing(backend, own, seconds / weights, times, par2, statuses, sample)
+        needed = np.array([median(time_needed(one, timeout) for one in repeats) for repeats in by_case])
+        return Standing(backend, own, seconds / weights, times, needed / weights, par2, statuses, sample)
 
     standings = [standing(backend, [own[number] for number in numbers]) for backend, own in attempts.items()]
     standings.sort(key=lambda one: (one.par2, one.backend))
@@ -97,7 +105,7 @@ def rank(results: Sequence[Result], timeout: float, entrants: int, drift: float)
     picks = [
         attempts[standings[winner].backend][number] for winner, number in zip(winners, numbers, strict=True)
     ]
-    virtual, comparisons = standing(VIRTUAL_BEST, picks), pairs_among(entrants)
+    virtual, comparisons = standing(VIRTUAL_BEST, picks), pairs_among(entrants) * groups
     best, *others = standings
     if others:
         samples = [other.sample for other in others]
@@ -105,7 +113,7 @@ def rank(results: Sequence[Result], timeout: float, entrants: int, drift: float)
             other.ratio = ratio
         # The virtual best reuses the others' timings, so their errors cancel in its ratio.
         [virtual.ratio] = ratios([_without_error(virtual.sample)], _without_error(best.sample), comparisons)
-    return Ranking(results[0].set, cases, standings, virtual, timeout, comparisons)
+    return Ranking(name, cases, standings, virtual, timeout, comparisons)
 
 
 def _without_error(sample: Sample) -> Sample:
@@ -129,6 +137,14 @@ def _penalised(result: Result, timeout: float) -> tuple[float, float, float]:
         return seconds, seconds, seconds + result.doubt_seconds
     was_cut_short = result.status == TIMED_OUT and result.disturbed and seconds < timeout
     return penalty, seconds if was_cut_short else penalty, penalty
+
+
+def time_needed(result: Result, timeout: float) -> float:
+    """Its time if it was solved, and otherwise the timeout, or as much of that as the processor gave it."""
+    if result.status == SOLVED:
+        return result.seconds
+    had = min(filter(None, (result.seconds, result.cpu_seconds, timeout)))
+    return had if had < _WHOLE_SHARE * timeout else timeout
 
 
 def _seconds(result: Result) -> float:

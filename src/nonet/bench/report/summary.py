@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from nonet.bench.groups import grouped
 from nonet.bench.labels import path_labels
 from nonet.bench.report import merging
 from nonet.bench.report.ranking import DRIFT_APART, DRIFT_IN_TURNS, VIRTUAL_BEST, Ranking, rank
@@ -13,6 +15,8 @@ from nonet.bench.report.selection import chosen_backends, chosen_sets
 from nonet.bench.results import FAILED, SOLVED, TIMED_OUT, UNSUPPORTED, WRONG, Host, Result, Run
 from nonet.bench.settings import MOST_BACKENDS_IN_TURNS
 
+ALL_SETS = "all-sets"
+_LONGEST_SLUG = 100
 _NOTABLE_SHARE = 0.05
 """A quiet machine disturbs fewer timings than this."""
 
@@ -21,16 +25,23 @@ class Report:
     """`runs` maps a name, usually the file's, to each run. Every string here is plain text.
 
     `backends` and `sets` pick and label what is shown, as in `selection`. By default that is everything.
+    `group_by` names features, as in `groups`.
     """
 
     def __init__(
-        self, runs: Mapping[str, Run], backends: Sequence[str] = (), sets: Sequence[str] = ()
+        self,
+        runs: Mapping[str, Run],
+        backends: Sequence[str] = (),
+        sets: Sequence[str] = (),
+        *,
+        group_by: Sequence[str] = (),
+        pool_seeds: bool = False,
     ) -> None:
-        self.runs = list(runs.values())
+        self.runs = [merging.with_seeds_pooled(run) if pool_seeds else run for run in runs.values()]
         self.tags = merging.tags(self.runs)
         everything, self.timeout, unmatched = merging.merged(self.runs)
         self.settings = self.runs[0].settings
-        runs = dict(zip(path_labels(runs).values(), self.runs, strict=True))
+        runs = dict(zip(path_labels(runs).values(), runs.values(), strict=True))
 
         specs = {spec: None for run in self.runs for spec in run.backends}
         short, shared_options = chosen_backends(specs, backends)
@@ -40,16 +51,39 @@ class Report:
             for spec, label in short.items()
             if spec in run.backends
         }
+        tagged = (tag + spec for tag, run in zip(self.tags, self.runs, strict=True) for spec in run.backends)
+        self.places = {backend: place for place, backend in enumerate(tagged)}
+        """What gives a backend its colour and marker, whatever its rank and whichever others are shown."""
         self.set_labels = chosen_sets([record.name for record in self.runs[0].sets], sets)
         self.results = [
             one for one in everything if one.backend in self.labels and one.set in self.set_labels
         ]
-        self.rankings = list(self._rankings(everything))
+        took_turns = len(runs) == 1 and all(
+            len(run.backends) <= MOST_BACKENDS_IN_TURNS for run in runs.values()
+        )
+        self._drift = (
+            DRIFT_IN_TURNS if took_turns and not any(map(_is_wall_only, everything)) else DRIFT_APART
+        )
+        self._entrants = defaultdict(set)
+        for result in everything:
+            if result.status != UNSUPPORTED:
+                self._entrants[result.set].add(result.backend)
+        by_set: dict[str, list[Result]] = {name: [] for name in self.set_labels}
+        for result in self.results:
+            by_set[result.set].append(result)
+        self.rankings = self._ranked(by_set, 1)
+        self.groups = {}
+        """For each feature, a ranking for each of its groups. Their intervals hold together."""
+        for feature in group_by:
+            groups = grouped(self.results, feature)
+            self.groups[feature] = self._ranked(groups, len(groups))
         self.labels[VIRTUAL_BEST] = VIRTUAL_BEST
 
         self.alarms = _alarms(self.results)
         """Wrong answers and disagreements. Any one of them fails the run."""
         self.conditions = list(self._conditions(runs, shared_options))
+        if pool_seeds:
+            self.conditions.append("Seeds are pooled: a puzzle's time is the median over them.")
         if len(short) < len(specs):
             self.conditions.append(
                 f"{len(short)} of {len(specs)} backends are shown. Intervals allow for all."
@@ -61,6 +95,11 @@ class Report:
             *self._launches(),
             *self._troubles(),
         ]
+        known = {one.case_key for one in self.results if one.id}
+        if group_by and (older := {one.case_key for one in self.results} - known):
+            self.notes.append(
+                f"{len(older):,} puzzles were timed before features were kept, and are in no group."
+            )
         if len(self.results) < len(everything) and not self.alarms and _alarms(everything):
             self.notes.insert(0, "The run has wrong answers or disagreements in what is not shown.")
         firsts = {one.backend: one for one in reversed(self.results) if one.traceback}
@@ -75,18 +114,26 @@ class Report:
         present = {VIRTUAL_BEST, *(one.backend for ranking in rankings for one in ranking.standings)}
         return [label for backend, label in self.labels.items() if backend not in present]
 
-    def _rankings(self, everything: Sequence[Result]) -> Iterator[Ranking]:
-        entrants, shown = defaultdict(set), defaultdict(list)
-        for result in everything:
-            if result.status != UNSUPPORTED:
-                entrants[result.set].add(result.backend)
-        for result in self.results:
-            shown[result.set].append(result)
-        took_turns = len(self.runs) == 1 and len(self.runs[0].backends) <= MOST_BACKENDS_IN_TURNS
-        drift = DRIFT_IN_TURNS if took_turns and not any(map(_is_wall_only, everything)) else DRIFT_APART
-        for name in self.set_labels:
-            if ranking := rank(shown[name], self.timeout, len(entrants[name]), drift):
-                yield ranking
+    def slug(self, ranking: Ranking) -> str:
+        """From the set's name, so that a reference survives a filter. A number tells lookalikes apart."""
+        words = {one.set: re.findall("[a-z0-9]+", self.title(one).lower()) for one in self.rankings}
+        slugs = {name: "-".join(own)[:_LONGEST_SLUG] or "set" for name, own in words.items()}
+        alike = [name for name, slug in slugs.items() if slug == slugs[ranking.set]]
+        needs_number = alike[1:] or slugs[ranking.set] == ALL_SETS
+        return slugs[ranking.set] + (f":{alike.index(ranking.set) + 1}" if needs_number else "")
+
+    def overall(self) -> Ranking | None:
+        """All the sets as one."""
+        return next(iter(self._ranked({ALL_SETS: self.results}, 1)), None)
+
+    def _ranked(self, groups: Mapping[str, Sequence[Result]], tables_in_one: int) -> list[Ranking]:
+        rankings = []
+        for name, results in groups.items():
+            entrants = {backend for own in {one.set for one in results} for backend in self._entrants[own]}
+            rankings.append(
+                rank(results, self.timeout, len(entrants), self._drift, name=name, groups=tables_in_one)
+            )
+        return [*filter(None, rankings)]
 
     @property
     def kind(self) -> str:
@@ -104,6 +151,7 @@ class Report:
         return (result for result in self.results if result.status in statuses)
 
     def _conditions(self, runs: Mapping[str, Run], shared_options: list[str]) -> Iterator[str]:
+        yield "PAR-2 is the mean time, with an unsolved puzzle counted as twice the timeout."
         for tag, (name, run) in zip(self.tags, runs.items(), strict=True):
             settings = run.settings
             parts = [f"{tag}{name}"] if tag else []

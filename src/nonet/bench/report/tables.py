@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from math import inf
-from statistics import fmean, geometric_mean
+from statistics import fmean, geometric_mean, median
 from typing import NamedTuple
 
 from nonet.bench.report.intervals import Ratio, fewest_cases, ratios
 from nonet.bench.report.ranking import Ranking, Standing
-from nonet.bench.report.summary import Report
+from nonet.bench.report.summary import ALL_SETS, Report
 from nonet.bench.results import COUNTERS, FAILED, PHASES, SOLVED, TIMED_OUT, UNSUPPORTED, WRONG
 from nonet.bench.sweep import matches
 
@@ -38,6 +38,7 @@ def every_table(report: Report, *, details: bool) -> Iterator[Table]:
         yield from tables(report, ranking, details=details)
     if len(report.rankings) > 1:
         yield overview(report)
+    yield from group_tables(report)
 
 
 def tables(report: Report, ranking: Ranking, *, details: bool) -> Iterator[Table]:
@@ -65,12 +66,41 @@ def overview(report: Report) -> Table:
         name = report.labels[backend] + " WRONG" * any(one.statuses[WRONG] for one in own)
         rows.append((-len(own), mean, [name, *cells, str(solved), overall]))
     return Table(
-        "all-sets",
+        ALL_SETS,
         f"All sets: PAR-2, {report.kind}",
         ("backend", *map(report.title, report.rankings), "solved", "x best"),
         [row for *_, row in sorted(rows)],
         "Here x best is the geometric mean over the sets, for a backend that took them all.",
     )
+
+
+def group_tables(report: Report) -> Iterator[Table]:
+    """For each feature: who wins each of its groups, and every backend's PAR-2 there."""
+    for feature, rankings in report.groups.items():
+        key = f"by:{re.sub('[^a-z0-9]+', '-', feature.lower())}"
+        yield Table(
+            key,
+            f"By {feature}: winners, {report.kind}",
+            (feature, "puzzles", "winner", "PAR-2", "runner-up", "x best", "95% CI"),
+            [[ranking.set, f"{len(ranking.cases):,}", *_podium(report, ranking)] for ranking in rankings],
+            "A win could be chance if its interval holds 1, or is missing for want of puzzles.",
+        )
+        by_group = [{one.backend: _par2(one) for one in ranking.standings} for ranking in rankings]
+        shown = [backend for backend in report.labels if any(backend in group for group in by_group)]
+        yield Table(
+            f"{key}:par2",
+            f"By {feature}: PAR-2",
+            ("backend", *(ranking.set for ranking in rankings)),
+            [[report.labels[one], *(group.get(one, "-") for group in by_group)] for one in shown],
+        )
+
+
+def _podium(report: Report, ranking: Ranking) -> list[str]:
+    best, *others = ranking.standings
+    if report.alarms or not best.statuses[SOLVED]:
+        return ["no verdict" if report.alarms else "none", "-", "-", "-", ""]
+    second = (report.labels[others[0].backend], *_ratio_cells(others[0].ratio)) if others else ("-", "-", "")
+    return [report.labels[best.backend], _par2(best), *second]
 
 
 def mean_when_solved(standing: Standing, field: str) -> float | None:
@@ -109,10 +139,12 @@ def _three_figures(value: float) -> str:
 def _ranking_table(report: Report, ranking: Ranking) -> Table:
     batched = report.settings.mode == "throughput"
 
-    def time(standing: Standing, seconds: float) -> str:
+    def time(standing: Standing, seconds: float, least: float) -> str:
         if seconds < inf:
             return duration(seconds)
-        return "failed" if _failures(standing) else "-" if batched else f">{ranking.timeout:g}s"
+        if _failures(standing) or batched:
+            return "failed" if _failures(standing) else "-"
+        return f">{least:g}s" if least == ranking.timeout else f">{duration(least)}"
 
     def row(standing: Standing) -> list[str]:
         statuses = standing.statuses
@@ -122,8 +154,10 @@ def _ranking_table(report: Report, ranking: Ranking) -> Table:
             str(statuses[SOLVED]),
             str(statuses[TIMED_OUT]),
             str(_failures(standing)),
-            time(standing, standing.median),
-            rate if batched else time(standing, standing.percentile(95)),
+            time(standing, standing.median, median(standing.least)),
+            rate
+            if batched
+            else time(standing, standing.percentile(95), standing.percentile(95, standing.least)),
             _par2(standing),
             *(("-", "") if _always_failed(standing) else _ratio_cells(standing.ratio)),
         ]
@@ -141,10 +175,7 @@ def _ranking_table(report: Report, ranking: Ranking) -> Table:
 
 
 def _key(report: Report, ranking: Ranking) -> str:
-    """From the set's name, so that a reference survives a filter. A number tells lookalikes apart."""
-    slugs = {one.set: "-".join(re.findall("[a-z0-9]+", report.title(one).lower())) for one in report.rankings}
-    alike = [name for name, slug in slugs.items() if slug == slugs[ranking.set]]
-    return f"set:{slugs[ranking.set]}" + (f":{alike.index(ranking.set) + 1}" if alike[1:] else "")
+    return f"set:{report.slug(ranking)}"
 
 
 def _failures(standing: Standing) -> int:

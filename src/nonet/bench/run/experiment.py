@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from datetime import UTC, datetime
 
 from nonet.bench import journal
+from nonet.bench.groups import check_feature
 from nonet.bench.results import Host, Result, Run
 from nonet.bench.run.progress import live_progress
 from nonet.bench.run.puzzles import PuzzleSet, load_sets
@@ -16,11 +17,14 @@ from nonet.bench.sweep import contenders
 from nonet.solvers.plugins import load_plugins
 
 
-def prepare(settings: Settings) -> tuple[Run, list[PuzzleSet]]:
+def prepare(settings: Settings, group_by: Sequence[str] = ()) -> tuple[Run, list[PuzzleSet]]:
     """A run with no results yet, and its puzzles. Mistakes in the settings surface here."""
     load_plugins(settings.plugins)
     backends = contenders(settings.backends)
     sets = load_sets(settings)
+    features = [each for one in sets for each in one.features] if settings.puzzles_a_case == 1 else []
+    for feature in group_by:
+        check_feature(feature, [each["rules"] for each in features])
     started = datetime.now(UTC).isoformat(timespec="seconds")
     return Run(settings, [one.record(settings) for one in sets], backends, started), sets
 
@@ -40,6 +44,7 @@ def conduct(
         saved = None if out is None else stack.enter_context(journal.recording(out, run, resume=resume))
         if len(run.results) == run.expected:
             return
+        sets = sets[: len(run.sets)]
         advance = stack.enter_context(live_progress(run))
 
         def deliver(host: Host, results: list[Result]) -> None:

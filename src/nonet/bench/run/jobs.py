@@ -6,10 +6,14 @@ import platform
 from collections.abc import Container
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import TYPE_CHECKING
 
 from nonet.bench.results import Result
 from nonet.bench.settings import Settings
 from nonet.board import Board
+
+if TYPE_CHECKING:
+    from nonet.bench.run.features import Features
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +23,7 @@ class Case:
     number: int
     name: str
     boards: tuple[Board, ...]
+    features: Features
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,7 @@ class Job:
             status=status,
             seconds=seconds,
             message=message,
+            **case.features,
         )
 
 

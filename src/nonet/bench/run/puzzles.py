@@ -9,18 +9,21 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import ceil
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from nonet import validator
 from nonet.bench.labels import split_file_label, split_label
 from nonet.bench.results import SetRecord
 from nonet.bench.run.families import family
+from nonet.bench.run.features import Features, features_of
 from nonet.bench.run.jobs import Case
 from nonet.bench.settings import Settings
 from nonet.board import Board
 from nonet.errors import NonetWarning, ParseError
-from nonet.formats import Block, Failure, Record, records
+from nonet.formats import Block, Failure, Record
+from nonet.formats.reading import file_entries, reading_options
 from nonet.generation import shuffled
 from nonet.generation.seeds import SeededRandom
 
@@ -36,6 +39,13 @@ class PuzzleSet:
     puzzles: Sequence[Named]
     solvable: bool = False
     """Whether every puzzle is known to have a solution."""
+    ids: Sequence[str | None] = ()
+    """What its file calls each puzzle."""
+
+    @cached_property
+    def features(self) -> list[Features]:
+        ids = self.ids or [None] * len(self.puzzles)
+        return [features_of(board, id or name) for (name, board), id in zip(self.puzzles, ids, strict=True)]
 
     def cases(self, settings: Settings, repeat: int) -> list[Case]:
         """What is timed in this repeat. With `shuffle`, all backends meet the same new copies."""
@@ -50,7 +60,8 @@ class PuzzleSet:
         for number, start in enumerate(range(0, len(boards), step)):
             batch = tuple(boards[start : start + step])
             others = f" and {len(batch) - 1} more" if len(batch) > 1 else ""
-            cases.append(Case(number, self.puzzles[start][0] + others, batch))
+            features = self.features[start] if step == 1 else Features()
+            cases.append(Case(number, self.puzzles[start][0] + others, batch, features))
         return cases
 
     def record(self, settings: Settings) -> SetRecord:
@@ -115,10 +126,13 @@ def _records(path: str, settings: Settings) -> Iterator[Record]:
             yield from _records(file, settings)
         return
     source, name = (sys.stdin.buffer, "standard input") if path == "-" else (path, path)
-    box, format, alphabet = settings.box, settings.format, settings.alphabet
-    for item in records(
-        source, name=name, box=box, format=format, alphabet=alphabet, encoding=settings.encoding, blocks=True
-    ):
+    has_ids = settings.puzzles_a_case == 1  # A list is read much faster without them.
+    options = reading_options(settings.box, settings.format, settings.alphabet, None)
+    options = options._replace(keeps_fields=has_ids)
+    entries: Iterator[Any] = file_entries(
+        source, name, settings.encoding, options, blocks=True, titles=has_ids
+    )
+    for item in entries:
         if isinstance(item, Failure):
             raise item.error
         yield from item.records() if isinstance(item, Block) else [item]
@@ -142,7 +156,7 @@ def _sample(items: Iterable[Item], settings: Settings) -> tuple[list[Item], int]
 
 def _searchable(name: str, found: Iterable[Record]) -> PuzzleSet:
     """A set of the records, less those whose givens clash: no backend is ever given such a puzzle."""
-    puzzles = []
+    puzzles, ids = [], []
     for record in found:
         for warning in record.warnings:
             _warn(f"{record.place}: {warning}")
@@ -153,9 +167,11 @@ def _searchable(name: str, found: Iterable[Record]) -> PuzzleSet:
         else:
             place = f"{record.place.file}, line {record.place.line}"
             puzzles.append((f"{record.title} ({place})" if record.title else place, record.board.applied))
+            own = (str(value) for key, value in (record.fields or {}).items() if str(key).lower() == "id")
+            ids.append(next(own, record.title))
     if not puzzles:
         raise ParseError(f"{name}: no puzzle to time")
-    return PuzzleSet(name, puzzles)
+    return PuzzleSet(name, puzzles, ids=ids)
 
 
 def _warn(message: str) -> None:

@@ -25,11 +25,16 @@ if TYPE_CHECKING:
 _EXPORTS = ("csv", "markdown", "latex", "html")
 _EPILOG = """\
 sweeps:
-  a|b stands for each value in turn, and * for every solver, encoding or amo.
+  a|b stands for each value in turn, 1..5 for each whole number, and * for every
+  solver, encoding, amo, sums or model.
 
 families:
   easy, minimal, hard, killer, hard16, and any square such as 16x16 or 25x25.
   Each takes count=N, and a square takes fill=RATIO|RATIO|...
+
+features:
+  rule (each type that a puzzle has), rules (their combination), rule-count, a
+  type such as Cage (how many), givens, candidates (after propagation), size, id.
 
 labels:
   LABEL= before a file, --family, -b or --set is the name that reports show.
@@ -38,6 +43,7 @@ examples:
   nonet compare
   nonet compare puzzles.txt --sample 200 -b native -b 'sat:encoding=*'
   nonet compare --family '25x25:fill=0.4|0.5' -b 'sat:amo=*' --out run.jsonl
+  nonet compare variants/ -b 'sat:sums=*,seed=1..3' --pool-seeds --group-by rule
   nonet compare --out run.jsonl --resume
   nonet compare --report run.jsonl --html report.html
   nonet compare --report run.jsonl -b sat:amo=ladder --set 'Large=25x25*'
@@ -91,7 +97,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     switch("--resume", "finish the run in the --out file")
     add("--report", nargs="+", action="extend", metavar="FILE", help="redraw a saved run, or compare several")
     repeated("--set", "sets", "NAME", "with --report, show only this set, as -b shows only those backends")
-    switch("--stats", "also show phases, variables, clauses, decisions, conflicts and peak memory")
+    repeated("--group-by", "group_by", "FEATURE", "show who wins each group of puzzles; see below")
+    switch("--pool-seeds", "show backends that differ only in their seed as one row")
+    switch("--stats", "also show phases, the size of the model, the effort of search and peak memory")
     for name in ("CSV", "Markdown", "LaTeX"):
         add(f"--{name.lower()}", metavar="FILE", help=f"write the tables as {name}; - is standard output")
     add("--html", metavar="FILE", help="write one self-contained page with tables and plots")
@@ -112,7 +120,8 @@ def run(args: argparse.Namespace) -> int:
 
     from nonet.bench.report.summary import Report
 
-    report = Report(runs, args.backends or (), args.sets or ()) if args.report else Report(runs)
+    shown = (args.backends or (), args.sets or ()) if args.report else ()
+    report = Report(runs, *shown, group_by=args.group_by or (), pool_seeds=bool(args.pool_seeds))
     try:
         _show(args, report)
     except BrokenPipeError:
@@ -199,7 +208,7 @@ def _conduct(args: argparse.Namespace, settings: Settings) -> Run:
     from nonet.bench.run.experiment import conduct, prepare
 
     with Progress("preparing the puzzles"):
-        run, sets = prepare(settings)
+        run, sets = prepare(settings, args.group_by or ())
     exposed = set()
 
     def expose(result: Result) -> None:
