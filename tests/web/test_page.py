@@ -7,6 +7,7 @@ import pytest
 from support import STORED, P, S
 from web_server import LINED, LINED_SOLUTION, Server, fpuzzles
 
+import nonet
 from nonet import Board, rules
 
 playwright = pytest.importorskip("playwright.sync_api")
@@ -245,6 +246,16 @@ def test_on_a_phone_drawings_get_their_meaning_and_the_puzzle_is_tapped_in(visit
     for mode in "Set", "Play":
         click(page, mode)
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+def test_a_pictures_reading_stands_beside_it_until_it_is_accepted(visit):
+    page, other = visit(), P[::-1]
+    hand_over(page, "drop", nonet.render(other, to="pdf", per_page=1), "printed.pdf")
+    says(page, 0, "r1c1, given 9")
+    page.reload()
+    expect(page.locator("#picture")).to_have_js_property("naturalWidth", 720)
+    click(page, "The grid is right")
+    expect(page.locator("#picture")).to_be_hidden()
 
 
 def test_texts_stay_text_and_bad_input_leaves_the_game_alone(visit):

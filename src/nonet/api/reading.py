@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import IO, TYPE_CHECKING, cast
 
 from nonet.board import Board
-from nonet.deadline import Deadline
+from nonet.deadline import Deadline, Timeout
 from nonet.errors import ParseError
 from nonet.formats import Failure, Place, Record, parse, write
 from nonet.formats.options import LayoutLike, Options
@@ -48,7 +48,7 @@ def read(
 
 
 def read_picture(
-    file: str | os.PathLike[str] | bytes | IO[bytes], *, correct: bool = True, timeout: float | None = None
+    file: str | os.PathLike[str] | bytes | IO[bytes], *, correct: bool = True, timeout: Timeout = None
 ) -> list[Reading]:
     """Each grid in a photo, a screenshot or a PDF, by pages and then by rows. It needs the extra `picture`.
 
@@ -61,7 +61,7 @@ def read_picture(
     with open(file, "rb") if isinstance(file, str | os.PathLike) else _left_open(file) as opened:
         name = own_name if isinstance(own_name := getattr(opened, "name", ""), str) else ""
         head, chunks = peek(chunks_of(opened, name), 12)
-        if not re.match(_PICTURE, head):
+        if not is_picture(head):
             raise InputError.of(name, "is no JPEG, PNG, WebP, HEIC, AVIF, GIF, BMP, TIFF or PDF")
         readings = [*_readings(chunks, name, correct, deadline)]
     for number, reading in enumerate(readings, 1):
@@ -70,9 +70,14 @@ def read_picture(
     return readings
 
 
+def is_picture(head: bytes) -> bool:
+    """Whether a file that starts with these 12 bytes or more is a picture or a PDF."""
+    return re.match(_PICTURE, head) is not None
+
+
 def picture_entries(head: bytes, chunks: Iterator[bytes], name: str, options: Options) -> Entries | None:
     """For `file_entries`: the puzzles in a file that starts with `head`, or None if it is no picture."""
-    if not re.match(_PICTURE, head):
+    if not is_picture(head):
         return None
     readings = enumerate(_readings(chunks, name, True, Deadline()), 1)
     return (_entry(reading, _GridPlace(name, number), options) for number, reading in readings)

@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-from base64 import b64decode
+from base64 import b64decode, b64encode
 from collections.abc import Iterable, Iterator
 from io import BytesIO
 from itertools import islice
 from typing import Any
 
 import nonet
+from nonet.api.reading import is_picture
 from nonet.board import Board
+from nonet.deadline import Deadline
 from nonet.errors import ParseError
 from nonet.formats import Failure, Record
-from nonet.formats.options import shape_options
+from nonet.formats.options import Options, shape_options
 from nonet.formats.reading import file_entries, reading_options
 from nonet.formats.results import one_at_a_time
 from nonet.layout import Box, Layout
 from nonet.layout_specs import NAMED, layout_from
 from nonet.web.jobs import in_page_terms
-from nonet.web.questions import MAX_SIDE, Event, Question, puzzle_of
+from nonet.web.questions import MAX_SIDE, Event, Question, indices_of, puzzle_of
 
 MAX_PUZZLES = 200
 _OPTIONS = ("box", "alphabet", "layout", "encoding")
@@ -36,7 +38,31 @@ def read(question: Question) -> Iterator[Event]:
     else:
         content, encoding = question.get("text", str).encode(errors="replace"), "utf-8"
     options = reading_options(_box(box) if box else None, None, alphabet, layout)
-    yield from opened(file_entries(BytesIO(content), name, encoding, options, titles=True))
+    if is_picture(content):
+        yield from in_picture(content, name, options, question.deadline)
+    else:
+        yield from opened(file_entries(BytesIO(content), name, encoding, options, titles=True))
+
+
+def in_picture(picture: bytes, name: str, options: Options, deadline: Deadline) -> Iterator[Event]:
+    """An event for each of the first grids. One that is in doubt is shown too, for the user to mend."""
+    from nonet.api.previews import previewed
+
+    try:
+        shown = [*islice(previewed(picture, deadline), MAX_PUZZLES)]
+    except ParseError as error:
+        raise ParseError(f"{name}: {error}" if name else str(error)) from None
+    for number, (reading, preview) in enumerate(shown, 1):
+        record = Record(reading.board, alphabet=reading.alphabet, progress=reading.progress)
+        record = record.with_board(Board.parse(record.board, box=options.box, layout=options.layout))
+        beside = {
+            "picture": f"data:image/jpeg;base64,{b64encode(preview).decode()}",
+            "doubtful": indices_of(
+                sorted({*reading.doubtful, *reading.corrected, *reading.unread}), record.board
+            ),
+        }
+        place = f"page {reading.page}, grid {number}"
+        yield _found(record, place=place, reading=beside, needs_mending=bool(reading.doubtful))
 
 
 def opened(entries: Iterable[Any]) -> Iterator[Event]:
@@ -74,7 +100,7 @@ def choices(_: Question) -> Iterator[Event]:
     yield {"kinds": KINDS, "grades": [*GRADES], "layouts": [*NAMED]}
 
 
-def _found(record: Record) -> Event:
+def _found(record: Record, **more: object) -> Event:
     played = record.progress
     own_marks = record.board.candidates or [None] * len(record.board.cells)
     marks = zip(played.candidates, own_marks, strict=True) if played and played.candidates else ()
@@ -85,6 +111,7 @@ def _found(record: Record) -> Event:
             "entries": played.cells if played else [],
             "marks": [sorted(noted or ()) if noted != own else [] for noted, own in marks],
             "warnings": [*map(in_page_terms, record.warnings)],
+            **more,
         }
     }
 

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import argparse
 import errno
+import os
 import socket
 import webbrowser
 from threading import Thread
+from typing import Any
 
+from nonet.api.reading import MAX_PICTURE_BYTES, is_picture
 from nonet.cli import options, status
 from nonet.cli.input.arguments import Inputs
 from nonet.cli.status import UsageError
+from nonet.deadline import Deadline
 
 PORT = 9981
 _HOST = "127.0.0.1"
@@ -36,14 +40,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     try:
-        from nonet.web.opening import opened
         from nonet.web.server import serve
     except ModuleNotFoundError as error:
         raise UsageError(
             f'the page needs {error.name}: in the clone of nonet, pip install ".[web]"'
         ) from None
 
-    start = [*opened(Inputs(args).read(titles=True))] if args.puzzles else []
+    start = _opened(args) if args.puzzles else []
     with _listening(args.port) as listener:
         address = f"http://{_HOST}:{listener.getsockname()[1]}/"
         print(address, flush=True)
@@ -52,6 +55,17 @@ def run(args: argparse.Namespace) -> int:
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
         serve(listener, start)
     return status.DONE
+
+
+def _opened(args: argparse.Namespace) -> list[dict[str, Any]]:
+    from nonet.web.opening import in_picture, opened
+
+    inputs, path = Inputs(args), args.puzzles[0]
+    if len(args.puzzles) == 1 and os.path.isfile(path):
+        with open(path, "rb") as file:
+            if is_picture(head := file.read(12)):
+                return [*in_picture(head + file.read(MAX_PICTURE_BYTES), path, inputs.options, Deadline())]
+    return [*opened(inputs.read(titles=True))]
 
 
 def _listening(port: int) -> socket.socket:

@@ -1,7 +1,7 @@
 // The game on the page: its changes, their history, and the news of them that the other modules follow.
 
 import { notify } from "./dom.js";
-import { keyOf, load, loadGame, store, storeGame, VERSION } from "./saved.js";
+import { keyOf, load, loadGame, storeGame, VERSION } from "./saved.js";
 import { ask, messageOf } from "./server.js";
 
 /** Nothing reads these before the first `show`. @type {Game} */
@@ -47,6 +47,7 @@ export async function show(next, nextMode = next.is_draft ? "set" : "play") {
   [game, view, viewed, mode] = [next, answer.view, JSON.stringify(next.puzzle.document), nextMode];
   if (!loadGame(game.id)) storeGame(game);
   tell("game");
+  catchUp();
 }
 
 /** @param {typeof mode} next */
@@ -93,7 +94,7 @@ export function change(wanted, isSetting = mode === "set") {
   if (!cells.length && !puzzle) return;
   notify();
   const before = structuredClone({ ...game, undo: [], redo: [] });
-  const inverse = apply({ puzzle, cells: Object.fromEntries(cells) });
+  const inverse = apply({ mode, puzzle, cells: Object.fromEntries(cells) });
   if (isSetting && !game.is_draft && !load("reading", game.id)) becomeDraft(inverse);
   else game.undo.push(inverse);
   game.redo = [];
@@ -103,10 +104,10 @@ export function change(wanted, isSetting = mode === "set") {
 
 /** Setting works on a copy of an opened puzzle, whose own game stays as it was. @param {Change} inverse */
 function becomeDraft(inverse) {
-  const { applied_only, id } = game;
+  const { applied_only } = game;
   const { solution, ...document } = game.puzzle.document;
   game = { ...newGame({ ...game.puzzle, document }, game.cells, true), applied_only, undo: [inverse] };
-  store("seconds", game.id, load("seconds", id) ?? 0);
+  notify("This is now a draft. The puzzle as it was, with your game, is under Open.");
 }
 
 /** @param {"undo" | "redo"} direction */
@@ -118,6 +119,7 @@ export function travel(direction) {
   game[direction === "undo" ? "redo" : "undo"].push(apply(step));
   storeGame(game);
   announce(before);
+  if (step.mode && step.mode !== mode) setMode(step.mode);
 }
 
 /** Has the server change the rules. Resolves to whether it did. @param {object} edit */
@@ -137,9 +139,9 @@ export async function editRules(edit, isSetting = true) {
 }
 
 /** @param {Change} step @returns {Change} */
-function apply({ puzzle, cells = {} }) {
+function apply({ mode, puzzle, cells = {} }) {
   const earlier = Object.fromEntries(Object.keys(cells).map((index) => [index, game.cells[Number(index)]]));
-  const inverse = { puzzle: puzzle && game.puzzle, cells: earlier };
+  const inverse = { mode, puzzle: puzzle && game.puzzle, cells: earlier };
   Object.assign(game.cells, cells);
   game.puzzle = puzzle ?? game.puzzle;
   return inverse;

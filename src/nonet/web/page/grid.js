@@ -20,6 +20,7 @@ const FLAGS = {
 
 /** @typedef {keyof typeof FLAGS} Flag */
 
+const MARKS_ON_A_LINE = 5;
 const grid = byId("grid");
 /** @type {HTMLElement[]} */
 export let cellElements = [];
@@ -98,8 +99,10 @@ function drawCell(index, { given, digit, corner = [], centre = [], colour = [] }
   }
   if (!filled && centre.length) {
     const text = symbols(centre).join(grid.classList.contains("has-long-symbols") ? " " : "");
+    // Many marks stay readable on two lines or more.
+    const perLine = Math.ceil(text.length / Math.ceil(Math.sqrt(text.length / MARKS_ON_A_LINE)));
     parts.push(make("span", { className: "centre" }, text));
-    element.style.setProperty("--length", String(text.length));
+    element.style.setProperty("--length", String(perLine));
     words.push(`centre marks ${symbols(centre).join(" ")}`);
   }
   if (!filled && listed.length) {

@@ -24,6 +24,7 @@ function advise(sentences = [], then = null) {
   flag("look");
   flag("mistake");
   if (wasShowing) showFigure();
+  if (sentences.length) byId("advice").scrollIntoView({ block: "nearest" });
 }
 
 async function hint() {

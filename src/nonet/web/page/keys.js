@@ -21,7 +21,9 @@ function hasCtrl(event) {
 /** @param {KeyboardEvent} event */
 function followModifiers(event) {
   const isForGrid = game && !isTyping(event) && !document.querySelector("dialog[open]");
-  const pen = PENS[Number(event.shiftKey) + 2 * Number(hasCtrl(event))];
+  // Windows hides Shift from the number pad, whose keys then take their other names.
+  const hasHiddenShift = /^Numpad\d/.test(event.code) && event.getModifierState("NumLock") && !/^\d$/.test(event.key);
+  const pen = PENS[Number(event.shiftKey || hasHiddenShift) + 2 * Number(hasCtrl(event))];
   if (game) holdPen(isForGrid && pen !== "digit" && event.key !== "Tab" ? pen : null);
   return isForGrid;
 }

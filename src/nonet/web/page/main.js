@@ -44,7 +44,7 @@ for (const each of /** @type {const} */ (["play", "set"])) {
 }
 for (const opener of document.querySelectorAll("button")) {
   const { opens } = opener.dataset;
-  if (opens) opener.onclick = () => openModal(typed(opens, HTMLDialogElement));
+  if (opens) opener.onclick = () => (game || opens !== "save-dialog") && openModal(typed(opens, HTMLDialogElement));
 }
 for (const dialog of document.querySelectorAll("dialog")) {
   dialog.append(button("×", () => dialog.close(), { ariaLabel: "Close", className: "close" }));

@@ -2,7 +2,7 @@
 
 import { button, byId, capitalised, isTyping, make, notify, onSubmit, typed, valuesOf } from "./dom.js";
 import { game, givensOf, isSame, newGame, show, tidied } from "./game.js";
-import { forget, savedGames, store } from "./saved.js";
+import { forget, loadGame, savedGames, store } from "./saved.js";
 import { ask, messageOf, Work } from "./server.js";
 
 const MAX_MEGABYTES = 24;
@@ -47,11 +47,9 @@ async function enter(next, mode) {
 
 /** A puzzle that was opened before goes on where it was left, unless its file brings other progress.
  * @param {Found} found */
-export async function openFound(
-  { puzzle: { givens, ...puzzle }, entries, marks, warnings, reading },
-  warning = "",
-  isDraft = false,
-) {
+export async function openFound(found, warning = "", isDraft = false) {
+  const { entries, marks, warnings, reading } = found;
+  const { givens, ...puzzle } = found.puzzle;
   const cells = givens.map((given, index) =>
     tidied(given ? { given } : { digit: entries[index], centre: marks[index] }),
   );
@@ -63,7 +61,7 @@ export async function openFound(
   const earlier = isDraft ? undefined : savedGames().find(isSamePuzzle);
   const next = earlier ?? newGame(puzzle, cells, isDraft);
   if (reading && !earlier) store("reading", next.id, reading);
-  if (!(await enter(next, !earlier && reading?.doubtful.length ? "set" : undefined))) return;
+  if (!(await enter(next, !earlier && found.needs_mending ? "set" : undefined))) return;
   const resumed = earlier?.undo.length ? "You have played this puzzle before, so it goes on from there" : "";
   const remarks = [warning, ...warnings, resumed].filter(Boolean);
   if (remarks.length) notify(remarks.map(capitalised).join(". "));
@@ -142,7 +140,7 @@ function listGames() {
     return make(
       "li",
       {},
-      button(name, () => enter(saved), { className: "item" }),
+      button(name, () => enter(loadGame(saved.id) ?? saved), { className: "item" }),
       make("span", { className: "tag" }, `${state} · ${when}`),
       button("×", remove, { ariaLabel: `Delete ${name}`, className: "close", disabled: saved.id === game?.id }),
     );

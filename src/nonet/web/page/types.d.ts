@@ -14,6 +14,8 @@ type Cell = { given?: number; digit?: number } & { [pen in MarkPen]?: number[] }
 
 /** New values for a part of a game. Applying one gives the change that undoes it. */
 interface Change {
+  /** Where it was made, and so where undoing it can be seen. */
+  mode?: "play" | "set";
   puzzle?: Puzzle;
   cells?: Record<number, Cell>;
 }
@@ -44,6 +46,7 @@ interface Found {
   marks: number[][];
   warnings: string[];
   reading?: Reading;
+  needs_mending?: boolean;
 }
 
 interface PlacedRule {
