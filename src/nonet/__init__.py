@@ -6,6 +6,7 @@
 """
 
 from importlib import import_module
+from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 from nonet.board import Board
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
     from nonet.api.certificates import Certificate, prove, verify
     from nonet.api.describing import describe
     from nonet.api.equivalence import are_equivalent, automorphisms, canonical, canonical_many, shuffle_many
-    from nonet.api.generation import generate
+    from nonet.api.generation import generate, generate_many
     from nonet.api.hints import Step, basic_candidates, hint, mistakes, steps
     from nonet.api.pictures import render
     from nonet.api.rating import Rating, rate, rate_many
@@ -59,6 +60,7 @@ if TYPE_CHECKING:
         solve,
         solve_in_place,
     )
+    from nonet.formats.writing import write
     from nonet.vision.results import Reading, UnclearPicture
 
 # Loaded on first use, so that the command starts without NumPy or any solver.
@@ -68,7 +70,8 @@ _HOMES = {
     "api.reasons": "Conflict explain redundant_clues redundant_rules true_candidates",
     "api.certificates": "Certificate prove verify",
     "api.equivalence": "are_equivalent automorphisms canonical canonical_many shuffle_many",
-    "api.generation": "generate",
+    "api.generation": "generate generate_many",
+    "formats.writing": "write",
     "api.rating": "Rating rate rate_many",
     "api.hints": "Step basic_candidates hint mistakes steps",
     "api.setting": "Estimate estimate_solutions minimize suggest_clues",
@@ -119,6 +122,7 @@ __all__ = [
     "explain",
     "find_clashes",
     "generate",
+    "generate_many",
     "hint",
     "is_solution",
     "is_valid",
@@ -143,6 +147,7 @@ __all__ = [
     "suggest_clues",
     "true_candidates",
     "verify",
+    "write",
 ]
 
 if not TYPE_CHECKING:  # Type checkers would otherwise accept any misspelt name.
@@ -152,7 +157,10 @@ if not TYPE_CHECKING:  # Type checkers would otherwise accept any misspelt name.
             return import_module("nonet.rules")
         for home, names in _HOMES.items():
             if name in names.split():
-                value = globals()[name] = getattr(import_module(f"nonet.{home}"), name)
+                value = getattr(import_module(f"nonet.{home}"), name)
+                if isinstance(value, FunctionType):
+                    import_module("nonet.api.arguments").explain_arguments(value)
+                globals()[name] = value
                 return value
         raise AttributeError(f"module 'nonet' has no attribute {name!r}")
 

@@ -15,6 +15,8 @@ from nonet.limits import check_copies
 from nonet.unapplied import UnappliedPart, summary
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
     from nonet.rules.base import Rule
 
 SYMBOLS = ".123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -141,6 +143,20 @@ class Board:
             return self._cells[self._layout.base.index_of[position]]
         except (KeyError, TypeError):
             return self._cells[self._layout.indices([position])[0]]
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        """`np.array(board)`: the digits of `cells` in their places, with 0 for an empty cell or a hole."""
+        import numpy as np
+
+        if copy is False:
+            raise ValueError("the array of a Board is always a copy")
+        if dtype == np.object_:  # So that `np.array(boards, dtype=object)` holds Boards, with their rules.
+            whole = np.empty((), object)
+            whole[()] = self
+            return whole
+        grid = np.zeros((self._layout.height, self._layout.width), dtype or int)
+        grid[tuple(zip(*self._layout.positions, strict=True))] = self._cells
+        return grid
 
     def with_cells(self, cells: Iterable[int]) -> Board:
         """The same layout, pencilmarks and rules around other digits."""

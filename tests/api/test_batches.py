@@ -160,3 +160,25 @@ def test_a_long_batch_in_mixed_forms_keeps_its_order():
     rows = [P[at : at + 9] for at in range(0, 81, 9)]
     counts = nonet.solve_many(iter([rows] * 4096 + [P, barred, P])).counts
     assert np.flatnonzero(counts != 1).tolist() == [4097]
+
+
+def test_a_data_frame_is_read_by_its_column_names():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame(
+        {"id": [7, 8], "solutions": S, "quizzes": P.replace(".", "0"), "variant": [None, "antiknight"]},
+        index=[5, 3],
+    )
+    assert nonet.solve_many(frame).counts.tolist() == [1, 0]
+    assert nonet.check_many(frame, frame).tolist() == [True, False]
+    knights = nonet.Board.parse(P).with_rules(nonet.rules.AntiKnight())
+    assert nonet.solve_many(frame.assign(quizzes=[knights] * 2)).counts.tolist() == [0, 0]
+    with pytest.raises(nonet.ParseError, match="the data frame, line 2: 80 cells"):
+        nonet.solve_many(frame.assign(quizzes=[P, P[1:]]))
+
+
+def test_a_board_as_an_array_is_its_grid_unless_objects_are_asked_for():
+    board = nonet.Board.parse(P).with_rules(nonet.rules.AntiKnight())
+    assert np.array(board).tolist() == np.reshape(board.cells, (9, 9)).tolist()
+    assert np.array([board, board], dtype=object).tolist() == [board, board]
+    twins = nonet.Board([1, *[0] * 26, 2], layout=nonet.Layout.overlapping([(0, 0), (2, 2)], 4))
+    assert np.array(twins, np.uint8)[[0, 0, 5], [0, 5, 5]].tolist() == [1, 0, 2]

@@ -42,9 +42,14 @@ def solve_many(
     backend: str | Backend | None = None,
     timeout: Timeout = None,
 ) -> BatchResult:
-    """Solve an iterable of puzzles of one size, or an `(n, 81)` or `(n, 9, 9)` integer array.
+    """The first solution of each puzzle, and its count.
 
-    The C++ backends use `threads` threads, by default one a core. `timeout` covers reading and solving all.
+    Args:
+        puzzles: An iterable of puzzles of one size; an `(n, cells)` or `(n, size, size)` array; or a data
+            frame, whose columns are read by their names, as those of a CSV file are.
+        limit: Where each count stops. 2 tells whether a puzzle is unique, and 1 is the quickest.
+        threads: For the C++ backends; by default one a core.
+        timeout: Seconds, or a Deadline, for reading and solving them all.
     """
     if operator.index(limit) < 1:
         raise ValueError(f"limit must be 1 or more, not {limit}")
@@ -74,7 +79,10 @@ def solve_many(
 
 
 def check_many(answers: Any, puzzles: Any) -> NDArray[np.bool_]:
-    """Whether each answer is correct, as `score` judges it. Both are in the forms that `solve_many` takes."""
+    """Whether each answer is correct, as `score` judges it.
+
+    `answers` and `puzzles` are in the forms that `solve_many` takes.
+    """
     stack, answers = stack_puzzles(puzzles), list(answers) if isinstance(answers, Iterator) else answers
     warn_if_slow(len(stack.cells))
     grids = np.ascontiguousarray(stack_answers(answers, stack))

@@ -15,6 +15,8 @@ from nonet.solvers.protocol import Backend
 if TYPE_CHECKING:
     from nonet.rules import Rule
 
+__all__ = ["generate", "generate_many"]
+
 
 def generate(
     size: int = 9,

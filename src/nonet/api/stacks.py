@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from math import isqrt
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,14 +13,21 @@ from numpy.typing import NDArray
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import ParseError
-from nonet.formats import Record
+from nonet.formats import Block, Record
 from nonet.formats.bulk import plain_lines
+from nonet.formats.fields.keys import role_of
+from nonet.formats.options import Options
+from nonet.formats.reading import boards_of
+from nonet.formats.results import Entry
 from nonet.formats.syntax.arrays import from_one_hot
 from nonet.formats.syntax.cells import plain_line
 from nonet.formats.syntax.outlines import named_outlines
 from nonet.layout import MAX_SIZE, Layout
 from nonet.layout_specs import described
-from nonet.native.packed import CLASSIC
+from nonet.native.packed import CLASSIC, format_lines
+
+if TYPE_CHECKING:
+    from nonet.formats.array_reading import ArrayReader
 
 Grids = NDArray[np.unsignedinteger[Any]]
 
@@ -42,6 +49,8 @@ class Stack(NamedTuple):
 def stack_puzzles(puzzles: Any, deadline: Deadline | None = None) -> Stack:
     """Puzzles from an array or any iterable. One that cannot be read is a ParseError that names it."""
     deadline = deadline or Deadline()
+    if _has_column_for(puzzles, "puzzle") or len(getattr(puzzles, "columns", ())) == 1:
+        return _stack_items(_frame_rows(puzzles), deadline)
     numbers = None if _may_overlap(puzzles) else _numeric_rows(puzzles, "puzzle")
     if numbers is None:
         return _stack_items(_items(puzzles), deadline)
@@ -62,6 +71,8 @@ def stack_answers(answers: Any, puzzles: Stack) -> Grids:
     """Answers from an array or any iterable. What is no digit, or no grid for this layout, is left empty."""
     from nonet.api.scoring import answered
 
+    if _has_column_for(answers, "solution", "prediction"):
+        answers = answers[_reader(answers, Options(as_answers=True)).grids[0]]
     layout, shape = puzzles.layout, getattr(answers, "shape", ())
     if not layout.is_square and shape[1:] == (len(layout.positions),):  # As `solve_many` gives them.
         is_digit = np.isin(answers, np.arange(layout.digit_count + 1))
@@ -82,6 +93,31 @@ def stack_answers(answers: Any, puzzles: Stack) -> Grids:
             if grid and len(grid.cells) == len(layout.positions):
                 cells[number] = grid.cells
     return cells
+
+
+def _has_column_for(frame: Any, *roles: str) -> bool:
+    """Whether it is a data frame that is to be read by the names of its columns, as a file is."""
+    return any(role_of(str(name)) in roles for name in getattr(frame, "columns", ()))
+
+
+def _reader(frame: Any, options: Options) -> ArrayReader:
+    from nonet.formats.array_reading import ArrayReader
+    from nonet.formats.source.frames import FrameColumns
+
+    return ArrayReader(FrameColumns(frame), "the data frame", options)
+
+
+def _frame_rows(frame: Any) -> Iterator[Any]:
+    reader = _reader(frame, Options())
+    column = frame[frame.columns[[*map(str, frame.columns)].index(reader.grids[0])]]
+    if all(isinstance(item, Board) for item in column):
+        yield from column
+        return
+    for entry in reader.entries():
+        if isinstance(entry, Block) and not entry.unapplied:
+            yield from format_lines(entry.cells).decode().split()
+        else:
+            yield from boards_of(iter([cast(Entry, entry)]))
 
 
 def _may_overlap(grids: Any) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from math import isqrt
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from nonet.formats.fields.keys import rank_of, role_of
 from nonet.formats.limits import NEARLY_FULL
 from nonet.formats.options import Options
 from nonet.formats.results import Block, Entry, Place, Reply
-from nonet.formats.source.columns import Columns, Rows
+from nonet.formats.source.columns import Columns, FileColumns, Rows
 from nonet.formats.source.lines import InputError
 from nonet.formats.source.numpy_files import NumpyColumns
 from nonet.formats.stream import entry_of
@@ -64,7 +64,7 @@ class ArrayReader:
 
     def copy(self, keep: NDArray[np.bool_], has_rows: Mapping[str, bool], target: IO[bytes]) -> None:
         """Write the file again with only these rows. `has_rows` settles whether an array is a column."""
-        self._columns.copy(keep, self._row_columns(len(keep), has_rows), target)
+        cast(FileColumns, self._columns).copy(keep, self._row_columns(len(keep), has_rows), target)
 
     def rows(self, keep: NDArray[np.bool_], has_rows: Mapping[str, bool]) -> Iterator[list[dict[str, Any]]]:
         """These rows, some at a time, with each classic grid as a line."""

@@ -1,4 +1,4 @@
-"""What `.npy`, `.npz` and Parquet have in common: named columns, read some rows at a time."""
+"""What `.npy`, `.npz`, Parquet and data frames have in common: named columns, read some rows at a time."""
 
 from __future__ import annotations
 
@@ -34,6 +34,8 @@ class Columns(Protocol):
     def parts(self, grids: Sequence[str], others: Sequence[str]) -> Iterator[Sequence[Rows]]:
         """The same rows of each of these columns, from the first row to the last."""
 
+
+class FileColumns(Columns, Protocol):
     def copy(self, keep: NDArray[np.bool_], columns: Collection[str], target: IO[bytes]) -> None:
         """Write the file again with all that it holds, but only these rows of these columns."""
 
