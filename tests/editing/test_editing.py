@@ -5,7 +5,7 @@ from web_server import LINED, LINED_SOLUTION, fpuzzles
 import nonet
 from nonet import Board, Layout, ParseError, rules
 from nonet.editing.catalogue import kind_named, rule_kinds
-from nonet.editing.drafts import edited, with_boxes
+from nonet.editing.drafts import can_be_placed_again, edited, with_boxes
 from nonet.editing.meanings import lookalikes, with_meaning, without_parts
 
 EMPTY = Board([0] * 16)
@@ -79,6 +79,12 @@ def test_a_dot_is_exempt_from_the_negative_rule_for_as_long_as_it_stands():
 def test_an_edit_exempts_no_mark_that_the_puzzle_did_not():
     board = EMPTY.with_rules(rules.Ratio(TOP[:2]), rules.NonConsecutive())
     assert edited(board, add=[rules.Odd(TOP[:1])]) == board.with_rules(rules.Odd(TOP[:1]))
+
+
+def test_a_rule_with_more_to_it_than_cells_and_values_cannot_be_placed_again():
+    dot, negative = rules.Ratio(TOP[:2]), rules.NonConsecutive(exempt=[TOP[:2]])
+    assert can_be_placed_again(negative, EMPTY.with_rules(dot, negative))
+    assert not can_be_placed_again(negative, EMPTY.with_rules(negative))
 
 
 def test_regions_take_their_cells_from_the_boxes_and_a_region_sum_line_follows():

@@ -12,6 +12,7 @@ from typing import Any
 
 from nonet import rules
 from nonet.board import Board
+from nonet.editing.catalogue import rule_kinds
 from nonet.errors import ParseError
 from nonet.layout import Layout
 from nonet.rules import Jigsaw, Rule
@@ -41,6 +42,17 @@ def edited(board: Board, *, add: Sequence[Rule] = (), remove: Sequence[Rule] = (
             layout, regions = _without_boxes(layout), layout.boxes
         kept = [_redrawn(regions, drawn, board.size), *(rule for rule in kept if rule is not earlier)]
     return _rebuilt(board, layout, kept, [rule for rule in add if not isinstance(rule, Jigsaw)])
+
+
+def can_be_placed_again(rule: Rule, board: Board) -> bool:
+    """Whether its cells and values say all of this rule of the board, so that an editor can change it."""
+    if not (kind := rule_kinds().get(type(rule).__name__)):
+        return False
+    try:
+        again = kind.rule(kind.selection_of(rule), kind.texts_of(rule), board)
+        return again == rule or edited(board, add=[again], remove=[rule]) == board
+    except ParseError:
+        return False
 
 
 def with_boxes(board: Board, has_boxes: bool) -> Board:

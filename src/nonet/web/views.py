@@ -11,6 +11,7 @@ from nonet.analysis.step_pictures import numerals, sentence, step_figure
 from nonet.board import Board
 from nonet.drawing import Figure, svg_document
 from nonet.editing.catalogue import rule_kinds
+from nonet.editing.drafts import can_be_placed_again
 from nonet.editing.meanings import lookalikes, without_parts
 from nonet.formats import Record, alphabets
 from nonet.rules import Rule
@@ -79,7 +80,8 @@ def _rule(rule: Rule, board: Board) -> Event:
     """With what it takes to place the rule again, if the page can."""
     shown = {"name": str(rule), "cells": indices_of(named_cells(rule, board), board)}
     name = type(rule).__name__
-    if kind := rule_kinds().get(name):
+    if can_be_placed_again(rule, board):
+        kind = rule_kinds()[name]
         selection = kind.selection_of(rule)
         groups = [indices_of(cells, board) for cells in selection]
         if [*map(len, groups)] == [*map(len, selection)]:
