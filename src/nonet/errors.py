@@ -81,7 +81,7 @@ class InvalidCertificate(NonetError):
 
 
 class Unreachable(NonetError):
-    """The generator gave up on a target, such as a number of clues."""
+    """The generator gave up on a target, or a solve cannot go on with the chosen techniques."""
 
 
 class NonetWarning(UserWarning):

@@ -28,10 +28,10 @@ def played(board, solve):
     return tuple(digits.values())
 
 
-def as_far_as_they_go(board):
+def as_far_as_they_go(board, techniques=None):
     found = []
     try:
-        found.extend(steps(board))
+        found.extend(steps(board, techniques=techniques))
     except MultipleSolutions:
         return found, False
     return found, True
@@ -62,11 +62,13 @@ def test_following_hints_finishes_the_grid():
 
 def test_a_hint_builds_on_the_players_pencil_marks():
     step = next(step for step in steps(NEEDS_ELIMINATIONS) if step.eliminations)
-    marks = nonet.basic_candidates(step.after)
-    assert hint(NEEDS_ELIMINATIONS, progress=step.after.with_candidates(marks)) == step
+    before = step.after.with_candidates(None)
+    marks = nonet.basic_candidates(before)
+    assert hint(NEEDS_ELIMINATIONS, progress=before.with_candidates(marks)) == step
     for (row, column), digit in step.eliminations:
         marks[9 * row + column] -= {digit}
-    following = hint(NEEDS_ELIMINATIONS, progress=step.after.with_candidates(marks))
+    following = hint(NEEDS_ELIMINATIONS, progress=before.with_candidates(marks))
+    assert following == hint(NEEDS_ELIMINATIONS, progress=step.after)
     assert set(following.eliminations).isdisjoint(step.eliminations)
 
 
@@ -167,7 +169,10 @@ def test_every_rule_is_followed_to_the_true_candidates(every_rule):
 
 def test_a_step_names_the_rule_that_forces_it():
     step = hint(Board([0] * 81, rules=[Cage([(0, 0), (0, 1)], 4)]))
-    assert str(step) == "One rule: cage 4 (r1c1 r1c2) leaves only 1 or 3 in r1c1 and r1c2."
+    assert str(step) == (
+        "Cage combinations: the 4 cage at r1c1 needs 4 from 2 cells, which leaves only 1+3, "
+        "so r1c1 and r1c2 must be 1 or 3, and no other cell of box 1 or row 1 can be 1 or 3."
+    )
     assert step.rules == (Cage([(0, 0), (0, 1)], 4),)
 
 
@@ -176,12 +181,13 @@ def test_a_core_holds_by_the_rules_and_houses_that_it_names():
         6, seed=3, rules=[Thermo([(0, 0), (1, 1), (2, 2)]), Thermo([(5, 0), (4, 1), (4, 2), (4, 3)])]
     )
     cages = [Cage([(0, 0), (0, 1), (0, 2)], 9), Cage([(0, 3), (0, 4)], 8)]
-    solves = [*steps(board), *as_far_as_they_go(Board([0] * 36, rules=cages))[0]]
+    known = ["hidden single", "naked single", "combined rules", "combined houses", "large core", "trial"]
+    solves = [*steps(board, techniques=known), *as_far_as_they_go(Board([0] * 36, rules=cages), known)[0]]
     combined = [step for step in solves if step.technique == "combined rules"]
     assert combined
     for step in combined:
         puzzle, _, masks = step.before
-        assert all(house.name in str(step) for house in step.houses)
+        assert all(house.name in str(step) for house in step.houses) and "last resort" in str(step)
         named = nonet.Layout(puzzle.layout.positions, 6, (1, 6), step.houses)
         marks = [[digit for digit in range(1, 7) if mask >> (digit - 1) & 1] for mask in masks]
         true = nonet.true_candidates(Board([0] * 36, layout=named, candidates=marks, rules=step.rules))
@@ -201,7 +207,10 @@ class SquareOf(Rule):
 
 def test_a_users_own_rule_gets_steps():
     step = hint(Board([0] * 81, rules=[SquareOf()]))
-    assert str(step) == "One rule: square of leaves only 2 or 3 in r1c1 and only 4 or 9 in r1c2."
+    assert str(step) == (
+        "Partners: the rule square of links r1c1 and r1c2 (2-4 or 3-9), "
+        "so r1c1 is 2 or 3, and r1c2 is 4 or 9."
+    )
 
 
 def test_overlapping_grids_get_steps():
@@ -236,8 +245,8 @@ class AddsUpToOne(SquareOf):
 
 def test_sentences_show_digits_from_zero_at_face_value():
     step = hint(Board([0] * 8, layout=nonet.Layout.rectangle(2, 4, digits=range(4)), rules=[AddsUpToOne()]))
-    assert str(step) == "One rule: adds up to one leaves no 2 or 3 in r1c1 or r1c2."
-    assert step.move == "r1c1 and r1c2 cannot be 2 or 3" and ((0, 0), 4) in step.eliminations
+    assert "needs 1 from 2 cells, which leaves only 0+1, so r1c1 and r1c2 cannot be 2 or 3" in str(step)
+    assert step.move.startswith("r1c1 and r1c2 cannot be 2 or 3") and ((0, 0), 4) in step.eliminations
     assert ">0</text>" in nonet.render(step) and ">4</text>" not in nonet.render(step)
 
 

@@ -20,7 +20,7 @@ SLIP = changed(P, 1, 3, "1")
 @pytest.fixture
 def stuck():
     """A grid whose next step only removes candidates."""
-    return str(next(step for step in steps(NEEDS_ELIMINATIONS) if step.eliminations).after)
+    return str(next(step for step in steps(NEEDS_ELIMINATIONS) if step.eliminations).before.board)
 
 
 def test_a_hint_comes_by_degrees(nonet):

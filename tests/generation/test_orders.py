@@ -55,8 +55,8 @@ def test_other_boards_are_graded_by_their_steps(options):
 
 
 def test_a_variant_can_be_made_to_need_its_rules():
-    puzzle = generate(6, seed=1, rules=[Thermo([(0, 0), (1, 1), (2, 2)])], technique="one rule")
-    assert "one rule" in {step.technique for step in nonet.steps(puzzle)}
+    puzzle = generate(6, seed=1, rules=[Thermo([(0, 0), (1, 1), (2, 2)])], technique="range")
+    assert "range" in {step.technique for step in nonet.steps(puzzle)}
 
 
 def test_one_seed_gives_each_order_its_own_solutions():

@@ -44,7 +44,8 @@ def test_python_rates_as_the_cpp_does(examples, without_the_rater):
 
 @needs_the_rater
 def test_the_cpp_knows_the_same_names():
-    assert native.extension.names() == tuple(name for name in NAMES if name != "common peer elimination")
+    never_classic = ("common peer elimination", "law of leftovers")
+    assert native.extension.names() == tuple(name for name in NAMES if name not in never_classic)
 
 
 @needs_the_rater

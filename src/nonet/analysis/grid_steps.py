@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from nonet.analysis.snapshots import SnapshotStep
 from nonet.layout import Position, cell_name
 from nonet.techniques.step import listed
-
-if TYPE_CHECKING:
-    from nonet.rules import Rule
 
 _MOST_NAMED = 6
 
@@ -19,12 +16,11 @@ _MOST_NAMED = 6
 class GridStep(SnapshotStep):
     """What to see in a grid, and what follows from it."""
 
-    rules: tuple[Rule, ...] = ()
-    """The variant rules that it rests on."""
-
     @property
     def where(self) -> str:
         """Where to look, without saying what for: `box 1`."""
+        if self.landmark:
+            return self.landmark
         names = [*map(str, self.rules), *dict.fromkeys(house.name for house in self.houses)]
         if 0 < len(names) <= _MOST_NAMED:
             return listed(names)

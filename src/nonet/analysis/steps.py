@@ -1,127 +1,165 @@
-"""A logical solve: named techniques and deductions from rules, whichever is easiest at each point."""
+"""A logical solve: the named technique that a player would use next, or where none applies a SAT core."""
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Collection, Generator, Iterable
 from contextlib import ExitStack, closing
 from functools import cached_property
 from itertools import compress
 from math import inf
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from nonet.analysis.candidates import true_candidates
 from nonet.analysis.cores import wording
-from nonet.analysis.cores.one_rule import RuleFilter
-from nonet.analysis.cores.premises import Premise, premises_of
+from nonet.analysis.cores.premises import premises_of
 from nonet.analysis.grid_steps import GridStep
+from nonet.analysis.one_cell import leading_to_the_last
 from nonet.analysis.progress import Game
 from nonet.analysis.snapshots import Snapshot
+from nonet.analysis.technique_names import known_techniques
 from nonet.board import Board
-from nonet.errors import MultipleSolutions, WrongAnswer
+from nonet.errors import MultipleSolutions, ParseError, Unreachable, WrongAnswer
+from nonet.layout import Position
 from nonet.masks import mask_of
 from nonet.model.constraints import Allowed
+from nonet.rules.base import positions
 from nonet.solvers import checked
-from nonet.techniques.grid import SolvingGrid, members
+from nonet.techniques.grid import has_clues, members
 from nonet.techniques.rating import Rating, rate_board, rate_steps
 from nonet.techniques.step import listed
-from nonet.techniques.table import easiest_step
+from nonet.techniques.variants.choosing import Choice, easiest, placing
+from nonet.techniques.variants.grid import VariantGrid
+from nonet.techniques.variants.table import CLASSIC_TIERS, HARDEST_CHAIN, VARIANT_TIERS
 
 if TYPE_CHECKING:
     from nonet.analysis.cores.search import CoreSearch
 
-# Named techniques up to these ratings are preferred to a deduction from one rule, from a small core and from
-# a large core, in that order.
-_SINGLES, _PATTERNS, _CHAINS = 2.3, 5.4, 7.0
-_FEW_CELLS = 3
+_HARDEST_PATTERN = 5.4
+"""Harder techniques are slow to fail, so first make sure that there is anything left to find."""
 _CELLS_NAMED = 6
 
 
-def solve_in_steps(game: Game, ceiling: float = inf) -> Generator[GridStep]:
-    """Every step from the player's grid. It raises MultipleSolutions once logic can go no further.
+class Question(NamedTuple):
+    cell: int | None = None
+    """The one cell that the player asks about."""
+    known: Collection[str] | None = None
+    """The techniques that may be used, if not all."""
 
-    It stops short where the next step would be rated above the ceiling.
+
+_EVERYTHING = Question()
+
+
+def question_about(puzzle: Board, cell: Position | None, techniques: str | Iterable[str] | None) -> Question:
+    """Raises ParseError for a cell that the puzzle lacks, or a name that no technique has."""
+    try:
+        index = None if cell is None else puzzle.layout.indices(positions([cell]))[0]
+    except (IndexError, ValueError) as error:
+        raise ParseError(f"the cell: {error}") from None
+    return Question(
+        index, None if techniques is None else known_techniques(techniques, has_clues=has_clues(puzzle))
+    )
+
+
+def solve_in_steps(game: Game, question: Question = _EVERYTHING) -> Generator[GridStep]:
+    """Every step from the player's grid, or those that lead to the digit of the cell in question.
+
+    It raises MultipleSolutions once logic can go no further, and Unreachable once the techniques cannot.
     """
     game.check()
     with ExitStack() as solvers:
-        finder = _StepFinder(game, solvers)
-        while finder.grid.unsolved and (step := finder.next_step(ceiling)) and step.rating <= ceiling:
-            finder.take(step)
-            yield step
+        steps = _Solve(game, solvers, question.known).steps(until=question.cell)
+        yield from steps if question.cell is None else leading_to_the_last([*steps], game.board)
 
 
 def rating_with_rules(game: Game, ceiling: float = inf) -> Rating | None:
-    """The rating of a puzzle with one solution, by all of its rules, or None if it is above the ceiling."""
+    """The rating of a puzzle with one solution, by all of its rules, or None if it is above the ceiling.
+
+    It takes the same steps as `solve_in_steps`, but puts none into words, and tries none above the ceiling.
+    """
     if not game.board.rules:
         return rate_board(game.board, game.solutions[0].cells, game.deadline, ceiling)
-    steps = list(solve_in_steps(game, ceiling))
-    return None if 0 in (steps[-1].after if steps else game.board).cells else rate_steps(game.board, steps)
+    game.check()
+    with ExitStack() as solvers:
+        solve = _Solve(game, solvers)
+        rating = rate_steps(game.board, solve.choices(ceiling), ceiling)
+    return None if solve.grid.unsolved else rating
 
 
-def next_steps(game: Game, *, up_to_a_digit: bool = False) -> list[GridStep]:
-    """The next step, or all as far as the first that fills a cell. A full grid has none."""
+def next_steps(
+    game: Game, question: Question = _EVERYTHING, *, up_to_a_digit: bool = False
+) -> list[GridStep]:
+    """The next step, or all as far as the first that fills a cell, or the cell in question."""
     steps: list[GridStep] = []
-    with closing(solve_in_steps(game)) as solve:
+    with closing(solve_in_steps(game, question)) as solve:
         try:
             for step in solve:
                 steps.append(step)
-                if step.placements or not up_to_a_digit:
+                if not up_to_a_digit or (step.placements and question.cell is None):
                     break
-        except MultipleSolutions:
+        except (MultipleSolutions, ParseError, Unreachable):
             if not steps:
                 raise
     return steps
 
 
-class _StepFinder:
-    def __init__(self, game: Game, solvers: ExitStack) -> None:
-        self._game, self._solvers = game, solvers
-        self.grid = SolvingGrid(game.board, game.deadline.check, is_unique=game.is_unique)
+class _Solve:
+    def __init__(self, game: Game, solvers: ExitStack, known: Collection[str] | None = None) -> None:
+        self._game, self._solvers, self._known = game, solvers, known
+        self.grid = VariantGrid(game.board, game.deadline.check, is_unique=game.is_unique)
+        self._own = slice(len(game.board.cells))  # Steps speak only of the grid, never of extra cells.
         for constraint in self.grid.model.constraints:
             # An extra cell starts with the digits that its rule allows it, so that no step has to say so.
-            if isinstance(constraint, Allowed) and constraint.cell >= len(game.board.cells):
+            if isinstance(constraint, Allowed) and constraint.cell >= self._own.stop:
                 self.grid.keep(constraint.cell, constraint.mask)
+        self._tiers = CLASSIC_TIERS if self.grid.has_only_houses else VARIANT_TIERS
 
-    def next_step(self, ceiling: float) -> GridStep | None:
-        """The easiest step. Searches that could only end above the ceiling are not made."""
-        puzzle = self._game.puzzle
-        own = slice(len(puzzle.cells))  # Steps speak only of the grid, never of the rules' extra cells.
-        before = Snapshot(puzzle, tuple(self.grid.digits[own]), tuple(self.grid.masks[own]))
-        for up_to, most_open_cells, rating in (
-            (wording.FEW_CELLS_OF_A_RULE, _FEW_CELLS, wording.FEW_CELLS_OF_A_RULE),
-            (_SINGLES, inf, wording.ONE_RULE),
-        ):
-            if step := self._named_technique(up_to, before):
-                return step
-            if self._has_rules and (deduction := self._filter.deduction(most_open_cells)):
-                return wording.step_of(deduction, before, rating)
-        if step := self._named_technique(_PATTERNS, before):
-            return step
-        if self.grid.masks[own] == self._true_masks:
+    def steps(self, until: int | None = None) -> Generator[GridStep]:
+        grid = self.grid
+        for choice in self.choices(until=until):
+            before = Snapshot(self._game.puzzle, tuple(grid.digits[self._own]), tuple(grid.masks[self._own]))
+            yield GridStep(**vars(choice.step(grid)), before=before)
+
+    def choices(self, ceiling: float = inf, until: int | None = None) -> Generator[Choice]:
+        """Each is checked against the validated solutions before it is given out, and taken afterwards."""
+        grid = self.grid
+        while grid.unsolved if until is None else not grid.digits[until]:
+            direct = None if until is None else placing(until, grid, self._tiers, self._known)
+            if (choice := direct or self._next(ceiling)) is None:
+                return
+            lead = choice.lead
+            for solution, right in zip(self._solutions, self._right_candidates, strict=True):
+                if lead.gone & right or any(solution.cells[cell] != digit for cell, digit in lead.placements):
+                    raise WrongAnswer(f"a step contradicts a solution: {choice.step(grid)}")
+            yield choice
+            grid.take(lead)
+
+    def _next(self, ceiling: float) -> Choice | None:
+        """Searches that could only end above the ceiling are not made."""
+        grid, known = self.grid, self._known
+        if choice := easiest(grid, self._tiers, known, up_to=min(ceiling, _HARDEST_PATTERN)):
+            return choice
+        if grid.masks[self._own] == self._true_masks:
             raise self._multiple_solutions_error()
-        deduction = self._cores.shallow() if self._has_rules and ceiling >= wording.SMALL_CORE else None
-        if deduction and wording.is_small(deduction):
-            return wording.step_of(deduction, before, wording.SMALL_CORE)
-        # Forcing chains see nothing of a rule, and take minutes to fail where there is none to find.
-        hardest = inf if self._game.is_unique and not self._has_rules else _CHAINS
-        if (step := self._named_technique(min(hardest, ceiling), before)) or ceiling < wording.LARGE_CORE:
-            return step
-        if deduction := deduction or (not self._has_rules and self._cores.shallow()) or self._cores.deep():
-            return wording.step_of(deduction, before, wording.LARGE_CORE)
-        wrong = [mask & ~true for mask, true in zip(before.masks, self._true_masks, strict=True)]
-        cell = min(compress(range(len(wrong)), wrong), key=lambda cell: before.masks[cell].bit_count())
-        return wording.trial_step(cell, wrong[cell], before)
+        # Classic forcing chains take minutes to fail, as they would where solutions part.
+        hardest = inf if self._game.is_unique else HARDEST_CHAIN
+        if choice := easiest(grid, self._tiers, known, above=_HARDEST_PATTERN, up_to=min(ceiling, hardest)):
+            return choice
+        if ceiling < wording.SMALL_CORE:
+            return None
+        if known is None or not wording.RATINGS.keys().isdisjoint(known):
+            choice = self._last_resort()
+            if known is None or choice.technique in known:
+                return choice
+        empty = grid.unsolved.bit_count()
+        raise Unreachable(f"the chosen techniques go no further, with {empty} cell{'s' * (empty > 1)} left")
 
-    def take(self, step: GridStep) -> None:
-        """Apply the step, after checking it against the validated solutions."""
-        for solution in self._solutions:
-            placed = (solution[cell] == digit for cell, digit in step.placements)
-            if not all(placed) or any(solution[cell] == digit for cell, digit in step.eliminations):
-                raise WrongAnswer(f"a step contradicts a solution: {step}")
-        self.grid.apply(step)
-
-    def _named_technique(self, up_to: float, before: Snapshot) -> GridStep | None:
-        step = easiest_step(self.grid, up_to)
-        return None if step is None else GridStep(**vars(step), before=before)
+    def _last_resort(self) -> Choice:
+        grid = self.grid
+        if deduction := self._cores.shallow() or self._cores.deep():
+            return wording.from_core(grid, deduction)
+        wrong = [mask & ~true for mask, true in zip(grid.masks, self._true_masks, strict=False)]
+        cell = min(compress(range(len(wrong)), wrong), key=lambda cell: grid.masks[cell].bit_count())
+        return wording.by_trial(grid, cell, wrong[cell])
 
     def _multiple_solutions_error(self) -> MultipleSolutions:
         cells = [self.grid.layout.name_of(cell) for cell in members(self.grid.unsolved)]
@@ -138,6 +176,10 @@ class _StepFinder:
         return list(checked.solutions(game.backend, game.board, 2, game.deadline))
 
     @cached_property
+    def _right_candidates(self) -> list[int]:
+        return [self.grid.bits_of(enumerate(solution.cells)) for solution in self._solutions]
+
+    @cached_property
     def _true_masks(self) -> list[int]:
         """For each cell, the digits that it holds in some solution."""
         game = self._game
@@ -149,21 +191,9 @@ class _StepFinder:
         ]
 
     @cached_property
-    def _has_rules(self) -> bool:
-        """Whether any rule says more than that it adds a house."""
-        return bool(self._game.board.rules) and not all(premise.is_house for premise in self._premises)
-
-    @cached_property
-    def _premises(self) -> list[Premise]:
-        return premises_of(self._game.board, self.grid.check)
-
-    @cached_property
-    def _filter(self) -> RuleFilter:
-        return RuleFilter(self._premises, self.grid, len(self._game.board.cells))
-
-    @cached_property
     def _cores(self) -> CoreSearch:
         from nonet.analysis.cores.search import CoreSearch  # Most steps need neither NumPy nor PySAT.
 
-        search = CoreSearch(self._premises, self.grid, self._true_masks, self._game.deadline)
+        premises = premises_of(self._game.board, self.grid.check)
+        search = CoreSearch(premises, self.grid, self._true_masks, self._game.deadline)
         return self._solvers.enter_context(closing(search))

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from typing import Any
 
 from nonet.analysis import progress as games
 from nonet.analysis.grid_steps import GridStep as Step
-from nonet.analysis.steps import next_steps, solve_in_steps
+from nonet.analysis.steps import next_steps, question_about, solve_in_steps
 from nonet.board import Board
 from nonet.deadline import Deadline, Timeout
 from nonet.errors import ParseError
@@ -21,21 +21,37 @@ __all__ = ["Step", "basic_candidates", "hint", "mistakes", "steps"]
 
 
 def steps(
-    puzzle: Any, *, progress: Any = None, backend: str | Backend | None = None, timeout: Timeout = None
+    puzzle: Any,
+    *,
+    progress: Any = None,
+    cell: Position | None = None,
+    techniques: str | Iterable[str] | None = None,
+    backend: str | Backend | None = None,
+    timeout: Timeout = None,
 ) -> Generator[Step]:
     """Each step of a logical solve, lazily and the easiest first. `timeout` runs from this call.
 
     It starts from the player's `progress`, or from the entries of a saved game. It raises Unsolvable if those
     hold a mistake or the puzzle has no solution, and MultipleSolutions at the point where solutions part.
+    With `cell`, the steps are only those that lead to its digit. With `techniques`, only those are used, and
+    it raises Unreachable where they run out; a grade among them stands for every technique up to it.
     """
-    return solve_in_steps(_game(puzzle, progress, backend, timeout))
+    game = _game(puzzle, progress, backend, timeout)
+    return solve_in_steps(game, question_about(game.puzzle, cell, techniques))
 
 
 def hint(
-    puzzle: Any, *, progress: Any = None, backend: str | Backend | None = None, timeout: Timeout = None
+    puzzle: Any,
+    *,
+    progress: Any = None,
+    cell: Position | None = None,
+    techniques: str | Iterable[str] | None = None,
+    backend: str | Backend | None = None,
+    timeout: Timeout = None,
 ) -> Step | None:
-    """The first of `steps`, or None if the player's grid is complete."""
-    return next(iter(next_steps(_game(puzzle, progress, backend, timeout))), None)
+    """The first of `steps`, or None if the player's grid is complete, or the `cell` is filled."""
+    game = _game(puzzle, progress, backend, timeout)
+    return next(iter(next_steps(game, question_about(game.puzzle, cell, techniques))), None)
 
 
 def mistakes(

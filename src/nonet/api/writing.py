@@ -24,6 +24,14 @@ def relabelled(record: Record, title: str | None, author: str | None, rules_text
     )
 
 
+def written_as_progress(record: Record, to: str) -> str:
+    """A player's digits and pencil marks. The rules are left out if the format has no room for them."""
+    with suppress(NonetError):
+        return written(record, to)
+    board = record.board
+    return written(record._replace(board=board.applied.rebuilt(board.layout.base, ())), to)
+
+
 def written(record: Record, to: str | None) -> str:
     """The puzzle in a format, or else on one line that loses nothing.
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
-from nonet.analysis.cores import wording
+from nonet.analysis.technique_names import ratings_of, technique_called
 from nonet.errors import ParseError, Unreachable
 from nonet.generation.recipes import Recipe
 from nonet.messages import quoted
+from nonet.techniques.grid import has_clues
 from nonet.techniques.rating import GRADES, Rating, is_on_se_scale
 from nonet.techniques.step import listed
 from nonet.techniques.table import TECHNIQUES
@@ -22,6 +22,7 @@ _HARDEST_WITH_FIXED_RATING = 4.4
 """Each technique up to this one has a single rating."""
 _NEVER_NEEDED = {
     "direct claiming": "direct pointing",
+    "law of leftovers": "pointing or claiming",
     "common peer elimination": "pointing or claiming",
 }
 """Techniques that no classic 9x9 needs, each with the easier one that always does the same."""
@@ -67,15 +68,19 @@ def orders_for(
 
     Raises Unreachable for one that is known to be impossible.
     """
-    name = None if technique is None else _technique_called(technique)
-    orders = [_order(each, None if rating is None else _range(rating), name) for each in _grades(grade)]
+    name = None if technique is None else technique_called(technique)
+    orders = [
+        _order(each, None if rating is None else _range(rating), name, recipe) for each in _grades(grade)
+    ]
     for order in orders:
         if reason := _why_impossible(order, recipe):
             raise Unreachable(f"no puzzle has {order.words}: {reason}")
     return orders
 
 
-def _order(grade: str | None, rating: tuple[float, float] | None, technique: str | None) -> Order:
+def _order(
+    grade: str | None, rating: tuple[float, float] | None, technique: str | None, recipe: Recipe
+) -> Order:
     ranges, words = [(0.0, inf)], []
     if grade:
         ranges.append(GRADES[grade])
@@ -87,7 +92,7 @@ def _order(grade: str | None, rating: tuple[float, float] | None, technique: str
         )
     is_hardest = technique is not None and len(ranges) == 1
     if technique:
-        lowest, highest = _rating_span(technique)
+        lowest, highest = _rating_span(technique, recipe)
         ranges.append((lowest, highest if is_hardest else inf))
         words.append(f"technique {technique}")
     lows, highs = zip(*ranges, strict=True)
@@ -119,35 +124,18 @@ def _range(rating: Sequence[float]) -> tuple[float, float]:
     return low, high
 
 
-def _technique_called(text: str) -> str:
-    """Case, spaces and hyphens do not count, and `kite` will do for the only name that ends so."""
-
-    def plain(name: str) -> str:
-        return re.sub(r"[\W_]", "", name).lower()
-
-    names = [*dict.fromkeys(name for technique in TECHNIQUES for name in technique.names), *wording.NAMES]
-    wanted = plain(str(text))
-    found = [name for name in names if plain(name) == wanted] or [
-        name for name in names if plain(name.split()[-1]) == wanted
-    ]
-    if len(found) != 1:
-        raise ParseError(
-            f"no technique is called {quoted(str(text))}; choose from {', '.join(found or names)}"
-        )
-    return found[0]
-
-
-def _rating_span(name: str) -> tuple[float, float]:
+def _rating_span(name: str, recipe: Recipe) -> tuple[float, float]:
     """The lowest rating of a technique, and how far to rate a puzzle in which it may be the hardest."""
-    if name in wording.NAMES:
-        lowest = wording.NAMES[name]
-        return lowest, min(
-            (each for each in wording.NAMES.values() if each > lowest), default=wording.TRIAL
-        ) - 0.05
-    own = [technique.rating for technique in TECHNIQUES if name in technique.names]
+    if not (own := ratings_of(name, has_clues=_has_clues(recipe))):
+        reason = "it is not used on such a variant" if _has_clues(recipe) else "that takes variant rules"
+        raise Unreachable(f"no puzzle has technique {name}: {reason}")
     return own[0], own[-1] if own[-1] <= _HARDEST_WITH_FIXED_RATING else max(
         round(own[-1] + 1.2, 1), GRADES["expert"][1]
     )
+
+
+def _has_clues(recipe: Recipe) -> bool:
+    return has_clues(recipe.blank) or (recipe.maker is not None and recipe.kind != "jigsaw")
 
 
 def makes_classics(recipe: Recipe) -> bool:
@@ -158,8 +146,6 @@ def _why_impossible(order: Order, recipe: Recipe) -> str | None:
     has_rules = bool(recipe.blank.rules or recipe.maker)
     if order.low > order.high:
         return "no rating fits"
-    if order.technique in wording.NAMES and not has_rules:
-        return "that takes variant rules"
     if order.low > _HARDEST_SINGLE and not recipe.search:
         return "one that is not minimal is made to be solved by singles"
     if makes_classics(recipe) and order.low > _HARDEST_KNOWN:

@@ -5,17 +5,22 @@ A set of cells is an integer with a bit for each index, as a mask is for digits.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from nonet.board import Board
 from nonet.layout import House
 from nonet.masks import mask_digits
 from nonet.model import CandidateGrid, Model
-from nonet.techniques.step import Step, listed
+from nonet.techniques.step import Candidate, Link, Step, listed
+
+if TYPE_CHECKING:
+    from nonet.rules import Rule
+
+Value = TypeVar("Value")
 
 Mark = tuple[int, int]
 """A candidate, as a cell's index and a digit."""
@@ -51,6 +56,39 @@ class Finding(NamedTuple):
     """The tenths by which it is harder than the technique's easiest instance."""
     absent: tuple[int, int] = (0, 0)
     """Cells and a mask: the pattern holds because none of those cells has one of those digits."""
+    conclusion: str = ""
+    where: str = ""
+    cells: Sequence[int] = ()
+    """The cells that it rests on, if those are not just the pattern's."""
+    rules: Sequence[Rule] = ()
+    areas: Sequence[Sequence[int]] = ()
+
+    def step(self, grid: SolvingGrid, name: str, rating: float) -> Step:
+        positions = grid.layout.positions
+
+        def candidate(mark: Mark) -> Candidate:
+            return positions[mark[0]], mark[1]
+
+        def candidates(marks: Iterable[Mark]) -> tuple[Candidate, ...]:
+            return tuple(map(candidate, marks))
+
+        cells = self.cells or dict.fromkeys(cell for cell, _ in self.pattern)
+        return Step(
+            name,
+            rating,
+            self.reason,
+            candidates(self.placements),
+            candidates(self.eliminations),
+            cells=tuple(positions[cell] for cell in cells),
+            houses=tuple(unit.house for unit in self.units),
+            pattern=candidates(dict.fromkeys(self.pattern)),
+            links=tuple(Link(candidate(a), candidate(b), is_strong) for a, b, is_strong in self.links),
+            lowest_digit=grid.layout.lowest_digit,
+            rules=tuple(self.rules),
+            areas=tuple(tuple(positions[cell] for cell in area) for area in self.areas),
+            conclusion=self.conclusion,
+            landmark=self.where,
+        )
 
 
 class SolvingGrid(CandidateGrid):
@@ -82,10 +120,10 @@ class SolvingGrid(CandidateGrid):
         """For each digit, the unsolved cells that may hold it."""
         for cell, digit in self.marks(self.unsolved):
             self.places[digit] |= 1 << cell
-        houses = {*map(frozenset, self.layout.house_indices)}
-        only_houses = not self.model.constraints and houses.issuperset(map(frozenset, self.model.groups))
-        self.allows_uniqueness = is_unique and only_houses
+        self.has_only_houses = _has_only_houses(board, self.model)
+        self.allows_uniqueness = is_unique and self.has_only_houses
         """Whether deadly patterns may be used. Any rule but a house could forbid one way to fill them."""
+        self._remembered: dict[Hashable, tuple[object, Any]] = {}
 
     def apply(self, step: Step) -> None:
         index_of = self.layout.index_of
@@ -110,6 +148,14 @@ class SolvingGrid(CandidateGrid):
         for digit in mask_digits(self.masks[cell] & ~mask):
             self.places[digit] &= ~(1 << cell)
         super().keep(cell, mask)
+
+    def remembered(self, key: Hashable, state: object, compute: Callable[[], Value]) -> Value:
+        """What `compute` gave for this key, unless the state that it depends on has changed since."""
+        known = self._remembered.get(key)
+        if known is None or known[0] != state:
+            known = self._remembered[key] = state, compute()
+        value: Value = known[1]
+        return value
 
     def without(self, marks: Iterable[Mark]) -> SolvingGrid:
         """A copy to look at, in which these candidates are gone and nothing has followed from that."""
@@ -169,6 +215,16 @@ class SolvingGrid(CandidateGrid):
     def spelled(self, mask: int, conjunction: str = "and") -> str:
         """`1, 2 and 3`."""
         return listed(map(self.shown, mask_digits(mask)), conjunction)
+
+
+def has_clues(board: Board) -> bool:
+    """Whether any rule says more than that it adds a house."""
+    return not _has_only_houses(board, Model(board))
+
+
+def _has_only_houses(board: Board, model: Model) -> bool:
+    houses = {*map(frozenset, board.layout.house_indices)}
+    return not model.constraints and houses.issuperset(map(frozenset, model.groups))
 
 
 def bit(digit: int) -> int:

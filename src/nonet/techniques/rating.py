@@ -18,6 +18,7 @@ from nonet.runtime.threads import for_each
 
 if TYPE_CHECKING:
     from nonet.techniques.step import Step
+    from nonet.techniques.variants.choosing import Choice
 
 GRADES = {
     "easy": (0.0, 1.5),
@@ -98,7 +99,7 @@ def grid_values(grids: bytes, deadline: Deadline, ceiling: float, threads: int |
     return [*map(values.__getitem__, _rate_natively(grids, deadline, ceiling, threads).tenths)]
 
 
-def rate_steps(board: Board, steps: Iterable[Step], ceiling: float = inf) -> Rating | None:
+def rate_steps(board: Board, steps: Iterable[Step | Choice], ceiling: float = inf) -> Rating | None:
     """The rating of a whole solve, or None once it is above the ceiling."""
     value, hardest, names = 0.0, None, set()
     for step in steps:

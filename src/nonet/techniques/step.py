@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from nonet.layout import House, Position, cell_name
+
+if TYPE_CHECKING:
+    from nonet.rules import Rule
 
 Candidate = tuple[Position, int]
 """A position and a digit. As in `Board.cells`, the lowest digit is 1 even on a board that shows it as 0."""
@@ -44,6 +47,14 @@ class Step:
     links: tuple[Link, ...] = ()
     lowest_digit: int = 1
     """How the board shows its lowest digit."""
+    rules: tuple[Rule, ...] = ()
+    """The variant rules that it rests on."""
+    areas: tuple[tuple[Position, ...], ...] = ()
+    """The cells of each cage, line or region that it speaks of."""
+    conclusion: str = ""
+    """The move as its sentence has it, if not as `move` does."""
+    landmark: str = ""
+    """Where to look, if its houses and cells would not say."""
 
     @property
     def move(self) -> str:
@@ -59,7 +70,8 @@ class Step:
         return "; ".join(clauses + [f"{listed(cells)} cannot be {what}" for what, cells in losers.items()])
 
     def __str__(self) -> str:
-        return f"{self.technique[:1].upper()}{self.technique[1:]}: {self.reason}, so {self.move}."
+        name = self.technique[:1].upper() + self.technique[1:]
+        return f"{name}: {self.reason}, so {self.conclusion or self.move}."
 
 
 def listed(items: Iterable[object], conjunction: str = "and") -> str:

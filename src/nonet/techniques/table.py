@@ -5,14 +5,14 @@ To add one, write a function that yields a Finding for each instance, the best f
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from math import inf
 
-from nonet.techniques import chains, forcing, intersections, singles, subsets, uniqueness, wings
+from nonet.techniques import chains, forcing, intersections, regions, singles, subsets, uniqueness, wings
 from nonet.techniques.forcing import forcing_chain
-from nonet.techniques.grid import Finding, Mark, SolvingGrid
-from nonet.techniques.step import Candidate, Link, Step
+from nonet.techniques.grid import Finding, SolvingGrid
+from nonet.techniques.step import Step
 
 
 class Technique:
@@ -26,25 +26,8 @@ class Technique:
         return (self.step(grid, finding) for finding in self.find(grid))
 
     def step(self, grid: SolvingGrid, finding: Finding) -> Step:
-        def candidate(mark: Mark) -> Candidate:
-            return grid.layout.positions[mark[0]], mark[1]
-
-        def candidates(marks: Iterable[Mark]) -> tuple[Candidate, ...]:
-            return tuple(map(candidate, marks))
-
-        pattern = candidates(dict.fromkeys(finding.pattern))
-        return Step(
-            finding.name or self.names[0],
-            round(self.rating + finding.surcharge / 10, 1),
-            finding.reason,
-            candidates(finding.placements),
-            candidates(finding.eliminations),
-            cells=tuple(dict.fromkeys(position for position, _ in pattern)),
-            houses=tuple(unit.house for unit in finding.units),
-            pattern=pattern,
-            links=tuple(Link(candidate(a), candidate(b), is_strong) for a, b, is_strong in finding.links),
-            lowest_digit=grid.layout.lowest_digit,
-        )
+        rating = round(self.rating + finding.surcharge / 10, 1)
+        return finding.step(grid, finding.name or self.names[0], rating)
 
 
 TECHNIQUES = (
@@ -60,6 +43,7 @@ TECHNIQUES = (
     Technique(2.8, partial(intersections.locked_candidates, from_lines=True), "claiming"),
     Technique(2.9, intersections.common_peers, "common peer elimination"),
     Technique(3.0, partial(subsets.naked_set, size=2), "naked pair"),
+    Technique(3.1, regions.law_of_leftovers, "law of leftovers"),
     Technique(3.2, partial(subsets.fish, size=2), "X-wing"),
     Technique(3.4, partial(subsets.hidden_set, size=2), "hidden pair"),
     Technique(3.6, partial(subsets.naked_set, size=3), "naked triple"),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from nonet.analysis.candidates import true_candidates
 from nonet.analysis.progress import basic_candidates
-from nonet.api.writing import written
+from nonet.api.writing import written, written_as_progress
 from nonet.cli import options
 from nonet.cli.answering.loop import answer_each
 from nonet.cli.answering.replies import Reply
@@ -63,7 +63,10 @@ def _candidates(backend: Backend, args: argparse.Namespace, record: Record) -> R
         raise checked.unsolvable(board)
     if args.to:
         restricted = board.with_candidates(candidates)
-        return Reply("found", written(record._replace(board=restricted), args.to))
+        return Reply(
+            "found",
+            (written_as_progress if args.basic else written)(record._replace(board=restricted), args.to),
+        )
     symbols = alphabets.symbols_on(board.layout, record.alphabet)
     between = "," if len(symbols[-1]) > 1 else ""
     listed = [sorted(digits) for digits in candidates]

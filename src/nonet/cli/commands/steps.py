@@ -14,6 +14,7 @@ from nonet.cli import options, status
 from nonet.cli.answering.loop import answer_each
 from nonet.cli.answering.replies import Reply, failed
 from nonet.cli.input.progress import ProgressInputs, add_progress
+from nonet.cli.input.questions import add_question, question_in
 from nonet.cli.output.files import Output, open_output
 from nonet.cli.output.messages import describe, note
 from nonet.cli.output.names import DOCUMENTS, document_named
@@ -35,6 +36,7 @@ steps stop, and the exit status is 1.
 examples:
   nonet steps 53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79
   nonet steps today.txt --to grids
+  nonet steps today.txt --techniques easy,pointing,naked-pair
   nonet steps killer.json -o walkthrough.html"""
 
 
@@ -42,6 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = _EPILOG
     options.add_puzzles(parser)
     add_progress(parser)
+    add_question(parser)
     form = parser.add_mutually_exclusive_group()
     form.add_argument(
         "--to",
@@ -63,8 +66,8 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(f"--json does not go into {args.output}")
     backend, inputs = choose_backend(args.backend), ProgressInputs(args)
     if args.json or to == "line" or (not to and (inputs.uses_standard_input or not inputs.has_one)):
-        return answer_each(args, "solving", partial(_reply, backend, args.timeout), inputs=inputs)
-    solve = _Solve(backend, args.timeout, inputs.only())
+        return answer_each(args, "solving", partial(_reply, backend, args), inputs=inputs)
+    solve = _Solve(backend, args, inputs.only())
     with open_output(args.output) as output:
         if to in DOCUMENTS:
             _write_document(solve, to, output)
@@ -76,30 +79,31 @@ def run(args: argparse.Namespace) -> int:
         note(located(solve.record.place, describe(solve.error)))
         return status.of(solve.error)
     if not solve.steps:
-        note(located(solve.record.place, "the grid is already solved"))
+        note(located(solve.record.place, f"the {'cell' if args.cell else 'grid'} is already solved"))
     return status.DONE
 
 
 class _Solve:
     """The steps of one puzzle as they come, and the error that may cut them short."""
 
-    def __init__(self, backend: Backend, timeout: float | None, record: Record) -> None:
+    def __init__(self, backend: Backend, args: argparse.Namespace, record: Record) -> None:
         self.record = record
         self.steps: list[GridStep] = []
         self.error: NonetError | None = None
-        self._game = Game(record.board, record.progress, backend, Deadline(timeout))
+        self._game = Game(record.board, record.progress, backend, Deadline(args.timeout))
+        self._question = question_in(args, self._game.puzzle)
 
     def __iter__(self) -> Iterator[GridStep]:
         try:
-            for step in solve_in_steps(self._game):
+            for step in solve_in_steps(self._game, self._question):
                 self.steps.append(step)
                 yield step
         except NonetError as error:
             self.error = error
 
 
-def _reply(backend: Backend, timeout: float | None, record: Record) -> Reply:
-    solve = _Solve(backend, timeout, record)
+def _reply(backend: Backend, args: argparse.Namespace, record: Record) -> Reply:
+    solve = _Solve(backend, args, record)
     sentences = [sentence(step, record.alphabet) for step in solve]
     reply = failed(solve.error) if solve.error else Reply("solved", "" if sentences else "Already solved.")
     numbered = [f"{number}. {text}" for number, text in enumerate(sentences, 1)]
