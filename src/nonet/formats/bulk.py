@@ -10,7 +10,8 @@ import re
 import struct
 from collections.abc import Callable, Sequence
 from functools import partial
-from operator import itemgetter
+from itertools import compress, repeat
+from operator import ge, itemgetter
 from typing import Any, NamedTuple
 
 from nonet.formats.fields.columns import Column, ColumnJudge, UnappliedRows
@@ -138,8 +139,10 @@ class BulkReader:
         if grids.keys() != wanted.keys() or not re.fullmatch(pattern, sample):
             return None
         is_pair = len(sample) == 164 and [*grids] == [*wanted] and len(wanted) == 2
+        # A pattern with the file's own line end is faster than one for either.
+        has_returns = self._lines.buffer.find(b"\r", self._lines.offset, self._lines.offset + 2**12) >= 0
         return _Run(
-            re.compile(pattern + b"|((?s:.)+)"),
+            re.compile(pattern.replace(rb"\r?\n", rb"\r\n" if has_returns else rb"\n") + b"|((?s:.)+)"),
             [grids[key] for key in wanted],
             values,
             judge,
@@ -213,18 +216,21 @@ def plain_lines(text: bytes, start: int) -> tuple[bytes, int]:
 
 def _before_notes(text: bytes, start: int, end: int) -> int:
     """The end of the last whole line that comes before `end`, and before any note such as `box=2x3`."""
-    if text.find(b"=", start, end) >= 0 and (note := re.compile(_NOTE).search(text, start, end)):
+    # Single bytes are found far faster than a pattern, and each note has a b or a y.
+    equals, b, y = (text.find(byte, start, end) >= 0 for byte in b"=by")
+    if equals and (b or y) and (note := re.compile(_NOTE).search(text, start, end)):
         end = note.start()
     return text.rfind(b"\n", start, end) + 1
 
 
 def _before_special_grid(cells: bytes, count: int, stops_at_solved: bool) -> int:
     """How many grids come before one that may be a map of regions, or the solution of the last."""
-    for start in range(0, 81 * count, 81):
-        if cells.count(0, start, start + 81) <= 9:
-            edges = cells[start : start + 9], cells[start : start + 81 : 9]
-            if stops_at_solved or any(len(set(edge)) < 9 for edge in edges):
-                return start // 81
+    starts = range(0, 81 * count, 81)
+    blanks = map(cells.count, repeat(0), starts, range(81, 81 * count + 1, 81))
+    for start in compress(starts, map(ge, repeat(9), blanks)):
+        edges = cells[start : start + 9], cells[start : start + 81 : 9]
+        if stops_at_solved or any(len(set(edge)) < 9 for edge in edges):
+            return start // 81
     return count
 
 
