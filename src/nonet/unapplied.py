@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -34,6 +35,11 @@ class UnappliedPart(NamedTuple):
     """Where it is drawn. For a line, in path order."""
     source: str = ""
     """JSON from which the format that it came in can write it again."""
+
+    @property
+    def colours(self) -> tuple[str, ...]:
+        """Those of a drawing, as `#00ff00`. In each editor's data, that of a line or a filling is first."""
+        return tuple(re.findall(r'"(#(?:[0-9a-f]{3,4}){1,2})"', self.source.lower()))
 
     def __str__(self) -> str:
         text = f" {quoted(' '.join(self.text.split()))}" if self.text else ""

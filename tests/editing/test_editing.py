@@ -104,7 +104,7 @@ def test_regions_take_their_cells_from_the_boxes_and_a_region_sum_line_follows()
 def test_drawings_with_a_meaning_settle_the_puzzle():
     board = Board.parse(LINED)
     line, cage = lookalikes(board)
-    assert line.colours == ("#00ff00",)
+    assert line.parts[0].colours == ("#00ff00",)
     board = with_meaning(with_meaning(board, line, kind_named("Thermo"), {}), cage, kind_named("Cage"), {})
     assert not board.unapplied
     assert str(nonet.solve(board, unique=True)) == LINED_SOLUTION

@@ -258,6 +258,14 @@ def test_a_pictures_reading_stands_beside_it_until_it_is_accepted(visit):
     expect(page.locator("#picture")).to_be_hidden()
 
 
+def test_a_solution_that_a_setter_typed_in_is_not_shown_unasked(visit):
+    page = visit()
+    paste(page, fpuzzles(LINED_SOLUTION).replace(', "given": true', "", 4))
+    says(page, 0, "r1c1, empty")
+    click(page, "Redo")
+    says(page, 0, "r1c1, 1")
+
+
 def test_texts_stay_text_and_bad_input_leaves_the_game_alone(visit):
     page, markup = visit(), '<img src="x" id="made"><b>bold</b>'
     label = [{"cells": ["R1C1"], "value": markup}]

@@ -142,6 +142,10 @@ def test_no_answer_ignores_a_drawing_unasked(server, job):
     assert "drawn line" not in server.ask(job, **question, applied_only=True).get("error", "")
 
 
+def test_a_drawing_keeps_its_colour_since_the_prose_may_name_it(server):
+    assert 'stroke="#00ff00"' in server.ask("view", **server.puzzle(LINED))["view"]["figure"]
+
+
 def test_applying_each_hint_solves_a_variant(server):
     puzzle = server.puzzle(".Shape~4x4.Thermo~R1C1~R1C2~R1C3.Cage~7~R2C1~R3C1.Cage~5~R1C3~R2C4.Diagonal~-1")
     entries, marks = [0] * 16, [[]] * 16

@@ -61,6 +61,8 @@ class Figure(NamedTuple):
     """Sentences below the grid. A line break starts a new paragraph."""
     in_print: Callable[[str], str] | None = None
     """For a book, which tells the rules itself: one ink, and a short legend in the words that this gives."""
+    in_own_colours: bool = False
+    """For a player, whose rules speak of "the orange lines": unapplied drawings keep their colours in SVG."""
 
 
 def laid_out(figure: Figure, check: Callable[[], None] = lambda: None) -> Scene:
@@ -81,7 +83,7 @@ def laid_out(figure: Figure, check: Callable[[], None] = lambda: None) -> Scene:
                 shapes.append(_reddened(part) if is_marked else part)
     lettering = Lettering(board, figure.alphabet, markings.has_corner_labels, figure.in_miniature)
     highlights = highlighted(figure.highlights, lettering) if figure.highlights else ()
-    unapplied = () if figure.in_miniature else paced(unapplied_marks(board), check)
+    unapplied = () if figure.in_miniature else paced(unapplied_marks(board, figure.in_own_colours), check)
     for part in (*surroundings(board, figure.solution), *highlights, *unapplied):
         if isinstance(part, LegendEntry):
             keys[part] = False

@@ -17,7 +17,6 @@ from nonet.rules.base import Cells
 from nonet.rules.geometry import are_neighbours
 from nonet.unapplied import UnappliedPart
 
-_COLOUR = re.compile(r'"(#[0-9a-f]{3,8})"')
 _OUTLINE = re.compile(r'"(circle|ellipse|rectangle)"')
 _ONE_FOR_ALL_CELLS = rules.CountingCircles, rules.Minimum, rules.Maximum, rules.ConnectedArea
 """These mean something else if each marked cell has a rule of its own."""
@@ -27,8 +26,6 @@ class Lookalikes(NamedTuple):
     """Unapplied parts of one kind and look, which a setter means in one way."""
 
     parts: tuple[UnappliedPart, ...]
-    colours: tuple[str, ...]
-    """As the editor stored them: `#00ff00`."""
 
     @property
     def cells(self) -> list[Position]:
@@ -41,12 +38,11 @@ class Lookalikes(NamedTuple):
 
 def lookalikes(board: Board) -> list[Lookalikes]:
     """The board's unapplied parts in groups. One that is drawn nowhere stands alone."""
-    groups: dict[tuple[object, tuple[str, ...]], list[UnappliedPart]] = {}
+    groups: dict[object, list[UnappliedPart]] = {}
     for part in board.unapplied_parts:
-        source = part.source.lower()
-        look = (part.kind, *_OUTLINE.findall(source)) if part.cells else part
-        groups.setdefault((look, tuple(_COLOUR.findall(source))), []).append(part)
-    return [Lookalikes(tuple(parts), colours) for (_, colours), parts in groups.items()]
+        look = (part.kind, part.colours, *_OUTLINE.findall(part.source)) if part.cells else part
+        groups.setdefault(look, []).append(part)
+    return [Lookalikes(tuple(parts)) for parts in groups.values()]
 
 
 def without_parts(board: Board, parts: Sequence[UnappliedPart]) -> Board:

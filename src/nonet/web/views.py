@@ -42,7 +42,7 @@ def view_of(record: Record) -> Event:
                 "prose": group.parts[0].text if group.parts[0].kind == unapplied.PROSE else None,
                 "is_drawn": bool(group.cells),
                 "cells": indices_of(group.cells, board),
-                "colours": group.colours,
+                "colours": group.parts[0].colours,
             }
             for group in lookalikes(board)
         ],
@@ -50,10 +50,14 @@ def view_of(record: Record) -> Event:
 
 
 def empty_figure(board: Board, marked_rules: tuple[Rule, ...] = ()) -> str:
-    """The page writes the digits and pencilmarks itself, and lists the unapplied parts that have no place."""
-    undrawn = [part for part in board.unapplied_parts if not part.cells]
-    empty = without_givens(without_parts(board, undrawn)).with_candidates(None)
-    return svg_document([Figure(empty, marked_rules=marked_rules)])
+    """The page writes the digits and pencilmarks itself."""
+    return _svg(Figure(without_givens(board).with_candidates(None), marked_rules=marked_rules))
+
+
+def _svg(figure: Figure) -> str:
+    """The unapplied parts that are drawn nowhere stay out of the legend, since the page lists them."""
+    undrawn = [part for part in figure.board.unapplied_parts if not part.cells]
+    return svg_document([figure._replace(board=without_parts(figure.board, undrawn), in_own_colours=True)])
 
 
 def step_view(step: Step, record: Record) -> Event:
@@ -66,13 +70,13 @@ def step_view(step: Step, record: Record) -> Event:
         if index < len(board.cells)
     ]
     around += (cell for rule in step.rules for cell in named_cells(rule, board))
-    figure = step_figure(step)._replace(title=None, caption=None, alphabet=numerals(board))
+    figure = step_figure(step)._replace(board=board, title=None, caption=None, alphabet=numerals(board))
     return {
         "where": step.where,
         "around": indices_of(around or step.cells, board),
         "technique": step.technique,
         "text": sentence(step, record.alphabet),
-        "figure": svg_document([figure]),
+        "figure": _svg(figure),
     }
 
 

@@ -39,14 +39,14 @@ export function showFigure(svg = plain, hasDigits = false) {
 
 /** The dark theme inverts the picture. A white dot must not turn black, as that is another rule. @param {SVGSVGElement} picture */
 function markDots(picture) {
-  const paper = picture.querySelector("rect")?.getAttribute("fill");
   const labels = [...picture.querySelectorAll("text")];
-  for (const dot of picture.querySelectorAll("circle")) {
-    const [fill, stroke, radius] = [dot.getAttribute("fill"), dot.getAttribute("stroke"), dot.r.baseVal.value];
-    if (radius > LARGEST_DOT || !stroke || (fill !== paper && fill !== stroke)) continue;
-    dot.classList.add(fill === paper ? "stays-light" : "stays-dark");
+  for (const dot of picture.querySelectorAll("circle[stroke]")) {
+    const fill = dot.getAttribute("fill") ?? "";
+    const [isWhite, isBlack] = [/^#(fff|ffffff)f*$/.test(fill), /^#(000f?|([01].){3}(ff)?)$/.test(fill)];
+    if (!(dot instanceof SVGCircleElement) || dot.r.baseVal.value > LARGEST_DOT || !(isWhite || isBlack)) continue;
+    dot.classList.add(isWhite ? "stays-light" : "stays-dark");
     const isOnDot = (/** @type {SVGTextElement} */ { x, y }) =>
-      Math.hypot(x.baseVal[0].value - dot.cx.baseVal.value, y.baseVal[0].value - dot.cy.baseVal.value) < radius;
-    labels.find(isOnDot)?.classList.add(fill === paper ? "stays-dark" : "stays-light");
+      Math.hypot(x.baseVal[0].value - dot.cx.baseVal.value, y.baseVal[0].value - dot.cy.baseVal.value) < LARGEST_DOT;
+    labels.find(isOnDot)?.classList.add(isWhite ? "stays-dark" : "stays-light");
   }
 }

@@ -128,5 +128,11 @@ on("view", () => {
     view.symbols.some((symbol) => symbol.length > 1),
   );
   drawn = [];
+  // A screen reader cannot see the picture, so each cell names its rules.
+  const names = cellElements.map(() => /** @type {string[]} */ ([]));
+  for (const { name, cells } of [...view.rules, ...view.unapplied]) {
+    for (const index of cells) names[index].push(name);
+  }
+  for (const [index, element] of cellElements.entries()) element.ariaDescription = names[index].join("; ");
 });
 on("change", draw);

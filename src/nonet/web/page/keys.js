@@ -2,7 +2,7 @@
 
 import { byId, isTyping, notify } from "./dom.js";
 import { game, mode, travel, view } from "./game.js";
-import { choosePen, cyclePen, erase, holdPen, PENS, write } from "./pens.js";
+import { choosePen, cyclePen, erase, holdPen, PENS, pen, write } from "./pens.js";
 import { move, pick, select, selected, selectMany } from "./selection.js";
 
 /** @type {Record<string, number[]>} */
@@ -23,8 +23,8 @@ function followModifiers(event) {
   const isForGrid = game && !isTyping(event) && !document.querySelector("dialog[open]");
   // Windows hides Shift from the number pad, whose keys then take their other names.
   const hasHiddenShift = /^Numpad\d/.test(event.code) && event.getModifierState("NumLock") && !/^\d$/.test(event.key);
-  const pen = PENS[Number(event.shiftKey || hasHiddenShift) + 2 * Number(hasCtrl(event))];
-  if (game) holdPen(isForGrid && pen !== "digit" && event.key !== "Tab" ? pen : null);
+  const modified = PENS[Number(event.shiftKey || hasHiddenShift) + 2 * Number(hasCtrl(event))];
+  if (game) holdPen(isForGrid && modified !== "digit" && event.key !== "Tab" ? modified : null);
   return isForGrid;
 }
 
@@ -37,6 +37,7 @@ function figureOf(event) {
 
 /** @param {string} figure */
 function typeFigure(figure) {
+  if (pen() === "colour") return figure === "0" ? erase() : write(Number(figure));
   const isSoon = performance.now() - last.at < MS_BETWEEN_FIGURES && last.cells === selected;
   const numbers = view.symbols.every((symbol) => /\d/.test(symbol)) ? view.symbols : ranksFrom(view.symbols);
   const joined = isSoon && last.figure ? numbers.indexOf(last.figure + figure) + 1 : 0;
@@ -44,7 +45,6 @@ function typeFigure(figure) {
   const [digit, latest] = [joined || numbers.indexOf(figure) + 1, game.undo.at(-1)];
   if (digit) write(digit);
   else if (figure === "0") erase();
-  else if (byId("keypad").dataset.pen === "colour") write(Number(figure));
   const didChange = game.undo.at(-1) !== latest;
   last = { figure: joined ? "" : figure, at: performance.now(), cells: selected, didChange };
 }

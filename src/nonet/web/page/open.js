@@ -50,9 +50,12 @@ async function enter(next, mode) {
 export async function openFound(found, warning = "", isDraft = false) {
   const { entries, marks, warnings, reading } = found;
   const { givens, ...puzzle } = found.puzzle;
-  const cells = givens.map((given, index) =>
+  const played = givens.map((given, index) =>
     tidied(given ? { given } : { digit: entries[index], centre: marks[index] }),
   );
+  // A setter's own link often has the solution typed in. It waits behind Redo, where it spoils nothing.
+  const isSpoilt = !reading && entries.length > 0 && entries.every(Boolean);
+  const cells = isSpoilt ? played.map(({ given }) => tidied({ given })) : played;
   const hasProgress = cells.some((cell) => cell.digit || cell.centre);
   const isSamePuzzle = (/** @type {Game} */ saved) =>
     !saved.is_draft &&
@@ -60,10 +63,12 @@ export async function openFound(found, warning = "", isDraft = false) {
     (!hasProgress || isSame(saved.cells, cells));
   const earlier = isDraft ? undefined : savedGames().find(isSamePuzzle);
   const next = earlier ?? newGame(puzzle, cells, isDraft);
+  if (isSpoilt && !earlier) next.redo.push({ cells: { ...played } });
   if (reading && !earlier) store("reading", next.id, reading);
   if (!(await enter(next, !earlier && found.needs_mending ? "set" : undefined))) return;
   const resumed = earlier?.undo.length ? "You have played this puzzle before, so it goes on from there" : "";
-  const remarks = [warning, ...warnings, resumed].filter(Boolean);
+  const hidden = isSpoilt && !earlier ? "The file has every cell filled in. Redo shows those entries" : "";
+  const remarks = [warning, ...warnings, resumed, hidden].filter(Boolean);
   if (remarks.length) notify(remarks.map(capitalised).join(". "));
 }
 

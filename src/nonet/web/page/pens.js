@@ -13,7 +13,7 @@ let chosen = "digit";
 let held = null;
 
 /** A setter writes only givens. */
-function pen() {
+export function pen() {
   return mode === "set" ? "given" : (held ?? chosen);
 }
 
@@ -74,15 +74,18 @@ function showPen() {
   byId("keypad").dataset.pen = pen();
   for (const [at, each] of [...byId("pens").children].entries()) each.ariaPressed = String(PENS[at] === pen());
   const labels = pen() === "colour" ? COLOURS : view.symbols;
+  // Keys that stay the same are left in place, since one may be under a finger.
+  if (String([...labels, "Erase"]) === String([...byId("keypad").children].map((key) => key.ariaLabel))) return;
+  // Tab passes them by: a keyboard has its own.
   const keys = labels.map((label, at) => {
-    const key = button(pen() === "colour" ? String(at + 1) : label, () => write(at + 1), { ariaLabel: label });
+    const key = button(pen() === "colour" ? String(at + 1) : label, () => write(at + 1), {
+      ariaLabel: label,
+      tabIndex: -1,
+    });
     key.style.setProperty("--colour", `var(--colour-${at + 1})`);
     return key;
   });
-  const shown = String([...labels, "Erase"]);
-  // Keys that stay the same are left in place, so that one of them can keep the focus.
-  if (shown === String([...byId("keypad").children].map((key) => key.ariaLabel))) return;
-  byId("keypad").replaceChildren(...keys, button("⌫", erase, { ariaLabel: "Erase", className: "erase" }));
+  byId("keypad").replaceChildren(...keys, button("⌫", erase, { ariaLabel: "Erase", className: "erase", tabIndex: -1 }));
 }
 
 byId("pens").append(...PENS.map((each) => button(capitalised(each), () => choosePen(each))));

@@ -125,6 +125,17 @@ function listRules() {
   if (changing !== null || groups.length) reset();
 }
 
+/** Shows which rules of a long list stand on the selected cell. */
+function pointOutRules() {
+  const list = byId("rules");
+  for (const [number, item] of [...list.children].entries()) {
+    item.classList.toggle("is-here", selected.length === 1 && Boolean(view.rules[number]?.cells.includes(selected[0])));
+  }
+  const first = list.querySelector(".is-here");
+  if (first && changing === null)
+    list.scrollTop += first.getBoundingClientRect().top - list.getBoundingClientRect().top;
+}
+
 /** Writes a word beside some rules of the list. @param {string} text @param {number[]} numbers */
 export function tagRules(text, numbers = [...view.rules.keys()]) {
   const tags = byId("rules").querySelectorAll(".tag");
@@ -169,6 +180,7 @@ for (const name of /** @type {const} */ (["title", "author", "rules_text"])) {
   });
 }
 
+byId("grid").addEventListener("select", () => mode === "set" && pointOutRules());
 on("view", listRules);
 on("puzzle", async () => {
   if (mode === "play" && groups.length) reset();

@@ -34,6 +34,7 @@ export function select(cells, at = cells.at(-1) ?? cursor) {
     element.toggleAttribute("data-cursor", index === cursor);
   }
   grid.setAttribute("aria-activedescendant", cellElements[cursor].id);
+  grid.dispatchEvent(new Event("select"));
 }
 
 /** @param {boolean} isOn */
