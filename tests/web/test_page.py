@@ -20,11 +20,16 @@ WIDE, PHONE = {"width": 1366, "height": 768}, {"width": 360, "height": 740}
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tab():
+    """One for all the tests, since each new one costs a second."""
     offline = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
     expect.set_options(timeout=PATIENCE)
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", *offline])
+        browser = driver.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", *offline])
+        context = browser.new_context(viewport=WIDE, has_touch=True)
+        context.set_default_timeout(PATIENCE)
+        yield context.new_page()
+        browser.close()
 
 
 @pytest.fixture(scope="module")
@@ -35,23 +40,27 @@ def server():
 
 
 @pytest.fixture
-def visit(browser, server):
-    """Opens the page in a fresh profile. Any error of a script, or breach of the policy, fails the test."""
-    faults, contexts = [], []
+def visit(tab, server):
+    """Opens the page with nothing stored. An error in a script, or a breach of the policy, fails the test."""
+    faults = []
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "console": lambda line: "Security Policy" in line.text and faults.append(line.text),
+    }
 
-    def opened(address=server.address, viewport=WIDE, **options):
-        contexts.append(context := browser.new_context(viewport=viewport, **options))
-        context.set_default_timeout(PATIENCE)
-        context.on("weberror", lambda error: faults.append(error.error))
-        context.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-        page = context.new_page()
-        page.goto(address)
-        expect(page.get_by_role("grid")).to_be_focused()
-        return page
+    def opened(address=server.address, viewport=WIDE, color_scheme="light"):
+        tab.set_viewport_size(viewport)
+        tab.emulate_media(color_scheme=color_scheme)
+        tab.goto(address)
+        expect(tab.get_by_role("grid")).to_be_focused()
+        return tab
 
+    for event, listener in listeners.items():
+        tab.on(event, listener)
     yield opened
-    for context in contexts:
-        context.close()
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    tab.evaluate("localStorage.clear()")
     assert faults == []
 
 
@@ -163,13 +172,16 @@ def test_nothing_is_lost_by_a_reload_a_second_tab_or_a_restart(visit):
         press(page, "Control+z")
         says(other, 5, "r1c6, empty")
         says(other, 3, "r1c4, 6")
+        other.close()
 
 
 def test_a_game_that_an_earlier_page_stored_opens(visit, server):
     stored = json.loads((STORED / "page-storage-1.json").read_text())
-    items = [{"name": key, "value": json.dumps(value)} for key, value in stored.items()]
-    state = {"origins": [{"origin": server.address.rstrip("/"), "localStorage": items}]}
-    page = visit(f"{server.address}#stored01", storage_state=state)
+    page = visit()
+    page.evaluate(
+        "items => Object.assign(localStorage, items)", {key: json.dumps(stored[key]) for key in stored}
+    )
+    page.goto(f"{server.address}#stored01")
     says(page, 1, "r1c2, empty, corner marks 2, centre marks 2 3, green")
     expect(page.locator("#description")).to_contain_text("hermometer")
     expect(page.get_by_role("timer")).to_contain_text("12:")
@@ -186,6 +198,7 @@ def test_a_puzzle_is_set_tested_and_saved(visit):
     expect(verdict).to_have_text("288 solutions")
     drag(page, 0, 3)
     search.fill("thermo")
+    expect(page.get_by_label("Kind of rule")).to_have_value("Thermo")
     press(page, "Enter")
     expect(verdict).to_have_text("12 solutions")
     says(page, 4, "r2c1, empty, candidates 3 4")
@@ -229,7 +242,7 @@ def test_setting_leaves_the_players_game_as_it_was(visit):
 
 
 def test_on_a_phone_drawings_get_their_meaning_and_the_puzzle_is_tapped_in(visit):
-    page = visit(viewport=PHONE, has_touch=True, is_mobile=True)
+    page = visit(viewport=PHONE)
     hand_over(page, "drop", LINED.encode("utf-16"), "lined.json")
     expect(page.locator("#parts li")).to_have_count(2)
     click(page, "Hint")

@@ -158,6 +158,11 @@ def test_applying_each_hint_solves_a_variant(server):
     assert server.ask("judge", **puzzle, entries=entries)["ending"] == "solved"
 
 
+def test_a_hint_can_be_about_one_cell(server):
+    step = server.ask("hint", **server.puzzle(P), entries=[0] * 81, cell=40)["step"]
+    assert step["text"] == str(nonet.hint(P, cell=(4, 4))) != str(nonet.hint(P))
+
+
 def test_a_conflict_names_the_typo(server):
     answer = server.ask("analyse", **server.puzzle(changed(P, 1, 3, "1")))
     assert (

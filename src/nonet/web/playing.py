@@ -8,10 +8,10 @@ import nonet
 from nonet import validator
 from nonet.analysis.progress import Game, basic_candidates
 from nonet.errors import UnappliedRules
-from nonet.masks import mask_digits
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
 from nonet.web.questions import Event, Question, indices_of
+from nonet.web.views import step_view
 
 
 def judge(question: Question) -> Iterator[Event]:
@@ -51,20 +51,19 @@ def candidates(question: Question) -> Iterator[Event]:
 
 
 def hint(question: Question) -> Iterator[Event]:
-    """The mistakes, or else the next step, with what it leaves in each cell that it changes."""
-    from nonet.web.views import step_view
-
+    """The mistakes, or else the next step, which leads to the digit of any chosen `cell`."""
     board, game = question.board, _game(question)
+    cell = question.choice("cell", board.layout.positions) if question.has("cell") else None
     if game.mistakes:
         yield _mistakes(game)
-    elif step := nonet.hint(board, progress=question.progress, timeout=question.deadline):
-        index_of = board.layout.grid.index_of
-        marks: dict[int, list[int]] = {}
-        for cell, digit in step.eliminations:
-            index = index_of[cell]
-            marks.setdefault(index, [*mask_digits(step.before.masks[index])]).remove(digit)
-        digits = {index_of[cell]: digit for cell, digit in step.placements}
-        yield {"step": step_view(step, question.record) | {"digits": digits, "marks": marks}}
+    elif step := nonet.hint(board, progress=question.progress, cell=cell, timeout=question.deadline):
+        index_of, left = board.layout.grid.index_of, step.after.candidates
+        narrowed = indices_of((cell for cell, _ in step.eliminations), board)
+        effects = {
+            "digits": {index_of[cell]: digit for cell, digit in step.placements},
+            "marks": {index: sorted(digits) for index in narrowed if left and (digits := left[index])},
+        }
+        yield {"step": step_view(step, question.record) | effects}
 
 
 def _game(question: Question) -> Game:

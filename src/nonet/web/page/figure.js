@@ -42,7 +42,7 @@ function markDots(picture) {
   const labels = [...picture.querySelectorAll("text")];
   for (const dot of picture.querySelectorAll("circle[stroke]")) {
     const fill = dot.getAttribute("fill") ?? "";
-    const [isWhite, isBlack] = [/^#(fff|ffffff)f*$/.test(fill), /^#(000f?|([01].){3}(ff)?)$/.test(fill)];
+    const [isWhite, isBlack] = [/^#(fff|ffffff)f*$/.test(fill), /^#(000f?|([0-2].){3}(ff)?)$/.test(fill)];
     if (!(dot instanceof SVGCircleElement) || dot.r.baseVal.value > LARGEST_DOT || !(isWhite || isBlack)) continue;
     dot.classList.add(isWhite ? "stays-light" : "stays-dark");
     const isOnDot = (/** @type {SVGTextElement} */ { x, y }) =>

@@ -27,11 +27,17 @@ function advise(sentences = [], then = null) {
   if (sentences.length) byId("advice").scrollIntoView({ block: "nearest" });
 }
 
-async function hint() {
-  const answer = await work.run("Looking for a step", "hint", progressQuestion());
+/** @param {number} [cell] one whose digit the step is to lead to */
+async function hint(cell) {
+  const answer = await work.run("Looking for a step", "hint", { ...progressQuestion(), cell });
   if (answer?.mistakes) showMistakes(answer.mistakes);
   else if (answer?.step) showStep(answer.step, 0);
   else if (answer) advise(["The grid is full, and every entry is right."]);
+}
+
+function hintForSelected() {
+  const isEmpty = selected.length === 1 && !game.cells[selected[0]].given && !game.cells[selected[0]].digit;
+  return isEmpty ? hint(selected[0]) : advise(["Select one empty cell."]);
 }
 
 /** @param {Step} step @param {number} degree 0 says where, 1 which technique, and 2 the move */
@@ -113,6 +119,7 @@ function restart() {
 }
 
 byId("hint").onclick = () => (next?.action ?? hint)();
+byId("hint-cell").onclick = hintForSelected;
 byId("check").onclick = () => check([...game.cells.keys()], "No mistakes so far.");
 byId("check-cells").onclick = checkSelected;
 byId("reveal").onclick = reveal;
