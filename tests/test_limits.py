@@ -31,3 +31,23 @@ def test_a_certificate_cannot_ask_for_a_huge_formula():
     claim = {"box": [16, 16], "cells": EMPTY_256.cells, "claim": "unsolvable", "solution": None}
     with pytest.raises(nonet.BackendError, match="candidates than the limit"):
         nonet.verify(json.dumps(json.loads(nonet.prove(P).to_json()) | claim))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "solve",
+        "count_solutions",
+        "iter_solutions",
+        "explain",
+        "true_candidates",
+        "rate",
+        "hint",
+        "prove",
+        "canonical",
+    ],
+)
+def test_a_timeout_covers_the_reading_of_the_puzzle(name):
+    faulty_at_its_end = ".Thermo~R1C1~R1C2" * 9 + ".Thermo~R1C1~nowhere"
+    with pytest.raises(nonet.TimeLimit):
+        getattr(nonet, name)(faulty_at_its_end, timeout=0)

@@ -8,7 +8,7 @@ from typing import Any
 from nonet.board import Board
 from nonet.certificates import checking
 from nonet.certificates.certificate import Certificate, from_json
-from nonet.deadline import Deadline, Timeout
+from nonet.deadline import Deadline, Timeout, within
 from nonet.errors import ParseError
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
@@ -21,7 +21,7 @@ def prove(puzzle: Any, *, backend: str | Backend | None = None, timeout: Timeout
     from nonet.certificates.proving import certify  # Here, so that `verify` loads no solver.
 
     deadline = Deadline(timeout)
-    return certify(choose_backend(backend), Board.parse(puzzle), deadline)
+    return certify(choose_backend(backend), within(deadline, Board.parse, puzzle), deadline)
 
 
 def verify(
@@ -35,7 +35,7 @@ def verify(
     Raises InvalidCertificate if it does not prove its claim, and ParseError if it cannot be read.
     """
     deadline = Deadline(timeout)
-    board = None if puzzle is None else Board.parse(puzzle)
+    board = None if puzzle is None else within(deadline, Board.parse, puzzle)
     if isinstance(certificate, os.PathLike) or (
         isinstance(certificate, str) and not certificate.lstrip().startswith("{")
     ):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from nonet.board import Board
-from nonet.deadline import Deadline, Timeout
+from nonet.deadline import Deadline, Timeout, within
 from nonet.equivalence.forms import beyond_givens, canonical_board, canonical_grids, why_no_form
 from nonet.errors import ParseError
 from nonet.formats.reading import parse_with_form
@@ -25,8 +25,9 @@ def canonical(puzzle: Any, *, timeout: Timeout = None) -> Any:
     bands, the stacks and the lines within them, and transposition. The grid may be unsolvable, or clash.
     Raises ParseError for a variant, pencilmarks, a layout that is no plain square, or a side above 12.
     """
-    board, in_same_form = parse_with_form(puzzle)
-    return in_same_form(canonical_board(board, Deadline(timeout))[0])
+    deadline = Deadline(timeout)
+    board, in_same_form = within(deadline, parse_with_form, puzzle)
+    return in_same_form(canonical_board(board, deadline)[0])
 
 
 def canonical_many(puzzles: Any, *, threads: int | None = None, timeout: Timeout = None) -> Grids:
@@ -50,13 +51,14 @@ def canonical_many(puzzles: Any, *, threads: int | None = None, timeout: Timeout
 def are_equivalent(a: Any, b: Any, *, timeout: Timeout = None) -> bool:
     """Whether a symmetry turns one puzzle into the other. Those with different boxes never are."""
     deadline = Deadline(timeout)
-    first, second = (canonical_board(Board.parse(puzzle), deadline)[0] for puzzle in (a, b))
+    first, second = (canonical_board(within(deadline, Board.parse, puzzle), deadline)[0] for puzzle in (a, b))
     return first == second
 
 
 def automorphisms(puzzle: Any, *, timeout: Timeout = None) -> int:
     """How many of the symmetries of the cells give the puzzle back, but for the names of its digits."""
-    return canonical_board(Board.parse(puzzle), Deadline(timeout))[1]
+    deadline = Deadline(timeout)
+    return canonical_board(within(deadline, Board.parse, puzzle), deadline)[1]
 
 
 def shuffle_many(

@@ -9,7 +9,7 @@ from nonet.analysis import progress as games
 from nonet.analysis.grid_steps import GridStep as Step
 from nonet.analysis.steps import next_steps, question_about, solve_in_steps
 from nonet.board import Board
-from nonet.deadline import Deadline, Timeout
+from nonet.deadline import Deadline, Timeout, within
 from nonet.errors import ParseError
 from nonet.formats.reading import parse_record
 from nonet.layout import Position
@@ -72,7 +72,8 @@ def basic_candidates(puzzle: Any) -> list[frozenset[int]]:
 
 
 def _game(puzzle: Any, progress: Any, backend: str | Backend | None, timeout: Timeout) -> games.Game:
-    deadline, record = Deadline(timeout), parse_record(puzzle)
+    deadline = Deadline(timeout)
+    record = within(deadline, parse_record, puzzle)
     played: Board | None = record.progress
     if progress is not None:
         try:

@@ -7,7 +7,7 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from nonet.board import Board
-from nonet.deadline import Deadline, Timeout
+from nonet.deadline import Deadline, Timeout, within
 from nonet.errors import MultipleSolutions, Unsolvable
 from nonet.limits import check_threads
 from nonet.native.missing import warn_if_slow
@@ -27,7 +27,7 @@ __all__ = ["Rating", "rate", "rate_many"]
 def rate(puzzle: Any, *, backend: str | Backend | None = None, timeout: Timeout = None) -> Rating:
     """How hard the puzzle is. Raises Unsolvable or MultipleSolutions unless it has exactly one solution."""
     deadline = Deadline(timeout)
-    rating = rating_of(Board.parse(puzzle), choose_backend(backend), deadline)
+    rating = rating_of(within(deadline, Board.parse, puzzle), choose_backend(backend), deadline)
     assert rating is not None
     return rating
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from nonet.analysis import candidates, redundancy
 from nonet.analysis.conflicts import Conflict, find_conflict, with_corrections
 from nonet.board import Board
-from nonet.deadline import Deadline, Timeout
+from nonet.deadline import Deadline, Timeout, within
 from nonet.generation import clue_removal
 from nonet.layout import Position
 from nonet.solvers import checked
@@ -33,7 +33,8 @@ def explain(
 
     `corrections` also looks for the digit that each suspected typo should have been.
     """
-    deadline, chosen, board = Deadline(timeout), choose_backend(backend), Board.parse(puzzle)
+    deadline, chosen = Deadline(timeout), choose_backend(backend)
+    board = within(deadline, Board.parse, puzzle)
     conflict = find_conflict(chosen, board, deadline)
     return (
         with_corrections(conflict, chosen, board.applied, deadline) if conflict and corrections else conflict
@@ -45,7 +46,9 @@ def true_candidates(
 ) -> list[frozenset[int]]:
     """For each cell, by rows, the digits that it holds in some solution: all empty if there is none."""
     deadline = Deadline(timeout)
-    return candidates.true_candidates(choose_backend(backend), Board.parse(puzzle), deadline)
+    return candidates.true_candidates(
+        choose_backend(backend), within(deadline, Board.parse, puzzle), deadline
+    )
 
 
 def redundant_clues(
@@ -55,7 +58,8 @@ def redundant_clues(
 
     Raises Unsolvable or MultipleSolutions unless it is unique to begin with.
     """
-    deadline, chosen, board = Deadline(timeout), choose_backend(backend), Board.parse(puzzle)
+    deadline, chosen = Deadline(timeout), choose_backend(backend)
+    board = within(deadline, Board.parse, puzzle)
     checked.solution(chosen, board, deadline, unique=True)
     with closing(open_prober(chosen, board.applied, deadline, keep_givens=False)) as prober:
         return [board.layout.positions[index] for index in clue_removal.redundant(prober)]
@@ -68,6 +72,7 @@ def redundant_rules(
 
     Raises Unsolvable or MultipleSolutions unless it is unique to begin with.
     """
-    deadline, chosen, board = Deadline(timeout), choose_backend(backend), Board.parse(puzzle)
+    deadline, chosen = Deadline(timeout), choose_backend(backend)
+    board = within(deadline, Board.parse, puzzle)
     checked.solution(chosen, board, deadline, unique=True)
     return redundancy.redundant_rules(chosen, board.applied, deadline)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from nonet.analysis.scoring import Judge, Score
-from nonet.deadline import Deadline, Timeout
+from nonet.deadline import Deadline, Timeout, within
 from nonet.formats import Record
 from nonet.formats.building.answers import read_answer, with_answer
 from nonet.formats.reading import parse_record
@@ -21,7 +21,7 @@ def score(answer: Any, puzzle: Any, *, timeout: Timeout = None) -> Score:
     """
     deadline = Deadline(timeout)
     deadline.check()
-    return Judge().score(answered(parse_record(puzzle), answer), deadline)
+    return Judge().score(answered(within(deadline, parse_record, puzzle), answer), deadline)
 
 
 def answered(puzzle: Record, answer: Any) -> Record:

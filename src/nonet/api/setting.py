@@ -10,7 +10,7 @@ from typing import Any
 from nonet.analysis.estimates import Estimate, estimate
 from nonet.api.rating import rating_of
 from nonet.board import Board
-from nonet.deadline import Deadline, Timeout
+from nonet.deadline import Deadline, Timeout, within
 from nonet.errors import ParseError, Unreachable
 from nonet.generation import thinning
 from nonet.generation.clue_removal import RemovalOrder, remove_clues
@@ -42,7 +42,7 @@ def estimate_solutions(
     if samples is not None and operator.index(samples) < 1:
         raise ValueError(f"samples must be 1 or more, not {samples}")
     deadline = Deadline(timeout)
-    return estimate(choose_backend(backend), Board.parse(puzzle), samples, seed, deadline)
+    return estimate(choose_backend(backend), within(deadline, Board.parse, puzzle), samples, seed, deadline)
 
 
 def suggest_clues(
@@ -61,7 +61,8 @@ def suggest_clues(
     """
     from nonet.generation.suggestions import kinds_called, suggestions
 
-    deadline, draft = Deadline(timeout), Board.parse(puzzle)
+    deadline = Deadline(timeout)
+    draft = within(deadline, Board.parse, puzzle)
     found = suggestions(
         choose_backend(backend), draft, None if kinds is None else kinds_called(kinds), deadline
     )
@@ -85,7 +86,8 @@ def minimize(
     They are tried in reading order, or in a random one if there is a `seed`.
     With a `symmetry`, those that it maps onto each other go or stay together.
     """
-    deadline, chosen, board = Deadline(timeout), choose_backend(backend), Board.parse(puzzle)
+    deadline, chosen = Deadline(timeout), choose_backend(backend)
+    board = within(deadline, Board.parse, puzzle)
     ceiling = None if grade is None else _highest_rating(grade)
     rng = None if seed is None else SeededRandom(seed)
     givens = (

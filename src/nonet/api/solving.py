@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from nonet import validator
 from nonet.board import Board
-from nonet.deadline import Deadline, Timeout
+from nonet.deadline import Deadline, Timeout, within
 from nonet.errors import ParseError, TimeLimit
 from nonet.formats.reading import parse_with_form
 from nonet.formats.syntax.cells import plain_line
@@ -43,7 +43,7 @@ def solve(
         return checked.solution(solver, puzzle, deadline or Deadline(), unique=unique)  # type: ignore[return-value]
     answer: Puzzle | None = _solved_as_text(puzzle, solver, unique, deadline)
     if answer is None:
-        board, in_same_form = parse_with_form(puzzle)
+        board, in_same_form = within(deadline, parse_with_form, puzzle)
         answer = in_same_form(checked.solution(solver, board, deadline or Deadline(), unique=unique))
     return answer
 
@@ -103,8 +103,8 @@ def count_solutions(
     """
     if limit is not None and operator.index(limit) < 0:
         raise ValueError(f"limit must be zero or more, not {limit}")
-    count = partial(checked.count, choose_backend(backend), Board.parse(puzzle))
     deadline = Deadline(timeout)
+    count = partial(checked.count, choose_backend(backend), within(deadline, Board.parse, puzzle))
     if limit is not None or timeout is not None:
         return count(_NO_LIMIT if limit is None else int(limit), deadline)
     if (few := count(MANY_SOLUTIONS, deadline)) < MANY_SOLUTIONS:
@@ -121,4 +121,4 @@ def iter_solutions(
 ) -> Iterator[Board]:
     """Each solution in turn, found only when asked for. `timeout` runs from this call."""
     deadline = Deadline(timeout)
-    return checked.solutions(choose_backend(backend), Board.parse(puzzle), None, deadline)
+    return checked.solutions(choose_backend(backend), within(deadline, Board.parse, puzzle), None, deadline)
