@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
+from nonet.deadline import check_ambient
 from nonet.errors import ParseError
 from nonet.formats.limits import MAX_NESTING, MAX_RECORD, SMALLEST_GRID
 from nonet.formats.source.lines import Line, plain
@@ -77,6 +78,8 @@ class _Open:
     def add(self, value: Any, line: Line) -> None:
         self.items.append(value)
         if len(self.items) > MAX_SIZE**2:
+            if isinstance(value, dict | list):
+                raise ParseError(f"a list has more items than the limit of {MAX_SIZE**2:,}")
             raise count_error(len(self.items), None)
         if isinstance(self.items, Placed) and not self.keys:
             self.items.lines.append(line)
@@ -167,6 +170,7 @@ class Parser:
         stack.append(_Open(token, line, may_collect=is_outer and len(token) == 1))
 
     def _close(self, token: str) -> Iterator[tuple[Line, Any]]:
+        check_ambient()
         closed = self._stack.pop()
         if token != closed.closer:
             raise ParseError(f"{quoted(token)} found, {quoted(closed.closer)} expected")
