@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from nonet import Board, are_equivalent, check_many, formats, rate_many, solve
+from nonet import Board, are_equivalent, check_many, describe, formats, generate, rate_many, read, solve
 from nonet.generation import generate_many
 
 
@@ -67,7 +67,7 @@ def test_copies(nonet):
     [
         ("--dataset a.txt", 2, "ends in .csv, .npz or .parquet"),
         ("--dataset a.csv --fill 0.5", 2, "does not go with --fill"),
-        ("--dataset a.csv --rules .AntiKing.", 2, "does not go with --rules"),
+        ("--dataset a.csv -n 13 --size 3 --clues 9 --seed 1 --cores 1", 1, "only 12 different"),
         ("--dataset a.csv -n 0", 2, "-n 1 or more"),
         ("--with-ratings", 2, "need --dataset"),
         ("--dataset a.csv --copies-of ................", 1, "more than one solution"),
@@ -82,3 +82,26 @@ def test_copies(nonet):
 def test_refusals_leave_no_file(nonet, arguments, status, words):
     assert nonet("generate", *arguments.split()).is_one_complaint(status, words)
     assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.npz", "a.parquet"])
+@pytest.mark.parametrize("kind", ["killer+thermo", "small-samurai"])
+def test_variants_read_back_whole_and_come_with_their_text(nonet, name, kind):
+    flags = f"generate --kind {kind} --size 4 -n 7 --seed 1 --cores 1 --with-ratings --dataset {name}"
+    assert nonet(*flags.split()).status == 0
+    boards = list(read(name))
+    assert len(set(boards)) == 7 and nonet("check", name).lines == ["correct"] * 7
+    assert boards[0] == generate(4, kind=kind, seed="1")
+    if name == "a.csv":
+        with open(name, newline="", encoding="utf-8") as file:
+            assert [row["text"] for row in csv.DictReader(file)] == [describe(b, clues=True) for b in boards]
+
+
+def test_no_row_repeats_one_of_another_part(nonet):
+    assert (
+        nonet(
+            "generate", "--size", 4, "--clues", 16, "-n", 260, "--seed", 1, "--cores", 1, "--dataset", "a.csv"
+        ).status
+        == 0
+    )
+    assert len(set(read("a.csv"))) == len(Path("a.csv").read_text().splitlines()) - 1 == 260

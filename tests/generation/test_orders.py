@@ -2,7 +2,7 @@ import pytest
 
 import nonet
 from nonet import ParseError, TimeLimit, Unreachable, generate, rate
-from nonet.generation import generate_many, to_order
+from nonet.generation import generate_many, generator
 from nonet.rules import AntiKnight, Thermo
 
 GRADES = ["easy", "medium", "hard", "expert", "extreme"]
@@ -98,7 +98,7 @@ def test_a_search_gives_up(monkeypatch, counting_clock):
         generate(2, seed=1, grade="extreme")
     with pytest.raises(TimeLimit):
         generate(seed=1, rating=(11.5, 11.9), timeout=0.05)
-    monkeypatch.setattr(to_order, "PATIENCE", 0.05)
+    monkeypatch.setattr(generator, "PATIENCE", 0.05)
     with pytest.raises(Unreachable, match="widen the order"):
         generate(seed=1, rating=(11.5, 11.9))
 

@@ -50,13 +50,16 @@ def run(args: argparse.Namespace, seed: str, boards: Boards) -> int:
         raise UsageError(f"{args.dataset}: a data set's name ends in .csv, .npz or .parquet")
     request = Request(args.count, seed, args.with_ratings, args.backend, args.cores, Deadline(args.timeout))
     make = partial(_make, boards, args)
+    if source := args.copies_of or args.rules:
+        refuse_to_replace([source], [args.dataset])
     if args.copies_of is not None:
-        refuse_to_replace([args.copies_of], [args.dataset])
         parts = copied_rows(next(iter(make(1, seed))), request)
     else:
         make(0, seed)  # Faults and warnings come now, once, and not from each process.
         size = args.box[0] * args.box[1] if args.box else args.size or 9
-        parts = new_rows(make, request, is_slow=size > 9 or bool(args.hard))
+        is_variant = args.kind not in (None, "classic") or args.rules is not None
+        is_slow = size > 9 or bool(args.hard) or is_variant
+        parts = new_rows(make, request, is_slow=is_slow, may_repeat=size < 9 or is_variant)
     with (
         open_output(args.dataset) as output,
         Progress("generating", total=args.count) as progress,
@@ -69,7 +72,7 @@ def run(args: argparse.Namespace, seed: str, boards: Boards) -> int:
 
 
 def _check_flags(args: argparse.Namespace) -> None:
-    for flag in ("output", "to", "json", "fill", "rules", *books.FLAGS):
+    for flag in ("output", "to", "json", "fill", *books.FLAGS):
         if getattr(args, flag) is not None and getattr(args, flag) is not False:
             raise UsageError(f"--dataset does not go with --{flag.replace('_', '-')}")
     if not args.count:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import operator
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,9 +13,11 @@ from nonet.deadline import Deadline, Timeout
 from nonet.errors import ParseError
 from nonet.generation import generator, kinds
 from nonet.generation.grids import random_grid
-from nonet.generation.recipes import Recipe
+from nonet.generation.recipes import Recipe, is_variant
+from nonet.generation.repeats import unrepeated, while_varied
 from nonet.generation.seeds import Seed, SeededRandom
 from nonet.layout import MAX_SIZE, Box
+from nonet.native.missing import warn_if_slow
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
 
@@ -75,7 +79,8 @@ def generate_many(
 ) -> Iterator[Board]:
     """`count` puzzles, lazily; the first is the one that `generate` gives. `timeout` runs from this call.
 
-    Several grades, or `all`, get equal shares, the easiest first. With a difficulty, no two are equivalent.
+    Several grades, or `all`, get equal shares, the easiest first. No two puzzles are equal, and with a
+    difficulty no two are equivalent.
     """
     if operator.index(count) < 0:
         raise ParseError(f"count must be zero or more, not {count}")
@@ -97,15 +102,29 @@ def new_puzzles(
     deadline: Deadline,
 ) -> Iterator[Board]:
     """Puzzles by the recipe: as they come, or searched for if a difficulty is asked for."""
-    if not difficulty.is_asked:
-        if seed is not None and not recipe.is_plain:  # Or else two data sets would share their answers.
-            seed = repr(SeededRandom(seed, f"{recipe.kind}/{recipe.settings}").fraction())
+    warn_if_slow(count)
+    if difficulty.is_asked:
+        from nonet.generation.orders import orders_for
+        from nonet.generation.to_order import ordered_puzzles
+
+        may_add_givens = not minimal and recipe.clues is None and not recipe.hard
+        orders = orders_for(recipe, *difficulty)
+        return ordered_puzzles(recipe, orders, count, seed, backend, deadline, may_add_givens=may_add_givens)
+    if seed is not None and not recipe.is_plain:  # Or else two data sets would share their answers.
+        seed = repr(SeededRandom(seed, f"{recipe.kind}/{recipe.settings}").fraction())
+    if recipe.design:
+        return unrepeated(_composed(recipe, seed, backend, deadline), count)
+    # Chance never repeats a classic 9x9, and a 1x1 is no puzzle to tire of.
+    if not (1 < recipe.blank.size < 9 or is_variant(recipe.blank)):
         return generator.puzzles(recipe, count, seed, backend, deadline)
+    puzzles = generator.puzzles(recipe, sys.maxsize, seed, backend, deadline)
+    return unrepeated(while_varied(puzzles), count)
 
-    from nonet.generation.orders import orders_for
-    from nonet.generation.to_order import ordered_puzzles
 
-    orders = orders_for(recipe, *difficulty)
-    is_killer = recipe.maker is not None and recipe.clues == 0  # An easy killer needs a few givens.
-    may_add_givens = is_killer or (not minimal and recipe.clues is None and not recipe.hard)
-    return ordered_puzzles(recipe, orders, count, seed, backend, deadline, may_add_givens=may_add_givens)
+def _composed(recipe: Recipe, seed: Seed, backend: Backend, deadline: Deadline) -> Iterator[Board]:
+    from nonet.generation.composing import any_puzzle
+
+    for number in itertools.count():
+        with generator.patience(deadline, f"{recipe.kind} puzzle", "ask for less") as limit:
+            puzzle = any_puzzle(recipe, SeededRandom(seed, number), backend, limit)
+        yield puzzle

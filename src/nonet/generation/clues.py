@@ -7,12 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
+from math import sqrt
 from typing import NamedTuple
 
 from nonet import rules
 from nonet.board import Board
 from nonet.errors import ParseError
-from nonet.layout import Layout, Position, cell_name
+from nonet.layout import MAX_SIZE, Layout, Position, cell_name
 from nonet.rules import geometry
 from nonet.rules.outside import SLANTED, STRAIGHT
 
@@ -112,6 +113,12 @@ def _between_crusts(faces: Faces, layout: Layout) -> Label:
     return (sum(faces[start + 1 : end]),)
 
 
+def rarity_of_total(faces: Faces, layout: Layout) -> float:
+    """How far the total lies from that of as many middling digits, in standard deviations."""
+    lowest, size = layout.lowest_digit, layout.digit_count
+    return abs(sum(faces) - len(faces) * (lowest + (size - 1) / 2)) / sqrt(len(faces) * size * size / 12)
+
+
 class ClueKind(NamedTuple):
     rule: Callable[..., rules.Rule] | None
     """None for a given."""
@@ -120,8 +127,13 @@ class ClueKind(NamedTuple):
     """What the clue says where the cells hold these digits. None if it cannot stand there."""
     may_start: Callable[[Faces, Layout], bool] = lambda faces, layout: True
     """Whether a line that begins with these digits could become such a clue."""
+    appeal: Callable[[Faces, Layout], float] = lambda faces, layout: len(faces)
+    """How much the clue tells. The generator lays the best first, give or take one or two."""
+    lengths: range = range(1, MAX_SIZE + 1)
+    """Of a generated clue. A suggested one may be shorter."""
 
 
+_LINE_LENGTHS = range(3, 8)
 _LONGEST_RENBAN = 5
 
 GIVEN = ClueKind(None, _cells, lambda faces, _: (*faces,))
@@ -133,17 +145,32 @@ CLUE_KINDS: dict[str, tuple[ClueKind, ...]] = {
     ),
     "xv": (ClueKind(rules.XV, _edges, lambda faces, _: _if(sum(faces) in (5, 10), sum(faces))),),
     "cage": (ClueKind(rules.Cage, _areas, lambda faces, _: _if(_are_distinct(faces), sum(faces))),),
-    "thermo": (ClueKind(rules.Thermo, _paths, lambda faces, layout: _if(_rises(faces, layout)), _rises),),
+    "thermo": (
+        ClueKind(
+            rules.Thermo,
+            _paths,
+            lambda faces, layout: _if(_rises(faces, layout)),
+            _rises,
+            lengths=_LINE_LENGTHS,
+        ),
+    ),
     "arrow": (
         ClueKind(
             rules.Arrow,
             _paths,
             lambda faces, _: _if(len(faces) > 2 and faces[0] == sum(faces[1:])),
             lambda faces, _: faces[0] >= sum(faces[1:]),
+            lengths=_LINE_LENGTHS,
         ),
     ),
     "whisper": (
-        ClueKind(rules.Whisper, _paths, lambda faces, layout: _if(_whispers(faces, layout)), _whispers),
+        ClueKind(
+            rules.Whisper,
+            _paths,
+            lambda faces, layout: _if(_whispers(faces, layout)),
+            _whispers,
+            lengths=_LINE_LENGTHS,
+        ),
     ),
     "renban": (
         ClueKind(
@@ -151,10 +178,19 @@ CLUE_KINDS: dict[str, tuple[ClueKind, ...]] = {
             _paths,
             lambda faces, _: _if(_are_distinct(faces) and max(faces) - min(faces) < len(faces)),
             lambda faces, _: _are_distinct(faces) and max(faces) - min(faces) < _LONGEST_RENBAN,
+            lengths=_LINE_LENGTHS,
         ),
     ),
     "sandwich": (ClueKind(rules.Sandwich, _sandwich_lines, _between_crusts),),
-    "little-killer": (ClueKind(rules.LittleKiller, _diagonals, lambda faces, _: (sum(faces),)),),
+    "little-killer": (
+        ClueKind(
+            rules.LittleKiller,
+            _diagonals,
+            lambda faces, _: (sum(faces),),
+            appeal=lambda faces, layout: 2 * rarity_of_total(faces, layout),
+            lengths=range(2, 7),
+        ),
+    ),
 }
 """By the name that users give. Kropki has two kinds, white dots and black."""
 

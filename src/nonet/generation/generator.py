@@ -18,14 +18,13 @@ from nonet.generation.grids import random_grid
 from nonet.generation.recipes import Recipe, is_variant
 from nonet.generation.seeds import Seed, SeededRandom
 from nonet.masks import mask_digits
-from nonet.native.missing import warn_if_slow
 from nonet.native.packed import is_classic
 from nonet.solvers.batch import batch_path
 from nonet.solvers.probing import SearchingProber, open_prober
 from nonet.solvers.protocol import Backend, Digits, Prober
 
 PATIENCE = 60
-"""The seconds that one puzzle may spend on a clue target when the caller sets no timeout."""
+"""The seconds that one puzzle may spend on a target when the caller sets no timeout."""
 
 _PUZZLES_AT_ONCE = 256
 _STALE_ROUNDS = 40
@@ -35,11 +34,6 @@ _GRIDS_TRIED = 30
 
 def puzzles(recipe: Recipe, count: int, seed: Seed, backend: Backend, deadline: Deadline) -> Iterator[Board]:
     """Each puzzle has its own random stream, so it is the same however many are made with it."""
-    warn_if_slow(count)
-    if recipe.maker:
-        for number in range(count):
-            yield recipe.maker(recipe, SeededRandom(seed, number), backend, deadline)
-        return
     blank = recipe.blank
     at_once = _PUZZLES_AT_ONCE if is_classic(blank) and batch_path(backend, blank.layout) else 1
     with closing(_prober(recipe, backend, deadline)) as prober:
@@ -85,18 +79,26 @@ def _prober(recipe: Recipe, backend: Backend, deadline: Deadline) -> Prober:
 
 
 @contextmanager
+def patience(deadline: Deadline, wanted: str, advice: str) -> Iterator[Deadline]:
+    """The deadline for one puzzle that may be out of reach: PATIENCE, if the caller set no timeout."""
+    try:
+        yield deadline.at_most(PATIENCE) if deadline.timeout is None else deadline
+    except TimeLimit:
+        if deadline.timeout is not None:
+            raise
+        raise Unreachable(f"no {wanted} within {PATIENCE} s; {advice}, or set a longer timeout") from None
+
+
+@contextmanager
 def _within_patience(recipe: Recipe, prober: Prober) -> Iterator[None]:
-    """Give up on a clue target after PATIENCE if the caller set no timeout, as it may be out of reach."""
-    deadline = prober.deadline
-    if recipe.clues is None or deadline.timeout is not None:
+    """For a clue target."""
+    if recipe.clues is None:
         yield
         return
-    prober.deadline = deadline.at_most(PATIENCE)
+    deadline = prober.deadline
     try:
-        yield
-    except TimeLimit:
-        advice = "ask for more clues, or set a longer timeout"
-        raise Unreachable(f"no puzzle with {recipe.clues} clues within {PATIENCE} s; {advice}") from None
+        with patience(deadline, f"puzzle with {recipe.clues} clues", "ask for more clues") as prober.deadline:
+            yield
     finally:
         prober.deadline = deadline
 

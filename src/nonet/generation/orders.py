@@ -135,15 +135,15 @@ def _rating_span(name: str, recipe: Recipe) -> tuple[float, float]:
 
 
 def _has_clues(recipe: Recipe) -> bool:
-    return has_clues(recipe.blank) or (recipe.maker is not None and recipe.kind != "jigsaw")
+    return has_clues(recipe.blank) or bool(recipe.design and recipe.design.has_clues)
 
 
 def makes_classics(recipe: Recipe) -> bool:
-    return is_on_se_scale(recipe.blank) and not recipe.maker
+    return is_on_se_scale(recipe.blank) and not recipe.design
 
 
 def _why_impossible(order: Order, recipe: Recipe) -> str | None:
-    has_rules = bool(recipe.blank.rules or recipe.maker)
+    has_rules = bool(recipe.blank.rules or recipe.design)
     if order.low > order.high:
         return "no rating fits"
     if order.low > _HARDEST_SINGLE and not recipe.search:

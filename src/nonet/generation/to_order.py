@@ -9,8 +9,8 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from itertools import count as numbers
-from itertools import islice
 from math import inf
 from typing import NamedTuple
 
@@ -19,19 +19,20 @@ from nonet.analysis.steps import rating_with_rules
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.equivalence.forms import canonical_board, why_no_form
-from nonet.errors import TimeLimit, Unreachable
+from nonet.errors import Unreachable
 from nonet.generation import generator
 from nonet.generation.climbing import climb
-from nonet.generation.generator import PATIENCE
 from nonet.generation.orders import Order, makes_classics
-from nonet.generation.recipes import Recipe
+from nonet.generation.recipes import Recipe, is_variant, with_givens
+from nonet.generation.repeats import unrepeated, while_varied
 from nonet.generation.seeds import Seed, SeededRandom
 from nonet.solvers import checked
 from nonet.solvers.probing import open_prober
 from nonet.solvers.protocol import Backend
 from nonet.techniques.rating import Rating, rate_grids
 
-_MOST_REPEATS_IN_A_ROW = 500
+_HARDEST_AIMED_AT = 5.8
+"""Harder techniques are too slow to fail, so beyond this a solver makes the drafts."""
 _LARGEST_COMPARED_BY_CLASS = 9
 """A larger board has so many classes that two drafts never share one, and its form is slow to find."""
 
@@ -71,31 +72,18 @@ def ordered_puzzles(
     def endless(order: Order) -> Iterator[Board]:
         for number in numbers():
             rng = SeededRandom(seed, f"{order.words}/{recipe.settings}/{number}")
-            patience = deadline.at_most(PATIENCE) if deadline.timeout is None else deadline
-            try:
-                yield _PuzzleSearch(recipe, order, rng, backend, patience, may_add_givens).puzzle()
-            except TimeLimit:
-                if patience is deadline:
-                    raise
-                advice = "widen the order, or set a longer timeout"
-                raise Unreachable(f"no puzzle with {order.words} within {PATIENCE} s; {advice}") from None
+            with generator.patience(deadline, f"puzzle with {order.words}", "widen the order") as limit:
+                puzzle = _PuzzleSearch(recipe, order, rng, backend, limit, may_add_givens).puzzle()
+            yield puzzle
 
     for place, order in enumerate(orders):
-        yield from distinct(endless(order), count // len(orders) + (place < count % len(orders)), deadline)
+        puzzles = endless(order) if recipe.design else while_varied(endless(order))
+        yield from distinct(puzzles, count // len(orders) + (place < count % len(orders)), deadline)
 
 
 def distinct(puzzles: Iterable[Board], count: int, deadline: Deadline) -> Iterator[Board]:
     """The first `count` puzzles of which none is another in disguise."""
-    seen: set[Board] = set()
-    remaining = iter(puzzles)
-    while len(seen) < count:
-        for puzzle in islice(remaining, _MOST_REPEATS_IN_A_ROW):
-            if (form := class_of(puzzle, deadline)) not in seen:
-                seen.add(form)
-                yield puzzle
-                break
-        else:
-            raise Unreachable(f"only {len(seen):,} essentially different puzzles of this sort turned up")
+    return unrepeated(puzzles, count, partial(class_of, deadline=deadline), "essentially different")
 
 
 def class_of(puzzle: Board, deadline: Deadline) -> Board:
@@ -103,6 +91,19 @@ def class_of(puzzle: Board, deadline: Deadline) -> Board:
     if puzzle.size > _LARGEST_COMPARED_BY_CLASS or why_no_form(puzzle):
         return puzzle
     return canonical_board(puzzle, deadline)[0]
+
+
+def _suits_children(recipe: Recipe, order: Order) -> bool:
+    """Whether these are easy puzzles of up to 6x6, with nothing to go on but their givens."""
+    has_clues = recipe.design.has_clues if recipe.design else is_variant(recipe.blank)
+    return order.words == "grade easy" and 4 <= recipe.blank.size <= 6 and recipe.search and not has_clues
+
+
+def _is_well_spread(board: Board) -> bool:
+    """Whether each house has both a given and an empty cell."""
+    return all(
+        len({bool(board.cells[index]) for index in house}) == 2 for house in board.layout.house_indices
+    )
 
 
 class _PuzzleSearch:
@@ -117,17 +118,31 @@ class _PuzzleSearch:
         deadline: Deadline,
         may_add_givens: bool,
     ) -> None:
+        self._is_for_children = may_add_givens and _suits_children(recipe, order)
+        if self._is_for_children:
+            recipe = with_givens(recipe, len(recipe.blank.cells) // 2)
         self._recipe, self._order, self._rng = recipe, order, rng
         self._backend, self._deadline, self._may_add_givens = backend, deadline, may_add_givens
         self._budget = _CLASSIC_BUDGET if makes_classics(recipe) and not recipe.hard else _SMALL_BUDGET
         self._tried = 0
 
     def puzzle(self) -> Board:
-        for board, rating in self._attempts():
+        for board, rating in self._composed() if self._recipe.design else self._attempts():
             self._tried += 1
-            if self._order.is_met_by(rating):
+            if self._order.is_met_by(rating) and (not self._is_for_children or _is_well_spread(board)):
                 return board
+        if not self._tried:
+            givens = "" if self._recipe.clues is None else f" and {self._recipe.clues} givens"
+            raise Unreachable(f"no {self._recipe.kind} puzzle with {self._order.words}{givens} turned up")
         raise Unreachable(f"none of the {self._tried:,} puzzles that were tried has {self._order.words}")
+
+    def _composed(self) -> Iterator[_Rated]:
+        from nonet.generation.composing import Aim, drafts
+
+        order, design = self._order, self._recipe.design
+        is_by_solver = order.low > _HARDEST_AIMED_AT or (design and design.minimal is not None)
+        aim = Aim(order.low, None if is_by_solver else min(order.high, _HARDEST_AIMED_AT))
+        return self._rated(drafts(self._recipe, aim, self._rng, self._backend, self._deadline))
 
     def _attempts(self) -> Iterator[_Rated]:
         for _ in range(self._budget.climbs):
@@ -143,7 +158,7 @@ class _PuzzleSearch:
             for board in too_hard[: self._budget.children] if self._may_add_givens else ():
                 drafts.append(self._eased(board))
                 yield drafts[-1]
-            if self._recipe.clues != 0:  # A killer has no givens to vary.
+            if self._recipe.clues != 0:
                 yield from self._climb(max(drafts, key=self._closeness))
 
     def _rated(self, boards: Iterable[Board]) -> Iterator[_Rated]:

@@ -19,6 +19,7 @@ from nonet.cli.output.overwriting import refuse_to_replace
 from nonet.cli.output.progress import Progress
 from nonet.cli.status import UsageError
 from nonet.deadline import Deadline
+from nonet.errors import ParseError
 from nonet.formats import Record
 from nonet.generation import kinds, random_fill, recipes, shuffled
 from nonet.generation.boards import Difficulty, blank_board, new_puzzles
@@ -35,7 +36,8 @@ examples:
   nonet generate -n 1000000 --seed 1 --dataset train.npz --with-ratings
   nonet generate --grade hard -n 20
   nonet generate --technique x-wing
-  nonet generate --kind killer
+  nonet generate --kind killer --grade easy
+  nonet generate --kind thermo+kropki
   nonet generate --size 16 --clues 120
   nonet generate --rules .AntiKnight.
   nonet generate --size 25 --fill 0.45 -n 20"""
@@ -74,7 +76,7 @@ def add_recipe(parser: argparse.ArgumentParser) -> None:
     puzzles = parser.add_argument_group("puzzles")
     options.add_symmetry(puzzles)
     add = puzzles.add_argument
-    add("--kind", choices=kinds.KINDS, metavar="NAME", help="killer, jigsaw, or a layout such as samurai")
+    add("--kind", type=_kind, metavar="NAME", help=f"{', '.join(kinds.KINDS)}; or a mixture, as in killer+x")
     add(
         "--clues",
         type=options.at_least(0),
@@ -99,6 +101,13 @@ def add_recipe(parser: argparse.ArgumentParser) -> None:
     )
     add("--rating", type=_rating, metavar="LOW-HIGH", help="as in 4.5-6, or 8- for that and above")
     add("--technique", metavar="NAME", help="one that the solve must need, as in x-wing")
+
+
+def _kind(text: str) -> str:
+    try:
+        return "+".join(kinds.names_in(text)) or "classic"
+    except ParseError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _rating(text: str) -> tuple[float, float]:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+import csv
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import partial
+from io import StringIO
 from itertools import chain
 from tempfile import TemporaryFile
 from typing import IO, Any, NamedTuple
@@ -16,7 +17,6 @@ from nonet.board import Board
 from nonet.errors import NonetError
 from nonet.formats.export.text import write_line
 from nonet.formats.results import Record
-from nonet.formats.source.lines import CHUNK
 from nonet.formats.source.numpy_files import new_archive, write_array
 from nonet.formats.source.parquet import NEEDS_PYARROW, ROWS_A_GROUP
 from nonet.layout import Box
@@ -30,10 +30,13 @@ class Part(NamedTuple):
 
     box: Box
     columns: dict[str, NDArray[Any]]
-    """Grids as `(n, cells)`, and any other column as `(n,)`."""
+    """Grids as `(n, cells)`, and any other column, text included, as `(n,)`."""
 
     def count_rows(self) -> int:
         return len(self.columns["puzzle"])
+
+    def only(self, rows: Sequence[int]) -> Part:
+        return Part(self.box, {name: column[rows] for name, column in self.columns.items()})
 
     def values(self) -> dict[str, list[Any]]:
         """The columns, with each grid as a line of text."""
@@ -50,28 +53,32 @@ class Part(NamedTuple):
 
 def write_csv(parts: Iterable[Part], target: IO[bytes]) -> None:
     for number, part in enumerate(parts):
-        rows = zip(*(map(str, column) for column in part.values().values()), strict=True)
-        lines = map(",".join, rows if number else chain([part.columns], rows))
-        target.write("\n".join([*lines, ""]).encode())
+        text = StringIO()
+        rows = zip(*part.values().values(), strict=True)
+        csv.writer(text, lineterminator="\n").writerows(rows if number else chain([part.columns], rows))
+        target.write(text.getvalue().encode())
 
 
 def write_npz(parts: Iterable[Part], target: IO[bytes]) -> None:
     """An archive holds one array after another, so the columns wait in temporary files."""
     with ExitStack() as stack:
         waiting: dict[str, IO[bytes]] = {}
-        count = 0
+        types: dict[str, np.dtype[Any]] = {}
+        counts = []
         for part in parts:
-            count += part.count_rows()
+            counts.append(part.count_rows())
             for name, column in part.columns.items():
                 if name not in waiting:
                     waiting[name] = stack.enter_context(TemporaryFile())
-                waiting[name].write(column.tobytes())
+                np.save(waiting[name], column)
+                # Text is as wide as its longest row.
+                types[name] = np.promote_types(types.get(name, column.dtype), column.dtype)
         archive = stack.enter_context(new_archive(target, is_packed=True))
         for name, column in part.columns.items():
             waiting[name].seek(0)
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                data = iter(partial(waiting[name].read, CHUNK), b"")
-                write_array(member, column.dtype, (count, *column.shape[1:]), data)
+                data = (np.load(waiting[name]).astype(types[name]).tobytes() for _ in counts)
+                write_array(member, types[name], (sum(counts), *column.shape[1:]), data)
         for name, value in (("box", part.box), ("version", VERSION)):
             with archive.open(f"{name}.npy", "w") as member:
                 np.save(member, np.array(value, np.int64))

@@ -1,89 +1,84 @@
-"""Killers with no givens: random cages over a solution, regrown wherever that solution is not the only one.
-
-Only whole sets of solutions steer the choices, so the result does not depend on the backend.
-"""
+"""A killer's cages. They cover the grid, so one changes only together with its neighbours."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
+from copy import copy
 
 from nonet.board import Board
-from nonet.deadline import Deadline
+from nonet.generation.clues import rarity_of_total
 from nonet.generation.seeds import SeededRandom
-from nonet.rules import Cage, geometry
-from nonet.solvers import checked
-from nonet.solvers.protocol import Backend
+from nonet.rules import Cage, Rule, geometry
 
 _CageCells = frozenset[int]
 """The indices of a cage's cells."""
 _Joint = tuple[int, int]
 """Two neighbours that may be put in one cage."""
 
-_SIZES = (2, 2, 2, 2, 3, 3, 3, 4, 4, 5)
-"""The size that a cage grows to, drawn at random. Larger cages leave more solutions, and slower searches."""
+_SIZES = (2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 3, 4, 5, 4, 5)
+"""The size that a cage grows to, drawn from a stretch of these. Large cages leave more solutions."""
+_SIZES_IN_PLAY = 10
 _LARGEST = 5
-_SOLUTIONS_COMPARED = 12
-_ROUNDS = 120
+_MOST_TRIES = 100
 
 
-def killer(
-    blank: Board,
-    grid: Sequence[int],
-    images: Sequence[Sequence[int]],
-    rng: SeededRandom,
-    backend: Backend,
-    deadline: Deadline,
-) -> Board | None:
-    """Cages that leave only this solution, if any turn up. `images` are the moves of their symmetry."""
-    cages = _Cages(blank, grid, images, rng)
-    doubtful: Collection[int] = range(len(grid))
-    for _ in range(_ROUNDS):
-        deadline.check()
-        cages.regrow(doubtful)
-        # A cage of one cell would be a given in all but name.
-        if doubtful := cages.around(cages.lone_cells()) or cages.swappable_cells():
-            continue
-        puzzle = cages.puzzle()
-        found = [*checked.solutions(backend, puzzle, _SOLUTIONS_COMPARED, deadline)]
-        if len(found) == 1:
-            return puzzle
-        doubtful = [
-            index
-            for index, digit in enumerate(grid)
-            if len(found) == _SOLUTIONS_COMPARED or any(other.cells[index] != digit for other in found)
-        ]
-    return None
+class Cages:
+    """A partition of the grid into connected cages without repeats. `images` are the moves of their symmetry.
 
-
-class _Cages:
-    """A partition of the grid into connected cages without repeats."""
+    The more `gentleness`, from 0 to 1, the smaller the cages, and the fewer their combinations.
+    """
 
     def __init__(
-        self, blank: Board, grid: Sequence[int], images: Sequence[Sequence[int]], rng: SeededRandom
+        self,
+        blank: Board,
+        grid: Sequence[int],
+        images: Sequence[Sequence[int]],
+        gentleness: float,
+        rng: SeededRandom,
     ) -> None:
         layout = blank.layout.base
         self._blank, self._grid, self._images, self._rng = blank, grid, images, rng
+        self._sizes = _SIZES[round((1 - gentleness) * (len(_SIZES) - _SIZES_IN_PLAY)) :][:_SIZES_IN_PLAY]
+        self._care = max(0.0, 2 * gentleness - 1)
         self._neighbours = [layout.indices(geometry.neighbours(cell, layout)) for cell in layout.positions]
         self._cage_of = [frozenset([index]) for index in range(len(grid))]
-        self._rectangles = [] if blank.rules else [*_rectangles(blank, grid)]
+        self._rectangles = [*_rectangles(blank, grid)] if blank.layout.is_square and not blank.rules else []
 
-    def puzzle(self) -> Board:
+    def rules(self) -> list[Rule]:
         positions = self._blank.layout.positions
-        groups = sorted(map(sorted, set(self._cage_of)))
-        return self._blank.with_rules(
-            *(
-                Cage([positions[index] for index in group], sum(self._grid[index] for index in group))
-                for group in groups
-            )
-        )
+        return [
+            Cage([positions[index] for index in group], sum(self._grid[index] for index in group))
+            for group in sorted(map(sorted, set(self._cage_of)))
+        ]
 
-    def lone_cells(self) -> list[int]:
-        return [index for index, cage in enumerate(self._cage_of) if len(cage) == 1]
+    def lay(self, cells: Collection[int]) -> bool:
+        """New cages over these cells. False if some fault would not go away."""
+        for _ in range(_MOST_TRIES):
+            self._regrow(cells)
+            # A cage of one cell would be a given in all but name.
+            lone = [index for index, cage in enumerate(self._cage_of) if len(cage) == 1]
+            cells = [other for index in lone for other in (index, *self._neighbours[index])]
+            if not (cells := cells or self._swappable_cells()):
+                return True
+        return False
 
-    def around(self, cells: Iterable[int]) -> list[int]:
-        return [other for index in cells for other in (index, *self._neighbours[index])]
+    def loosened(self, amount: int) -> Cages:
+        """A copy in which some small cages have joined a neighbour."""
+        looser = copy(self)
+        looser._cage_of = self._cage_of[:]
+        for index in self._rng.shuffled(range(len(self._grid))):
+            if amount > 0 and len(looser._cage_of[index]) <= 3:
+                before = looser._cage_of[:]
+                if (
+                    any(map(looser._join, looser._joints_to_try(index, most=3)))
+                    and not looser._swappable_cells()
+                ):
+                    amount -= len(self._images)
+                else:
+                    looser._cage_of = before
+        return looser
 
-    def swappable_cells(self) -> list[int]:
+    def _swappable_cells(self) -> list[int]:
         """The corners of rectangles whose digits can trade places within their cages. It saves a search."""
         cage = self._cage_of
         return [
@@ -93,7 +88,7 @@ class _Cages:
             for corner in (a, b, c, d)
         ]
 
-    def regrow(self, cells: Iterable[int]) -> None:
+    def _regrow(self, cells: Iterable[int]) -> None:
         """Take apart the cages of these cells, and join their cells anew."""
         cages = {self._cage_of[image[index]] for index in cells for image in self._images}
         freed = self._rng.shuffled(sorted(index for cage in cages for index in cage))
@@ -103,7 +98,7 @@ class _Cages:
         waiting = freed
         while waiting := [index for index in waiting if len(self._cage_of[index]) == 1]:
             waiting.remove(start := min(waiting, key=self._free_neighbours))
-            size = self._rng.pick(_SIZES)
+            size = self._rng.pick(self._sizes)
             while len(self._cage_of[start]) < size and any(
                 map(self._join, self._joints_to_try(start, most=1))
             ):
@@ -123,7 +118,13 @@ class _Cages:
             for other in self._neighbours[inside]
             if other not in cage and len(self._cage_of[other]) <= most
         ]
-        return sorted(self._rng.shuffled(joints), key=lambda joint: len(self._cage_of[joint[1]]))
+        joints = self._rng.shuffled(joints)
+        if self._rng.fraction() < self._care:
+            joints.sort(key=lambda joint: -self._rarity(cage | self._cage_of[joint[1]]))
+        return sorted(joints, key=lambda joint: len(self._cage_of[joint[1]]))
+
+    def _rarity(self, cage: _CageCells) -> float:
+        return rarity_of_total([self._grid[index] for index in cage], self._blank.layout)
 
     def _join(self, joint: _Joint) -> bool:
         """Join two cages, and their images, unless a cage would repeat a digit or be too large."""

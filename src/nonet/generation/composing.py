@@ -1,0 +1,214 @@
+"""The one generator of variants, for every kind and mixture.
+
+1. It lays clues that are true of a random grid.
+2. Where a solve gets stuck it adds a given, or if there may be none, lays the clues there anew.
+3. It takes out the givens that the solve can do without.
+4. While the puzzle is too easy, it takes out clues.
+
+The solve is a person's, with the techniques up to a ceiling. Without a ceiling it is a solver's.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing
+from math import inf, sqrt
+from typing import TYPE_CHECKING, NamedTuple
+
+from nonet import validator
+from nonet.board import Board
+from nonet.deadline import Deadline
+from nonet.errors import ParseError, Unreachable
+from nonet.generation import generator
+from nonet.generation.cages import Cages
+from nonet.generation.jigsaws import jigsaw
+from nonet.generation.placing import Clues
+from nonet.generation.recipes import Recipe
+from nonet.generation.seeds import SeededRandom
+from nonet.generation.symmetry import symmetry_images
+from nonet.solvers import checked
+from nonet.solvers.probing import open_prober
+from nonet.solvers.protocol import Backend, Digits
+from nonet.techniques.rating import GRADES
+
+if TYPE_CHECKING:
+    from nonet.generation.deducing import Deduction
+
+_DRAFTS = 200
+_DRAFTS_A_GRID = 4
+_LAYINGS = 20
+_FAILED_LOOSENINGS = 4
+_SOLUTIONS_COMPARED = 12
+_EASY, _MEDIUM = GRADES["easy"][1], GRADES["medium"][1]
+
+Layer = Cages | Clues
+
+
+class Aim(NamedTuple):
+    floor: float
+    """The rating that some step should reach."""
+    ceiling: float | None
+    """The rating that no step may pass. None asks only for one solution."""
+
+
+def any_puzzle(recipe: Recipe, rng: SeededRandom, backend: Backend, deadline: Deadline) -> Board:
+    """One of no particular grade. Clues with as few givens as a solver needs would be beyond most people."""
+    assert recipe.design
+    is_for_people = recipe.design.has_clues and recipe.clues is None and recipe.design.minimal is None
+    for puzzle in drafts(recipe, Aim(0, _MEDIUM if is_for_people else None), rng, backend, deadline):
+        return puzzle
+    raise Unreachable(f"none of {_DRAFTS} drafts of such a puzzle had one solution")
+
+
+def drafts(
+    recipe: Recipe, aim: Aim, rng: SeededRandom, backend: Backend, deadline: Deadline
+) -> Iterator[Board]:
+    """Unique puzzles that are likely to meet the aim."""
+    for _ in range(_DRAFTS // _DRAFTS_A_GRID):
+        composer = _Composer(recipe, aim, rng, backend, deadline)
+        for _ in range(_DRAFTS_A_GRID):
+            yield from composer.drafts()
+
+
+class _Composer:
+    """Makes puzzles of one random grid."""
+
+    def __init__(
+        self, recipe: Recipe, aim: Aim, rng: SeededRandom, backend: Backend, deadline: Deadline
+    ) -> None:
+        assert recipe.design
+        self._recipe, self._design, self._aim = recipe, recipe.design, aim
+        self._rng, self._backend, self._deadline = rng, backend, deadline
+        self._blank, self._grid = self._blank_and_grid()
+        self._layers: list[Layer] = []
+        if self._design.has_cages:
+            images = symmetry_images(self._design.symmetry, self._blank.layout.base)
+            self._layers.append(Cages(self._blank, self._grid, images, self._gentleness(), rng))
+        if self._design.clue_names:
+            share = 1 / sqrt(len(self._design.clue_names) + 3 * self._design.has_cages)
+            self._layers.append(Clues(self._blank, self._grid, self._design.clue_names, share, rng))
+
+    def drafts(self) -> Iterator[Board]:
+        """A new puzzle if one turns up, and then ever harder forms of it."""
+        if not (found := self._first()):
+            return
+        (board, hardest), layers, floor = found, self._layers, self._aim.floor
+        if hardest >= floor:
+            yield board
+        amount, failures = max(1, len(board.rules) // 5), 0
+        while layers and failures < _FAILED_LOOSENINGS:
+            chosen = self._rng.pick(layers)
+            looser = [layer.loosened(amount) if layer is chosen else layer for layer in layers]
+            harder = self._with_rules(looser).with_cells(board.cells)
+            stuck, hardest = self._solve(harder) if harder != board else ([0], 0)
+            if stuck:
+                amount, failures = (amount + 1) // 2, failures + 1
+            else:
+                board, layers = harder, looser
+                if hardest >= floor:
+                    yield board
+
+    def _first(self) -> tuple[Board, float] | None:
+        stuck: Collection[int] = range(len(self._grid))
+        for _ in range(_LAYINGS):
+            self._deadline.check()
+            if not all(layer.lay(stuck) for layer in self._layers):
+                return None
+            board = self._with_rules(self._layers)
+            if self._recipe.clues != 0:
+                return self._with_givens(board)
+            stuck, hardest = self._solve(board)
+            if not stuck:
+                return board, hardest
+        return None
+
+    def _with_givens(self, board: Board) -> tuple[Board, float] | None:
+        """With the rating that its solve is known to reach."""
+        recipe, grid, rng, ceiling = self._recipe, self._grid, self._rng, self._aim.ceiling
+        if ceiling is None:
+            return generator.puzzle_for(
+                grid, recipe._replace(blank=board), rng, self._backend, self._deadline
+            ), inf
+
+        solve = self._deduction(board)
+        orbit_of = {index: orbit for orbit in recipe.orbits for index in orbit}
+        clued = {
+            board.layout.index_of.get(cell) for rule in board.rules for cell in getattr(rule, "cells", ())
+        }
+        # Easy techniques are quick to get stuck, so it is they that choose the givens.
+        added = []
+        while stuck := solve.stuck(min(ceiling, _EASY)):
+            cell = max(
+                stuck,
+                key=lambda cell: solve.masks[cell].bit_count() + 3 * (cell in clued) + 2 * rng.fraction(),
+            )
+            added.append((orbit_of[cell], solve.bookmark()))
+            solve.give(orbit_of[cell])
+        givens, hardest = {index for orbit, _ in added for index in orbit}, solve.hardest
+        # The last goes first, so that each is tried from where the solve stood when it was added.
+        with closing(open_prober(self._backend, board, self._deadline, keep_givens=False)) as prober:
+            for orbit, come_back in reversed(added):
+                if hardest >= self._aim.floor:  # Harder techniques are slow, and have done their part.
+                    ceiling = min(ceiling, _MEDIUM)
+                others = givens.difference(orbit)
+                if len(others) < recipe.floor or (
+                    ceiling > _EASY
+                    and any(prober.avoiding(self._only(others), index, [grid[index]]) for index in orbit)
+                ):
+                    continue
+                come_back()
+                solve.give(others)
+                if not solve.stuck(ceiling, orbit):
+                    givens, hardest = others, max(hardest, solve.hardest)
+        for orbit in rng.shuffled(recipe.orbits):
+            if len(givens.union(orbit)) <= recipe.floor:
+                givens.update(orbit)
+        if recipe.clues not in (None, len(givens)):
+            return None
+        return board.with_cells(self._only(givens)), hardest
+
+    def _only(self, givens: Collection[int]) -> Digits:
+        return [digit * (index in givens) for index, digit in enumerate(self._grid)]
+
+    def _solve(self, board: Board) -> tuple[list[int], float]:
+        """The cells that stay open, and the rating that the solve reached. A solver knows none."""
+        # A solver shows far sooner than a person that a puzzle is not unique.
+        if (in_doubt := self._in_doubt(board)) or self._aim.ceiling is None:
+            return in_doubt, inf
+        solve = self._deduction(board)
+        return solve.stuck(self._aim.ceiling), solve.hardest
+
+    def _deduction(self, board: Board) -> Deduction:
+        from nonet.generation.deducing import Deduction  # An ungraded killer needs no technique.
+
+        return Deduction(board, self._grid, self._deadline)
+
+    def _with_rules(self, layers: Sequence[Layer]) -> Board:
+        return self._blank.with_rules(*(rule for layer in layers for rule in layer.rules()))
+
+    def _gentleness(self) -> float:
+        """Of the first cages. Other rules make up for harder ones."""
+        by_aim = 0.7 if self._aim.ceiling is None else 1.3 - 0.2 * self._aim.ceiling
+        return min(1, max(0, by_aim - 0.2 * bool(self._blank.rules or self._design.clue_names)))
+
+    def _in_doubt(self, board: Board) -> list[int]:
+        """The cells in which solutions differ, or all if they are many. So no backend changes the result."""
+        found = [*checked.solutions(self._backend, board, _SOLUTIONS_COMPARED, self._deadline)]
+        return [
+            index
+            for index, digit in enumerate(self._grid)
+            if len(found) == _SOLUTIONS_COMPARED or any(other.cells[index] != digit for other in found)
+        ]
+
+    def _blank_and_grid(self) -> tuple[Board, Digits]:
+        boxed = self._recipe.blank
+        for _ in range(_DRAFTS):
+            grid = generator.random_solution(boxed, self._rng, self._backend, self._deadline)
+            if not self._design.has_regions:
+                return boxed, grid
+            if regions := jigsaw(boxed.layout.base, grid, self._rng, self._deadline):
+                blank = Board(boxed.cells, box=(1, boxed.size), rules=[regions, *boxed.rules])
+                if fault := validator.fault(grid, blank):
+                    raise ParseError(f"these rules depend on the boxes, which a jigsaw lacks: {fault}")
+                return blank, grid
+        raise Unreachable(f"none of {_DRAFTS} grids could be cut into a jigsaw")
