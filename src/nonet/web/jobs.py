@@ -75,7 +75,7 @@ class Jobs:
         """The job and its question. It then holds one of the places, until its thread ends."""
         if (job := self._jobs.get(request.path_params["name"])) is None:
             raise _Refused("no such job", 404)
-        # No form can send this type, and another site's script needs a leave to that is never given.
+        # No form can send this type, and another site's script needs a permission that it never gets.
         if request.headers.get("content-type") != "application/json":
             raise _Refused("a question must be application/json", 415)
         try:

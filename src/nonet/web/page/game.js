@@ -104,9 +104,13 @@ export function change(wanted, isSetting = mode === "set") {
 
 /** Setting works on a copy of an opened puzzle, whose own game stays as it was. @param {Change} inverse */
 function becomeDraft(inverse) {
-  const { applied_only } = game;
-  const { solution, ...document } = game.puzzle.document;
-  game = { ...newGame({ ...game.puzzle, document }, game.cells, true), applied_only, undo: [inverse] };
+  // The stored solution is that of the puzzle as it was.
+  const unsolved = (/** @type {Puzzle} */ { document: { solution, ...document }, ...texts }) => ({
+    document,
+    ...texts,
+  });
+  const undo = [{ ...inverse, puzzle: inverse.puzzle && unsolved(inverse.puzzle) }];
+  game = { ...newGame(unsolved(game.puzzle), game.cells, true), applied_only: game.applied_only, undo };
   notify("This is now a draft. The puzzle as it was, with your game, is under Open.");
 }
 
