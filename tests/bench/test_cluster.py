@@ -71,6 +71,12 @@ def test_a_list_gets_the_same_lines_on_a_cluster(cluster, puzzles, command, caps
     assert outputs[0] == outputs[1] and outputs[0].out.count("\n") == 9
 
 
+def test_a_data_set_has_the_same_rows_on_a_cluster(cluster):
+    for name, where in ("here.csv", ["--cores", "1"]), ("there.csv", ["--scheduler", cluster.address]):
+        assert main(["generate", "-n", "250", "--seed", "1", "--dataset", name, *where]) == 0
+    assert Path("here.csv").read_text() == Path("there.csv").read_text()
+
+
 def test_a_sweep_survives_a_killed_worker(cluster, start, compare, puzzles, faulty, saved, eventually):
     gated = faulty(f"fault=gate,folder={Path.cwd()}")
     flags = [

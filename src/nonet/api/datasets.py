@@ -47,6 +47,7 @@ class Request(NamedTuple):
     backend: str | None
     cores: int | None
     deadline: Deadline
+    scheduler: str | None = None
 
 
 def new_rows(make: Maker, request: Request, *, is_slow: bool, may_repeat: bool) -> Generator[Part]:
@@ -63,7 +64,9 @@ def new_rows(make: Maker, request: Request, *, is_slow: bool, may_repeat: bool) 
         wanted = max(missing, min(length, request.rows)) if first else missing
         tasks = [*enumerate((min(length, wanted - start) for start in range(0, wanted, length)), first)]
         first += len(tasks)
-        with closing(ordered_map(new_part, tasks, request.deadline, cores=request.cores)) as parts:
+        with closing(
+            ordered_map(new_part, tasks, request.deadline, cores=request.cores, scheduler=request.scheduler)
+        ) as parts:
             for made in parts:
                 part = made.only(_unseen(made, seen)[:missing]) if may_repeat else made
                 missing -= part.count_rows()

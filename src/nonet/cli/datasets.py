@@ -26,17 +26,18 @@ Boards = Callable[[argparse.Namespace, str, Deadline], Iterable[Board]]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("data sets").add_argument
+    group = parser.add_argument_group("data sets")
+    add = group.add_argument
     add("--dataset", metavar="FILE", help="write puzzles and solutions as .csv, .npz or .parquet; - for CSV")
     add("--with-ratings", action="store_true", help="add a column of ratings")
-    add("--cores", type=options.at_least(1), metavar="N", help="use so many (default: all)")
+    options.add_workers(group)
 
 
 def is_wanted(args: argparse.Namespace) -> bool:
     if args.dataset is None and suffix_of(args.output or "") in (".npz", ".parquet"):
         args.dataset, args.output = args.output, None
-    if args.dataset is None and (args.with_ratings or args.cores):
-        raise UsageError("--with-ratings and --cores need --dataset FILE")
+    if args.dataset is None and (args.with_ratings or args.cores or args.scheduler):
+        raise UsageError("--with-ratings, --cores and --scheduler need --dataset FILE")
     return args.dataset is not None
 
 
@@ -48,7 +49,9 @@ def run(args: argparse.Namespace, seed: str, boards: Boards) -> int:
     _check_flags(args)
     if not (write := WRITERS.get("csv" if args.dataset == "-" else "".join(named_by(args.dataset)))):
         raise UsageError(f"{args.dataset}: a data set's name ends in .csv, .npz or .parquet")
-    request = Request(args.count, seed, args.with_ratings, args.backend, args.cores, Deadline(args.timeout))
+    request = Request(
+        args.count, seed, args.with_ratings, args.backend, args.cores, Deadline(args.timeout), args.scheduler
+    )
     make = partial(_make, boards, args)
     if source := args.copies_of or args.rules:
         refuse_to_replace([source], [args.dataset])
@@ -75,6 +78,8 @@ def _check_flags(args: argparse.Namespace) -> None:
     for flag in ("output", "to", "json", "fill", *books.FLAGS):
         if getattr(args, flag) is not None and getattr(args, flag) is not False:
             raise UsageError(f"--dataset does not go with --{flag.replace('_', '-')}")
+    if args.scheduler is not None and (args.copies_of or args.rules):
+        raise UsageError("--scheduler does not go with --copies-of or --rules, which name a local puzzle")
     if not args.count:
         raise UsageError("a data set needs -n 1 or more")
 
