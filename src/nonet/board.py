@@ -12,6 +12,7 @@ from nonet.deadline import check_ambient, paced
 from nonet.errors import ParseError, UnappliedRules
 from nonet.layout import Box, House, Layout, Position, default_box
 from nonet.limits import check_copies
+from nonet.literals import ReadFormat
 from nonet.unapplied import UnappliedPart, summary
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ class Board:
         puzzle: Any,
         *,
         box: Box | None = None,
-        format: str | None = None,
+        format: ReadFormat | None = None,
         alphabet: str | None = None,
         layout: Layout | str | Iterable[Position] | None = None,
         applied_only: bool = False,

@@ -168,3 +168,12 @@ def test_a_result_has_the_puzzles_own_id_and_features(compare, saved):
     assert [variant[key] for key in ("id", "rules", "givens")] == ["Small", {"Cage": 2}, 1]
     assert 0 < variant["candidates"] < 56 and variant["propagations"] > 0
     assert "cannot group by 'Cage'" in compare("set.csv", "--group-by", "Cage", status=2).err
+
+
+def test_a_run_from_before_a_set_was_bundled_resumes_without_it(compare, saved, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("nonet.bench.run.puzzles._BUNDLED", ("easy",))
+        compare("-b", "backtrack", "--sample", 2, "--out", RUN)
+    RUN.write_text("".join(RUN.read_text().splitlines(keepends=True)[:-1]))
+    assert "unfinished" not in compare("--out", RUN, "--resume").words
+    assert [result["set"] for result in saved()] == ["bundled easy"] * 2

@@ -28,12 +28,17 @@ def test_compare_py_times_every_available_backend_on_the_bundled_sets(saved):
     assert "first solution, latency, reused solvers" in done.stdout
     assert {result["backend"] for result in saved()} == set(available_backends())
     unsolved = {(one["backend"], one["set"], one["status"]) for one in saved() if one["status"] != "solved"}
-    assert unsolved <= {("native", "bundled 16x16", "unsupported")}
+    assert unsolved <= {
+        ("native", "bundled 16x16", "unsupported"),
+        ("native", "bundled variants", "unsupported"),
+        ("backtrack", "bundled variants", "unsupported"),
+    }
+    assert "PAR-2 is the mean time" in done.stdout
 
 
 def test_the_bundled_9x9s_have_one_solution_each():
-    easy, hard, _ = load_sets(Settings())
-    boards = [board for one in (easy, hard) for _, board in one.puzzles]
+    easy, hard, _, variants = load_sets(Settings())
+    boards = [board for one in (easy, hard, variants) for _, board in one.puzzles]
     assert set(nonet.solve_many(boards).counts.tolist()) == {1}
 
 
@@ -172,10 +177,15 @@ def test_a_9x9_family_is_unique_and_follows_its_seed(name):
 
 @pytest.mark.skipif(not is_available("native"), reason="too slow without the kernel")
 def test_the_bundled_sets_are_the_families_that_they_claim_to_be():
-    easy, hard, large = load_sets(Settings())
+    easy, hard, large, _ = load_sets(Settings())
     assert all(nonet.redundant_clues(board) == [] for _, board in hard.puzzles)
     for bundled, spec in [(easy, "easy"), (large, "16x16:fill=0.55")]:
         assert next(family(spec, 0, 1))[1] == bundled.puzzles[0][1]
+
+
+def test_any_kind_of_puzzle_is_a_family():
+    [(title, board)] = family("killer+x", 3, 1)
+    assert (title, board) == ("killer+x #1", nonet.generate(kind=("killer", "x"), seed=3))
 
 
 def test_a_square_family_has_count_boards_at_each_fill():

@@ -15,6 +15,7 @@ from nonet.drawing import Figure
 from nonet.drawing.book import Section, book_document
 from nonet.errors import MultipleSolutions, NonetWarning, ParseError, Unsolvable
 from nonet.generation.to_order import class_of
+from nonet.literals import Paper
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
@@ -27,7 +28,7 @@ def book(
     puzzles: Any,
     *,
     title: str = "Sudoku",
-    paper: str = "a4",
+    paper: Paper = "a4",
     per_page: int | None = None,
     graded: bool = True,
     backend: str | Backend | None = None,

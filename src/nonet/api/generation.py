@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from nonet.board import Board
@@ -10,6 +10,7 @@ from nonet.deadline import Timeout
 from nonet.generation.boards import generate_many
 from nonet.generation.seeds import Seed
 from nonet.layout import Box
+from nonet.literals import Grade, Kind, Symmetry
 from nonet.solvers.protocol import Backend
 
 if TYPE_CHECKING:
@@ -23,13 +24,13 @@ def generate(
     *,
     seed: Seed = None,
     box: Box | None = None,
-    kind: str | None = None,
+    kind: Kind | Sequence[Kind] | None = None,
     rules: Iterable[Rule] = (),
-    symmetry: str | None = None,
+    symmetry: Symmetry | None = None,
     clues: int | None = None,
     minimal: bool | None = None,
     hard: bool = False,
-    grade: str | None = None,
+    grade: Grade | None = None,
     rating: tuple[float, float] | None = None,
     technique: str | None = None,
     backend: str | Backend | None = None,

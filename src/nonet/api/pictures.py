@@ -18,6 +18,7 @@ from nonet.drawing.pdf import PAPERS, pdf_document
 from nonet.drawing.svg import svg_parts
 from nonet.drawing.walkthrough import walkthrough_document
 from nonet.errors import ParseError
+from nonet.literals import Paper
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
@@ -48,7 +49,7 @@ def render(
     show: View = ...,
     title: str | Sequence[str | None] | None = ...,
     per_page: int = ...,
-    paper: str = ...,
+    paper: Paper = ...,
     backend: str | Backend | None = ...,
     timeout: Timeout = ...,
 ) -> bytes: ...
@@ -57,11 +58,11 @@ def render(
 def render(
     puzzles: Any,
     *,
-    to: str = "svg",
+    to: Literal["svg", "html", "pdf"] = "svg",
     show: View = "puzzle",
     title: str | Sequence[str | None] | None = None,
     per_page: int = PER_PAGE,
-    paper: str = "a4",
+    paper: Paper = "a4",
     backend: str | Backend | None = None,
     timeout: Timeout = None,
 ) -> str | bytes:

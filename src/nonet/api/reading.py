@@ -18,6 +18,7 @@ from nonet.formats.reading import Entries, Source, applied, boards_of, file_entr
 from nonet.formats.source.chunks import chunks_of, peek
 from nonet.formats.source.lines import InputError
 from nonet.layout import Box, Position, cell_name
+from nonet.literals import ReadFormat
 from nonet.messages import printable
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def read(
     path_or_file: Source,
     *,
     box: Box | None = None,
-    format: str | None = None,
+    format: ReadFormat | None = None,
     alphabet: str | None = None,
     layout: LayoutLike = None,
     encoding: str | None = None,

@@ -16,6 +16,7 @@ from nonet.generation import thinning
 from nonet.generation.clue_removal import RemovalOrder, remove_clues
 from nonet.generation.seeds import Seed, SeededRandom
 from nonet.generation.symmetry import symmetry_orbits
+from nonet.literals import ClueKind, Grade, Symmetry
 from nonet.messages import quoted
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
@@ -48,7 +49,7 @@ def estimate_solutions(
 def suggest_clues(
     puzzle: Any,
     *,
-    kinds: str | Iterable[str] | None = None,
+    kinds: ClueKind | Iterable[ClueKind] | None = None,
     backend: str | Backend | None = None,
     timeout: Timeout = None,
 ) -> Iterator[Board]:
@@ -73,9 +74,9 @@ def minimize(
     puzzle: Any,
     *,
     rules: bool = False,
-    grade: str | None = None,
+    grade: Grade | None = None,
     seed: Seed = None,
-    symmetry: str | None = None,
+    symmetry: Symmetry | None = None,
     backend: str | Backend | None = None,
     timeout: Timeout = None,
 ) -> Board:

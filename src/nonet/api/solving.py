@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
 from nonet import validator
 from nonet.board import Board
@@ -26,22 +26,42 @@ _PATIENCE = 5
 _NO_LIMIT = 2**62
 
 
+@overload
+def solve(
+    puzzle: Mapping[str, Any],
+    *,
+    unique: bool = ...,
+    backend: str | Backend | None = ...,
+    timeout: Timeout = ...,
+) -> str: ...
+
+
+@overload
 def solve(
     puzzle: Puzzle,
+    *,
+    unique: bool = ...,
+    backend: str | Backend | None = ...,
+    timeout: Timeout = ...,
+) -> Puzzle: ...
+
+
+def solve(
+    puzzle: Any,
     *,
     unique: bool = False,
     backend: str | Backend | None = None,
     timeout: Timeout = None,
-) -> Puzzle:
-    """A solution, in the form that the puzzle was given in. The argument is never changed.
+) -> Any:
+    """A solution, in the form that the puzzle came in; for a dict, a line. The puzzle is not changed.
 
     Raises Unsolvable if there is none, and with `unique`, MultipleSolutions if there are several.
     """
     deadline = None if timeout is None else Deadline(timeout)
     solver = choose_backend(backend)
     if isinstance(puzzle, Board):
-        return checked.solution(solver, puzzle, deadline or Deadline(), unique=unique)  # type: ignore[return-value]
-    answer: Puzzle | None = _solved_as_text(puzzle, solver, unique, deadline)
+        return checked.solution(solver, puzzle, deadline or Deadline(), unique=unique)
+    answer = _solved_as_text(puzzle, solver, unique, deadline)
     if answer is None:
         board, in_same_form = within(deadline, parse_with_form, puzzle)
         answer = in_same_form(checked.solution(solver, board, deadline or Deadline(), unique=unique))

@@ -6,12 +6,13 @@ from nonet.board import Board
 from nonet.errors import NonetError
 from nonet.formats import registry
 from nonet.formats.results import Record
+from nonet.literals import WriteFormat
 from nonet.messages import quoted
 
 
 def write(
     board: Board,
-    to: str = "line",
+    to: WriteFormat = "line",
     *,
     alphabet: str | None = None,
     title: str | None = None,

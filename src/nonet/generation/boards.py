@@ -6,7 +6,7 @@ import itertools
 import operator
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, cast
 
 from nonet.board import Board
 from nonet.deadline import Deadline, Timeout
@@ -17,6 +17,7 @@ from nonet.generation.recipes import Recipe, is_variant
 from nonet.generation.repeats import unrepeated, while_varied
 from nonet.generation.seeds import Seed, SeededRandom
 from nonet.layout import MAX_SIZE, Box
+from nonet.literals import Grade, Kind, Symmetry
 from nonet.native.missing import warn_if_slow
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
@@ -65,13 +66,13 @@ def generate_many(
     *,
     seed: Seed = None,
     box: Box | None = None,
-    kind: str | None = None,
+    kind: Kind | Sequence[Kind] | None = None,
     rules: Iterable[Rule] = (),
-    symmetry: str | None = None,
+    symmetry: Symmetry | None = None,
     clues: int | None = None,
     minimal: bool | None = None,
     hard: bool = False,
-    grade: str | Sequence[str] | None = None,
+    grade: Grade | Sequence[Grade] | Literal["all"] | None = None,
     rating: tuple[float, float] | None = None,
     technique: str | None = None,
     backend: str | Backend | None = None,
@@ -86,7 +87,8 @@ def generate_many(
         raise ParseError(f"count must be zero or more, not {count}")
     deadline = Deadline(timeout)
     blank = blank_board(size, box).with_rules(*rules)
-    recipe = kinds.recipe(kind, blank, symmetry, clues, minimal, hard)
+    mixture = "+".join(kind) if isinstance(kind, list | tuple) else cast(str | None, kind)
+    recipe = kinds.recipe(mixture, blank, symmetry, clues, minimal, hard)
     return new_puzzles(
         recipe, Difficulty(grade, rating, technique), minimal, count, seed, choose_backend(backend), deadline
     )

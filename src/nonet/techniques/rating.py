@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import inf
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import BackendError
 from nonet.limits import thread_count
+from nonet.literals import Grade
 from nonet.model.model import Model
 from nonet.native import rating as native
 from nonet.native.packed import CLASSIC, split_grids
@@ -48,7 +49,7 @@ class Rating:
     """Whether the value is on Sudoku Explainer's scale, which exists only for classic 9x9."""
 
     @property
-    def grade(self) -> str:
+    def grade(self) -> Grade:
         return grade_of(self.value)
 
     def __str__(self) -> str:
@@ -57,8 +58,8 @@ class Rating:
         return f"{self.value:.1f} {self.grade} ({'; '.join(notes)})"
 
 
-def grade_of(value: float) -> str:
-    return next(grade for grade, (_, highest) in GRADES.items() if value <= highest)
+def grade_of(value: float) -> Grade:
+    return next(cast(Grade, grade) for grade, (_, highest) in GRADES.items() if value <= highest)
 
 
 def is_on_se_scale(board: Board) -> bool:

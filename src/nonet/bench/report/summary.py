@@ -199,11 +199,13 @@ class Report:
         groups: dict[tuple[str, str, str, str], list[Result]] = defaultdict(list)
         for result in self._with_status(FAILED, TIMED_OUT, UNSUPPORTED):
             if result.message:
-                groups[result.set, result.backend, result.status, result.message].append(result)
+                cause = "" if result.status == UNSUPPORTED else result.message
+                groups[result.set, result.backend, result.status, cause].append(result)
         for (name, backend, status, message), results in groups.items():
             label, puzzles = self.labels[backend], _which_puzzles(results, self.set_labels[name])
             if status == UNSUPPORTED:
-                yield f"{label} cannot take {puzzles}: {message}."
+                first, *others = dict.fromkeys(result.message for result in results)
+                yield f"{label} cannot take {puzzles}: {first}{', for one' * bool(others)}."
             else:
                 yield f"{label} {'failed ' * (status == FAILED)}on {puzzles}: {message}"
 

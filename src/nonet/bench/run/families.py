@@ -5,14 +5,17 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Iterator
+from typing import cast
 
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import BackendError, ParseError
 from nonet.generation import generator
-from nonet.generation.boards import complete_grid, random_fill
+from nonet.generation.boards import complete_grid, generate_many, random_fill
+from nonet.generation.kinds import KINDS
 from nonet.generation.recipes import recipe
 from nonet.generation.seeds import SeededRandom
+from nonet.literals import Kind
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
 from nonet.solvers.registry import get_backend, parse_spec
@@ -31,8 +34,10 @@ def family(spec: str, seed: int, sample: int | None) -> Iterator[tuple[str, Boar
     except BackendError:
         raise ParseError(f"family {spec!r}: expected NAME[:key=value,...]") from None
     square = re.fullmatch(r"([0-9]{1,3})x\1", name)
-    if not square and name not in _NAMED:
-        raise ParseError(f"unknown family {name!r}; choose from {', '.join(_NAMED)}, 16x16, 25x25, ...")
+    is_kind = name not in _NAMED and all(part in KINDS for part in name.split("+"))
+    if not (square or is_kind or name in _NAMED):
+        others = "16x16, 25x25, ..., or a kind of nonet generate, such as thermo or killer+x"
+        raise ParseError(f"unknown family {name!r}; choose from {', '.join(_NAMED)}, {others}")
     known = ("count", "fill") if square else ("count",)
     if unknown := options.keys() - known:
         raise ParseError(
@@ -48,6 +53,11 @@ def family(spec: str, seed: int, sample: int | None) -> Iterator[tuple[str, Boar
             for number in range(1, count + 1):
                 title = f"{name} fill {fill:g} #{number}"
                 yield title, random_fill(int(square[1]), fill, seed=f"{seed} {title}")
+    elif is_kind:
+        for number, board in enumerate(
+            generate_many(count, kind=cast(Kind, name), seed=seed, backend="auto"), 1
+        ):
+            yield f"{name} #{number}", board
     elif name == "killer":
         for number in range(1, count + 1):
             yield f"killer #{number}", _killer(f"{seed} killer #{number}")

@@ -30,7 +30,8 @@ from nonet.generation.seeds import SeededRandom
 Named = tuple[str, Board]
 Item = TypeVar("Item")
 
-_BUNDLED = ("easy", "hard", "16x16")
+_BUNDLED = ("easy", "hard", "16x16", "variants")
+"""A new one goes last, so that an older run can still be resumed."""
 
 
 @dataclass(frozen=True)

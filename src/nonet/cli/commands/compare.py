@@ -29,7 +29,8 @@ sweeps:
   solver, encoding, amo, sums or model.
 
 families:
-  easy, minimal, hard, killer, hard16, and any square such as 16x16 or 25x25.
+  easy, minimal, hard, killer, hard16, any square such as 16x16 or 25x25, and
+  any other kind of nonet generate, such as thermo or killer+x.
   Each takes count=N, and a square takes fill=RATIO|RATIO|...
 
 features:
