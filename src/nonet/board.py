@@ -36,7 +36,7 @@ class Board:
     `cells` has a digit for each cell in reading order, 0 if it is empty. Without a `layout` they make a
     square, whose `box` is `(rows, columns)`; `(1, size)` means no boxes.
     `candidates` has one entry a cell: the digits it is restricted to, or None for no restriction.
-    If the layout's digits start at 0, both hold each digit plus one.
+    If the layout's digits start at 0, both hold each digit plus one. `rules` are from `nonet.rules`.
     """
 
     __slots__ = ("_candidates", "_cells", "_expanded", "_layout", "_rules", "_stored_solution", "_unapplied")
@@ -71,7 +71,10 @@ class Board:
         layout: Layout | str | Iterable[Position] | None = None,
         applied_only: bool = False,
     ) -> Board:
-        """Read one puzzle: a string in any readable format, row strings, nested lists or an array."""
+        """Read one puzzle: a string in any readable format, row strings, nested lists or an array.
+
+        `box`, `format`, `alphabet`, `layout` and `applied_only` are as for `nonet.read`.
+        """
         from nonet.formats import parse
 
         return parse(

@@ -11,7 +11,7 @@ Kind = Literal[
     "sohei", "windmill", "gattai-8", "shogun", "sumo", "clueless-1", "clueless-2",
 ]  # fmt: skip
 """Any other mixture is typed as a tuple of these."""
-ClueKind = Literal[
+ClueName = Literal[
     "given", "cage", "thermo", "arrow", "kropki", "xv", "sandwich", "little-killer", "whisper", "renban"
 ]
 ReadFormat = Literal["line", "rows", "grid", "csv", "pencilmarks", "json", "yaml", "iss"]

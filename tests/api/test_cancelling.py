@@ -28,6 +28,7 @@ ARGUMENTS = {
     "grid": lambda: [[int(cell) for cell in P.replace(".", "0")[at : at + 9]] for at in range(0, 81, 9)],
     "certificate": lambda: nonet.prove(P),
     "count": lambda: 1,
+    "file": lambda: nonet.render(P, to="pdf"),
 }
 SPECIAL = {"redundant_rules": {"puzzle": KILLER}, "render": {"show": "solution"}}
 
@@ -51,8 +52,6 @@ def test_every_timeout_takes_a_deadline(name):
     required = [
         key for key, one in inspect.signature(function).parameters.items() if one.default is one.empty
     ]
-    if not ARGUMENTS.keys() >= set(required):
-        pytest.skip(f"no sample arguments for {name}")
     deadline.cancel()
     with pytest.raises(Cancelled):
         result = function(

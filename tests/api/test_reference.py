@@ -40,7 +40,7 @@ def test_a_timeout_is_typed_to_take_a_deadline(name):
         (literals.Grade, GRADES),
         (literals.Symmetry, SYMMETRIES),
         (literals.Kind, [*KINDS, "killer+x"]),
-        (literals.ClueKind, CLUE_KINDS),
+        (literals.ClueName, CLUE_KINDS),
         (literals.ReadFormat, formats.READABLE),
         (literals.WriteFormat, formats.WRITABLE),
         (literals.Paper, PAPERS),

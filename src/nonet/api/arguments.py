@@ -18,6 +18,8 @@ MEANINGS = {
     "size": "The number of digits, which is the side of a square grid.",
     "box": "The `(rows, columns)` of a box. By default the squarest, and wider than tall.",
     "symmetry": "The pattern that the givens keep, such as `rotate180`.",
+    "techniques": "Use only these. A grade among them stands for every technique up to it.",
+    "per_page": "How many puzzles a page of a PDF holds.",
     "format": "Read only this format. By default the content decides.",
     "alphabet": "The symbols of the digits, such as `0-F`.",
     "layout": "The shape: a Layout, a name such as `samurai`, or the corners of overlapping grids.",

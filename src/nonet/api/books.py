@@ -34,7 +34,7 @@ def book(
     backend: str | Backend | None = None,
     timeout: Timeout = None,
 ) -> bytes:
-    """A PDF with a title page, the puzzles numbered in a section for each grade, and then their answers.
+    """A PDF with a `title` page, the puzzles numbered in a section for each grade, and then their answers.
 
     `paper` is `a4`, `letter`, `a5` or `6x9`. By default a page takes as many puzzles as leave room to write.
     Without `graded` they keep their order, in one section. Each must have exactly one solution.

@@ -30,7 +30,7 @@ def verify(
     puzzle: Any = None,
     timeout: Timeout = None,
 ) -> Certificate:
-    """Check a Certificate, its JSON text or its file, and return it. `puzzle` ties it to that puzzle.
+    """Check a `certificate`, its JSON text or its file, and return it. `puzzle` ties it to that puzzle.
 
     Raises InvalidCertificate if it does not prove its claim, and ParseError if it cannot be read.
     """

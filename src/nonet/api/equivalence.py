@@ -49,7 +49,7 @@ def canonical_many(puzzles: Any, *, threads: int | None = None, timeout: Timeout
 
 
 def are_equivalent(a: Any, b: Any, *, timeout: Timeout = None) -> bool:
-    """Whether a symmetry turns one puzzle into the other. Those with different boxes never are."""
+    """Whether a symmetry turns puzzle `a` into puzzle `b`. Those with different boxes never are."""
     deadline = Deadline(timeout)
     first, second = (canonical_board(within(deadline, Board.parse, puzzle), deadline)[0] for puzzle in (a, b))
     return first == second
@@ -64,7 +64,7 @@ def automorphisms(puzzle: Any, *, timeout: Timeout = None) -> int:
 def shuffle_many(
     puzzles: Any, *more: Any, seed: Seed = None, threads: int | None = None
 ) -> tuple[Grids, ...]:
-    """An `(n, cells)` array for each batch, with row k of all moved by the same random symmetry.
+    """An `(n, cells)` array for `puzzles` and each of `more`, with row k of all moved by one symmetry.
 
     So `shuffle_many(puzzles, solutions)` gives new puzzles and their solutions. The symmetry of row k
     depends only on the seed, k and the first batch's boxes.

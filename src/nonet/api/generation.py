@@ -1,4 +1,4 @@
-"""Making one puzzle. `nonet.generation.boards` makes many, and boards for experiments."""
+"""Making puzzles. `nonet.generation` also has boards for experiments."""
 
 from __future__ import annotations
 
@@ -41,7 +41,8 @@ def generate(
     It is minimal: no given, or with a `symmetry` no symmetric group of them, can go. Above 20x20 that takes
     `minimal=True`. `minimal=False` makes a puzzle that singles solve, quickly at any size.
     `clues` stops at that many givens, or with `minimal=True` is the most that there may be.
-    `kind` is `killer` (cages and no givens), `jigsaw` (fresh regions), or a layout such as `samurai`.
+    `kind` is `killer`, `jigsaw`, a clue such as `thermo`, a layout such as `samurai`, or a mixture, as in
+    `killer+x` or `("thermo", "arrow")`. The puzzle also obeys the fixed `rules`.
     `hard` climbs towards a classic 9x9 that takes much search.
     `grade`, `rating=(low, high)` and a `technique` that the solve must need say how hard it is for a person.
     If minimal puzzles are too hard for those, it keeps spare givens, unless `minimal=True`.

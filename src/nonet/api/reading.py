@@ -53,6 +53,7 @@ def read_picture(
 ) -> list[Reading]:
     """Each grid in a photo, a screenshot or a PDF, by pages and then by rows. It needs the extra `picture`.
 
+    `file` is a path, the bytes, or a file opened as binary.
     Raises UnclearPicture if a grid is in doubt, and ParseError if there is none or the file is damaged.
     Without `correct` the solver is not asked, and each cell is judged by its looks alone.
     """

@@ -16,7 +16,7 @@ from nonet.generation import thinning
 from nonet.generation.clue_removal import RemovalOrder, remove_clues
 from nonet.generation.seeds import Seed, SeededRandom
 from nonet.generation.symmetry import symmetry_orbits
-from nonet.literals import ClueKind, Grade, Symmetry
+from nonet.literals import ClueName, Grade, Symmetry
 from nonet.messages import quoted
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
@@ -49,7 +49,7 @@ def estimate_solutions(
 def suggest_clues(
     puzzle: Any,
     *,
-    kinds: ClueKind | Iterable[ClueKind] | None = None,
+    kinds: ClueName | Iterable[ClueName] | None = None,
     backend: str | Backend | None = None,
     timeout: Timeout = None,
 ) -> Iterator[Board]:

@@ -80,7 +80,7 @@ def _solved_as_text(puzzle: Any, backend: Backend, unique: bool, deadline: Deadl
 def solve_in_place(
     grid: list[list[Any]], *, backend: str | Backend | None = None, timeout: Timeout = None
 ) -> None:
-    """Fill the blanks of a list of lists. On any error it is left untouched."""
+    """Fill the blanks of `grid`, a list of lists. On any error it is left untouched."""
     if not isinstance(grid, list) or not all(isinstance(row, list) for row in grid):
         raise ParseError("solve_in_place needs a list of lists; solve takes any other form")
     if len({id(row) for row in grid}) < len(grid):

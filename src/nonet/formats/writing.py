@@ -19,11 +19,12 @@ def write(
     author: str | None = None,
     rules_text: str | None = None,
 ) -> str:
-    """The board in one of `WRITABLE`, without a final line break.
+    """The `board` in the format `to`, without a final line break.
 
     `json` holds any board, `iss` and `iss-link` nearly any up to 16x16, and `fpuzzles`, `link` and
-    `sudokupad` most rules on a square grid. These keep a title, an author and the rules in prose. The others
-    refuse a puzzle that has rules or unapplied parts, but take a complete grid, which needs them no longer.
+    `sudokupad` most rules on a square grid. These keep a `title`, an `author` and the prose of
+    `rules_text`. The others refuse a puzzle that has rules or unapplied parts, but take a complete grid,
+    which needs them no longer.
     """
     answer = board.with_cells(board.stored_solution) if board.stored_solution else None
     return write_record(

@@ -81,7 +81,8 @@ def generate_many(
     """`count` puzzles, lazily; the first is the one that `generate` gives. `timeout` runs from this call.
 
     Several grades, or `all`, get equal shares, the easiest first. No two puzzles are equal, and with a
-    difficulty no two are equivalent.
+    difficulty no two are equivalent. `kind`, `rules`, `clues`, `minimal`, `hard`, `grade`, `rating` and
+    `technique` are as for `generate`.
     """
     if operator.index(count) < 0:
         raise ParseError(f"count must be zero or more, not {count}")
