@@ -33,7 +33,7 @@ __version__ = "0.2.0"
 if TYPE_CHECKING:
     from nonet import rules
     from nonet.api.batch import BatchResult, check_many, solve_many
-    from nonet.api.books import book
+    from nonet.api.books import BookSection, book, read_book
     from nonet.api.certificates import Certificate, prove, verify
     from nonet.api.describing import describe
     from nonet.api.equivalence import are_equivalent, automorphisms, canonical, canonical_many, shuffle_many
@@ -76,7 +76,7 @@ _HOMES = {
     "api.hints": "Step basic_candidates hint mistakes steps",
     "api.setting": "Estimate estimate_solutions minimize suggest_clues",
     "api.scoring": "Score score",
-    "api.books": "book",
+    "api.books": "BookSection book read_book",
     "api.describing": "describe",
     "api.pictures": "render",
     "api.reading": "read read_picture",
@@ -87,6 +87,7 @@ __all__ = [
     "BackendError",
     "BatchResult",
     "Board",
+    "BookSection",
     "Cancelled",
     "Certificate",
     "Clash",
@@ -133,6 +134,7 @@ __all__ = [
     "rate",
     "rate_many",
     "read",
+    "read_book",
     "read_picture",
     "redundant_clues",
     "redundant_rules",

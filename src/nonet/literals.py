@@ -18,4 +18,3 @@ ReadFormat = Literal["line", "rows", "grid", "csv", "pencilmarks", "json", "yaml
 WriteFormat = Literal[
     "line", "rows", "grid", "csv", "pencilmarks", "json", "iss", "iss-link", "fpuzzles", "link", "sudokupad"
 ]
-Paper = Literal["a4", "letter", "a5", "6x9"]

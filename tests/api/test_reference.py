@@ -8,7 +8,6 @@ import pytest
 
 import nonet
 from nonet import formats, literals
-from nonet.api.pictures import PAPERS
 from nonet.generation.kinds import KINDS
 from nonet.generation.suggestions import CLUE_KINDS
 from nonet.generation.symmetry import SYMMETRIES
@@ -43,7 +42,6 @@ def test_a_timeout_is_typed_to_take_a_deadline(name):
         (literals.ClueName, CLUE_KINDS),
         (literals.ReadFormat, formats.READABLE),
         (literals.WriteFormat, formats.WRITABLE),
-        (literals.Paper, PAPERS),
     ],
 )
 def test_a_literal_type_has_the_names_of_its_table(literal, table):

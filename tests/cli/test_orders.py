@@ -1,10 +1,14 @@
+import json
 import re
+import shutil
+import subprocess
+import tomllib
 from pathlib import Path
 
 import pytest
 from support import P
 
-from nonet import book, generate, rate
+from nonet import BookSection, book, generate, rate
 from nonet.generation import generate_many
 
 
@@ -61,3 +65,35 @@ def test_a_generated_book_runs_out_before_it_repeats_a_class(nonet):
     result = nonet("generate", "--size", 4, "--clues", 16, "-n", 3, "-o", "a.pdf")
     assert result.is_one_complaint(1, "only 2 essentially different")
     assert not Path("a.pdf").exists()
+
+
+def test_one_command_shares_a_book_among_kinds(nonet):
+    assert (
+        nonet(
+            "book", "-n", 3, "--kind", "4x4,4x4+killer", "--seed", "s", "--author", "Ann", "-o", "a.pdf"
+        ).status
+        == 0
+    )
+    sections = [BookSection(size=4, count=2), BookSection(size=4, kind="killer", count=1)]
+    assert Path("a.pdf").read_bytes() == book(sections, seed="s", author="Ann")
+
+
+def test_a_flag_takes_the_place_of_a_book_files_key(nonet, file):
+    file(P, name="mine.txt")
+    name = file('title = "Old"', 'paper = "a5"', "[[section]]", 'puzzles = "mine.txt"', name="a.toml")
+    assert nonet("book", name, "--title", "New", "-o", "a.pdf") == (0, "", "")
+    assert Path("a.pdf").read_bytes() == book([P], title="New", paper="a5")
+
+
+def test_the_listed_labels_translate_the_whole_book(nonet):
+    order = "--kind", "thermo", "--size", 4, "--grade", "easy", "-n", 2, "--seed", 1
+    phrases = tomllib.loads(nonet("book", *order, "--list-labels").out)["labels"]
+    lines = [
+        f"{json.dumps(phrase)} = {json.dumps(re.sub(r'(?<![{a-z])[A-Za-z]+', 'Z', phrase))}"
+        for phrase in phrases
+    ]
+    Path("z.toml").write_text("\n".join(['title = "Z"', "[labels]", *lines]))
+    assert nonet("book", "z.toml", *order, "-o", "a.pdf").status == 0
+    if shutil.which("pdftotext"):
+        text = subprocess.check_output(["pdftotext", "-raw", "a.pdf", "-"], text=True)
+        assert "Z Z" in text and not re.findall("[A-Ya-z]{2,}", text)

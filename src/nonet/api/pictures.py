@@ -14,11 +14,14 @@ from nonet.analysis.step_pictures import step_figure, walkthrough_figures
 from nonet.board import Board
 from nonet.deadline import Deadline, Timeout, paced
 from nonet.drawing import Figure
-from nonet.drawing.pdf import PAPERS, pdf_document
+from nonet.drawing.figure import symbols_of
+from nonet.drawing.fonts import FontFile
+from nonet.drawing.paper import paper_size
+from nonet.drawing.pdf import pdf_document
 from nonet.drawing.svg import svg_parts
 from nonet.drawing.walkthrough import walkthrough_document
 from nonet.errors import ParseError
-from nonet.literals import Paper
+from nonet.rules.description import description
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
@@ -36,6 +39,7 @@ def render(
     to: Literal["svg", "html"] = ...,
     show: View = ...,
     title: str | Sequence[str | None] | None = ...,
+    describe: bool = ...,
     backend: str | Backend | None = ...,
     timeout: Timeout = ...,
 ) -> str: ...
@@ -48,8 +52,10 @@ def render(
     to: Literal["pdf"],
     show: View = ...,
     title: str | Sequence[str | None] | None = ...,
+    describe: bool = ...,
     per_page: int = ...,
-    paper: Paper = ...,
+    paper: str = ...,
+    font: FontFile | None = ...,
     backend: str | Backend | None = ...,
     timeout: Timeout = ...,
 ) -> bytes: ...
@@ -61,8 +67,10 @@ def render(
     to: Literal["svg", "html", "pdf"] = "svg",
     show: View = "puzzle",
     title: str | Sequence[str | None] | None = None,
+    describe: bool = False,
     per_page: int = PER_PAGE,
-    paper: Paper = "a4",
+    paper: str = "a4",
+    font: FontFile | None = None,
     backend: str | Backend | None = None,
     timeout: Timeout = None,
 ) -> str | bytes:
@@ -70,7 +78,8 @@ def render(
 
     `show` adds the solution, the true candidates, the conflict of a puzzle without a solution, or ordinary
     pencil marks. A Step or several are drawn in the same way, and `to="html"` makes a walk-through of them.
-    `title` is one for every puzzle, or a list with one for each. `paper` is `a4`, `letter`, `a5` or `6x9`.
+    `title` is one for every puzzle, or a list with one for each. `describe` puts the rules below each.
+    `paper` and `font` are as for `book`.
     """
     deadline = Deadline(timeout)
     _check_choice("to", to, (*FORMATS, "html"))
@@ -81,7 +90,9 @@ def render(
     if isinstance(steps, list | tuple) and steps and all(isinstance(step, GridStep) for step in steps):
         if show != "puzzle" or not isinstance(title, str | None):
             raise ParseError("steps are drawn without show, and with one title at most")
-        return steps_document(steps, to, title, per_page=per_page, paper=paper, check=deadline.check)
+        return steps_document(
+            steps, to, title, per_page=per_page, paper=paper, check=deadline.check, font=font
+        )
     if to == "html":
         raise ParseError("html is for a walk-through of one step or more, as nonet.steps(puzzle) gives them")
     boards = boards_in(puzzles, deadline)
@@ -89,11 +100,13 @@ def render(
     if len(titles) != len(boards):
         raise ParseError(f"{len(titles)} titles for {len(boards)} puzzles")
     figures = [showing(Figure(*pair), show, backend, deadline) for pair in zip(boards, titles, strict=True)]
-    return document(figures, to, per_page, paper, deadline.check)
+    return document(
+        [*map(described, figures)] if describe else figures, to, per_page, paper, deadline.check, font
+    )
 
 
 def check_page(paper: str, per_page: int) -> None:
-    _check_choice("paper", paper, tuple(PAPERS))
+    paper_size(paper)
     if operator.index(per_page) < 1:
         raise ParseError(f"per_page must be 1 or more, not {per_page}")
 
@@ -121,19 +134,27 @@ def showing(figure: Figure, show: View, backend: str | Backend | None, deadline:
     return figure
 
 
+def described(figure: Figure) -> Figure:
+    """The figure over its rules."""
+    return figure._replace(caption=description(figure.board, symbols=symbols_of(figure)), is_described=True)
+
+
 def document(
     figures: Sequence[Figure],
     to: str,
     per_page: int = PER_PAGE,
     paper: str = "a4",
     check: Callable[[], None] = lambda: None,
+    font: FontFile | None = None,
 ) -> str | bytes:
     if not figures:
         raise ParseError("no puzzle to draw")
     if to == "html":
         return walkthrough_document(figures, "Sudoku")
     return (
-        pdf_document(figures, per_page, paper, check) if to == "pdf" else "".join(svg_parts(figures, check))
+        pdf_document(figures, per_page, paper, check, font)
+        if to == "pdf"
+        else "".join(svg_parts(figures, check))
     )
 
 
@@ -147,6 +168,7 @@ def steps_document(
     per_page: int = PER_PAGE,
     paper: str = "a4",
     check: Callable[[], None] = lambda: None,
+    font: FontFile | None = None,
 ) -> str | bytes:
     """A walk-through, or a picture of each step. `ending` says why the steps stop short."""
     if to == "html":
@@ -157,7 +179,7 @@ def steps_document(
     figures = [step_figure(step, number, alphabet) for step, number in zip(steps, numbers, strict=True)]
     if title:
         figures = [figure._replace(title=f"{title}: {figure.title}") for figure in figures]
-    return document(figures, to, per_page, paper, check)
+    return document(figures, to, per_page, paper, check, font)
 
 
 def boards_in(puzzles: Any, deadline: Deadline) -> list[Board]:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from math import isqrt
 
-from nonet.board import Board
 from nonet.drawing.shapes import Label, Point, centre, shifted
-from nonet.formats import alphabets
 from nonet.layout import Position
 from nonet.messages import printable
 
@@ -14,17 +13,13 @@ from nonet.messages import printable
 class Lettering:
     """`under_labels` leaves the top of each cell free for the totals of cages."""
 
-    def __init__(
-        self, board: Board, alphabet: str | None, under_labels: bool, is_large: bool = False
-    ) -> None:
-        # Sums and differences are hard to read off letters.
-        symbols = alphabets.symbols_on(board.layout, alphabet, as_numbers=bool(board.rules))
+    def __init__(self, symbols: Sequence[str], under_labels: bool, is_large: bool = False) -> None:
         self._symbols = ["", *map(printable, symbols)]
-        self._longest = len(self._symbols[board.size])
+        self._longest = len(self._symbols[-1])
         self._under_labels = under_labels
         self._size = min(0.62, 1.1 / self._longest) * (0.92 if under_labels else 1.15 if is_large else 1)
-        self._across = isqrt(board.size - 1) + 1
-        self._last_row = (board.size - 1) // self._across
+        self._across = isqrt(len(symbols) - 1) + 1
+        self._last_row = (len(symbols) - 1) // self._across
         self.pitch = (0.62 if under_labels else 0.84) / self._across
         """From one candidate to the next."""
 

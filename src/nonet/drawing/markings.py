@@ -68,8 +68,8 @@ _INDEXERS: dict[type, tuple[str, str]] = {
 class Markings:
     """Draws the rules of one board, and keeps later markings clear of earlier ones."""
 
-    def __init__(self, board: Board) -> None:
-        self._board = board
+    def __init__(self, board: Board, *, large_totals: bool = False) -> None:
+        self._board, self._label_size = board, 0.29 if large_totals else 0.24
         self.undrawn: list[rules.Rule] = []
         """The rules so far that a player could not tell from their markings alone."""
         self._defaults = DefaultMarkings(board)
@@ -179,11 +179,13 @@ class Markings:
             yield Path(Layer.MARKS, border, INK, 0.02, closed=True, dashes=dashes)
         if text:
             row, column = corner = min(cells, key=lambda cell: (self._labels[cell], cell))
-            start = column + 0.07, row + 0.18 + 0.22 * self._labels[corner]
+            size = self._label_size
+            start = column + 0.07, row + 0.06 + size / 2 + (size - 0.02) * self._labels[corner]
             self._labels[corner] += 1
-            width = text_width(text, 0.24)
-            yield Path(Layer.TEXT, rectangle(shifted(start, (width / 2, 0)), width + 0.04, 0.23), fill=PAPER)
-            yield Label(start, text, 0.24, centred=False)
+            width = text_width(text, size)
+            patch = rectangle(shifted(start, (width / 2, 0)), width + 0.04, size - 0.01)
+            yield Path(Layer.TEXT, patch, fill=PAPER)
+            yield Label(start, text, size, centred=False)
 
     def _sum(self, rule: rules.Sum) -> Iterator[Shape | LegendEntry]:
         yield from self._cage(rule.cells, f"={rule.total}", _DOTTED)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from nonet.drawing.shapes import text_width
@@ -13,6 +14,10 @@ from nonet.messages import printable, quoted
 _JOINERS = "\u200c\u200d"
 """Persian and Indic words and many emoji need these, though they print nothing themselves."""
 _SMALLEST_SHARE = 0.7
+_WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
+_OPENING, _CLOSING = "「『（【〈《", "、。，．・：；？！」』）】〉》ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ"
+"""Japanese lines do not end with the first, nor start with the second."""
+_UNBROKEN = re.compile(f"[{_OPENING}]*(?:[{_WIDE}]|[^ {_WIDE}]+| )[{_CLOSING}]* *")
 
 
 def shown(text: str) -> str:
@@ -39,16 +44,17 @@ def fitted(text: str, size: float, room: float, most_lines: int | None = None) -
     return lines, size
 
 
-def wrapped(text: str, size: float, room: float) -> Iterator[str]:
-    """A line breaks at its last space, or anywhere if it has none, as in Japanese."""
-    line, width = "", 0.0
-    for char in text:
-        if line and width + text_width(char, size) > room:
-            head, _, tail = (line + char).rpartition(" ")
-            yield head or line
-            line = tail if head else char
-            width = text_width(line, size)
-        else:
-            line, width = line + char, width + text_width(char, size)
-    if line:
-        yield line
+def wrapped(
+    text: str, size: float, room: float, measure: Callable[[str, float], float] = text_width
+) -> Iterator[str]:
+    """A line breaks at a space or beside a Chinese or Japanese character; within a word only if it must."""
+    line = ""
+    for match in _UNBROKEN.finditer(text):
+        word = match[0]
+        for piece in word if measure(word.rstrip(), size) > room else [word]:
+            if line.strip() and measure((line + piece).rstrip(), size) > room:
+                yield line.rstrip()
+                line = ""
+            line += piece
+    if line.strip():
+        yield line.rstrip()

@@ -16,6 +16,7 @@ from nonet.rules.primitives import cells_of
 from nonet.rules.wording import Wording, joined
 from nonet.unapplied import PROSE
 
+PENCILMARKS = Wording("Pencilmarks", "A cell with small digits holds one of them.")
 _CELL_NAMES = "Cells are named by row and column: r2c3 is in row 2 from the top and column 3 from the left."
 _CELL_TYPES = ("Cells", "Edge", "Position")
 
@@ -34,7 +35,7 @@ def rule_lines(
     board: Board, symbols: Sequence[str] | None = None, colours: Mapping[str, str] | None = None
 ) -> list[str]:
     """A line for the grid, and one for each kind of rule."""
-    pencilmarks = ["Pencilmarks: A cell with small digits holds one of them."] if board.candidates else []
+    pencilmarks = [told(PENCILMARKS)] if board.candidates else []
     each_kind = (told(kind, colours) for kind in kinds(board.rules, board))
     return [grid_sentence(board.layout.base, symbols), *pencilmarks, *each_kind]
 

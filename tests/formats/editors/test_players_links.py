@@ -107,5 +107,5 @@ def test_new_prose_for_an_unapplied_rule_is_unapplied_too():
 
 @pytest.mark.parametrize("name", ["players-links-1.txt", "players-links-2.txt"])
 def test_the_words_in_released_links_stay_known(name):
-    for link in (STORED / name).read_text().split():
-        assert told(link) and not read_link(link).board.unapplied
+    links = (STORED / name).read_text().split()
+    assert links and all(told(link) and not read_link(link).board.unapplied for link in links)

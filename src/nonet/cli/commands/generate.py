@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import os
 import re
-import sys
 from collections.abc import Iterator
 
 from nonet.api.writing import written
@@ -13,7 +12,7 @@ from nonet.board import Board
 from nonet.cli import books, datasets, options, status
 from nonet.cli.input.arguments import one_puzzle
 from nonet.cli.output.files import Output, open_output
-from nonet.cli.output.messages import note, plural
+from nonet.cli.output.messages import plural
 from nonet.cli.output.names import document_named
 from nonet.cli.output.overwriting import refuse_to_replace
 from nonet.cli.output.progress import Progress
@@ -67,7 +66,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     datasets.configure(parser)
 
 
-def add_recipe(parser: argparse.ArgumentParser) -> None:
+def add_recipe(parser: argparse.ArgumentParser, *, several_kinds: bool = False) -> None:
     """The flags that say what to generate."""
     add = parser.add_argument
     add("--size", type=options.at_least(1), metavar="N", help="the cells along a side (default: 9)")
@@ -76,7 +75,12 @@ def add_recipe(parser: argparse.ArgumentParser) -> None:
     puzzles = parser.add_argument_group("puzzles")
     options.add_symmetry(puzzles)
     add = puzzles.add_argument
-    add("--kind", type=_kind, metavar="NAME", help=f"{', '.join(kinds.KINDS)}; or a mixture, as in killer+x")
+    add(
+        "--kind",
+        type=str if several_kinds else _kind,
+        metavar="NAME",
+        help=f"{', '.join(kinds.KINDS)}; or a mixture, as in killer+x",
+    )
     add(
         "--clues",
         type=options.at_least(0),
@@ -148,39 +152,15 @@ def _draw(args: argparse.Namespace, seed: str, to: str, deadline: Deadline) -> i
     if args.to or args.json:
         raise UsageError(f"{args.output}: generate draws PDF or SVG, and then takes no --to or --json")
     if to == "pdf" and args.fill is None and args.copies_of is None:
-        return write_book(args, seed, deadline)
+        section = books.ordered(args, args.count, args.kind, args.rules and model_of(args), grade=())
+        books.write(args, [section], seed, deadline)
+        return status.DONE
     boards = _boards(args, seed, deadline)
     with open_output(args.output) as output:
         figures = [
             Figure(board, f"{args.title or ''} {number}".strip()) for number, board in enumerate(boards, 1)
         ]
-        output.write(document(figures, to, args.per_page or PER_PAGE, args.paper or "a4"))
-    return status.DONE
-
-
-def write_book(
-    args: argparse.Namespace, seed: str, deadline: Deadline, usual_grade: str | None = None
-) -> int:
-    """A book of new puzzles, no two of one class. `usual_grade` applies if nothing else says how hard."""
-    from nonet.drawing import Figure
-    from nonet.generation.to_order import distinct
-
-    blank = _blank(args)
-    is_classic = args.kind in (None, "classic")
-    is_left_open = is_classic and args.clues is None and args.minimal is not False and not args.hard
-    if (
-        is_left_open
-        and not _difficulty(args).is_asked
-        and 9 <= blank.size <= recipes.LARGEST_MINIMAL_BY_DEFAULT
-    ):
-        args.grade = usual_grade
-    is_ordered = _difficulty(args).is_asked
-    is_quick_to_grade = is_classic and blank.size <= 9 and not blank.rules
-    boards = _puzzles(args, blank, args.count if is_ordered else sys.maxsize, seed, deadline)
-    figures = map(Figure, boards if is_ordered else distinct(boards, args.count, deadline))
-    books.write(args, figures, args.count, deadline, graded=is_ordered or is_quick_to_grade)
-    if args.seed is None:
-        note(f"--seed {seed} makes this book again")
+        output.write(document(figures, to, args.per_page or PER_PAGE, args.paper or "a4", font=args.font))
     return status.DONE
 
 
@@ -197,10 +177,15 @@ def _boards(args: argparse.Namespace, seed: str, deadline: Deadline) -> Iterator
     return _puzzles(args, blank, args.count, seed, deadline)
 
 
+def model_of(args: argparse.Namespace) -> Board:
+    """The puzzle after --rules."""
+    return _read(args.rules, args)
+
+
 def _blank(args: argparse.Namespace) -> Board:
     if args.rules is None:
         return blank_board(args.size or (args.box[0] * args.box[1] if args.box else 9), args.box)
-    model = _read(args.rules, args)
+    model = model_of(args)
     if model.unapplied:
         raise model.unapplied_error("new puzzles would not obey that")
     if args.size not in (None, model.size):

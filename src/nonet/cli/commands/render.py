@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import argparse
 
-from nonet.api.pictures import FORMATS, PER_PAGE, VIEWS, document, showing
-from nonet.cli import options, status
+from nonet.api.pictures import FORMATS, PER_PAGE, VIEWS, check_page, described, document, showing
+from nonet.cli import books, options, status
 from nonet.cli.input.arguments import all_puzzles
 from nonet.cli.output.files import open_output
 from nonet.cli.output.messages import describe, note
@@ -14,7 +14,6 @@ from nonet.cli.output.progress import Progress
 from nonet.cli.status import UsageError
 from nonet.deadline import Deadline
 from nonet.drawing import Figure
-from nonet.drawing.pdf import PAPERS
 from nonet.drawing.svg import svg_parts
 from nonet.errors import NonetError
 from nonet.formats.results import located
@@ -36,6 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--show", choices=VIEWS, default="puzzle", help="what to draw (default: %(default)s)")
     add("--title", metavar="TEXT", help="in place of the puzzles' own titles; several are numbered")
+    add("--describe", action="store_true", help="tell the rules below each puzzle")
     add("--to", choices=FORMATS, help="the format (default: pdf if the output ends in .pdf, else svg)")
     add(
         "--per-page",
@@ -44,7 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="puzzles on a page of a PDF (default: %(default)s)",
     )
-    add("--paper", choices=PAPERS, default="a4", help="the page of a PDF (default: %(default)s)")
+    books.add_page_flags(parser)
     options.add_backend(parser)
     options.add_timeout(parser)
     parser.set_defaults(formats=FORMATS)
@@ -52,7 +52,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    to = args.to or "svg"
+    to, paper = args.to or "svg", args.paper or "a4"
+    check_page(paper, args.per_page)
     refuse_to_replace(args.puzzles, [args.output])
     worst, figures = status.DONE, []
     with open_output(args.output) as output:
@@ -68,9 +69,13 @@ def run(args: argparse.Namespace) -> int:
                 except NonetError as error:
                     note(located(record.place, describe(error)))
                     worst = max(worst, status.of(error))
-                figures.append(figure)
+                figures.append(described(figure) if args.describe else figure)
                 progress.advance()
             streams = to == "svg" and figures
-            for part in svg_parts(figures) if streams else [document(figures, to, args.per_page, args.paper)]:
+            for part in (
+                svg_parts(figures)
+                if streams
+                else [document(figures, to, args.per_page, paper, font=args.font)]
+            ):
                 output.write(part)
     return worst
