@@ -102,7 +102,6 @@ def verdict_times(page: Page, board: Board, rng: random.Random) -> Iterator[floa
     page.click("#open-form [type=submit]")
     page.wait_for_selector("#open-dialog", state="hidden")
     page.click("#to-set")
-    page.check("#show-candidates")
     drafts, indices = [board], range(len(board.cells))
     if board.rules:
         drafts.append(board.rebuilt(board.layout.base, board.rules[:-1]))

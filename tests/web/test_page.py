@@ -247,6 +247,7 @@ def test_on_a_phone_drawings_get_their_meaning_and_the_puzzle_is_tapped_in(visit
     expect(page.locator("#parts li")).to_have_count(2)
     click(page, "Hint")
     expect(page.locator("#advice")).to_contain_text("cannot apply drawn line")
+    click(page, "Close the advice")
     for left, meaning in (1, "Thermo"), (0, "Cage"):
         page.locator("#parts select").first.select_option(meaning)
         click(page, "Apply the meaning")
@@ -294,13 +295,13 @@ def test_texts_stay_text_and_bad_input_leaves_the_game_alone(visit):
     says(page, 1, "r1c2, 2")
 
 
-def test_slow_work_shows_progress_and_can_be_stopped(visit):
+def test_slow_work_shows_progress_and_stopping_it_hangs_up(visit):
     page = visit()
-    click(page, "New")
-    for label, choice in ("Kind", "killer"), ("Grade", "extreme"), ("Size", "12"):
-        page.locator("#new-dialog").get_by_label(label).select_option(choice)
-    click(page, "Make a puzzle", "Stop")
+    page.route("**/api/generate", lambda _: None)  # No answer ever comes.
+    with page.expect_event("requestfailed"):
+        click(page, "New", "Make a puzzle", "Stop")
     expect(page.get_by_role("alert")).to_have_text("Stopped.")
+    page.unroute_all()
 
 
 def test_large_digits_are_typed_as_letters_or_numbers(visit):

@@ -111,6 +111,13 @@ def test_the_commands_puzzle_is_the_first(server):
     assert server.ask("start")["found"]["puzzle"]["givens"] == digits(P)
 
 
+def test_a_new_puzzle_is_of_the_kinds_and_the_grade_asked_for(server):
+    puzzle = server.ask("generate", kind="thermo+x", grade="easy", size=6)["found"]["puzzle"]
+    board = Board.parse(server.ask("save", **puzzle, to="json")["text"])
+    assert {*map(type, board.rules)} == {rules.Thermo, rules.Diagonal}
+    assert (puzzle["title"], board.size, nonet.rate(board).grade) == ("Easy thermo + x", 6, "easy")
+
+
 def test_a_file_as_windows_saves_it_gives_each_puzzle_and_names_a_bad_one(server):
     content = f"{P}\r\n{P[:-1]}\r\n{S}\r\n".encode("utf-16")
     lines = server.lines("read", name="list.txt", file=b64encode(content).decode())

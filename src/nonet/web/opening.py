@@ -17,6 +17,7 @@ from nonet.formats import Failure, Record
 from nonet.formats.options import Options, shape_options
 from nonet.formats.reading import file_entries, reading_options
 from nonet.formats.results import one_at_a_time
+from nonet.generation.kinds import KINDS, names_in
 from nonet.layout import Box, Layout
 from nonet.layout_specs import NAMED, layout_from
 from nonet.web.jobs import in_page_terms
@@ -82,8 +83,10 @@ def generate(question: Question) -> Iterator[Event]:
     kind, grade, size = question.get("kind", str), question.get("grade", str), question.get("size", int)
     if not 4 <= size <= MAX_SIDE:
         raise ParseError(f"the size must be from 4 to {MAX_SIDE}, not {size}")
-    board = nonet.generate(9 if kind in NAMED else size, kind=kind, grade=grade, timeout=question.deadline)
-    yield _found(Record(board, title=f"{grade.capitalize()} {kind}"))
+    names = names_in(kind)
+    size = size if NAMED.keys().isdisjoint(names) else 9  # A layout has its own.
+    board = nonet.generate(size, kind=kind, grade=grade, timeout=question.deadline)
+    yield _found(Record(board, title=f"{grade.capitalize()} {' + '.join(names) or 'Sudoku'}"))
 
 
 def blank(question: Question) -> Iterator[Event]:
@@ -94,7 +97,6 @@ def blank(question: Question) -> Iterator[Event]:
 
 
 def choices(_: Question) -> Iterator[Event]:
-    from nonet.generation.kinds import KINDS
     from nonet.techniques.rating import GRADES
 
     yield {"kinds": KINDS, "grades": [*GRADES], "layouts": [*NAMED]}

@@ -16,15 +16,21 @@ let next = null;
 
 /** Replaces all earlier advice, on the grid too. @param {string[]} sentences @param {typeof next} then */
 function advise(sentences = [], then = null) {
-  const wasShowing = byId("advice").hasChildNodes();
+  const advice = byId("advice");
+  const wasShowing = advice.hasChildNodes();
   next = then;
   byId("hint").textContent = next?.label ?? "Hint";
-  const close = button("×", () => advise(), { ariaLabel: "Close the advice", className: "close" });
-  byId("advice").replaceChildren(...sentences.map((text) => make("p", {}, text)), ...(sentences.length ? [close] : []));
+  advice.replaceChildren(...sentences.map((text) => make("p", {}, text)));
+  // On a phone the advice lies over the tools, so that it and the grid are seen together.
+  if (next) advice.append(button(next.label, next.action, { className: "primary on-phone" }));
+  if (sentences.length) {
+    advice.append(button("×", () => advise(), { ariaLabel: "Close the advice", className: "close" }));
+    const isOverTools = getComputedStyle(advice).position === "fixed";
+    (isOverTools ? byId("board") : advice).scrollIntoView({ block: isOverTools ? "start" : "nearest" });
+  }
   flag("look");
   flag("mistake");
   if (wasShowing) showFigure();
-  if (sentences.length) byId("advice").scrollIntoView({ block: "nearest" });
 }
 
 /** @param {number} [cell] one whose digit the step is to lead to */

@@ -156,16 +156,18 @@ function listGames() {
 async function offerChoices() {
   if (byId("layouts").hasChildNodes()) return;
   const { kinds = [], grades = [], layouts = [] } = await ask("choices");
-  const [kind, grade] = generateForm.querySelectorAll("select");
+  const [kind, mixed, grade] = generateForm.querySelectorAll("select");
   kind.replaceChildren(...kinds.map((name) => new Option(name)));
+  mixed.append(...kinds.slice(1).flatMap((name) => (layouts.includes(name) ? [] : new Option(name))));
   grade.replaceChildren(...grades.map((name) => new Option(name)));
   byId("layouts").replaceChildren(...["4x4", "6x6", "9x9", "16x16", ...layouts].map((name) => new Option(name)));
 }
 
 onSubmit(openForm, () => readText(valuesOf(openForm).text));
 onSubmit(generateForm, () => {
-  const order = valuesOf(generateForm);
-  openFrom((onLine) => making.run("Making a puzzle", "generate", { ...order, size: Number(order.size) }, onLine));
+  const { kind, mixed, grade, size } = valuesOf(generateForm);
+  const order = { kind: mixed ? `${kind}+${mixed}` : kind, grade, size: Number(size) };
+  openFrom((onLine) => making.run("Making a puzzle", "generate", order, onLine));
 });
 onSubmit(blankForm, async () => {
   const found = (await making.run("Making a grid", "blank", valuesOf(blankForm)))?.found;

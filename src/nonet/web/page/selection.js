@@ -106,6 +106,9 @@ grid.onpointermove = (event) => {
   drag.from = to;
 };
 
+// Chromium takes a quick drag for a fling, and would swallow the next tap to stop it.
+grid.addEventListener("touchmove", (event) => event.touches.length === 1 && event.cancelable && event.preventDefault());
+
 grid.onlostpointercapture = () => {
   drag = null;
 };

@@ -24,8 +24,11 @@ const stepWork = new Work("step-work");
 
 /** @type {number[][]} */
 let candidates = [];
+let analysedId = "";
 
 function analyse() {
+  // A player who only looks in on Set must not be shown the solution.
+  if (analysedId !== game.id) [analysedId, candidatesSwitch.checked] = [game.id, game.is_draft];
   work.cancel();
   stepWork.cancel();
   findings.replaceChildren();
@@ -150,10 +153,6 @@ candidatesSwitch.onchange = () => setCandidates();
 byId("grid").addEventListener("focus", () => {
   const shown = findings.querySelector("[aria-pressed=true]");
   if (shown instanceof HTMLElement) shown.click();
-});
-// A player who only looks in on Set must not be shown the solution.
-on("game", () => {
-  candidatesSwitch.checked = game.is_draft;
 });
 clueKind.onchange = analyse;
 on("puzzle", analyse);
