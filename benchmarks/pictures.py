@@ -70,6 +70,8 @@ def books(count: int) -> Iterator[Sample]:
     for kind in ("classic", "killer", "jigsaw"):
         puzzles = [nonet.generate(kind=kind, seed=seed) for seed in range(count)]
         answers = [*map(nonet.solve, puzzles)]
+        if kind == "killer":  # A book's answers have no cages.
+            answers = [Board(answer.cells) for answer in answers]
         for paper in ("a4", "a5"):
             data = nonet.book(puzzles, paper=paper, graded=False)
             yield Sample("Whole books, with their answers", f"{kind} {paper}", data, puzzles + answers, True)

@@ -96,4 +96,4 @@ def test_the_listed_labels_translate_the_whole_book(nonet):
     assert nonet("book", "z.toml", *order, "-o", "a.pdf").status == 0
     if shutil.which("pdftotext"):
         text = subprocess.check_output(["pdftotext", "-raw", "a.pdf", "-"], text=True)
-        assert "Z Z" in text and not re.findall("[A-Ya-z]{2,}", text)
+        assert "Z Z" in text and not re.findall("[A-Ya-z]{2,}", text.replace("[nonet:example]", ""))

@@ -13,6 +13,8 @@ from nonet.drawing.shapes import BASELINE, Circle, Label, Path, Point, Scene, te
 
 LARGEST_CELL = 56
 """In points."""
+EXAMPLE_MARK = "[nonet:example]"
+"""Unseen text on a page whose grids only illustrate the rules, so that reading the PDF can pass over them."""
 _MARGIN = 40
 _GUTTER = 8
 
@@ -75,6 +77,14 @@ class Pages:
         self._text(
             label, (label.at[0], self.height - label.at[1]), self._fonts.runs(label.text, label.bold), 1
         )
+
+    def mark_as_example(self) -> None:
+        line = self._canvas.beginText(_MARGIN, _MARGIN)
+        line.setFont(plain_font(), 1)
+        line.setTextRenderMode(3)
+        line.textOut(EXAMPLE_MARK)
+        line.setTextRenderMode(0)
+        self._canvas.drawText(line)
 
     def bookmark(self, title: str, level: int) -> None:
         """List this page in a viewer's outline."""

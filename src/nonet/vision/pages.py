@@ -13,6 +13,7 @@ import pillow_heif
 import pypdfium2
 from PIL import Image, ImageOps, UnidentifiedImageError
 
+from nonet.drawing.pdf import EXAMPLE_MARK
 from nonet.errors import ParseError
 from nonet.vision.patches import Array
 
@@ -22,6 +23,7 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF")
 _PHOTO_SIDE = 2000
 """A JPEG is decoded at a half, a quarter or an eighth if its longer side keeps this many pixels."""
 _PAGE_SIDE = 3200
+_THUMBNAIL_SIDE = 16
 _PDFIUM = threading.Lock()
 """PDFium may be used by only one thread at a time, whatever the document."""
 
@@ -81,7 +83,10 @@ def _pdf_pages(data: bytes) -> Iterator[Array]:
             _check_pages(count)
             for number in range(count):
                 with _PDFIUM, closing(document[number]) as page:
-                    scale = _PAGE_SIDE / max(page.get_size())
+                    with closing(page.get_textpage()) as text:
+                        is_example = EXAMPLE_MARK in text.get_text_bounded()
+                    # The example in one of our books is no puzzle, so its page is made too small to show it.
+                    scale = (_THUMBNAIL_SIDE if is_example else _PAGE_SIDE) / max(page.get_size())
                     with closing(page.render(scale, rev_byteorder=True)) as bitmap:
                         pixels = bitmap.to_numpy()[..., :3].copy()
                 yield pixels

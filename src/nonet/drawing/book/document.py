@@ -110,6 +110,8 @@ def _drawn(pages: Sequence[Page], setter: Typesetter) -> bytes:
                 pdf.draw(item.scene, (left + item.origin[0], top + item.origin[1]), item.cell, setter.check)
             else:
                 pdf.write(item._replace(at=(left + item.at[0], top + item.at[1])))
+        if page.has_example:
+            pdf.mark_as_example()
         pdf.turn()
     return pdf.finished()
 

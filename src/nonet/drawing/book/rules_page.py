@@ -70,6 +70,7 @@ def _set_example(setter: Typesetter, example: Example) -> None:
             setter.need(height)
         left = (room - cell * frame.width) / 2 + (0 if is_stacked else place * (room + _GAP))
         setter.place(scene, (left - cell * frame.left, setter.y - cell * frame.top), cell)
+        setter.pages[-1].has_example = True
         below = left + cell * frame.width / 2, setter.y + cell * frame.height + size
         setter.write(setter.labels(caption), below, 0.85 * size, anchor=0.5, fill=GREY, room=room)
     setter.y += height

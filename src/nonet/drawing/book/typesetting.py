@@ -39,6 +39,7 @@ class Page:
     items: list[Label | Picture] = field(default_factory=list)
     entries: list[tuple[int, str, str]] = field(default_factory=list)
     """For the contents: the level, heading and range of puzzles of whatever starts here."""
+    has_example: bool = False
 
 
 class Typesetter:
