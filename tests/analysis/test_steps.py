@@ -171,7 +171,7 @@ def test_a_step_names_the_rule_that_forces_it():
     step = hint(Board([0] * 81, rules=[Cage([(0, 0), (0, 1)], 4)]))
     assert str(step) == (
         "Cage combinations: the 4 cage at r1c1 needs 4 from 2 cells, which leaves only 1+3, "
-        "so r1c1 and r1c2 must be 1 or 3, and no other cell of box 1 or row 1 can be 1 or 3."
+        "so r1c1 and r1c2 hold 1 and 3, and no other cell of box 1 or row 1 can be 1 or 3."
     )
     assert step.rules == (Cage([(0, 0), (0, 1)], 4),)
 
@@ -245,7 +245,7 @@ class AddsUpToOne(SquareOf):
 
 def test_sentences_show_digits_from_zero_at_face_value():
     step = hint(Board([0] * 8, layout=nonet.Layout.rectangle(2, 4, digits=range(4)), rules=[AddsUpToOne()]))
-    assert "needs 1 from 2 cells, which leaves only 0+1, so r1c1 and r1c2 cannot be 2 or 3" in str(step)
+    assert "needs 1 from 2 cells, which leaves only 0+1, so r1c1 and r1c2 hold 0 and 1" in str(step)
     assert step.move.startswith("r1c1 and r1c2 cannot be 2 or 3") and ((0, 0), 4) in step.eliminations
     assert ">0</text>" in nonet.render(step) and ">4</text>" not in nonet.render(step)
 

@@ -14,6 +14,10 @@ from nonet.formats import write
 
 TWO_WAYS = ".....1..1.43.31."
 NEEDS_ELIMINATIONS = "6.....8.3.4.7.................5.4.7.3..2.....1.6.......2.....5.....8.6......1...."
+KILLER = (
+    ".Shape~4x4.Cage~8~R1C1~R1C2~R2C1.Cage~6~R1C3~R1C4~R2C4.Cage~5~R2C2~R3C2"
+    ".Cage~5~R2C3~R3C3.Cage~6~R3C1~R4C1.Cage~7~R3C4~R4C4.Cage~3~R4C2~R4C3"
+)
 SLIP = changed(P, 1, 3, "1")
 
 
@@ -113,7 +117,7 @@ def test_a_terminal_gets_the_grid_with_a_hint():
     screen, terminal = os.openpty()
     with open(screen, "rb", buffering=0) as shown, open(terminal, "wb") as output:
         subprocess.run([sys.executable, "-m", "nonet", "hint", P], stdout=output, check=True)
-        assert b"| 5 3 . | . 7 =8 |" in re.sub(rb"\x1b.*?m", b"", shown.read(4096))
+        assert b" . 7 =8 " in re.sub(rb"\x1b.*?m", b"", shown.read(4096))
 
 
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
@@ -143,3 +147,52 @@ def test_progress_on_overlapping_grids(nonet, file):
     saved = file(write(puzzle, "json"), name="twin.json")
     step = hint(puzzle)
     assert nonet("hint", saved, "--progress", file(*step.after.rows())).out.endswith(f"{hint(step.after)}\n")
+
+
+def test_a_saved_position_is_the_next_calls_progress(nonet):
+    puzzle = KILLER
+    told = [nonet("hint", puzzle, "--save", "mine.txt").out]
+    while not told[-1].startswith("Solved"):
+        told.append(nonet("hint", puzzle, "--progress", "mine.txt", "--save", "mine.txt").out)
+        assert told[-1] and told[-1] not in told[:-1]
+    assert Board.parse(Path("mine.txt").read_text()).cells == solve(Board.parse(puzzle)).cells
+
+
+def test_a_saved_position_keeps_what_was_removed(nonet, stuck):
+    first = hint(stuck)
+    assert nonet("hint", stuck, "--save", "mine.txt").out.endswith(f"{first}\n")
+    following = nonet("hint", stuck, "--progress", "mine.txt").out
+    assert following.endswith(f"{hint(stuck, progress=first.after)}\n") and str(first) not in following
+
+
+def test_saving_never_costs_the_puzzle_or_a_grid_with_a_mistake(nonet, file):
+    puzzle, mine = file(P), file(SLIP, name="mine.txt")
+    assert nonet("hint", puzzle, "--save", puzzle).is_one_complaint(2, "would be lost")
+    assert nonet("hint", puzzle, "--save", mine, "--level", 1).is_one_complaint(2, "--save")
+    assert nonet("hint", P, P, "--save", mine).is_one_complaint(2, "one puzzle")
+    assert nonet("hint", puzzle, "--progress", mine, "--save", mine).status == 1
+    assert (Path(puzzle).read_text(), Path(mine).read_text()) == (f"{P}\n", f"{SLIP}\n")
+
+
+def test_a_variants_pencil_marks_can_be_given_back(nonet, file):
+    marks = nonet("candidates", KILLER, "--basic", "--to", "pencilmarks").lines
+    assert nonet("hint", KILLER, "--progress", file(*marks)).out == nonet("hint", KILLER).out != ""
+    assert nonet("candidates", KILLER, "--to", "pencilmarks").status == 2
+
+
+def test_a_player_asks_about_one_cell(nonet):
+    assert nonet("hint", P, "--cell", "R5C5").out.endswith("so r5c5 is 5.\n")
+    assert nonet("steps", P, "--cell", "r1c3").lines[-1].endswith("so r1c3 is 4.")
+    assert nonet("hint", P, "--cell", "r1c3", "--level", 4).out.endswith("so r1c3 is 4.\n")
+    assert nonet("hint", P, "--cell", "r1c1").out == "r1c1 is already filled, and right.\n"
+    assert nonet("steps", P, "--cell", "r10c1").is_one_complaint(2, "r10c1")
+    assert "such as r3c7" in nonet("hint", P, "--cell", "5,5").err
+
+
+def test_a_player_limits_the_techniques(nonet, stuck):
+    assert nonet("hint", P, "--techniques", "naked single").out.count("Naked single") == 1
+    result = nonet("hint", stuck, "--techniques", "easy")
+    assert result.status == 1 and result.out.startswith("The chosen techniques go no further")
+    result = nonet("steps", NEEDS_ELIMINATIONS, "--techniques", "full-house,hidden-single")
+    assert result.status == 1 and result.lines and "go no further" in result.err
+    assert "no technique is called 'luck'" in nonet("steps", P, "--techniques", "easy,luck").err

@@ -66,9 +66,25 @@ def test_a_terminal_draws_holes_and_names_the_grids():
     ]
 
 
+def test_a_terminal_draws_cages_with_their_totals():
+    cages = [rules.Cage([(0, 1), (0, 2), (1, 2)], 7), rules.Cage([(3, 0)]), rules.Cage([(1, 2), (1, 3)], 5)]
+    assert drawn(Board([1] + [0] * 15, rules=cages)) == [
+        "┏━━━━7━━┳━━━━━━━┓",
+        "┃ 1 │ . ┇ . │ . ┃",
+        "┃   └───┃   │   ┃",
+        "┃ .   . ┃ . │ . ┃",
+        "┣━━━━━━━╋━━━━━━━┫",
+        "┃ .   . ┃ .   . ┃",
+        "┃───┐   ┃       ┃",
+        "┃ . │ . ┃ .   . ┃",
+        "┗━━━━━━━┻━━━━━━━┛",
+        "cage 5 (r2c3 r2c4)",
+    ]
+
+
 def test_a_terminal_draws_regions_and_lists_other_rules():
     pieces = [[(0, 0), (0, 1), (1, 0)], [(0, 2), (1, 2), (1, 1)], [(2, 0), (2, 1), (2, 2)]]
-    assert drawn(Board([0] * 9, rules=[rules.Jigsaw(pieces), rules.Cage([(0, 0), (0, 1)], 3)])) == [
+    assert drawn(Board([0] * 9, rules=[rules.Jigsaw(pieces), rules.Cage([(0, 0), (2, 2)], 3)])) == [
         "┌───────┬───┐",
         "│ .   . │ . │",
         "│   ┌───┘   │",
@@ -76,7 +92,7 @@ def test_a_terminal_draws_regions_and_lists_other_rules():
         "├───┴───────┤",
         "│ .   .   . │",
         "└───────────┘",
-        "cage 3 (r1c1 r1c2)",
+        "cage 3 (r1c1 r3c3)",
     ]
     chaos = Board([0] * 16, box=(1, 4), rules=[rules.ChaosConstruction()])
     assert len("".join(drawn(solve(chaos)))) > len("".join(drawn(chaos)))

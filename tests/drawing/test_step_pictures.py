@@ -47,3 +47,10 @@ def test_a_walkthrough_is_one_page_with_every_step():
 def test_ordinary_pencil_marks_are_drawn():
     texts = elements(render(P, show="pencilmarks"), "text")
     assert [text.text for text in texts[:7]] == ["5", "3", "1", "2", "4", "2", "6"]
+
+
+def test_an_innie_shows_its_house_cages_and_cell():
+    cages = ".Cage~10~R1C1~R1C2~R1C3.Cage~20~R2C1~R2C2~R2C3.Cage~8~R3C1~R3C2.Cage~9~R9C1~R9C2"
+    svg = render(hint(cages))
+    tints = [len(elements(svg, "polygon", fill=tint)) for tint in ("#fff8d9", "#c9f0cf")]
+    assert tints == [8, 1] and len(elements(svg, "polyline", stroke="#e07b00")) == 3

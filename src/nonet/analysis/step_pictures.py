@@ -12,15 +12,24 @@ from nonet.drawing.highlights import Highlights
 from nonet.formats import alphabets
 from nonet.masks import mask_digits
 
-_SEEN_WITHOUT_CANDIDATES = ("full house", "hidden single")
+_FROM_DIGITS_ALONE = ("full house", "last cell", "innie", "outie")
 
 
 def highlights_of(step: SnapshotStep) -> Highlights:
     positions = step.before.puzzle.layout.positions
     around = {positions[index] for house in step.houses for index in house.indices if index < len(positions)}
-    has_candidates = step.technique not in _SEEN_WITHOUT_CANDIDATES or not _follows_from_digits(step)
+    has_candidates = step.technique not in _FROM_DIGITS_ALONE and not (
+        step.technique == "hidden single" and _follows_from_digits(step)
+    )
     return Highlights(
-        around, step.cells, step.pattern, step.placements, step.eliminations, step.links, has_candidates
+        around,
+        step.cells,
+        step.pattern,
+        step.placements,
+        step.eliminations,
+        step.links,
+        has_candidates,
+        step.areas,
     )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Generator, Iterable
+from collections.abc import Generator, Iterable
 from contextlib import ExitStack, closing
 from functools import cached_property
 from itertools import compress
@@ -13,7 +13,6 @@ from nonet.analysis.candidates import true_candidates
 from nonet.analysis.cores import wording
 from nonet.analysis.cores.premises import premises_of
 from nonet.analysis.grid_steps import GridStep
-from nonet.analysis.one_cell import leading_to_the_last
 from nonet.analysis.progress import Game
 from nonet.analysis.snapshots import Snapshot
 from nonet.analysis.technique_names import known_techniques
@@ -24,10 +23,10 @@ from nonet.masks import mask_of
 from nonet.model.constraints import Allowed
 from nonet.rules.base import positions
 from nonet.solvers import checked
-from nonet.techniques.grid import has_clues, members
+from nonet.techniques.grid import members
 from nonet.techniques.rating import Rating, rate_board, rate_steps
 from nonet.techniques.step import listed
-from nonet.techniques.variants.choosing import Choice, easiest, placing
+from nonet.techniques.variants.choosing import SIMPLE, Choice, Known, easiest, needed_for_the_last, placing
 from nonet.techniques.variants.grid import VariantGrid
 from nonet.techniques.variants.table import CLASSIC_TIERS, HARDEST_CHAIN, VARIANT_TIERS
 
@@ -42,7 +41,7 @@ _CELLS_NAMED = 6
 class Question(NamedTuple):
     cell: int | None = None
     """The one cell that the player asks about."""
-    known: Collection[str] | None = None
+    known: Known | None = None
     """The techniques that may be used, if not all."""
 
 
@@ -55,9 +54,7 @@ def question_about(puzzle: Board, cell: Position | None, techniques: str | Itera
         index = None if cell is None else puzzle.layout.indices(positions([cell]))[0]
     except (IndexError, ValueError) as error:
         raise ParseError(f"the cell: {error}") from None
-    return Question(
-        index, None if techniques is None else known_techniques(techniques, has_clues=has_clues(puzzle))
-    )
+    return Question(index, None if techniques is None else known_techniques(techniques))
 
 
 def solve_in_steps(game: Game, question: Question = _EVERYTHING) -> Generator[GridStep]:
@@ -67,8 +64,7 @@ def solve_in_steps(game: Game, question: Question = _EVERYTHING) -> Generator[Gr
     """
     game.check()
     with ExitStack() as solvers:
-        steps = _Solve(game, solvers, question.known).steps(until=question.cell)
-        yield from steps if question.cell is None else leading_to_the_last([*steps], game.board)
+        yield from _Solve(game, solvers, question.known).steps(question.cell)
 
 
 def rating_with_rules(game: Game, ceiling: float = inf) -> Rating | None:
@@ -81,7 +77,7 @@ def rating_with_rules(game: Game, ceiling: float = inf) -> Rating | None:
     game.check()
     with ExitStack() as solvers:
         solve = _Solve(game, solvers)
-        rating = rate_steps(game.board, solve.choices(ceiling), ceiling)
+        rating = rate_steps(game.board, solve.taking(solve.plan(ceiling)), ceiling)
     return None if solve.grid.unsolved else rating
 
 
@@ -103,7 +99,7 @@ def next_steps(
 
 
 class _Solve:
-    def __init__(self, game: Game, solvers: ExitStack, known: Collection[str] | None = None) -> None:
+    def __init__(self, game: Game, solvers: ExitStack, known: Known | None = None) -> None:
         self._game, self._solvers, self._known = game, solvers, known
         self.grid = VariantGrid(game.board, game.deadline.check, is_unique=game.is_unique)
         self._own = slice(len(game.board.cells))  # Steps speak only of the grid, never of extra cells.
@@ -113,25 +109,45 @@ class _Solve:
                 self.grid.keep(constraint.cell, constraint.mask)
         self._tiers = CLASSIC_TIERS if self.grid.has_only_houses else VARIANT_TIERS
 
-    def steps(self, until: int | None = None) -> Generator[GridStep]:
+    def steps(self, cell: int | None) -> Generator[GridStep]:
         grid = self.grid
-        for choice in self.choices(until=until):
+        plan = self.plan() if cell is None else needed_for_the_last(grid, self._plan_for(cell))
+        for choice in self.taking(plan):
             before = Snapshot(self._game.puzzle, tuple(grid.digits[self._own]), tuple(grid.masks[self._own]))
             yield GridStep(**vars(choice.step(grid)), before=before)
 
-    def choices(self, ceiling: float = inf, until: int | None = None) -> Generator[Choice]:
+    def taking(self, plan: Iterable[Choice]) -> Generator[Choice]:
         """Each is checked against the validated solutions before it is given out, and taken afterwards."""
-        grid = self.grid
-        while grid.unsolved if until is None else not grid.digits[until]:
-            direct = None if until is None else placing(until, grid, self._tiers, self._known)
-            if (choice := direct or self._next(ceiling)) is None:
-                return
+        for choice in plan:
             lead = choice.lead
             for solution, right in zip(self._solutions, self._right_candidates, strict=True):
                 if lead.gone & right or any(solution.cells[cell] != digit for cell, digit in lead.placements):
-                    raise WrongAnswer(f"a step contradicts a solution: {choice.step(grid)}")
+                    raise WrongAnswer(f"a step contradicts a solution: {choice.step(self.grid)}")
             yield choice
-            grid.take(lead)
+            self.grid.take(lead)
+
+    def plan(self, ceiling: float = inf) -> Generator[Choice]:
+        """What to do next, and what then once that is taken.
+
+        On a variant there is always more to tidy, so it looks ahead for what the next digit needs.
+        """
+        while self.grid.unsolved and (choice := self._next(ceiling)):
+            if choice.lead.placements or choice.rating > SIMPLE or self._tiers is CLASSIC_TIERS:
+                yield choice
+            else:
+                yield from needed_for_the_last(self.grid, self._up_to_a_digit(choice, ceiling))
+
+    def _up_to_a_digit(self, choice: Choice | None, ceiling: float) -> Generator[Choice]:
+        while choice:
+            yield choice
+            if choice.lead.placements:
+                return
+            choice = easiest(self.grid, self._tiers, self._known, up_to=min(ceiling, SIMPLE))
+
+    def _plan_for(self, cell: int) -> Generator[Choice]:
+        plan = self.plan()
+        while not self.grid.digits[cell]:
+            yield placing(cell, self.grid, self._tiers, self._known) or next(plan)
 
     def _next(self, ceiling: float) -> Choice | None:
         """Searches that could only end above the ceiling are not made."""
@@ -146,9 +162,9 @@ class _Solve:
             return choice
         if ceiling < wording.SMALL_CORE:
             return None
-        if known is None or not wording.RATINGS.keys().isdisjoint(known):
+        if known is None or any(known.get(name, 0) >= wording.SMALL_CORE for name in wording.RATINGS):
             choice = self._last_resort()
-            if known is None or choice.technique in known:
+            if known is None or choice.is_among(known):
                 return choice
         empty = grid.unsolved.bit_count()
         raise Unreachable(f"the chosen techniques go no further, with {empty} cell{'s' * (empty > 1)} left")

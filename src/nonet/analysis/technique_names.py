@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from math import inf
 
 from nonet.analysis.cores import wording
 from nonet.errors import ParseError
 from nonet.messages import quoted
 from nonet.techniques.rating import GRADES
+from nonet.techniques.variants.choosing import Known
 from nonet.techniques.variants.table import CLASSIC_TIERS, VARIANT_TIERS
 
 _TECHNIQUES = [technique for tier in (*CLASSIC_TIERS, *VARIANT_TIERS) for technique in tier]
@@ -44,12 +46,12 @@ def ratings_of(name: str, *, has_clues: bool) -> list[float]:
     return sorted(wording.RATINGS[name] if has_clues and name in wording.RATINGS else own)
 
 
-def known_techniques(names: str | Iterable[str], *, has_clues: bool) -> frozenset[str]:
-    """Names, perhaps set apart by commas. A grade stands for every technique that begins at or below it."""
-    known: set[str] = set()
+def known_techniques(names: str | Iterable[str]) -> Known:
+    """Names, perhaps set apart by commas. A grade stands for every step up to its highest rating."""
+    known: dict[str, float] = {}
     for name in names.split(",") if isinstance(names, str) else names:
         if grade := GRADES.get(str(name).strip().lower()):
-            known.update(n for n in NAMES if any(r <= grade[1] for r in ratings_of(n, has_clues=has_clues)))
+            known |= {each: max(grade[1], known.get(each, 0)) for each in NAMES}
         else:
-            known.add(technique_called(name))
-    return frozenset(known)
+            known[technique_called(name)] = inf
+    return known

@@ -10,12 +10,15 @@ from nonet.drawing.lettering import Lettering
 from nonet.drawing.marks import LegendEntry, shaded
 from nonet.drawing.shapes import Circle, Layer, Path, Point, Shape, shifted
 from nonet.layout import Position
+from nonet.rules.geometry import outlines
 
 Candidate = tuple[Position, int]
 
 _HOUSE, _CELL, _PLACED_CELL = "#fff8d9", "#ffeba1", "#c9f0cf"
 _PATTERN, _PLACED, _REMOVED = "#9fd0ff", "#14803a", "#ffb3b3"
 _STRIKE, _LINK = "#c81e2b", "#7a35c9"
+_AREA = "#e07b00"
+_AREA_INSET = 0.07
 _SEGMENTS = 12
 
 
@@ -30,6 +33,8 @@ class Highlights(NamedTuple):
     """From, to, and whether the link is strong."""
     has_candidates: bool = True
     """If not, a placement is written large."""
+    areas: Sequence[Collection[Position]] = ()
+    """The cages, lines or regions that the step speaks of."""
 
 
 def highlighted(highlights: Highlights, lettering: Lettering) -> Iterator[Shape | LegendEntry]:
@@ -38,6 +43,9 @@ def highlighted(highlights: Highlights, lettering: Lettering) -> Iterator[Shape 
     tints = dict.fromkeys(highlights.around, _HOUSE) | dict.fromkeys(highlights.cells, _CELL)
     for cell, tint in sorted((tints | dict.fromkeys(placed, _PLACED_CELL)).items()):
         yield from shaded([cell], tint, Layer.HIGHLIGHT)
+    for area in highlights.areas:
+        for corners in outlines(area, _AREA_INSET):
+            yield Path(Layer.ENDS, [*corners, corners[0]], _AREA, 0.045)
     if not highlights.has_candidates:
         yield from (lettering.digit(*placement, _PLACED, bold=True) for placement in highlights.placements)
         return

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 
 from nonet import rules
 from nonet.board import Board
@@ -36,8 +37,8 @@ _READ_BACK_AS_REGIONS = {"windoku": rules.Windoku(), "disjoint groups": rules.Di
 _CAPTION = re.compile(r"([a-z ]+)(?: \d+)?(?: \(([rc\d., ]+)\))?")
 
 
-def captions(board: Board) -> list[str]:
-    """One for each rule but a jigsaw that the walls show, and for what is unusual in the layout."""
+def captions(board: Board, besides: Collection[Rule] = ()) -> list[str]:
+    """One for each rule `besides` some and a jigsaw that walls show, and for an unusual layout."""
     layout, walled = board.layout.base, walled_jigsaw(board)
     spec = None if layout.is_square else spec_of(layout)
     if len(corners := [] if layout.is_square else corners_of(layout)) > 1:
@@ -49,7 +50,9 @@ def captions(board: Board) -> list[str]:
     for house in () if spec else layout.houses:
         if house.kind == "region":
             remarks.append(f"{house.name} ({' '.join(map(layout.name_of, house.indices))})")
-    return remarks + [_in_full(rule) for rule in in_force(board.rules) if rule is not walled]
+    return remarks + [
+        _in_full(rule) for rule in in_force(board.rules) if rule is not walled and rule not in besides
+    ]
 
 
 def setters_words(text: str, board: Board) -> str:

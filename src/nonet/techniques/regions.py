@@ -85,19 +85,19 @@ def law_of_leftovers(grid: SolvingGrid) -> Iterator[Finding]:
             offered = reduce(or_, (grid.masks[cell] for cell in members(source)))
             if cleared := grid.marks(target, ~offered):
                 lost = reduce(or_, (bit(digit) for _, digit in cleared))
-                reason = f"{same}; there is no {grid.spelled(lost, 'or')} in {grid.named(source, 'or')}"
-                yield _finding(grid, reason, lines, pieces, cleared)
+                is_shorter = offered.bit_count() <= lost.bit_count()
+                digits = (
+                    f"only {grid.spelled(offered, 'or')}" if is_shorter else f"no {grid.spelled(lost, 'or')}"
+                )
+                yield _finding(
+                    grid, f"{same}; there is {digits} in {grid.named(source, 'or')}", lines, pieces, cleared
+                )
             for digit in mask_digits(_placed(grid, source) & ~_placed(grid, target)):
                 places = grid.places[digit] & target
                 others = grid.marks(places, ~bit(digit)) if places.bit_count() == 1 else []
-                if cleared := others + grid.marks(grid.seeing(places), bit(digit)):
+                if cleared := others or grid.marks(grid.seeing(places), bit(digit)):
                     reason = f"{same}; that puts a {grid.shown(digit)} in {grid.named(places, 'or')}"
-                    found = _finding(grid, reason, lines, pieces, cleared)
-                    yield (
-                        found._replace(eliminations=(), placements=grid.marks(places, bit(digit)))
-                        if others
-                        else found
-                    )
+                    yield _finding(grid, reason, lines, pieces, cleared)
 
 
 def _paired(grid: SolvingGrid) -> list[tuple[Region, Region]]:
@@ -122,6 +122,16 @@ def _placed(grid: SolvingGrid, cells: int) -> int:
 def _finding(
     grid: SolvingGrid, reason: str, lines: Region, pieces: Region, cleared: Sequence[tuple[int, int]]
 ) -> Finding:
-    cells = members(lines.cells ^ pieces.cells)
-    areas = [unit.house.indices for unit in pieces.units]
-    return Finding(reason, (), cleared, units=lines.units, where=str(lines), cells=cells, areas=areas)
+    """If a leftover cell is left with one candidate, that is placed instead."""
+    cells, left = lines.cells ^ pieces.cells, grid.without(cleared)
+    placements = left.marks(left.with_count(1) & cells & cell_set(cell for cell, _ in cleared))
+    return Finding(
+        reason,
+        (),
+        () if placements else cleared,
+        placements,
+        lines.units,
+        where=str(lines),
+        cells=members(cells),
+        areas=[unit.house.indices for unit in pieces.units],
+    )

@@ -64,9 +64,9 @@ def _told(grid: VariantGrid, deduction: Deduction, lead: Lead) -> Finding:
     else:
         names = listed(filter(None, [_counted(len(rules), "constraint"), _counted(len(houses), "house")]))
     is_clear = 0 < marked.bit_count() <= grid.board.size
-    marks = f", with the marks of {grid.named(marked) if is_clear else _counted(marked.bit_count(), 'cell')},"
+    marks = f", with the marks of {grid.named(marked) if is_clear else _counted(marked.bit_count(), 'cell')}"
     finder = "trying case after case" if lead.name == "trial" else "a SAT core"
-    reason = f"{_LAST_RESORT} {finder} shows what {names}{marks if marked else ''} can allow together"
+    reason = f"{_LAST_RESORT} {finder} shows that nothing else satisfies {names}{marks if marked else ''}"
     return _finding(grid, lead, reason)._replace(
         pattern=grid.marks(marked) if is_clear else (),
         units=[unit for house in houses for unit in grid.units if unit.house == house],

@@ -161,9 +161,12 @@ def _told(steps: list[GridStep], args: argparse.Namespace, record: Record, is_un
 
     def picture() -> list[RenderableType]:
         from nonet.cli.output.step_grids import KEY, step_grid
+        from nonet.cli.output.terminal import pen
 
         drawn = (
-            part for step, text in zip(moves, sentences[1:], strict=True) for part in (step_grid(step), text)
+            part
+            for step, text in zip(moves, sentences[1:], strict=True)
+            for part in (step_grid(step, pen()), text)
         )
         return [sentences[0], *drawn, f"({KEY})"]
 

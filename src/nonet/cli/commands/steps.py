@@ -121,11 +121,12 @@ def _write_list(solve: _Solve, output: Output, *, with_grids: bool) -> None:
             output.line(text)
             continue
         from nonet.cli.output.step_grids import KEY, step_grid
+        from nonet.cli.output.terminal import pen
 
         if number == 1:
             output.line(f"{KEY}.\n")
         if output.is_terminal:
-            output.show(text, step_grid(step), "")
+            output.show(text, step_grid(step, pen()), "")
         else:
             output.line(f"{text}\n{step_grid(step).plain}\n")
 

@@ -41,7 +41,7 @@ def _position(text: str) -> Position:
 def _names(text: str) -> str:
     """A misspelt name is refused before any puzzle is read."""
     try:
-        known_techniques(text, has_clues=False)
+        known_techniques(text)
     except ParseError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
     return text

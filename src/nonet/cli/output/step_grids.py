@@ -6,8 +6,9 @@ from rich.text import Text
 
 from nonet.analysis.grid_steps import GridStep
 from nonet.analysis.step_pictures import highlights_of
-from nonet.cli.output.terminal import FAINT, FOUND, GIVEN
-from nonet.layout import Layout, Position
+from nonet.cli.output.frames import ASCII, FAINT, Pen, framed
+from nonet.cli.output.terminal import FOUND, GIVEN
+from nonet.layout import Position
 from nonet.masks import mask_digits
 
 KEY = "=5 is placed, -5 is removed, * marks the cells of the pattern"
@@ -15,7 +16,7 @@ KEY = "=5 is placed, -5 is removed, * marks the cells of the pattern"
 _PLACED, _REMOVED, _PATTERN, _HOUSE = "bold green reverse", "bold red", "bold blue", "yellow"
 
 
-def step_grid(step: GridStep) -> Text:
+def step_grid(step: GridStep, pen: Pen = ASCII) -> Text:
     """The grid before the step, with candidates if the step needs them."""
     (puzzle, digits, masks), marks = step.before, highlights_of(step)
     placed, removed, pattern = set(marks.placements), set(marks.eliminations), set(marks.pattern)
@@ -37,25 +38,4 @@ def step_grid(step: GridStep) -> Text:
         return Text.assemble(star, Text(between).join(kept), *changed) or Text(".", plain)
 
     cells = {cell: text_of(index, cell) for index, cell in enumerate(puzzle.layout.positions)}
-    return _ruled(cells, puzzle.layout)
-
-
-def _ruled(cells: dict[Position, Text], layout: Layout) -> Text:
-    """The cells in columns, with a line wherever boxes may end."""
-    height, width = (layout.height, layout.width) if 1 in layout.box else layout.box
-    widths = [0] * layout.width
-    for (_, column), text in cells.items():
-        widths[column] = max(widths[column], len(text))
-    stretches = [widths[left : left + width] for left in range(0, layout.width, width)]
-    border = Text("".join(f"+{'-' * (sum(each) + len(each) + 1)}" for each in stretches) + "+", FAINT)
-    lines = []
-    for row in range(layout.height):
-        lines += [border] if row % height == 0 else []
-        line = Text()
-        for column, room in enumerate(widths):
-            text = cells.get((row, column), Text())
-            line.append("" if column % width else "| ", FAINT).append(text).append(
-                " " * (room + 1 - len(text))
-            )
-        lines.append(line.append("|", FAINT))
-    return Text("\n", no_wrap=True, overflow="ignore").join([*lines, border])
+    return framed(cells, puzzle, pen, flush_left=True)

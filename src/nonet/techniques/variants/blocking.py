@@ -7,13 +7,14 @@ from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
+from nonet.masks import mask_digits
 from nonet.techniques.grid import Finding, Mark, Unit, bit, cell_set, members
 from nonet.techniques.step import listed
-from nonet.techniques.variants.cases import union
+from nonet.techniques.variants.cases import Case, union
 from nonet.techniques.variants.clues import Clue, Survey
 from nonet.techniques.variants.forty_five import Leftover
 from nonet.techniques.variants.grid import Lead, VariantGrid
-from nonet.techniques.variants.telling import either, elsewhere, finding, joined, listing_cases
+from nonet.techniques.variants.telling import bears_out, either, elsewhere, finding, joined, listing_cases
 
 BLOCKED = "blocked combination"
 KILLER_SETS = {2: "killer pair", 3: "killer triple"}
@@ -53,10 +54,14 @@ def blocked(clues: Iterable[Clue], rivals: Sequence[Clue] = ()) -> Iterator[Lead
             [number for number in victims if not survey.removals[number] >> target & 1] for target in targets
         ]
         for needed in {tuple(numbers): None for numbers in against if len(numbers) <= _MOST_BLOCKED}:
-            gone = _agreed(survey, needed) & news
+            gone = _agreed(survey, needed) & grid.live
             tell = partial(_told, clue, survey, {number: victims[number] for number in needed})
             yield grid.lead(
-                BLOCKED, gone & clue.span or gone, clue.area, tell, len(survey.cases) + 3 * len(needed)
+                BLOCKED,
+                gone & (clue.span if news & clue.span else news),
+                clue.area,
+                tell,
+                len(survey.cases) + 3 * len(needed),
             )
 
 
@@ -95,7 +100,13 @@ def _told(clue: Clue, survey: Survey, victims: dict[int, _Victim], lead: Lead) -
     left = [case for number, case in enumerate(survey.cases) if number not in victims]
     is_plain = len({*map(clue.label, survey.cases)}) == len(survey.cases) and bool(clue.summary(survey.cases))
     if is_plain:
-        reason, pattern = listing_cases(clue, survey.cases, lambda cases: len(cases) == len(survey.cases))
+        kept = {*map(clue.label, left)}
+
+        def follows(cases: Sequence[Case]) -> bool:
+            same = len(cases) == len(survey.cases)
+            return same and bears_out(grid, lead, [case for case in cases if clue.label(case) in kept])
+
+        reason, pattern = listing_cases(clue, survey.cases, follows)
     else:
         reason, pattern = f"{clue.statement()}, and its marks leave {len(survey.cases)} ways", []
     cases_of: dict[_Victim, list[str]] = {}
@@ -127,8 +138,13 @@ def _told(clue: Clue, survey: Survey, victims: dict[int, _Victim], lead: Lead) -
 def _with_cases(clue: Clue) -> str:
     """`the 5 cage at r1c1 (1+4 or 2+3)`."""
     summary = clue.summary(clue.survey.cases) if clue.survey else None
-    details = [clue.statement()] * isinstance(clue, Leftover) + [summary] * bool(summary)
-    return f"{clue.name} ({': '.join(map(str, details))})" if details else clue.name
+    return f"{_introduced(clue)} ({summary})" if summary else _introduced(clue)
+
+
+def _introduced(clue: Clue) -> str:
+    return (
+        f"the {clue.technique} {clue.name} [{clue.statement()}]" if isinstance(clue, Leftover) else clue.name
+    )
 
 
 class _Holder(NamedTuple):
@@ -181,10 +197,10 @@ def _told_of_set(
     cleared: Sequence[Mark],
     lead: Lead,
 ) -> Finding:
-    names = [
-        _with_cases(clue) if clue else f"{grid.named(cells)} ({either(grid, union(held))})"
-        for cells, held, clue in holders
-    ]
+    names = []
+    for cells, held, clue in holders:
+        sets = ("+".join(str(grid.shown(digit)) for digit in each) for each in sorted(map(mask_digits, held)))
+        names.append(f"{_introduced(clue) if clue else grid.named(cells)} ({listed(sets, 'or')})")
     cells = union(holder.cells for holder in holders)
     reason = f"in {unit}, {listed(names)} each need one of {grid.spelled(digits)}, and use them up"
     clues = [holder.clue for holder in holders if holder.clue]

@@ -56,6 +56,12 @@ def settled(parts: Sequence[Part], marks: Marks, peers: Sequence[int]) -> Case |
     return case if all(left.values()) else None
 
 
+def with_digit(marks: Marks, cell: int, digit: int, peers: Sequence[int]) -> Marks | None:
+    """The marks once the cell holds this one-digit mask, or None if that empties another."""
+    left = {other: mask & ~digit if peers[cell] >> other & 1 else mask for other, mask in marks.items()}
+    return left | {cell: digit} if all(left.values()) else None
+
+
 def way(digits: Marks) -> Case:
     """The case in which each cell has its one digit."""
     return Case([Part((cell,), mask) for cell, mask in digits.items()], digits)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from math import inf
@@ -11,7 +11,8 @@ from typing import NamedTuple
 from nonet.techniques.step import Step
 from nonet.techniques.variants.grid import Lead, VariantGrid
 
-_HARDEST_AT_A_GLANCE = 2.5
+SIMPLE = 2.5
+"""The hardest rating of what a player sees without studying the grid."""
 
 
 class Technique(NamedTuple):
@@ -24,6 +25,8 @@ class Technique(NamedTuple):
 
 
 Tier = Sequence[Technique]
+Known = Mapping[str, float]
+"""The techniques that a player knows, each with the rating up to which they do."""
 
 
 class Choice(NamedTuple):
@@ -34,6 +37,9 @@ class Choice(NamedTuple):
     def technique(self) -> str:
         return self.lead.name
 
+    def is_among(self, known: Known) -> bool:
+        return self.rating <= known.get(self.technique, 0)
+
     def step(self, grid: VariantGrid) -> Step:
         """The choice in words. The grid must not have changed since."""
         return self.lead.tell(self.lead).step(grid, self.technique, self.rating)
@@ -42,7 +48,7 @@ class Choice(NamedTuple):
 def easiest(
     grid: VariantGrid,
     tiers: Sequence[Tier],
-    known: Collection[str] | None,
+    known: Known | None,
     *,
     above: float = 0,
     up_to: float = inf,
@@ -63,21 +69,40 @@ def easiest(
     return None
 
 
-def placing(
-    cell: int, grid: VariantGrid, tiers: Sequence[Tier], known: Collection[str] | None
-) -> Choice | None:
+def needed_for_the_last(grid: VariantGrid, run: Iterable[Choice]) -> list[Choice]:
+    """Take each choice that the run comes up with, and then undo them all.
+
+    If the last one fills a cell, the result is only those that it rests on. Otherwise it is all of them.
+    """
+    changes = []
+    with grid.looking_ahead():
+        for choice in run:
+            before = grid.live
+            grid.take(choice.lead)
+            changes.append((choice, before ^ grid.live))
+    kept: list[Choice] = []
+    needed = 0 if changes and changes[-1][0].lead.placements else -1
+    for choice, changed in reversed(changes):
+        if changed & needed or not kept:
+            kept.append(choice)
+            needed |= choice.lead.grounds
+    return kept[::-1]
+
+
+def placing(cell: int, grid: VariantGrid, tiers: Sequence[Tier], known: Known | None) -> Choice | None:
     """A simple step that fills this very cell."""
-    simple = (each for tier in tiers for each in tier if each.rating <= _HARDEST_AT_A_GLANCE)
+    simple = (each for tier in tiers for each in tier if each.rating <= SIMPLE)
     choices = (choice for technique in simple for choice in _choices(grid, technique, known))
     return next((choice for choice in choices if cell in dict(choice.lead.placements)), None)
 
 
-def _choices(grid: VariantGrid, technique: Technique, known: Collection[str] | None) -> Iterator[Choice]:
+def _choices(grid: VariantGrid, technique: Technique, known: Known | None) -> Iterator[Choice]:
     grid.check()
-    if known is None or any(name in known for name in technique.names):
+    if known is None or any(technique.rating <= known.get(name, 0) for name in technique.names):
         for lead in technique.find(grid):
-            if known is None or lead.name in known:
-                yield Choice(lead, round(technique.rating + lead.surcharge / 10, 1))
+            choice = Choice(lead, round(technique.rating + lead.surcharge / 10, 1))
+            if known is None or choice.is_among(known):
+                yield choice
 
 
 def _promise(grid: VariantGrid, choice: Choice) -> tuple[bool, float]:

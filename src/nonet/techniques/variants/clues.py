@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, reduce
-from itertools import islice
-from math import prod
 from operator import and_
 from typing import TYPE_CHECKING
 
 from nonet.masks import mask_digits
-from nonet.model.constraints import AtLeast, Constraint, DigitSet
-from nonet.model.filters import narrowed, needed_digits
-from nonet.techniques.grid import Unit, bit, cell_set, members
+from nonet.techniques.grid import Unit, cell_set
 from nonet.techniques.step import listed
-from nonet.techniques.variants.cases import Case, Marks, Part, merged, seeing, settled, union, way
+from nonet.techniques.variants.cases import Case, Marks, merged, seeing, union
 from nonet.techniques.variants.grid import VariantGrid
 from nonet.techniques.variants.names import Words, words_for
 
@@ -26,13 +22,14 @@ MOST_CASES = 48
 """A clue with more is left until its cells have fewer marks."""
 MOST_LISTED = 8
 """The most cases that a sentence lists."""
-ONE_RULE = "one rule"
 
 
 class Clue(ABC):
     units: Sequence[Unit] = ()
     """The houses that it follows from, besides its rules."""
     default_technique = "combinations"
+    is_cell_by_cell = False
+    """Whether it says the same of each cell, whatever the others hold."""
 
     def __init__(self, grid: VariantGrid, rules: Sequence[Rule], cells: Iterable[int]) -> None:
         self.grid, self.rules, self.cells = grid, rules, tuple(dict.fromkeys(cells))
@@ -84,9 +81,20 @@ class Clue(ABC):
         """The name of a step that looks no further than this clue."""
         return self.words.technique or self.default_technique
 
+    @property
+    def placed(self) -> list[int]:
+        """Those of its cells whose digits bear on the others."""
+        return [cell for cell in self.cells if self.grid.digits[cell] and not self.is_cell_by_cell]
+
+    def law(self) -> str:
+        """What it asks, as a clause."""
+        return f"{self.name} {self.words.law or 'applies'}"
+
     def statement(self) -> str:
-        """What it asks of its open cells, as a clause."""
-        return f"{self.name} {self.words.law}" if self.words.law else f"{self.name} must hold"
+        """What it asks of its open cells, given the digits that it has."""
+        grid = self.grid
+        digits = [f"{grid.shown(grid.digits[cell])} in {grid.named(1 << cell)}" for cell in self.placed]
+        return f"{self.law()}, and has {listed(digits)}" if digits else self.law()
 
     def label(self, case: Case) -> str:
         """A case in brief: `1+2+4`."""
@@ -94,13 +102,7 @@ class Clue(ABC):
 
     def in_full(self, case: Case) -> str:
         """A case with the cells of its digits: `1+2 in r1c1 and r1c2 with 4 in r2c3`."""
-        grid = self.grid
-        if len(case.parts) == 1:
-            return self._joined(case.parts[0].digits)
-        first, *others = (
-            f"{self._joined(digits)} in {grid.named(cell_set(cells))}" for cells, digits in case.parts
-        )
-        return f"{first} with {listed(others)}"
+        return self._joined(case.parts[0].digits) if len(case.parts) == 1 else self._part_by_part(case)
 
     def summary(self, cases: Sequence[Case]) -> str | None:
         """`1+4 or 2+3`. It is empty if the statement needs no list, and None if the list is too long."""
@@ -110,6 +112,21 @@ class Clue(ABC):
     def is_brief(self, cases: Sequence[Case]) -> bool:
         """Whether there is a summary."""
         return len(cases) <= MOST_LISTED or self.summary(cases) is not None
+
+    def _part_by_part(self, case: Case) -> str:
+        named = self.grid.named
+        first, *others = (
+            f"{self._joined(digits)} in {named(cell_set(cells))}" for cells, digits in case.parts
+        )
+        return f"{first} with {listed(others)}" if others else first
+
+    def _in_order(self, cases: Sequence[Case]) -> str | None:
+        """A summary of cases that give each cell a digit: `1-2 or 2-4 for r1c1 and r1c2`."""
+        ways = Clue.summary(self, cases)
+        return ways and f"{ways} for {listed(map(self.grid.layout.name_of, cases[0].marks))}"
+
+    def _dashed(self, case: Case) -> str:
+        return "-".join(str(self.grid.shown(mask.bit_length())) for mask in case.marks.values())
 
     def _joined(self, digits: int) -> str:
         return "+".join(str(self.grid.shown(digit)) for digit in mask_digits(digits))
@@ -166,117 +183,3 @@ class Survey:
             left = (removed for needs, removed in cases if all(need & ~gone for need in needs))
             self._agreed[gone] = reduce(and_, left, -1)
         return self._agreed[gone]
-
-
-class DigitSets(Clue):
-    """Cells that hold one of some sets of digits, as on a renban."""
-
-    def __init__(self, grid: VariantGrid, rule: Rule, constraint: DigitSet) -> None:
-        super().__init__(grid, [rule], constraint.cells)
-        self._sets = constraint.sets
-
-    def cases(self, marks: Marks) -> list[Case] | None:
-        placed, cells = self._placed, tuple(marks)
-        fitting = (digits ^ placed for digits in self._sets if digits & placed == placed)
-        return [*filter(None, (settled([Part(cells, rest)], marks, self.grid.peers) for rest in fitting))]
-
-    def statement(self) -> str:
-        law = self.words.law or "holds one of a few sets of digits"
-        return f"{self.name} {law}" + (f", with {self.grid.spelled(self._placed)}" if self._placed else "")
-
-    def in_full(self, case: Case) -> str:
-        digits = [*map(self.grid.shown, mask_digits(case.parts[0].digits | self._placed))]
-        is_run = len(digits) > 2 and digits[-1] - digits[0] < len(digits)
-        return f"{digits[0]} to {digits[-1]}" if is_run else "+".join(map(str, digits))
-
-    @property
-    def _placed(self) -> int:
-        return union(self.grid.masks[cell] for cell in self.cells if self.grid.digits[cell])
-
-
-class Whole(Clue):
-    """Any constraints. Their filters narrow the marks, and where few ways are left those are the cases."""
-
-    def __init__(self, grid: VariantGrid, rule: Rule, constraints: Sequence[Constraint]) -> None:
-        super().__init__(grid, [rule], (cell for constraint in constraints for cell in constraint.cells))
-        self._constraints = constraints
-        self._is_hidden = max(self.cells) >= len(grid.board.cells)
-        """Whether it has extra cells, of which a step cannot speak."""
-
-    def cases(self, marks: Marks) -> list[Case] | None:
-        if (left := self._filtered(marks)) is None:
-            return []
-        if not self._is_hidden and prod(map(int.bit_count, left.values())) <= 4 * MOST_CASES:
-            ways = [*islice(self._ways(left), MOST_CASES + 1)]
-            if len(ways) <= MOST_CASES:
-                return ways
-        return [Case([] if self._is_hidden else [*self._demanded(left)], left)]
-
-    @property
-    def technique(self) -> str:
-        if self._is_demand:
-            return "must hold"
-        return self.words.technique or (ONE_RULE if self._is_wordless else self.default_technique)
-
-    def statement(self) -> str:
-        if not self._is_demand:
-            return super().statement() if self.words.law else f"{self.name} applies"
-        [demand] = self._constraints
-        assert isinstance(demand, AtLeast)
-        wanted = (self.grid.shown(digit) for digit, times in demand.demands for _ in range(times))
-        return f"{self.name} must hold {listed(wanted)}"
-
-    def label(self, case: Case) -> str:
-        return "-".join(str(self.grid.shown(mask.bit_length())) for mask in case.marks.values())
-
-    def summary(self, cases: Sequence[Case]) -> str | None:
-        if self.words.law or self._is_demand or self._is_wordless:
-            return ""
-        ways = super().summary(cases) if len(cases[0].parts) == len(cases[0].marks) else None
-        return ways and f"{ways} for {listed(map(self.grid.layout.name_of, cases[0].marks))}"
-
-    @property
-    def _is_demand(self) -> bool:
-        return [*map(type, self._constraints)] == [AtLeast] and not self._is_hidden
-
-    @property
-    def _is_wordless(self) -> bool:
-        """Whether there is neither a law to quote nor a short list of ways."""
-        cases = self.survey.cases if self.survey else ()
-        is_listed = 0 < len(cases) <= MOST_LISTED and len(cases[0].parts) == len(cases[0].marks)
-        return self._is_hidden or not (self.words.law or is_listed)
-
-    def _demanded(self, marks: Marks) -> Iterator[Part]:
-        """The digits that the open cells must still supply."""
-        for constraint in self._constraints:
-            placed = union(self.grid.masks[cell] for cell in constraint.cells if cell not in marks)
-            if digits := needed_digits(constraint) & ~placed:
-                yield Part(tuple(cell for cell in constraint.cells if cell in marks), digits)
-
-    def _filtered(self, marks: Marks) -> Marks | None:
-        grid, before = self.grid, None
-        left = {cell: marks.get(cell, grid.masks[cell]) for cell in self.cells}
-        while left != before:
-            grid.check()
-            before = dict(left)
-            for constraint in self._constraints:
-                if (outcome := narrowed(constraint, [left[cell] for cell in constraint.cells])) is None:
-                    return None
-                for cell, mask in zip(constraint.cells, outcome[1], strict=True):
-                    left[cell] &= mask
-            if not all(left.values()):
-                return None
-        return {cell: left[cell] for cell in marks}
-
-    def _ways(self, marks: Marks, done: int = 0) -> Iterator[Case]:
-        if done == len(marks):
-            yield way(marks)
-            return
-        cell = [*marks][done]
-        for chosen in map(bit, mask_digits(marks[cell])):
-            peers = members(self.grid.peers[cell] & self.area)
-            trial = (
-                marks | {other: marks[other] & ~chosen for other in peers if other in marks} | {cell: chosen}
-            )
-            if left := trial if trial == marks else all(trial.values()) and self._filtered(trial):
-                yield from self._ways(left, done + 1)

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import partial, reduce
+from operator import and_
 
-from nonet.techniques.grid import Finding, bit, cell_set, members
+from nonet.techniques.grid import Finding, Unit, bit, cell_set, members
 from nonet.techniques.step import listed
 from nonet.techniques.variants.cases import Case, Marks, merged, seeing, union
 from nonet.techniques.variants.clues import Clue, Survey
 from nonet.techniques.variants.grid import Lead
+from nonet.techniques.variants.other_clues import MUST_HOLD
 from nonet.techniques.variants.sums import Sum
 from nonet.techniques.variants.telling import (
     argued,
+    bears_out,
     concluded,
     elsewhere,
     finding,
@@ -20,7 +23,7 @@ from nonet.techniques.variants.telling import (
     listing_cases,
 )
 
-LOCKED, MUST_HOLD = "locked in a cage", "must hold"
+LOCKED, CONFINED = "locked in a cage", "confined digit"
 
 
 def own_cells(clues: Iterable[Clue]) -> Iterator[Lead]:
@@ -29,27 +32,69 @@ def own_cells(clues: Iterable[Clue]) -> Iterator[Lead]:
         grid = clue.grid
         if not (survey := clue.survey) or not (gone := survey.inside):
             continue
+        effort, filled = len(survey.cases), grid.singles_after(gone)
         if clue.is_brief(survey.cases):
-            if _is_one_set(survey) and not grid.singles_after(gone):
+            if _is_one_set(survey) and not filled:
                 gone = survey.always & grid.live
-            yield grid.lead(clue.technique, gone, clue.area, partial(_told, clue, survey), len(survey.cases))
+            filled &= -filled if clue.is_cell_by_cell else -1
+            yield grid.lead(clue.technique, gone, filled, partial(_told, clue, survey), effort, clue.area)
         elif isinstance(clue, Sum):
             for cell in members(grid.cells_with(gone)):
-                own = gone & grid.candidates(1 << cell)
-                yield grid.lead(
-                    clue.technique, own, clue.area, partial(_told_by_rest, clue, cell), len(survey.cases)
-                )
+                own, tell = gone & grid.candidates(1 << cell), partial(_told_by_rest, clue, cell)
+                yield grid.lead(clue.technique, own, filled, tell, effort, clue.area)
 
 
 def locked(clues: Iterable[Clue], *, only_known: bool = False) -> Iterator[Lead]:
-    """A digit of every case is in no cell that sees all its places. `only_known` asks for a single case."""
+    """A digit of every case is in no cell that sees all its places. `only_known` asks for known digits."""
     for clue in clues:
         grid = clue.grid
-        if not (survey := clue.survey) or (only_known and len(survey.cases) > 1):
+        if not (survey := clue.survey) or (
+            only_known and len(survey.cases) > 1 and clue.technique != MUST_HOLD
+        ):
             continue
         if gone := survey.always & grid.live & ~clue.span:
             name = clue.name_for(LOCKED if isinstance(clue, Sum) and clue.is_cage else MUST_HOLD)
-            yield grid.lead(name, gone, 0, partial(_told_of_lock, clue, survey), len(survey.cases))
+            yield grid.lead(name, gone, 0, partial(_told_of_lock, clue, survey), len(survey.cases), clue.area)
+
+
+def confined_digit(clues: Iterable[Clue]) -> Iterator[Lead]:
+    """If a house has a digit only inside a clue, the cases without it there go."""
+    for clue in clues:
+        grid = clue.grid
+        if not (survey := clue.survey) or len(survey.cases) == 1:
+            continue
+        inside = clue.area & grid.unsolved
+        for unit in (unit for unit in grid.full_units if (unit.cells & inside).bit_count() > 1):
+            for digit in grid.all_digits:
+                if (places := grid.places[digit] & unit.cells) and not places & ~inside:
+                    kept = [
+                        removed for removed in survey.removals if places & ~grid.cells_with(removed, digit)
+                    ]
+                    if (gone := reduce(and_, kept) & grid.live & clue.span) & ~survey.inside:
+                        tell = partial(_told_of_confined, clue, survey, unit, digit)
+                        yield grid.lead(CONFINED, gone, clue.area, tell, len(kept), clue.area | unit.cells)
+
+
+def _told_of_confined(clue: Clue, survey: Survey, unit: Unit, digit: int, lead: Lead) -> Finding:
+    grid = clue.grid
+    places = members(grid.places[digit] & unit.cells)
+
+    def with_it(cases: Sequence[Case]) -> list[Case]:
+        return [case for case in cases if any(case.marks[cell] & bit(digit) for cell in places)]
+
+    summary = clue.summary(with_it(survey.cases))
+
+    def follows(marks: Marks) -> bool:
+        cases = with_it(clue.cases(marks) or ())
+        return bool(cases) and clue.summary(cases) == summary and bears_out(grid, lead, cases)
+
+    with_the_digit = f"with a {grid.shown(digit)} there"
+    reason, _ = argued(clue, follows, f"leaves {summary or 'only the ways'} {with_the_digit}")
+    confinement = (
+        f"in {unit}, the digit {grid.shown(digit)} fits only in {grid.named(cell_set(places), 'or')}"
+    )
+    pattern = [(cell, digit) for cell in places]
+    return finding(lead, f"{confinement}, and {reason}", [clue], pattern=pattern, units=[unit])
 
 
 def _is_one_set(survey: Survey) -> bool:
@@ -62,16 +107,13 @@ def _is_one_set(survey: Survey) -> bool:
 def _told(clue: Clue, survey: Survey, lead: Lead) -> Finding:
     grid, left = clue.grid, merged(survey.cases)
 
-    def follows(cases: Sequence[Case]) -> bool:
-        wider = merged(cases)
-        if lead.placements:
-            return all(wider[cell] == bit(digit) for cell, digit in lead.placements)
-        return all(wider[cell] & grid.masks[cell] == mask for cell, mask in left.items())
-
-    reason, pattern = listing_cases(clue, survey.cases, follows)
+    reason, pattern = listing_cases(clue, survey.cases, partial(bears_out, grid, lead))
     conclusion = ""
     if beyond := grid.listing(lead.gone & ~clue.span):
-        own = concluded(grid, (), grid.listing(lead.gone & clue.span))
+        digits = survey.cases[0].parts[0].digits
+        own = f"{grid.named(cell_set(left))} hold {grid.spelled(digits)}"
+        if any(mask != grid.masks[cell] & digits for cell, mask in left.items()):
+            own = concluded(grid, (), grid.listing(lead.gone & clue.span))
         conclusion = joined([own, elsewhere(grid, beyond, cell_set(left))])
     return finding(lead, reason, [clue], pattern=pattern, conclusion=conclusion)
 

@@ -13,8 +13,6 @@ from nonet.techniques.variants.grid import Lead, VariantGrid
 from nonet.techniques.variants.telling import concluded, joined
 
 FORCING_CHAIN = "forcing chain"
-LONGEST = 8
-"""The most consequences that a sentence follows."""
 _MOST_ROUNDS = 6
 
 
@@ -34,13 +32,13 @@ _Chain = list[tuple[_Event, int]]
 """Events in order, each with those of its removals that later ones need."""
 
 
-def forcing_chain(grid: VariantGrid, clues: Sequence[Clue]) -> Iterator[Lead]:
-    """The shortest that is found. It is rated by its length."""
+def forcing_chain(grid: VariantGrid, clues: Sequence[Clue], *, longest: int) -> Iterator[Lead]:
+    """The shortest first. `longest` counts the consequences between the supposition and the contradiction."""
     surveyed = [(clue, survey) for clue in clues if (survey := clue.survey)]
     marks = sorted(grid.listing(grid.live), key=lambda mark: grid.masks[mark[0]].bit_count())
     suppositions = [_Supposition(grid, surveyed, mark) for mark in marks]
-    for _ in range(_MOST_ROUNDS):
-        chains = [chain for each in suppositions if (chain := each.advance()) and len(chain) <= LONGEST + 2]
+    for _ in range(min(longest + 1, _MOST_ROUNDS)):
+        chains = [chain for each in suppositions if (chain := each.advance()) and len(chain) <= longest + 2]
         for chain in sorted(chains, key=len):
             mark = chain[0][0].mark
             assert mark

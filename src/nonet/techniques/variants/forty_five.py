@@ -17,7 +17,7 @@ from nonet.techniques.variants.sums import Sum, arithmetic
 INNIE, OUTIE, HIDDEN_CAGE, HIDDEN_SUM = "innie", "outie", "hidden cage", "hidden sum"
 DIFFERENCE = "innie-outie difference"
 
-_MOST_PLACED_SHOWN = 4
+_MOST_PLACED_SHOWN = 3
 
 
 class _Side(NamedTuple):
@@ -74,13 +74,18 @@ class Leftover(Sum):
         return self.technique
 
     @property
-    def term_count(self) -> int:
-        return len(self._taken) + (self.area & ~self.grid.unsolved).bit_count()
+    def placed_count(self) -> int:
+        return (self.area & ~self.grid.unsolved).bit_count()
+
+    @property
+    def effort(self) -> tuple[int, int]:
+        return len(self.units), len(self._taken) + self.placed_count
 
     def statement(self) -> str:
-        sign, digits = self._sign, self.placed_terms()
-        if len(digits) > _MOST_PLACED_SHOWN:
-            digits = [sum(digit for digit in digits if digit * way > 0) for way in (-1, 1)]
+        sign, digits = self._sign, []
+        for way in (-1, 1):
+            side = [digit for digit in self.placed_terms() if digit * way > 0]
+            digits += side if len(side) <= _MOST_PLACED_SHOWN else [sum(side)]
         totals = [-sign * side.sign * side.source.total for side in self._taken]
         terms = filter(None, [sign * self._whole, *totals, *(-digit for digit in digits)])
         result = arithmetic(sorted(terms, key=lambda term: term < 0))
@@ -102,9 +107,10 @@ class Leftover(Sum):
         for word, way in ("plus", self._sign), ("less", -self._sign):
             if cells := [cell for cell in placed if self.weights[cell] * way > 0]:
                 digits = (f"{grid.shown(grid.digits[cell])} in {grid.named(1 << cell)}" for cell in cells)
-                in_brief = f"digits in {grid.named(cell_set(cells))}"
+                total = sum(grid.shown(grid.digits[cell]) for cell in cells)
+                in_brief = f"{total} placed in {grid.named(cell_set(cells))}"
                 clauses.append(
-                    f"{word} the {in_brief if len(placed) > _MOST_PLACED_SHOWN else listed(digits)}"
+                    f"{word} the {in_brief if len(cells) > _MOST_PLACED_SHOWN else listed(digits)}"
                 )
         return ", ".join(clauses) + "," * (len(clauses) > 1)
 
@@ -209,6 +215,6 @@ def leftovers(grid: VariantGrid, *, most: int, far: bool = False) -> Iterator[Le
             ):
                 if each.area & grid.unsolved:
                     found.setdefault(each.open_form, each)
-        return sorted(filter(None, found.values()), key=lambda each: (len(each.units), each.term_count))
+        return sorted(filter(None, found.values()), key=lambda each: each.effort)
 
     return iter(grid.remembered((leftovers, most, far), grid.unsolved, different))

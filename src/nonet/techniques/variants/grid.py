@@ -5,12 +5,13 @@ A set of candidates is one integer: the set of cells for digit 1, then that for 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from nonet.board import Board
 from nonet.masks import mask_digits
-from nonet.techniques.grid import Finding, Mark, SolvingGrid, bit, members
+from nonet.techniques.grid import Finding, Mark, SolvingGrid, bit, cell_set, members
 from nonet.techniques.variants.cases import Marks
 
 
@@ -24,6 +25,8 @@ class Lead(NamedTuple):
     tell: Callable[[Lead], Finding]
     effort: int = 0
     """How much there is to take in, such as the number of combinations."""
+    grounds: int = -1
+    """The candidates whose removal, or placement, it may rest on."""
     surcharge: int = 0
 
 
@@ -53,6 +56,23 @@ class VariantGrid(SolvingGrid):
     def place(self, cell: int) -> list[int]:
         self._live = None
         return super().place(cell)
+
+    @contextmanager
+    def looking_ahead(self) -> Iterator[None]:
+        """Whatever is done to the grid in this block is undone at its end."""
+        saved = vars(self).copy()
+        self.masks, self.digits, self.places, self.missing = (
+            [*each] for each in (self.masks, self.digits, self.places, self.missing)
+        )
+        self.open_cells = [[*cells] for cells in self.open_cells]
+        try:
+            yield
+        finally:
+            vars(self).update(saved)
+
+    def placed_in(self, cells: int) -> int:
+        """The digits that are placed in these cells, as candidates."""
+        return self.bits_of((cell, self.digits[cell]) for cell in members(cells & ~self.unsolved))
 
     def candidates(self, cells: int, digit: int | None = None) -> int:
         """This digit in these cells, or every digit."""
@@ -103,8 +123,24 @@ class VariantGrid(SolvingGrid):
         for cell, digit in lead.placements:
             self.enter(cell, digit)
 
-    def lead(self, name: str, gone: int, cells: int, tell: Callable[[Lead], Finding], effort: int) -> Lead:
-        """A lead that removes these candidates. If that fills any of the `cells`, it does only that."""
-        if filled := self.candidates(self.singles_after(gone) & cells):
-            return Lead(name, gone & filled, self.listing(filled & self.live & ~gone), tell, effort)
-        return Lead(name, gone, (), tell, effort)
+    def lead(
+        self, name: str, gone: int, cells: int, tell: Callable[[Lead], Finding], effort: int, marks: int = -1
+    ) -> Lead:
+        """A lead that removes these candidates. If that fills any of the `cells`, it does only that.
+
+        `marks` are the cells whose marks it rests on, if not all.
+        """
+        filled = self.candidates(self.singles_after(gone) & cells)
+        grounds = -1 if marks < 0 else self.candidates(marks) | filled
+        if filled:
+            return Lead(name, gone & filled, self.listing(filled & self.live & ~gone), tell, effort, grounds)
+        return Lead(name, gone, (), tell, effort, grounds)
+
+    def confining(
+        self, name: str, held: Marks, tell: Callable[[Lead], Finding], effort: int, marks: int
+    ) -> Lead:
+        """A lead that holds cells to these digits. It fills those held to one, or else at most one cell."""
+        gone = self.outside(held)
+        filled = self.singles_after(gone)
+        outright = filled & cell_set(cell for cell, mask in held.items() if mask.bit_count() == 1)
+        return self.lead(name, gone, outright or filled & -filled, tell, effort, marks)

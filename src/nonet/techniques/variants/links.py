@@ -90,11 +90,9 @@ class Linked(Clue):
     def technique(self) -> str:
         return "chain of partners" if len(self.rules) > 1 else self.words.technique or "partners"
 
-    def statement(self) -> str:
-        if len(self.rules) == 1:
-            return (
-                super().statement() if self.words.law else f"{self.name} links {self.grid.named(self.area)}"
-            )
+    def law(self) -> str:
+        if len({words_for(rule, self.grid.board) for rule in self.rules}) == 1:
+            return super().law() if self.words.law else f"{self.name} links {self.grid.named(self.area)}"
         kinds: dict[str, list[str]] = {}
         for rule in self.rules:
             kind, _, edge = words_for(rule, self.grid.board).noun.partition(" between ")
@@ -103,14 +101,13 @@ class Linked(Clue):
             f"{kind}{'s' * (len(edges) > 1)}{' at ' * bool(edges)}{', '.join(edges)}"
             for kind, edges in kinds.items()
         )
-        return f"{listed(named)} form a chain"
+        return f"{listed(named)} link {self.grid.named(self.area)}"
 
     def label(self, case: Case) -> str:
-        return "-".join(str(self.grid.shown(mask.bit_length())) for mask in case.marks.values())
+        return self._dashed(case)
 
     def summary(self, cases: Sequence[Case]) -> str | None:
-        ways = super().summary(cases)
-        return ways and f"{ways} for {listed(map(self.grid.layout.name_of, cases[0].marks))}"
+        return self._in_order(cases)
 
     def _propagated(self, masks: Marks, changed: list[int]) -> Marks:
         for cell in changed:

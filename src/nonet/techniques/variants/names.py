@@ -28,7 +28,7 @@ _RANGE, _PARTNERS, _COLOURING = "range", "partners", "digit classes"
 _WORDS: dict[type[Rule], Words] = {
     rules.Cage: Words("the {total} cage at {corner}", "cage combinations"),
     rules.Arrow: Words("the arrow from the circle {first} to {last}"),
-    rules.PillArrow: Words("the arrow that ends in {last}"),
+    rules.PillArrow: Words("the arrow from the pill at {pill} to {last}"),
     rules.DoubleArrow: Words("the double arrow" + _LINE),
     rules.RegionSumLine: Words("the region sum line" + _LINE),
     rules.Zipper: Words("the zipper" + _LINE),
@@ -43,7 +43,7 @@ _WORDS: dict[type[Rule], Words] = {
     rules.SlowThermo: Words("the slow thermometer" + _LINE, _RANGE, "never falls from its bulb"),
     rules.Maximum: Words("a maximum", _RANGE, "is greater than its neighbours"),
     rules.Minimum: Words("a minimum", _RANGE, "is less than its neighbours"),
-    rules.Between: Words("the between line" + _LINE, _RANGE, "lies strictly between its two circles"),
+    rules.Between: Words("the between line" + _LINE, _RANGE, "lies strictly between its circles"),
     rules.Lockout: Words(
         "the lockout line" + _LINE, _RANGE, "lies outside the range of its diamonds, {gap} or more apart"
     ),
@@ -81,6 +81,8 @@ def words_for(rule: Rule, board: Board) -> Words:
             "last": cell_name(cells[-1]),
             "corner": cell_name(min(cells)),
         }
+    if pill := fields.get("pill"):
+        fields["pill"] = cell_name(pill[0])
     gap, difference, ratio = fields.get("gap"), fields.get("difference"), fields.get("ratio")
     gap = (board.size + isinstance(rule, rules.Whisper)) // 2 if gap is None else gap
     fields |= {

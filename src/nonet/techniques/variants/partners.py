@@ -40,7 +40,12 @@ def lone_partner(grid: VariantGrid) -> Iterator[Lead]:
             if only:
                 gone = grid.bits_of((cell, digit) for digit in only)
                 yield grid.lead(
-                    LONE_PARTNER, gone, 1 << cell, partial(_told_of_fork, grid, first, second, only), 2
+                    LONE_PARTNER,
+                    gone,
+                    1 << cell,
+                    partial(_told_of_fork, grid, first, second, only),
+                    2,
+                    cell_set([cell, *ends]),
                 )
 
 
@@ -48,10 +53,10 @@ def _along(line: Linked) -> list[Lead]:
     grid, leads = line.grid, []
     for source in None, *line.cells:
         held = line.unaided if source is None else line.spread(source, grid.masks[source])
-        if gone := grid.outside(held):
-            effort = 1 if source is None else grid.masks[source].bit_count()
+        if grid.outside(held):
+            effort, marks = (1, 0) if source is None else (grid.masks[source].bit_count(), 1 << source)
             leads.append(
-                grid.lead(line.technique, gone, line.area, partial(_told, line, source, held), effort)
+                grid.confining(line.technique, held, partial(_told, line, source, held), effort, marks)
             )
     return leads
 
@@ -60,13 +65,14 @@ def _told(line: Linked, source: int | None, held: Marks, lead: Lead) -> Finding:
     grid, changed = line.grid, line.grid.cells_with(lead.gone)
     sources = 0 if source is None else 1 << source
     is_local = line.name.startswith("the") and len(line.cells) <= 2 * grid.board.size
-    reason = line.statement() if line.words.law else f"{line.name} links {grid.named(sources | changed)}"
+    reason = line.law() if line.words.law else f"{line.name} links {grid.named(sources | changed)}"
     if source is None:
         reason += _by_itself(line) if is_local else ""
     else:
         if line.technique == "high and low" and _alternates(line, source, changed):
             reason += ", so high and low digits alternate"
-        reason += f", and {grid.named(sources)} is {_what_counts(line, source, held, changed)}"
+        fact, mask = _what_counts(line, source, held, changed)
+        reason, held = f"{reason}, and {grid.named(sources)} {fact}", line.unaided | line.spread(source, mask)
     in_order = {cell: held[cell] for cell in line.cells if cell in held}
     conclusion = confined(grid, lead, in_order)
     found = finding(
@@ -89,18 +95,25 @@ def _by_itself(line: Linked) -> str:
     return f", which leaves {either(grid, lonely)} no partner" if lonely else ""
 
 
-def _what_counts(line: Linked, source: int, held: Marks, changed: int) -> str:
-    """The marks of the source, or on a thermometer just the bound that matters."""
+def _what_counts(line: Linked, source: int, held: Marks, changed: int) -> tuple[str, int]:
+    """What matters of the source's marks, in words and as a mask: a bound, what it lacks, or what it has."""
     grid, mask = line.grid, line.grid.masks[source]
-    if line.technique == "range" and mask.bit_count() > 1:
-        digits = mask_digits(mask)
-        for wider, bound in (
-            (grid.every_digit & -bit(digits[0]), f"at least {grid.shown(digits[0])}"),
-            (2 * bit(digits[-1]) - 1, f"at most {grid.shown(digits[-1])}"),
-        ):
-            if all(line.spread(source, wider).get(cell) == held[cell] for cell in members(changed)):
-                return bound
-    return described(grid, mask)
+
+    def suffices(wider: int) -> bool:
+        left = line.unaided | line.spread(source, wider)
+        return not any(left[cell] & grid.masks[cell] & ~held[cell] for cell in members(changed))
+
+    low, high = mask & -mask, bit(mask.bit_length())
+    if line.technique == "range" and low != high:
+        for wider, bound, digit in (grid.every_digit & -low, "least", low), (2 * high - 1, "most", high):
+            if suffices(wider):
+                return f"is at {bound} {grid.spelled(digit)}", wider
+    lacking = union(
+        extra for extra in map(bit, mask_digits(grid.every_digit ^ mask)) if not suffices(mask | extra)
+    )
+    if 0 < lacking.bit_count() < mask.bit_count() - 1 and suffices(grid.every_digit ^ lacking):
+        return f"has no {either(grid, lacking)}", grid.every_digit ^ lacking
+    return f"is {described(grid, mask)}", mask
 
 
 def _alternates(line: Linked, source: int, changed: int) -> bool:

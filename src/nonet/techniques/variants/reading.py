@@ -10,13 +10,14 @@ from math import comb
 from typing import TYPE_CHECKING
 
 from nonet.model import Model
-from nonet.model.constraints import Allowed, Constraint, DigitSet, If, Linear, Table
+from nonet.model.constraints import Allowed, AtLeast, Constraint, DigitSet, If, Linear, Table
 from nonet.model.filters import inverted
 from nonet.techniques.grid import Unit, cell_set
 from nonet.techniques.variants.cases import union
-from nonet.techniques.variants.clues import Clue, DigitSets, Whole
+from nonet.techniques.variants.clues import Clue
 from nonet.techniques.variants.grid import VariantGrid
 from nonet.techniques.variants.links import Link, Linked
+from nonet.techniques.variants.other_clues import Demand, DigitSets, Whole
 from nonet.techniques.variants.sums import ShiftingSum, Sum
 
 if TYPE_CHECKING:
@@ -86,6 +87,8 @@ class Clues:
                 sums.append(Sum(grid, [rule], weights, constraint.total + grid.shift * sum(weights.values())))
             elif isinstance(constraint, DigitSet):
                 self.others.append(DigitSets(grid, rule, constraint))
+            elif isinstance(constraint, AtLeast) and len({*cells}) == len(cells):
+                self.others.append(Demand(grid, rule, constraint))
             elif partners := _partners(constraint, grid):
                 both = [
                     Link(cells[0], cells[1], partners, rule),

@@ -7,15 +7,20 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterator, Sequence
 from functools import partial
+from math import inf
 
 from nonet.techniques import table as classic
-from nonet.techniques.grid import Finding
+from nonet.techniques.grid import Finding, cell_set
 from nonet.techniques.variants import blocking, combinations, forcing, forty_five, partners, totals
+from nonet.techniques.variants.cases import union
 from nonet.techniques.variants.choosing import Technique, Tier
-from nonet.techniques.variants.clues import ONE_RULE, Clue
+from nonet.techniques.variants.clues import Clue
 from nonet.techniques.variants.forty_five import DIFFERENCE, HIDDEN_CAGE, HIDDEN_SUM, INNIE, OUTIE, leftovers
 from nonet.techniques.variants.grid import Lead, VariantGrid
+from nonet.techniques.variants.other_clues import MUST_HOLD, ONE_RULE
 from nonet.techniques.variants.reading import clues_of
+
+_LEFTOVERS = (HIDDEN_CAGE, HIDDEN_SUM, DIFFERENCE)
 
 
 def _of_houses(name: str, rating: float | None = None) -> list[Technique]:
@@ -28,9 +33,27 @@ def _adapted(technique: classic.Technique, rating: float) -> Technique:
         for found in technique.find(grid):
             name = found.name or technique.names[0]
             told = partial(_as_found, found)
-            yield Lead(name, grid.bits_of(found.eliminations), found.placements, told, 2, found.surcharge)
+            yield Lead(
+                name,
+                grid.bits_of(found.eliminations),
+                found.placements,
+                told,
+                2,
+                _grounds(grid, name, found) if rating <= _HARDEST_LOCAL else -1,
+                found.surcharge,
+            )
 
     return Technique(rating, find, technique.names, is_ranked=True)
+
+
+def _grounds(grid: VariantGrid, name: str, found: Finding) -> int:
+    """A pattern rests on the marks of its cells, and on where its digits are in its houses."""
+    cells = cell_set([*found.cells, *(cell for cell, _ in found.pattern)])
+    houses = union(unit.cells for unit in found.units)
+    if name == "full house":
+        return grid.placed_in(houses)
+    in_houses = union(grid.candidates(houses, digit) for digit in {digit for _, digit in found.pattern})
+    return in_houses * (name != "naked single") | grid.candidates(cells) * (name != "hidden single")
 
 
 def _as_found(found: Finding, lead: Lead) -> Finding:
@@ -41,8 +64,10 @@ def _last_cells(grid: VariantGrid) -> Iterator[Lead]:
     return totals.last_cell(clues_of(grid).sums)
 
 
-def _single_leftovers(grid: VariantGrid, *, far: bool) -> Iterator[Lead]:
-    return totals.last_cell(leftovers(grid, most=1, far=far))
+def _single_leftovers(grid: VariantGrid, *, far: bool, most_placed: float = inf) -> Iterator[Lead]:
+    return totals.last_cell(
+        each for each in leftovers(grid, most=1, far=far) if each.placed_count <= most_placed
+    )
 
 
 def _plain(grid: VariantGrid) -> Iterator[Clue]:
@@ -57,13 +82,13 @@ def _every_clue(grid: VariantGrid) -> list[Clue]:
 
 
 def _hidden(
-    grid: VariantGrid, *, most: int, far: bool = False, kinds: Container[str] = ()
+    grid: VariantGrid, *, most: int, far: bool = False, kinds: Container[str] = _LEFTOVERS
 ) -> list[forty_five.Leftover]:
-    return [each for each in leftovers(grid, most=most, far=far) if not kinds or each.technique in kinds]
+    return [each for each in leftovers(grid, most=most, far=far) if each.technique in kinds]
 
 
 def _from_leftovers(
-    grid: VariantGrid, *, most: int, far: bool = False, kinds: Container[str] = ()
+    grid: VariantGrid, *, most: int, far: bool = False, kinds: Container[str] = _LEFTOVERS
 ) -> Iterator[Lead]:
     sums = _hidden(grid, most=most, far=far, kinds=kinds)
     yield from totals.extreme_totals(sums)
@@ -82,11 +107,19 @@ def _killer_set(grid: VariantGrid, *, size: int, most: int) -> Iterator[Lead]:
     )
 
 
+def _forcing(rating: float, *, longest: int) -> Technique:
+    def find(grid: VariantGrid) -> Iterator[Lead]:
+        return forcing.forcing_chain(grid, _every_clue(grid), longest=longest)
+
+    return Technique(rating, find, [forcing.FORCING_CHAIN], is_ranked=True)
+
+
 _READ_OFF = ("cage combinations", "sum combinations", "range", "crusts", "sum length", "combinations")
 _ALONG_LINKS = ("partners", "range", "high and low", "equal cells", "parity", "digit classes", "indexing")
-_LOCKS = (combinations.LOCKED, combinations.MUST_HOLD)
-_LEFTOVERS = (HIDDEN_CAGE, HIDDEN_SUM, DIFFERENCE)
+_LOCKS = (combinations.LOCKED, MUST_HOLD)
 HARDEST_CHAIN = 7.0
+_HARDEST_LOCAL = 4.4
+"""Harder patterns may rest on marks that they do not name."""
 
 CLASSIC_TIERS: Sequence[Tier] = [[_adapted(each, each.rating)] for each in classic.TECHNIQUES]
 """For a puzzle whose rules are all houses, in Sudoku Explainer's order."""
@@ -97,12 +130,13 @@ VARIANT_TIERS: Sequence[Tier] = (
         *_of_houses("full house"),
         *_of_houses("hidden single"),
         *_of_houses("naked single", 1.2),
-        Technique(1.3, partial(_single_leftovers, far=False), [INNIE, OUTIE]),
+        Technique(1.3, partial(_single_leftovers, far=False, most_placed=2), [INNIE, OUTIE]),
         Technique(1.3, partners.along_links, _ALONG_LINKS),
         Technique(1.4, lambda grid: totals.extreme_totals(clues_of(grid).sums), [totals.TOTALS]),
         Technique(
             1.4, lambda grid: combinations.own_cells(_plain(grid)), [*_READ_OFF, *_ALONG_LINKS, *_LOCKS]
         ),
+        Technique(1.5, partial(_single_leftovers, far=False), [INNIE, OUTIE]),
         Technique(1.5, lambda grid: combinations.locked(_plain(grid), only_known=True), _LOCKS),
     ),
     (Technique(1.5, partial(_single_leftovers, far=True), [INNIE, OUTIE]),),
@@ -115,6 +149,7 @@ VARIANT_TIERS: Sequence[Tier] = (
         *_of_houses("direct hidden pair"),
         *_of_houses("pointing", 2.0),
         *_of_houses("claiming", 2.1),
+        Technique(2.1, lambda grid: combinations.confined_digit(_every_clue(grid)), [combinations.CONFINED]),
         Technique(2.2, partial(_from_leftovers, most=3, kinds=[HIDDEN_CAGE]), [HIDDEN_CAGE]),
         Technique(2.3, partial(_from_leftovers, most=2, kinds=[HIDDEN_SUM]), [HIDDEN_SUM]),
         Technique(
@@ -142,15 +177,9 @@ VARIANT_TIERS: Sequence[Tier] = (
     (Technique(4.8, partial(_blocked_by_clues, most=4), [blocking.BLOCKED]),),
     (Technique(4.9, partial(_killer_set, size=3, most=4), ["killer triple"]),),
     *(tier for tier in CLASSIC_TIERS if 5.0 <= tier[0].rating <= 5.4),
+    (_forcing(5.5, longest=2),),
     (Technique(5.6, partial(_from_leftovers, most=5, far=True), _LEFTOVERS),),
     (Technique(5.8, partial(_blocked_by_clues, most=4, far=True), [blocking.BLOCKED]),),
     *(tier for tier in CLASSIC_TIERS if 6.0 <= tier[0].rating <= HARDEST_CHAIN),
-    (
-        Technique(
-            6.8,
-            lambda grid: forcing.forcing_chain(grid, _every_clue(grid)),
-            [forcing.FORCING_CHAIN],
-            is_ranked=True,
-        ),
-    ),
+    (_forcing(6.8, longest=8),),
 )

@@ -9,7 +9,7 @@ from itertools import groupby
 from nonet.masks import mask_digits
 from nonet.techniques.grid import Finding, Mark, SolvingGrid, Unit, bit, cell_set, members
 from nonet.techniques.step import listed
-from nonet.techniques.variants.cases import Case, Marks, union
+from nonet.techniques.variants.cases import Case, Marks, merged, union
 from nonet.techniques.variants.clues import Clue
 from nonet.techniques.variants.grid import Lead, VariantGrid
 
@@ -45,21 +45,23 @@ def finding(
     )
 
 
-def concluded(grid: SolvingGrid, placements: Sequence[Mark], eliminations: Sequence[Mark]) -> str:
+def concluded(
+    grid: SolvingGrid, placements: Sequence[Mark], eliminations: Sequence[Mark], *, only_losses: bool = False
+) -> str:
     """A move in few clauses, each about as many cells as it is true of."""
     lost: Marks = {}
     for cell, digit in eliminations:
         lost[cell] = lost.get(cell, 0) | bit(digit)
     left = {cell: grid.masks[cell] & ~mask for cell, mask in lost.items()}
     options = [("cannot be", mask, ~mask) for mask in {*lost.values(), union(lost.values())}]
-    options += [("must be", mask, mask) for mask in {*left.values(), union(left.values())}]
+    options += [("must be", mask, mask) for mask in {*left.values(), union(left.values())} if not only_losses]
     clauses = [(cell, f"{grid.named(1 << cell)} is {grid.shown(digit)}") for cell, digit in placements]
     while lost:
         scope = {
             (verb, digits): [cell for cell in lost if not left[cell] & ~kept and not lost[cell] & kept]
             for verb, digits, kept in sorted(options)
         }
-        verb, digits = max(scope, key=lambda option: (len(scope[option]), -option[1].bit_count()))
+        verb, digits = max(scope, key=lambda option: (len(scope[option]), -option[1].bit_count(), option))
         cells = scope[verb, digits]
         clauses.append(
             (len(grid.masks) + min(cells), f"{grid.named(cell_set(cells))} {verb} {either(grid, digits)}")
@@ -76,7 +78,7 @@ def elsewhere(grid: SolvingGrid, eliminations: Sequence[Mark], cells: int) -> st
     others = union(unit.cells for unit in houses) & ~cells
     if losers.bit_count() > _MOST_CELLS_LISTED and sorted(eliminations) == grid.marks(others, digits):
         return f"no other cell of {listed(houses, 'or')} can be {either(grid, digits)}"
-    return concluded(grid, (), eliminations)
+    return concluded(grid, (), eliminations, only_losses=True)
 
 
 def confined(grid: VariantGrid, lead: Lead, held: Marks) -> str:
@@ -88,14 +90,8 @@ def confined(grid: VariantGrid, lead: Lead, held: Marks) -> str:
             if cell in placed and held[cell].bit_count() > 1:
                 digits += f", and of its marks only {grid.shown(placed[cell])} fits"
             cells_with[digits] |= 1 << cell
-    return joined(
-        [
-            f"{grid.named(cells)} {'are' if cells.bit_count() > 1 else 'is'} {digits}".replace(
-                "of its", "of their", cells.bit_count() > 1
-            )
-            for digits, cells in cells_with.items()
-        ]
-    )
+    verbs = {digits: "are" if cells.bit_count() > 1 else "is" for digits, cells in cells_with.items()}
+    return joined([f"{grid.named(cells)} {verbs[digits]} {digits}" for digits, cells in cells_with.items()])
 
 
 def described(grid: VariantGrid, mask: int, *, lost: int = 0) -> str:
@@ -138,7 +134,7 @@ def argued(clue: Clue, follows: Callable[[Marks], bool], what: str) -> tuple[str
     """The clue's statement, the marks without which `what` would not follow, and `what`."""
     facts, pattern = marks_needed(clue, follows)
     if not what:
-        return clue.statement() + (f", and there is {facts}" if facts else ""), pattern
+        return clue.statement() + (f", with {facts}" if facts else ""), pattern
     return f"{clue.statement()}{f'; with {facts}, that' if facts else ', which'} {what}", pattern
 
 
@@ -155,13 +151,21 @@ def listing_cases(
     return argued(clue, is_same, f"leaves {'only ' * (len(cases) == 1)}{summary}" if summary else "")
 
 
+def bears_out(grid: VariantGrid, lead: Lead, cases: Sequence[Case]) -> bool:
+    """Whether these cases alone give what the lead says of their cells."""
+    left = merged(cases)
+    if lead.placements:
+        return all(left[cell] == bit(digit) for cell, digit in lead.placements)
+    return not any(left.get(cell, 0) & bit(digit) for cell, digit in grid.listing(lead.gone))
+
+
 def marks_needed(clue: Clue, follows: Callable[[Marks], bool]) -> tuple[str, list[Mark]]:
     """`no 1 left and only 4 or 5 in r1c2`: what is still needed of the marks once they are given digits back.
 
     A digit that is placed in the clue itself goes without saying.
     """
     grid = clue.grid
-    placed = [cell for cell in clue.cells if grid.digits[cell]]
+    placed = clue.placed
     marks = {cell: mask for cell, mask in clue.marks.items() if grid.unsolved >> cell & 1}
     hidden = {cell: mask for cell, mask in clue.marks.items() if cell not in marks}
     fullest = {
@@ -185,7 +189,7 @@ def marks_needed(clue: Clue, follows: Callable[[Marks], bool]) -> tuple[str, lis
     facts = [f"no {either(grid, absent)} left"] if absent else []
     pattern = grid.marks(cell_set(narrow))
     if len(narrow) > _MOST_CELLS_QUOTED:
-        return joined([*facts, f"only the present marks in {grid.named(cell_set(narrow))}"]), pattern
+        return joined([*facts, f"the marks of {grid.named(cell_set(narrow))}"]), pattern
     cells_with: dict[str, int] = {}
     for cell in narrow:
         lacking = map(bit, mask_digits(fullest[cell] & ~marks[cell] & ~absent))

@@ -21,7 +21,14 @@ def last_cell(sums: Iterable[Sum]) -> Iterator[Lead]:
         if (empty := each.area & grid.unsolved).bit_count() == 1:
             cell = empty.bit_length() - 1
             digit = each.rest // each.weights[cell] - grid.shift
-            yield Lead(each.name_for(LAST_CELL), 0, [(cell, digit)], partial(_told_of_last, each))
+            yield Lead(
+                each.name_for(LAST_CELL),
+                0,
+                [(cell, digit)],
+                partial(_told_of_last, each),
+                0,
+                grid.placed_in(each.area),
+            )
 
 
 def extreme_totals(sums: Iterable[Sum]) -> Iterator[Lead]:
@@ -40,8 +47,10 @@ def _out_of_reach(each: Sum) -> list[Lead]:
     """A sign of 1 takes the added cells at their lowest, and -1 at their highest."""
     grid, leads = each.grid, []
     for sign in (1, -1) if len(each.marks) > 1 else ():
-        if gone := grid.outside(_within_reach(each, sign)):
-            leads.append(grid.lead(each.name_for(TOTALS), gone, each.area, partial(_told, each, sign), 2))
+        if grid.outside(held := _within_reach(each, sign)):
+            leads.append(
+                grid.confining(each.name_for(TOTALS), held, partial(_told, each, sign), 2, each.area)
+            )
     return leads
 
 
