@@ -270,3 +270,10 @@ def test_a_mistake_in_a_book_file_is_named(tmp_path, text, words):
 def test_a_book_file_as_windows_saves_it(tmp_path, encoding):
     Path(tmp_path, "book.toml").write_bytes('title = "Un café, s\'il vous plaît"\r\n'.encode(encoding))
     assert read_book(tmp_path / "book.toml") == {"title": "Un café, s'il vous plaît", "puzzles": []}
+
+
+def test_a_long_text_goes_on_overleaf_and_shrinks_no_other_grid():
+    wordy = Board.parse(P).with_unapplied(UnappliedPart(PROSE, "Read on. " * 600))
+    found = pages(book([wordy, *generate_many(6, seed=1)], graded=False))
+    assert sum(page.count("Read") for page in found) == 600
+    assert found[7].count("Classic Sudoku") == 6 + 1

@@ -162,3 +162,10 @@ class Falling(rules.Thermo):
 def test_a_rule_of_your_own(rule, kind, clue):
     board = EMPTY.with_rules(rule)
     assert kinds_in(board) == [kind] and clues_in(board)[-1] == clue
+
+
+def test_a_table_that_clues_share_is_listed_once():
+    lines = (rules.Pairwise.where(cells, lambda a, b: a != b, range(1, 10)) for cells in (TOP[:2], TOP[2:]))
+    first, second, table = clues_in(Board([0] * 81, rules=lines))
+    assert "pairs in table 1" in first and "pairs in table 1" in second
+    assert table.startswith("Table 1: (1 2) (1 3)") and table.count("(") == 72

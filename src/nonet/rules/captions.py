@@ -10,7 +10,7 @@ from nonet.board import Board
 from nonet.layout import Layout, cell_name
 from nonet.layout_specs import NAMED, corners_of, spec_of
 from nonet.rules import Jigsaw, Rule
-from nonet.rules.base import CellsRule, cell_names
+from nonet.rules.base import CellsRule, GridRule, cell_names
 from nonet.rules.description import clue_lines, rule_lines
 from nonet.rules.geometry import outlines
 from nonet.rules.logic import in_force
@@ -60,7 +60,7 @@ def setters_words(text: str, board: Board) -> str:
     if not text:
         return text
     prose, _, added = text.rpartition(f"\n\n{NOT_DRAWN}\n")
-    undrawn = (rule for rule in board.rules if not isinstance(rule, CellsRule))
+    undrawn = (rule for rule in board.rules if isinstance(rule, GridRule))
     own = {*rule_lines(board), *clue_lines(undrawn, board), *captions(board)}
     lines = added.strip().splitlines()
     is_own = all(_COLOUR.sub("", line) in own or _names_stored_rule(line, board) for line in lines)

@@ -13,12 +13,17 @@ from nonet.layout_specs import corners_of, spec_of
 from nonet.rules.base import CellsRule, Rule
 from nonet.rules.logic import And, Composite, Or, Repeated
 from nonet.rules.primitives import cells_of
+from nonet.rules.stored import is_built_in
 from nonet.rules.wording import Wording, joined
 from nonet.unapplied import PROSE
 
 PENCILMARKS = Wording("Pencilmarks", "A cell with small digits holds one of them.")
 _CELL_NAMES = "Cells are named by row and column: r2c3 is in row 2 from the top and column 3 from the left."
 _CELL_TYPES = ("Cells", "Edge", "Position")
+_LONGEST_IN_LINE = 30
+
+Tables = dict[tuple[Any, ...], int]
+"""The number of each long list of values, such as a machine's moves. Many clues may share one."""
 
 
 def description(board: Board, *, clues: bool = False, symbols: Sequence[str] | None = None) -> str:
@@ -74,7 +79,7 @@ def kinds(listed: Iterable[Rule], board: Board) -> list[Wording]:
 def _wordings(listed: Iterable[Rule], board: Board, *, is_option: bool) -> Iterator[tuple[Wording, bool]]:
     for rule in _taken_apart(listed, board):
         wording = rule.wording(board)
-        if type(rule).wording is Rule.wording and not _details(rule, board)[1]:
+        if type(rule).wording is Rule.wording and not _details(rule, board, {})[1]:
             # Its docstring cannot give its values, and no clue will.
             wording = wording._replace(name=clue_text(rule, board))
         yield Wording(wording.name, wording.meaning), is_option
@@ -93,34 +98,45 @@ def _copied(rule: Rule, board: Board) -> Rule:
 
 
 def clue_lines(listed: Iterable[Rule], board: Board) -> list[str]:
-    """A line for each rule that its kind's sentence does not tell in full."""
-    return [f"{clue_text(rule, board)}." for rule in _taken_apart(listed, board) if _has_clue(rule, board)]
+    """A line for each rule that its kind's sentence does not tell in full, and for each long table."""
+    tables: Tables = {}
+    lines = [
+        f"{clue_text(rule, board, tables)}." for rule in _taken_apart(listed, board) if _has_clue(rule, board)
+    ]
+    return lines + [f"Table {number}: {_listed(table, False)}." for table, number in tables.items()]
 
 
 def _has_clue(rule: Rule, board: Board) -> bool:
     _, _, order, is_whole = rule.wording(board)
-    return bool(order or isinstance(rule, Composite) or (not is_whole and _details(rule, board)[1]))
+    return bool(order or isinstance(rule, Composite) or (not is_whole and _details(rule, board, {})[1]))
 
 
-def clue_text(rule: Rule, board: Board) -> str:
+def clue_text(rule: Rule, board: Board, tables: Tables | None = None) -> str:
     """One rule with all its values and cells: `Killer cage, total 3: r1c1 r1c2`."""
     rule = _copied(rule, board)
     name, _, order, is_whole = rule.wording(board)
     if isinstance(rule, Composite):
-        parts = [f"({clue_text(part, board)})" for part in rule.rules] or ["nothing"]
+        parts = [f"({clue_text(part, board, tables)})" for part in rule.rules] or ["nothing"]
         return f"{name}: {(' or ' if isinstance(rule, Or) else ' and ').join(parts)}"
-    values, places = _details(rule, board)
+    values, places = _details(rule, board, tables)
     head = ", ".join(filter(None, [name, *values, order]))
     return f"{head}: {'; '.join(places)}" if places and not is_whole else head
 
 
-def _details(rule: Rule, board: Board) -> tuple[list[str], list[str]]:
+def _details(rule: Rule, board: Board, tables: Tables | None) -> tuple[list[str], list[str]]:
     """The rule's values, and its lists of cells."""
     values, places = [], []
     for field, value, holds_cells in _values(rule, board):
         label = field.strip("_").replace("_", " ")
         if holds_cells:
             places.append(f"{label} {_listed(value, True)}")
+        elif (
+            tables is not None
+            and is_built_in(rule)
+            and isinstance(value, tuple)
+            and len(value) > _LONGEST_IN_LINE
+        ):
+            values.append(f"{label} in table {tables.setdefault(value, len(tables) + 1)}")
         else:
             values.append(label if value is True else f"{label} {_listed(value, False)}")
     if not places and type(rule).wording is Rule.wording:
@@ -131,15 +147,15 @@ def _details(rule: Rule, board: Board) -> tuple[list[str], list[str]]:
 
 def _values(rule: Rule, board: Board) -> Iterator[tuple[str, Any, bool]]:
     """The name and value of each field that says something, and whether it holds cells."""
-    is_built_in = type(rule).__module__.startswith("nonet.")
+    is_own = not is_built_in(rule)
     # In a rule of the user's, a pair of numbers is taken for a cell if the rule speaks of that cell.
-    own = set() if is_built_in else set(named_cells(rule, board))
+    own = set(named_cells(rule, board)) if is_own else set()
     declared: dict[str, Any] = {field.name: field for field in fields(rule)} if is_dataclass(rule) else {}
     for name in declared or [name for name in getattr(rule, "__dict__", ()) if not name.startswith("_")]:
         value, field = getattr(rule, name), declared.get(name)
-        if value is None or callable(value) or (field and is_built_in and value == field.default):
+        if value is None or callable(value) or (field and not is_own and value == field.default):
             continue
-        is_declared = field and is_built_in and any(word in str(field.type) for word in _CELL_TYPES)
+        is_declared = field and not is_own and any(word in str(field.type) for word in _CELL_TYPES)
         pairs = [*_pairs_in(value)] if own else []
         yield name, value, bool(is_declared or (pairs and ("cell" in name or own.issuperset(pairs))))
 

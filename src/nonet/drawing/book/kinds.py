@@ -58,19 +58,21 @@ def sentences(figure: Figure) -> list[Wording]:
     return [grid, *[PENCILMARKS] * bool(board.candidates), *kinds(board.rules, board)]
 
 
+def marked_sentences(board: Board) -> list[Wording]:
+    """Those that explain a marking, and so do no harm beside a puzzle without it."""
+    return kinds([rule for rule in board.rules if isinstance(rule, CellsRule)], board)
+
+
 def shared_sentences(figures: Sequence[Figure]) -> list[Wording]:
-    """Those that hold for all the puzzles, or explain one way a marking that most of them have."""
+    """Those that hold for all the puzzles; or tell of the grid, or of a marking, as most of them have it."""
     counts = Counter(sentence for figure in figures for sentence in sentences(figure))
     names = Counter(sentence.name for sentence in counts)
-    boards = (figure.board for figure in figures)
-    marked = {
-        kind
-        for board in boards
-        for kind in kinds([r for r in board.rules if isinstance(r, CellsRule)], board)
-    }
-    return [
-        sentence
-        for sentence, count in counts.items()
-        if count == len(figures)
-        or (sentence in marked and names[sentence.name] == 1 and 2 * count >= len(figures))
-    ]
+    marked = {sentence for figure in figures for sentence in marked_sentences(figure.board)}
+
+    def is_shared(sentence: Wording) -> bool:
+        if not sentence.name:
+            return 2 * counts[sentence] > len(figures)
+        is_unmistakable = sentence in marked and names[sentence.name] == 1
+        return counts[sentence] >= len(figures) / (2 if is_unmistakable else 1)
+
+    return sorted(filter(is_shared, counts), key=lambda sentence: bool(sentence.name))

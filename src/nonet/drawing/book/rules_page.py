@@ -39,7 +39,7 @@ def set_rules(setter: Typesetter, chapter: Chapter, sentences: Sequence[Wording]
             setter.paragraph(labels(name), bold=True, after=0)
         setter.paragraph(labels(meaning))
     if has_others:
-        setter.paragraph(labels("Any rules of its own stand below each puzzle."))
+        setter.paragraph(labels("Where a puzzle has other rules, they stand below it."))
     if chapter.example:
         _set_example(setter, chapter.example)
 
