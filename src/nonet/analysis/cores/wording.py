@@ -7,6 +7,7 @@ from functools import partial
 
 from nonet.analysis.cores.premises import Deduction, Premise
 from nonet.layout import House
+from nonet.rules.base import cell_names
 from nonet.techniques.grid import Finding, cell_set, members
 from nonet.techniques.step import listed
 from nonet.techniques.variants.choosing import Choice
@@ -90,7 +91,7 @@ def _names(grid: VariantGrid, premises: Sequence[Premise]) -> list[str]:
         if isinstance(premise.source, House):
             names.append(premise.source.name)
         elif premise.is_piece:
-            cells = " ".join(map(grid.board.expanded.layout.name_of, sorted(premise.cells)))
+            cells = cell_names([grid.board.expanded.layout.positions[cell] for cell in sorted(premise.cells)])
             pieces.setdefault(str(premise.source).partition(" (")[0], []).append(cells)
         else:
             names.append(words_for(premise.source, grid.board).noun)

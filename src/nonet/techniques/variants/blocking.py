@@ -21,6 +21,7 @@ KILLER_SETS = {2: "killer pair", 3: "killer triple"}
 
 _MOST_BLOCKED = 4
 """The most cases that one sentence rules out."""
+_MOST_DIGITS_SPELLED = 20
 _MOST_CASES_BLOCKED, _MOST_CASES_BLOCKING = 30, 12
 
 _Victim = int | tuple[Unit, int] | Clue
@@ -49,11 +50,12 @@ def blocked(clues: Iterable[Clue], rivals: Sequence[Clue] = ()) -> Iterator[Lead
         if not victims or not (news := _agreed(survey, victims) & grid.live & ~survey.always):
             continue
         # One point: the fewest blocked cases that settle anything, with all that they settle.
+        most = min(_MOST_BLOCKED, _MOST_DIGITS_SPELLED // len(survey.cases[0].marks))
         targets = members(news & clue.span or news)
         against = [
             [number for number in victims if not survey.removals[number] >> target & 1] for target in targets
         ]
-        for needed in {tuple(numbers): None for numbers in against if len(numbers) <= _MOST_BLOCKED}:
+        for needed in {tuple(numbers): None for numbers in against if len(numbers) <= most}:
             gone = _agreed(survey, needed) & grid.live
             tell = partial(_told, clue, survey, {number: victims[number] for number in needed})
             yield grid.lead(

@@ -34,6 +34,8 @@ class Clue(ABC):
     def __init__(self, grid: VariantGrid, rules: Sequence[Rule], cells: Iterable[int]) -> None:
         self.grid, self.rules, self.cells = grid, rules, tuple(dict.fromkeys(cells))
         self.area = cell_set(self.cells)
+        self.has_extra_cells = self.area >> len(grid.board.cells) > 0
+        """Whether it has cells beyond the grid, of which a step cannot speak."""
         self.span = grid.candidates(self.area)
         self._surveyed: tuple[int, Survey | None] = 0, None
 

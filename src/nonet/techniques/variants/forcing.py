@@ -34,7 +34,7 @@ _Chain = list[tuple[_Event, int]]
 
 def forcing_chain(grid: VariantGrid, clues: Sequence[Clue], *, longest: int) -> Iterator[Lead]:
     """The shortest first. `longest` counts the consequences between the supposition and the contradiction."""
-    surveyed = [(clue, survey) for clue in clues if (survey := clue.survey)]
+    surveyed = [(clue, survey) for clue in clues if not clue.has_extra_cells and (survey := clue.survey)]
     marks = sorted(grid.listing(grid.live), key=lambda mark: grid.masks[mark[0]].bit_count())
     suppositions = [_Supposition(grid, surveyed, mark) for mark in marks]
     for _ in range(min(longest + 1, _MOST_ROUNDS)):
@@ -144,7 +144,7 @@ def _told(grid: VariantGrid, chain: _Chain, lead: Lead) -> Finding:
                 for c, gone in ((e.cause, u) for e, u in chain)
                 if isinstance(c, Clue) and gone & event.rests_on
             ]
-            why = f"by {joined(causes)}" if causes else "its last mark"
+            why = f"by {joined([*dict.fromkeys(causes)])}" if causes else "its last mark"
             why = f"its one place in {event.cause}" if event.cause else why
             clauses.append(f"{grid.named(1 << event.mark[0])} would be {grid.shown(event.mark[1])} ({why})")
         elif (lost := used & ~grid.candidates(singles)) and isinstance(event.cause, Clue):
@@ -155,7 +155,11 @@ def _told(grid: VariantGrid, chain: _Chain, lead: Lead) -> Finding:
             for loser, mask in digits_in.items():
                 cells_with[mask] = cells_with.get(mask, 0) | 1 << loser
             losses = [f"{grid.spelled(mask)} from {grid.named(cells)}" for mask, cells in cells_with.items()]
-            clauses.append(f"{event.cause.name} would take {joined(losses)}")
+            opening = f"{event.cause.name} would take"
+            if clauses and clauses[-1].startswith(opening):
+                clauses[-1] += f", then {joined(losses)}"
+            else:
+                clauses.append(f"{opening} {joined(losses)}")
     if isinstance(end.cause, Clue):
         clauses.append(f"{end.cause.name} could not be filled")
     elif end.mark and end.cause:

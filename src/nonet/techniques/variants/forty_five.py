@@ -28,6 +28,14 @@ class _Side(NamedTuple):
     cells: int
 
 
+class _Reckoning(NamedTuple):
+    """Which sides of a ledger to take away, and the open cells that are then left inside and outside."""
+
+    taken: tuple[int, ...]
+    innies: int
+    outies: int
+
+
 class Leftover(Sum):
     """The total of a region, less some of the sums that lie in it or reach into it."""
 
@@ -120,53 +128,58 @@ class _Ledger:
 
     def __init__(self, grid: VariantGrid, region: Region, sides: Sequence[_Side]) -> None:
         self._grid, self.region = grid, region
-        touching = [side for side in sides if side.cells & region.cells]
-        touching.sort(
-            key=lambda side: (
-                (side.source.area & ~region.cells).bit_count() - (side.cells & region.cells).bit_count()
-            )
-        )
         self._sides: list[_Side] = []
         self._bare = region.cells
         """The cells that no sum accounts for."""
-        for side in touching:
-            if not side.cells & region.cells & ~self._bare and all(
-                side.source is not s.source for s in self._sides
-            ):
+
+        def overhang(side: _Side) -> int:
+            return (side.source.area & ~region.cells).bit_count() - (side.cells & region.cells).bit_count()
+
+        # Where sums overlap, those that fit the region best are used.
+        for side in sorted((side for side in sides if side.cells & region.cells), key=overhang):
+            is_used = any(side.source is other.source for other in self._sides)
+            if not is_used and not side.cells & region.cells & ~self._bare:
                 self._sides.append(side)
                 self._bare &= ~side.cells
         self._sides.sort(key=lambda side: side.cells & -side.cells)
         self._splits = [
-            (side.cells & region.cells, side.source.area & ~(side.cells & region.cells))
-            for side in self._sides
+            (inside := side.cells & region.cells, side.source.area & ~inside) for side in self._sides
         ]
         """For each side, the cells that are left over if it is not taken, and those if it is."""
         self.reach = region.cells | union(side.source.area for side in self._sides)
-        self._made: dict[tuple[tuple[int, ...], int], Leftover] = {}
+        self._made: dict[_Reckoning, Leftover] = {}
 
     def leftovers(self, most: int) -> list[Leftover]:
         """Those with no more than so many open cells."""
         unsolved = self._grid.unsolved
-        choices: list[tuple[tuple[int, ...], int, int]] = [((), self._bare & unsolved, 0)]
+        choices = [_Reckoning((), self._bare & unsolved, 0)]
         for number, (inside, outside) in enumerate(self._splits):
-            inside, outside = inside & unsolved, outside & unsolved
-            taking = [((*taken, number), innies, outies | outside) for taken, innies, outies in choices]
-            leaving = [(taken, innies | inside, outies) for taken, innies, outies in choices]
-            options = leaving if outside and not inside else taking if not outside else leaving + taking
-            if not inside and not outside and self._splits[number][1]:
-                options = leaving
-            if not (choices := [each for each in options if (each[1] | each[2]).bit_count() <= most]):
+            open_inside, open_outside, options = inside & unsolved, outside & unsolved, []
+            if outside and (open_outside or not open_inside):
+                options += [
+                    _Reckoning(taken, innies | open_inside, outies) for taken, innies, outies in choices
+                ]
+            if open_inside or not outside:
+                options += [
+                    _Reckoning((*taken, number), innies, outies | open_outside)
+                    for taken, innies, outies in choices
+                ]
+            if not (choices := [each for each in options if (each.innies | each.outies).bit_count() <= most]):
                 return []
-        found = []
-        for taken, innies, outies in choices:
-            says_more = any(self._splits[number][0] & unsolved for number in taken)
-            if says_more and (innies or outies) and min(innies.bit_count(), outies.bit_count()) <= 1:
-                if (key := (taken, innies | outies)) not in self._made:
-                    self._made[key] = Leftover(
-                        self._grid, self.region, [self._sides[number] for number in taken]
-                    )
-                found.append(self._made[key])
-        return found
+        return [self._leftover(choice) for choice in choices if self._is_useful(choice)]
+
+    def _is_useful(self, choice: _Reckoning) -> bool:
+        """It must say more than the houses alone do, and a difference needs a lone cell on one side."""
+        taken, innies, outies = choice
+        says_more = any(self._splits[number][0] & self._grid.unsolved for number in taken)
+        return says_more and bool(innies or outies) and min(innies.bit_count(), outies.bit_count()) <= 1
+
+    def _leftover(self, choice: _Reckoning) -> Leftover:
+        """The same object each time, so that its cases are not listed again."""
+        if choice not in self._made:
+            sides = [self._sides[number] for number in choice.taken]
+            self._made[choice] = Leftover(self._grid, self.region, sides)
+        return self._made[choice]
 
 
 class _Ledgers:

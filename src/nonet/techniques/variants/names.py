@@ -21,6 +21,7 @@ class Words(NamedTuple):
     """What the rule says, to follow the noun."""
 
 
+_LONGEST_LIST = 40
 _LINE = " from {first} to {last}"
 _EDGE = " between {first} and {last}"
 _RANGE, _PARTNERS, _COLOURING = "range", "partners", "digit classes"
@@ -73,6 +74,9 @@ _WORDS: dict[type[Rule], Words] = {
 def words_for(rule: Rule, board: Board) -> Words:
     """A user's subclass may mean something else, so only the exact type counts."""
     if (words := _WORDS.get(type(rule))) is None:
+        kind, _, places = str(rule).partition(" (")
+        if len(places) > _LONGEST_LIST:
+            return Words(f"the {kind} at {places.split()[0].rstrip(',')}")
         return Words(f"the rule {rule}" if str(rule) == kind_name(rule) else f"the {rule}")
     fields = dict(vars(rule))
     if cells := fields.get("cells"):

@@ -105,12 +105,11 @@ class Whole(Clue):
         super().__init__(grid, [rule], (cell for constraint in constraints for cell in constraint.cells))
         self._constraints = constraints
         self.is_cell_by_cell = all(len(constraint.cells) == 1 for constraint in constraints)
-        self._has_extra_cells = max(self.cells) >= len(grid.board.cells)
 
     def cases(self, marks: Marks) -> list[Case] | None:
         if (left := self._filtered(marks)) is None:
             return []
-        is_small = not self._has_extra_cells and prod(map(int.bit_count, left.values())) <= _MOST_TRIED
+        is_small = not self.has_extra_cells and prod(map(int.bit_count, left.values())) <= _MOST_TRIED
         if is_small and len(ways := [*islice(self._ways(left), MOST_CASES + 1)]) <= MOST_CASES:
             return ways
         return [Case([], left)]
@@ -118,7 +117,7 @@ class Whole(Clue):
     @property
     def technique(self) -> str:
         """With neither a law to quote nor a short list of ways, a step can only name the rule."""
-        if self.words.law and not self._has_extra_cells:
+        if self.words.law and not self.has_extra_cells:
             return super().technique
         cases = self.survey.cases if self.survey else ()
         return super().technique if 0 < len(cases) <= MOST_LISTED and cases[0].parts else ONE_RULE

@@ -165,14 +165,11 @@ def marks_needed(clue: Clue, follows: Callable[[Marks], bool]) -> tuple[str, lis
     A digit that is placed in the clue itself goes without saying.
     """
     grid = clue.grid
-    placed = clue.placed
     marks = {cell: mask for cell, mask in clue.marks.items() if grid.unsolved >> cell & 1}
     hidden = {cell: mask for cell, mask in clue.marks.items() if cell not in marks}
-    fullest = {
-        cell: grid.every_digit
-        & ~union(grid.masks[other] for other in placed if grid.peers[cell] >> other & 1)
-        for cell in marks
-    }
+    placed = cell_set(clue.placed)
+    seen = {cell: union(grid.masks[other] for other in members(placed & grid.peers[cell])) for cell in marks}
+    fullest = {cell: grid.every_digit ^ seen[cell] for cell in marks}
 
     def give_back(digits: int, cells: Sequence[int]) -> bool:
         wider = marks | {cell: marks[cell] | fullest[cell] & digits for cell in cells}
