@@ -1,11 +1,12 @@
-"""Time hints on published variants, and the making of puzzles to order.
+"""Solve published variants in steps, and time hints and the making of puzzles to order.
 
-    python benchmarks/hints.py CORPUS [--each-solve SECONDS]
+    python benchmarks/hints.py CORPUS [--sets NAME...] [--solves SECONDS | --orders]
 
-CORPUS holds variants/fpuzzles.jsonl. Each hint is one call of `nonet.hint`, which solves the puzzle afresh
-and proves it unique. Hints are timed from the start, and from grids with a third and with two thirds of the
-empty cells filled. Outside the timed region every step is held against the published solution, and every
-generated puzzle is rated.
+CORPUS holds variants/NAME.jsonl. Each hint is one call of `nonet.hint`, which solves the puzzle afresh and
+proves it unique. Hints are timed from the start, and from grids with a third and with two thirds of the
+empty cells filled. --solves counts the puzzles that named techniques solve alone, within so many seconds
+each. Outside the timed region every step is held against the published solution, and every generated
+puzzle is rated.
 """
 
 from __future__ import annotations
@@ -25,20 +26,33 @@ from time import perf_counter
 
 import nonet
 from nonet import Board
+from nonet.analysis.cores.wording import RATINGS as LAST_RESORTS
+from nonet.analysis.technique_names import NAMES
+from nonet.techniques.rating import grade_of
 
-TARGET_HINT, TARGET_ORDER = 0.2, 10
+TARGET_HINT, TARGET_ORDER = 0.02, 10
 HINT_TIMEOUT = 10
 GRADES = ("easy", "medium", "hard", "expert", "extreme")
 BOOK = 200
+SETS = ("killers", "approachable", "fpuzzles", "recent")
+NAMED = [name for name in NAMES if name not in ("one rule", *LAST_RESORTS)]
 
 Published = tuple[Board, Board]
 """A puzzle and a solution."""
 
 
-def published(corpus: Path) -> list[Published]:
-    rows = map(json.loads, (corpus / "variants" / "fpuzzles.jsonl").read_text(encoding="utf-8").splitlines())
-    with warnings.catch_warnings(action="ignore", category=nonet.NonetWarning):
-        return [(Board.parse(row["puzzle"]), Board.parse(row["solution"])) for row in rows]
+def published(corpus: Path, name: str) -> list[Published]:
+    """The puzzles that are not known to have several solutions, or none."""
+    found = []
+    for row in map(
+        json.loads, (corpus / "variants" / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
+    ):
+        if row["solution"] and row.get("unique", True) and row.get("checked") in (None, "unique"):
+            with warnings.catch_warnings(action="ignore", category=nonet.NonetWarning):
+                puzzle = Board.parse(row.get("puzzle") or row["input"]).applied
+            ranks = (puzzle.layout.rank_of(int(symbol)) for symbol in row["solution"])
+            found.append((puzzle, puzzle.with_cells(ranks)))
+    return found
 
 
 def check(step: nonet.Step, solution: Board) -> None:
@@ -69,27 +83,26 @@ def time_hints(puzzles: Sequence[Published], share: float) -> float:
     return median(seconds)
 
 
-def time_solves(puzzles: Sequence[Published], timeout: float) -> None:
-    """Most first hints need no SAT solver, so this times the steps that do."""
-    techniques: Counter[str] = Counter()
-    by_cores, finished = [], 0
+def count_solves(puzzles: Sequence[Published], timeout: float) -> None:
+    grades: Counter[str] = Counter()
+    lengths, late, with_chains, checked = [], 0, 0, 0
     for puzzle, solution in puzzles:
+        solve: list[nonet.Step] = []
         try:
-            start = perf_counter()
-            for step in nonet.steps(puzzle, timeout=timeout):
-                if step.technique.startswith(("combined", "large core", "trial")):
-                    by_cores.append(perf_counter() - start)
-                techniques[step.technique] += 1
-                check(step, solution)
-                start = perf_counter()
-            finished += 1
-        except (nonet.TimeLimit, nonet.MultipleSolutions):
+            solve.extend(nonet.steps(puzzle, techniques=NAMED, timeout=timeout))
+            lengths.append(len(solve))
+            grades[grade_of(max(step.rating for step in solve))] += 1
+            with_chains += any(step.technique == "forcing chain" for step in solve)
+        except nonet.TimeLimit:
+            late += 1
+        except (nonet.Unreachable, nonet.MultipleSolutions):
             pass
-    print(
-        f"whole solves: {finished} of {len(puzzles)} within {timeout:g} s each, {techniques.total():,} steps"
-    )
-    print(f"  {len(by_cores):,} steps from cores: {summary(by_cores)}")
-    print("  " + ", ".join(f"{name} {count:,}" for name, count in techniques.most_common(6)))
+        for step in solve:
+            check(step, solution)
+        checked += len(solve)
+    print(f"  named techniques alone solve {len(lengths)} of {len(puzzles)}; {late} ran out of time")
+    print(f"  {with_chains} take a forcing chain; the median is {median(lengths or [0]):g} steps")
+    print("  " + ", ".join(f"{grades[grade]} {grade}" for grade in GRADES) + f"; {checked:,} steps held")
 
 
 def time_command(*arguments: object) -> tuple[float, str]:
@@ -128,16 +141,25 @@ def time_orders() -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--each-solve", type=float, metavar="SECONDS", help="time whole solves instead")
+    parser.add_argument("--sets", nargs="+", default=SETS, metavar="NAME")
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--solves", type=float, metavar="SECONDS", help="count whole solves instead")
+    instead.add_argument("--orders", action="store_true", help="time puzzles to order instead")
     args = parser.parse_args()
-    puzzles = published(args.corpus)
-    if args.each_solve:
-        return time_solves(puzzles, args.each_solve)
-    hint = max(time_hints(puzzles, share) for share in (0, 1 / 3, 2 / 3))
-    order = time_orders()
-    for what, seconds, target in (("a hint", hint, TARGET_HINT), (f"{BOOK} puzzles", order, TARGET_ORDER)):
-        print(f"{what}: {seconds:.3f} s, target {target} s: {'met' if seconds < target else 'MISSED'}")
+    if args.orders:
+        return report(f"{BOOK} puzzles", time_orders(), TARGET_ORDER)
+    for name in args.sets:
+        print(name, flush=True)
+        puzzles = published(args.corpus, name)
+        if args.solves:
+            count_solves(puzzles, args.solves)
+        else:
+            report("a hint", max(time_hints(puzzles, share) for share in (0, 1 / 3, 2 / 3)), TARGET_HINT)
     return None
+
+
+def report(what: str, seconds: float, target: float) -> None:
+    print(f"{what}: {seconds:.3f} s, target {target} s: {'met' if seconds < target else 'MISSED'}")
 
 
 if __name__ == "__main__":
