@@ -62,20 +62,12 @@ class Cages:
                 return True
         return False
 
-    def loosened(self, amount: int) -> Cages:
-        """A copy in which some small cages have joined a neighbour."""
+    def loosened(self) -> Cages:
+        """A copy in which a cage has joined a neighbour, if any can."""
         looser = copy(self)
         looser._cage_of = self._cage_of[:]
-        for index in self._rng.shuffled(range(len(self._grid))):
-            if amount > 0 and len(looser._cage_of[index]) <= 3:
-                before = looser._cage_of[:]
-                if (
-                    any(map(looser._join, looser._joints_to_try(index, most=3)))
-                    and not looser._swappable_cells()
-                ):
-                    amount -= len(self._images)
-                else:
-                    looser._cage_of = before
+        cells = self._rng.shuffled(range(len(self._grid)))
+        any(looser._join(joint) for index in cells for joint in self._joints_to_try(index, most=_LARGEST))
         return looser
 
     def _swappable_cells(self) -> list[int]:

@@ -188,7 +188,7 @@ CLUE_KINDS: dict[str, tuple[ClueKind, ...]] = {
             _diagonals,
             lambda faces, _: (sum(faces),),
             appeal=lambda faces, layout: 2 * rarity_of_total(faces, layout),
-            lengths=range(2, 7),
+            lengths=range(2, 6),
         ),
     ),
 }

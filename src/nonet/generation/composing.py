@@ -13,12 +13,12 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 from math import inf, sqrt
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from nonet import validator
 from nonet.board import Board
 from nonet.deadline import Deadline
-from nonet.errors import ParseError, Unreachable
+from nonet.errors import ParseError, Unreachable, WrongAnswer
 from nonet.generation import generator
 from nonet.generation.cages import Cages
 from nonet.generation.jigsaws import jigsaw
@@ -31,13 +31,14 @@ from nonet.solvers.probing import open_prober
 from nonet.solvers.protocol import Backend, Digits
 from nonet.techniques.rating import GRADES
 
-if TYPE_CHECKING:
-    from nonet.generation.deducing import Deduction
-
 _DRAFTS = 200
 _DRAFTS_A_GRID = 4
 _LAYINGS = 20
+_USUAL_RATING = 3.3
+_FEW_GIVENS = 2
+"""A puzzle with no more than these may trade clues for givens."""
 _FAILED_LOOSENINGS = 4
+_TRIES_TO_STAY_UNIQUE = 10
 _SOLUTIONS_COMPARED = 12
 _EASY, _MEDIUM = GRADES["easy"][1], GRADES["medium"][1]
 
@@ -81,12 +82,14 @@ class _Composer:
         self._rng, self._backend, self._deadline = rng, backend, deadline
         self._blank, self._grid = self._blank_and_grid()
         self._layers: list[Layer] = []
+        # Cages alone make a puzzle, so beside them it is the aim that says how much other clues may tell.
+        gentleness = self._gentleness() if self._design.has_cages else 1
         if self._design.has_cages:
             images = symmetry_images(self._design.symmetry, self._blank.layout.base)
-            self._layers.append(Cages(self._blank, self._grid, images, self._gentleness(), rng))
-        if self._design.clue_names:
-            share = 1 / sqrt(len(self._design.clue_names) + 3 * self._design.has_cages)
-            self._layers.append(Clues(self._blank, self._grid, self._design.clue_names, share, rng))
+            self._layers.append(Cages(self._blank, self._grid, images, gentleness, rng))
+        if names := self._design.clue_names:
+            share = gentleness / sqrt(len(names) + self._design.has_cages)
+            self._layers.append(Clues(self._blank, self._grid, names, share, gentleness, rng))
 
     def drafts(self) -> Iterator[Board]:
         """A new puzzle if one turns up, and then ever harder forms of it."""
@@ -95,18 +98,33 @@ class _Composer:
         (board, hardest), layers, floor = found, self._layers, self._aim.floor
         if hardest >= floor:
             yield board
-        amount, failures = max(1, len(board.rules) // 5), 0
-        while layers and failures < _FAILED_LOOSENINGS:
+        amount, failures = max(1, len(board.rules) // 8), 0
+        while failures < _FAILED_LOOSENINGS:
+            harder, looser = self._loosened(board, layers, amount * (1 + (hardest <= _EASY)))
+            if harder is board:
+                return
+            stuck, reached = self._solve(harder)
+            failures += bool(stuck)
+            if stuck and self._recipe.clues is None and sum(map(bool, board.cells)) <= _FEW_GIVENS:
+                harder, reached = self._with_givens(self._with_rules(looser)) or (board, hardest)
+            elif stuck:
+                amount = (amount + 1) // 2
+                continue
+            board, layers, hardest = harder, looser, reached
+            if hardest >= floor:
+                yield board
+
+    def _loosened(self, board: Board, layers: list[Layer], amount: int) -> tuple[Board, list[Layer]]:
+        """The puzzle with up to so many clues fewer, and still unique."""
+        for _ in range(amount + _TRIES_TO_STAY_UNIQUE if layers else 0):
             chosen = self._rng.pick(layers)
-            looser = [layer.loosened(amount) if layer is chosen else layer for layer in layers]
+            looser = [layer.loosened() if layer is chosen else layer for layer in layers]
             harder = self._with_rules(looser).with_cells(board.cells)
-            stuck, hardest = self._solve(harder) if harder != board else ([0], 0)
-            if stuck:
-                amount, failures = (amount + 1) // 2, failures + 1
-            else:
+            if harder != board and checked.count(self._backend, harder, 2, self._deadline) == 1:
                 board, layers = harder, looser
-                if hardest >= floor:
-                    yield board
+                if not (amount := amount - 1):
+                    break
+        return board, layers
 
     def _first(self) -> tuple[Board, float] | None:
         stuck: Collection[int] = range(len(self._grid))
@@ -130,66 +148,34 @@ class _Composer:
                 grid, recipe._replace(blank=board), rng, self._backend, self._deadline
             ), inf
 
-        solve = self._deduction(board)
-        orbit_of = {index: orbit for orbit in recipe.orbits for index in orbit}
-        clued = {
-            board.layout.index_of.get(cell) for rule in board.rules for cell in getattr(rule, "cells", ())
-        }
-        # Easy techniques are quick to get stuck, so it is they that choose the givens.
-        added = []
-        while stuck := solve.stuck(min(ceiling, _EASY)):
-            cell = max(
-                stuck,
-                key=lambda cell: solve.masks[cell].bit_count() + 3 * (cell in clued) + 2 * rng.fraction(),
-            )
-            added.append((orbit_of[cell], solve.bookmark()))
-            solve.give(orbit_of[cell])
-        givens, hardest = {index for orbit, _ in added for index in orbit}, solve.hardest
-        # The last goes first, so that each is tried from where the solve stood when it was added.
-        with closing(open_prober(self._backend, board, self._deadline, keep_givens=False)) as prober:
-            for orbit, come_back in reversed(added):
-                if hardest >= self._aim.floor:  # Harder techniques are slow, and have done their part.
-                    ceiling = min(ceiling, _MEDIUM)
-                others = givens.difference(orbit)
-                if len(others) < recipe.floor or (
-                    ceiling > _EASY
-                    and any(prober.avoiding(self._only(others), index, [grid[index]]) for index in orbit)
-                ):
-                    continue
-                come_back()
-                solve.give(others)
-                if not solve.stuck(ceiling, orbit):
-                    givens, hardest = others, max(hardest, solve.hardest)
-        for orbit in rng.shuffled(recipe.orbits):
-            if len(givens.union(orbit)) <= recipe.floor:
-                givens.update(orbit)
-        if recipe.clues not in (None, len(givens)):
-            return None
-        return board.with_cells(self._only(givens)), hardest
+        from nonet.generation.deducing import Deduction, with_few_givens
 
-    def _only(self, givens: Collection[int]) -> Digits:
-        return [digit * (index in givens) for index, digit in enumerate(self._grid)]
+        solve = Deduction(board, grid, self._deadline)
+        with closing(open_prober(self._backend, board, self._deadline, keep_givens=False)) as prober:
+            found = with_few_givens(solve, prober, recipe, self._aim.floor, ceiling, rng)
+        if found and checked.count(self._backend, found[0], 2, self._deadline) != 1:
+            raise WrongAnswer("the techniques solved a draft that has several solutions")
+        return found
 
     def _solve(self, board: Board) -> tuple[list[int], float]:
         """The cells that stay open, and the rating that the solve reached. A solver knows none."""
         # A solver shows far sooner than a person that a puzzle is not unique.
         if (in_doubt := self._in_doubt(board)) or self._aim.ceiling is None:
             return in_doubt, inf
-        solve = self._deduction(board)
-        return solve.stuck(self._aim.ceiling), solve.hardest
-
-    def _deduction(self, board: Board) -> Deduction:
         from nonet.generation.deducing import Deduction  # An ungraded killer needs no technique.
 
-        return Deduction(board, self._grid, self._deadline)
+        solve = Deduction(board, self._grid, self._deadline)
+        return solve.stuck(self._aim.ceiling), solve.hardest
 
     def _with_rules(self, layers: Sequence[Layer]) -> Board:
         return self._blank.with_rules(*(rule for layer in layers for rule in layer.rules()))
 
     def _gentleness(self) -> float:
         """Of the first cages. Other rules make up for harder ones."""
-        by_aim = 0.7 if self._aim.ceiling is None else 1.3 - 0.2 * self._aim.ceiling
-        return min(1, max(0, by_aim - 0.2 * bool(self._blank.rules or self._design.clue_names)))
+        rating = self._aim.ceiling or self._aim.floor or _USUAL_RATING
+        return min(
+            1, max(0.2, 1.3 - 0.18 * rating - 0.2 * bool(self._blank.rules or self._design.clue_names))
+        )
 
     def _in_doubt(self, board: Board) -> list[int]:
         """The cells in which solutions differ, or all if they are many. So no backend changes the result."""

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from nonet.board import Board
 from nonet.deadline import Deadline
-from nonet.solvers.protocol import Digits
+from nonet.generation.recipes import Recipe
+from nonet.generation.seeds import SeededRandom
+from nonet.generation.symmetry import Orbit
+from nonet.rules import Arrow
+from nonet.solvers.protocol import Digits, Prober
 from nonet.techniques.grid import cell_set, members
 from nonet.techniques.rating import GRADES
 from nonet.techniques.variants.grid import VariantGrid
 from nonet.techniques.variants.table import CLASSIC_TIERS, VARIANT_TIERS
 
-EASY = GRADES["easy"][1]
-_MOST_TOIL = 5
-"""So many rounds of harder techniques without a digit count as stuck: dull to solve, and slow to try."""
+EASY, MEDIUM, HARD = (GRADES[grade][1] for grade in ("easy", "medium", "hard"))
+_MOST_TOIL = 10
+"""The most rounds of harder techniques in a row that fill no cell."""
+_WIDE_OPEN = 0.65
+"""With this share of all candidates left, hard techniques seldom finish a draft."""
 
 
 class Deduction(VariantGrid):
@@ -25,7 +31,7 @@ class Deduction(VariantGrid):
 
     def __init__(self, board: Board, solution: Digits, deadline: Deadline) -> None:
         super().__init__(board, deadline.check)
-        self._solution = solution
+        self.solution = solution
         self._techniques = [
             each for tier in (CLASSIC_TIERS if self.has_only_houses else VARIANT_TIERS) for each in tier
         ]
@@ -35,26 +41,34 @@ class Deduction(VariantGrid):
 
     def give(self, cells: Iterable[int]) -> None:
         for cell in cells:
-            self.enter(cell, self._solution[cell])
+            self.enter(cell, self.solution[cell])
 
     def stuck(self, ceiling: float, cells: Iterable[int] | None = None) -> list[int]:
         """Go on until these cells, by default all, are filled. Gives those that cannot be."""
         self._toil = 0
-        wanted = cell_set(range(len(self._solution)) if cells is None else cells)
-        while self.unsolved & wanted and self._advance(ceiling if self._toil < _MOST_TOIL else EASY):
+        wanted = cell_set(range(len(self.solution)) if cells is None else cells)
+        while self.unsolved & wanted and self._advance(self._worth_trying(ceiling)):
             pass
         return members(self.unsolved & wanted)
 
     def bookmark(self) -> Callable[[], None]:
-        """A function that comes back here, once. The techniques' memos hold, as the solution is the same."""
+        """A function that comes back here. The techniques' memos hold, as the solution is the same."""
         lists = self.masks[:], self.digits[:], self.missing[:], self.places[:]
         open_cells, unsolved, hardest = [cells[:] for cells in self.open_cells], self.unsolved, self.hardest
 
         def come_back() -> None:
-            self.masks, self.digits, self.missing, self.places = lists
-            self.open_cells, self.unsolved, self.hardest, self._live = open_cells, unsolved, hardest, None
+            self.masks, self.digits, self.missing, self.places = map(list, lists)
+            self.open_cells = [*map(list, open_cells)]
+            self.unsolved, self.hardest, self._live = unsolved, hardest, None
 
         return come_back
+
+    def _worth_trying(self, ceiling: float) -> float:
+        """Where harder techniques would be slow and most likely fail, the solve counts as stuck."""
+        if self._toil >= _MOST_TOIL:
+            return min(ceiling, EASY)
+        is_wide_open = self.live.bit_count() > _WIDE_OPEN * len(self.masks) * self.board.size
+        return MEDIUM if is_wide_open and MEDIUM < ceiling <= HARD else ceiling
 
     def _advance(self, ceiling: float) -> bool:
         for technique in self._techniques:
@@ -68,3 +82,64 @@ class Deduction(VariantGrid):
                     self._toil = (self._toil + (technique.rating > EASY)) * (unsolved == self.unsolved)
                     return True
         return False
+
+
+def with_few_givens(
+    solve: Deduction, prober: Prober, recipe: Recipe, floor: float, ceiling: float, rng: SeededRandom
+) -> tuple[Board, float] | None:
+    """The solve's board with givens that get it through, and a rating that it is then known to reach.
+
+    None if that takes another number of givens than the recipe has.
+    """
+    solution, easy = solve.solution, min(ceiling, EASY)
+
+    def only(cells: Collection[int]) -> Digits:
+        return [digit * (index in cells) for index, digit in enumerate(solution)]
+
+    def can_go(orbit: Orbit, come_back: Callable[[], None], ceiling: float) -> bool:
+        others = givens.difference(orbit)
+        if len(others) < recipe.floor:
+            return False
+        # A solver finds a second solution far sooner than the harder techniques give up.
+        if ceiling > easy and any(prober.avoiding(only(others), index, [solution[index]]) for index in orbit):
+            return False
+        come_back()
+        solve.give(others)
+        return not solve.stuck(ceiling, orbit)
+
+    added = _add_givens(solve, recipe.orbits, easy, rng)
+    givens, hardest = {index for orbit, _ in added for index in orbit}, solve.hardest
+    # The last goes first, so that each can be tried from where the solve stood when it was added.
+    for orbit, come_back in reversed(added):
+        if can_go(orbit, come_back, easy):
+            givens.difference_update(orbit)
+    for orbit, _ in reversed(added) if ceiling > easy else ():
+        if hardest >= floor > MEDIUM:  # Such steps are slow to try.
+            break
+        if orbit[0] in givens and can_go(orbit, added[0][1], ceiling):
+            givens.difference_update(orbit)
+            hardest = max(hardest, solve.hardest)
+    for orbit in rng.shuffled(recipe.orbits):
+        if len(givens.union(orbit)) <= recipe.floor:
+            givens.update(orbit)
+    return (solve.board.with_cells(only(givens)), hardest) if recipe.clues in (None, len(givens)) else None
+
+
+def _add_givens(
+    solve: Deduction, orbits: Sequence[Orbit], ceiling: float, rng: SeededRandom
+) -> list[tuple[Orbit, Callable[[], None]]]:
+    """Finish the solve, with a given wherever it gets stuck. Gives each, with the way back to before it."""
+    orbit_of = {index: orbit for orbit in orbits for index in orbit}
+    layout, rules = solve.layout, solve.board.rules
+    # A given says most on a clue, but would hide the head of an arrow.
+    worth = {cell: 3 for rule in rules for cell in getattr(rule, "cells", ())}
+    worth |= {rule.cells[-1]: -layout.digit_count for rule in rules if isinstance(rule, Arrow)}
+
+    def appeal(index: int) -> float:
+        return solve.masks[index].bit_count() + worth.get(layout.positions[index], 0) + 2 * rng.fraction()
+
+    added = []
+    while stuck := solve.stuck(ceiling):
+        added.append((orbit := orbit_of[max(stuck, key=appeal)], solve.bookmark()))
+        solve.give(orbit)
+    return added

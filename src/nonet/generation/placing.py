@@ -20,14 +20,28 @@ _COST_OF_A_BEND, _COST_OF_A_SLANT = 0.2, 0.1
 
 
 class Clues:
-    """Clues of the named kinds: the best `share` of those for which there is room."""
+    """Clues of the named kinds: a `share` of those for which there is room.
+
+    The more `gentleness`, from 0 to 1, the more it prefers those that tell much.
+    """
 
     def __init__(
-        self, blank: Board, grid: Sequence[int], names: Sequence[str], share: float, rng: SeededRandom
+        self,
+        blank: Board,
+        grid: Sequence[int],
+        names: Sequence[str],
+        share: float,
+        gentleness: float,
+        rng: SeededRandom,
     ) -> None:
         self._blank, self._share, self._rng = blank, share, rng
         self._pools = [
-            [each for kind in CLUE_KINDS[name] for each in _true_clues(kind, blank, grid)] for name in names
+            [
+                each
+                for kind in CLUE_KINDS[name]
+                for each in _true_clues(kind, blank, grid, max(0, 2 * gentleness - 1))
+            ]
+            for name in names
         ]
         self._laid: list[list[Clue]] = [[] for _ in names]
 
@@ -48,14 +62,26 @@ class Clues:
             if clue := next(fitting, None):
                 new.append(clue)
                 turns.append(turn)
-        self._laid = [old + new[: ceil(self._share * len(new))] for old, new in zip(kept, added, strict=True)]
+        self._laid = [
+            old + new[: max(ceil(self._share * len(new)), _FEWEST_OF_A_KIND - len(old))]
+            for old, new in zip(kept, added, strict=True)
+        ]
         return all(self._laid)
 
-    def loosened(self, amount: int) -> Clues:
-        """A copy with so many fewer, as far as each kind keeps enough to earn its name."""
-        spare = [clue for clues in self._laid for clue in self._rng.shuffled(clues)[_FEWEST_OF_A_KIND:]]
-        gone, looser = self._rng.shuffled(spare)[:amount], copy(self)
-        looser._laid = [[clue for clue in clues if clue not in gone] for clues in self._laid]
+    def loosened(self) -> Clues:
+        """A copy with a clue fewer; or a shorter one, where its kind has just enough to earn its name."""
+        place, gone = self._rng.pick(
+            [(place, clue) for place, clues in enumerate(self._laid) for clue in clues]
+        )
+        kept = [clue for clue in self._laid[place] if clue is not gone]
+        if len(kept) < _FEWEST_OF_A_KIND:
+            room = _room(gone)
+            shorter = [
+                clue for clue, _ in self._pools[place] if clue.cells[0] in gone.cells and _room(clue) < room
+            ]
+            kept.append(self._rng.pick(shorter or [gone]))
+        looser = copy(self)
+        looser._laid = [*self._laid[:place], kept, *self._laid[place + 1 :]]
         return looser
 
     def _fitting(self, pool: Sequence[tuple[Clue, float]], taken: Room) -> Iterator[Clue]:
@@ -70,7 +96,9 @@ def _room(clue: Clue) -> Room:
     return room_for(clue.kind.rule, clue.cells)
 
 
-def _true_clues(kind: ClueKind, blank: Board, grid: Sequence[int]) -> Iterator[tuple[Clue, float]]:
+def _true_clues(
+    kind: ClueKind, blank: Board, grid: Sequence[int], care: float
+) -> Iterator[tuple[Clue, float]]:
     """Each with its appeal."""
     layout, lengths = blank.layout, kind.lengths
     face_at = dict(zip(layout.positions, map(layout.face_value, grid), strict=True)).__getitem__
@@ -81,7 +109,7 @@ def _true_clues(kind: ClueKind, blank: Board, grid: Sequence[int]) -> Iterator[t
     for cells in kind.shapes(blank, may_grow):
         faces = [*map(face_at, cells)]
         if len(cells) in lengths and (label := kind.label(faces, layout)) is not None:
-            yield Clue(kind, cells, label), kind.appeal(faces, layout) - _untidiness(cells)
+            yield Clue(kind, cells, label), care * kind.appeal(faces, layout) - _untidiness(cells)
 
 
 def _untidiness(cells: Shape) -> float:
