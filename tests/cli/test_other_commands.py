@@ -7,6 +7,7 @@ import pytest
 from support import STORED, P, S, available_backends, changed, is_available
 
 from nonet import Board, read
+from nonet.formats import records_in_text
 from nonet.solvers import backend_names, registry
 
 AMBIGUOUS = changed(P, 3, 8, ".")
@@ -87,3 +88,11 @@ def test_json_keeps_every_field_of_version_1(nonet, file):
         assert now.keys() >= then.keys()
         wording = {"error", "reason"}
         assert all(now[key] == value for key, value in then.items() if key not in wording)
+
+
+@pytest.mark.parametrize("to", ["fpuzzles", "link", "iss"])
+@pytest.mark.parametrize("answer", [S, S[::-1]])
+def test_an_export_calls_no_wrong_answer_the_solution(nonet, to, answer):
+    exported = nonet("convert", "--to", to, stdin=f"puzzle,prediction\n{P},{answer}\n").out
+    [record] = records_in_text(exported)
+    assert record.answer == (Board.parse(S) if answer == S else None)

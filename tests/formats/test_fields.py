@@ -11,7 +11,7 @@ from support import P, S, changed
 from written_forms import Q, nested, rows, text
 
 from nonet import Board, rules
-from nonet.formats import Failure, records, records_in_text
+from nonet.formats import Failure, records, records_in_text, write
 from nonet.formats.fields.keys import KEYS
 
 SIX = "1....6" + "." * 24 + "2....5"
@@ -519,3 +519,23 @@ def test_the_manual_lists_every_key_that_changes_a_puzzle():
     listed = set(re.findall(r"`(\w+)`", manual.partition("## Keys")[2].partition("\n## ")[0]))
     changing = {key for role in KEYS.keys() - {"clues", "tags", "note"} for key in KEYS[role].split()}
     assert listed - {"true"} == changing
+
+
+@pytest.mark.parametrize("note", ["box=3x2", "layout=samurai", "alphabet=A-F"])
+@pytest.mark.parametrize("comment", ["I tried {}", '"so, {}, then"', "{} is wrong"])
+def test_a_note_among_the_words_of_a_field_changes_nothing(note, comment):
+    assert read(f"puzzle,comment\n{SIX},{comment.format(note)}\n") == [(Board.parse(SIX),)]
+
+
+@pytest.mark.parametrize("row", ["{} box=3x2,words here", "{},box=3x2", "# box=3x2\n{},words here"])
+def test_a_note_of_its_own_holds_in_a_table(row):
+    assert read(f"puzzle,comment\n{row.format(SIX)}\n") == [(Board.parse(SIX, box=(3, 2)),)]
+
+
+def test_version_1_keeps_its_texts_and_reads_an_answer_beside_them():
+    stored = json.loads(write(Board.parse(P), "json", title="Monday", author="Ann"))
+    [record] = records_in_text(json.dumps(stored | {"solution": S}))
+    assert (stored["version"], record.title, record.author) == (1, "Monday", "Ann")
+    assert (record.board, record.answer) == (Board.parse(P), Board.parse(S))
+    [record] = records_in_text(write(Board.parse(P), "json", rules_text="As usual."))
+    assert (record.board, record.rules_text) == (Board.parse(P), "As usual.")

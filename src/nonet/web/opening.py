@@ -45,7 +45,9 @@ def read(question: Question) -> Iterator[Event]:
         yield from opened(file_entries(BytesIO(content), name, encoding, options, titles=True))
 
 
-def in_picture(picture: bytes, name: str, options: Options, deadline: Deadline) -> Iterator[Event]:
+def in_picture(
+    picture: bytes, name: str, options: Options, deadline: Deadline, *, applied_only: bool = False
+) -> Iterator[Event]:
     """An event for each of the first grids. One that is in doubt is shown too, for the user to mend."""
     from nonet.api.previews import previewed
 
@@ -55,7 +57,9 @@ def in_picture(picture: bytes, name: str, options: Options, deadline: Deadline) 
         raise ParseError(f"{name}: {error}" if name else str(error)) from None
     for number, (reading, preview) in enumerate(shown, 1):
         record = Record(reading.board, alphabet=reading.alphabet, progress=reading.progress)
-        record = record.with_board(Board.parse(record.board, box=options.box, layout=options.layout))
+        record = record.with_board(
+            Board.parse(record.board, box=options.box, layout=options.layout, applied_only=applied_only)
+        )
         beside = {
             "picture": f"data:image/jpeg;base64,{b64encode(preview).decode()}",
             "doubtful": indices_of(

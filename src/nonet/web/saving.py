@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from base64 import b64encode
 from collections.abc import Iterator
 
 from nonet.api.pictures import FORMATS, document
 from nonet.api.writing import relabelled, written
 from nonet.drawing import Figure
-from nonet.formats.programs import nonet_json
 from nonet.web.questions import Event, Question
 
 
@@ -20,8 +18,6 @@ def save(question: Question) -> Iterator[Event]:
     if to in FORMATS:
         figure = Figure(record.board, record.title, record.alphabet)
         content = document([figure], to, per_page=1, check=question.deadline.check)
-    elif to == "json":
-        content = json.dumps(nonet_json.document(record, with_texts=True))
     else:
         content = written(record, to)
     yield {"text": content} if isinstance(content, str) else {"base64": b64encode(content).decode()}

@@ -92,7 +92,7 @@ def test_json_holds_houses_extra_cells_nesting_and_credits():
 
 
 def test_a_plain_square_is_still_version_1():
-    assert write(Board.parse("1..." * 4), "json", title="T") == (
+    assert write(Board.parse("1..." * 4), "json") == (
         '{"format":"nonet-board","version":1,"box":[2,2],"grid":[[1,0,0,0],[1,0,0,0],[1,0,0,0],[1,0,0,0]]}'
     )
 

@@ -64,7 +64,10 @@ def _opened(args: argparse.Namespace) -> list[dict[str, Any]]:
     if len(args.puzzles) == 1 and os.path.isfile(path):
         with open(path, "rb") as file:
             if is_picture(head := file.read(12)):
-                return [*in_picture(head + file.read(MAX_PICTURE_BYTES), path, inputs.options, Deadline())]
+                picture = head + file.read(MAX_PICTURE_BYTES)
+                return [
+                    *in_picture(picture, path, inputs.options, Deadline(), applied_only=args.applied_only)
+                ]
     return [*opened(inputs.read(titles=True))]
 
 

@@ -120,7 +120,13 @@ class Builder:
         if raw.cells and not fields and not options.answer_column:
             return build(raw.cells, options)
         if not raw.cells and (format := registry.claimant("object", fields)):
-            return stored(registry.load(format.reader)(fields), options)
+            record: Record = registry.load(format.reader)(fields)
+            if not record.fields:
+                return stored(record, options)
+            fields = dict(record.fields)
+            return self._completed(
+                record._replace(fields=None), fields, answer_keys(fields, options), options
+            )
         answers = answer_keys(fields, options)
         options = options.noting(_notes(fields))
         if raw.cells:
@@ -129,14 +135,7 @@ class Builder:
             record = self.value(fields.pop(key), options)
         else:
             record, answers = self._without_key(fields, answers, options, raw.is_listed)
-        check_one_answer(fields, options, record.board, self.value)
-        record = with_fields(record, _without(fields, answers), options)
-        titles = sorted(
-            (key for key in fields if role_of(key) == "title" and fields[key] not in (None, "")), key=rank_of
-        )
-        if titles and isinstance(title := fields[titles[0]], int | str):
-            record = record._replace(title=str(title))
-        record = self._with_answers(record, fields, answers, options)
+        record = self._completed(record, fields, answers, options)
         if raw.cells and record.answer and 0 in record.answer.cells and 0 in record.board.cells:
             return record.warning("the second grid on this line is taken for an answer, not a puzzle")
         return record
@@ -154,6 +153,17 @@ class Builder:
         if is_flat and 0 < len(value) < SMALLEST_GRID**2 and not options.size:
             raise count_error(len(value), None)  # A stray row, far more likely than a 3x3.
         return build(cells_of(value, options), options)
+
+    def _completed(self, record: Record, fields: Fields, answers: list[str], options: Options) -> Record:
+        """The record with the rules, the title and the answer that stand beside its grid."""
+        check_one_answer(fields, options, record.board, self.value)
+        record = with_fields(record, _without(fields, answers), options)
+        titles = sorted(
+            (key for key in fields if role_of(key) == "title" and fields[key] not in (None, "")), key=rank_of
+        )
+        if titles and isinstance(title := fields[titles[0]], int | str):
+            record = record._replace(title=str(title))
+        return self._with_answers(record, fields, answers, options)
 
     def _with_answers(self, record: Record, fields: Fields, answers: list[str], options: Options) -> Record:
         def under(key: str) -> Record:

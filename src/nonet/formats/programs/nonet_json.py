@@ -14,7 +14,6 @@ from nonet.errors import ParseError
 from nonet.formats import alphabets
 from nonet.formats.building.cells import build
 from nonet.formats.export.text import on_canvas
-from nonet.formats.fields.applying import with_fields
 from nonet.formats.options import shape_options
 from nonet.formats.registry import OWN_FORMAT
 from nonet.formats.results import Record
@@ -35,12 +34,12 @@ def write(record: Record) -> str:
     return json.dumps(document(record), separators=(",", ":"))
 
 
-def document(record: Record, *, with_texts: bool = False) -> dict[str, Any]:
-    """The puzzle as JSON data, in the first version that holds it. Version 1 has no title or other texts."""
+def document(record: Record) -> dict[str, Any]:
+    """The puzzle as JSON data, in the first version that holds it. A plain square needs no solution."""
     board, alphabet = record.board, record.alphabet
     layout, rules = board.layout.base, _stored_rules(board)
     parts = board.unapplied_parts if 0 in board.cells else ()
-    is_plain = layout.is_square and not (rules or parts or record.extras or with_texts)
+    is_plain = layout.is_square and not (rules or parts or record.extras or record.rules_text)
     data: dict[str, Any] = {"format": OWN_FORMAT, "version": 1 if is_plain else 2, "box": layout.box}
     if is_plain:
         data["grid"] = on_canvas(board.cells, layout)
@@ -55,18 +54,11 @@ def document(record: Record, *, with_texts: bool = False) -> dict[str, Any]:
     if alphabet and alphabet != alphabets.alphabet_of(layout):
         alphabets.symbols_for(alphabet, board.size)
         data["alphabet"] = alphabet
-    if not is_plain:
-        data |= {key: text for key in _TEXTS if (text := getattr(record, key))}
-        solution = record.answer and len(record.answer.cells) == len(board.cells) and _grid(record.answer)
-        later = dict(
-            zip(
-                _KEYS_OF_VERSION_3, (solution, [part._asdict() for part in parts], record.extras), strict=True
-            )
-        )
-        data |= (
-            {"version": 3, **{key: later[key] for key in later if later[key]}} if any(later.values()) else {}
-        )
-    return data
+    data |= {key: text for key in _TEXTS if (text := getattr(record, key))}
+    solution = None if is_plain else record.solution
+    values = solution and _grid(board.with_cells(solution)), [part._asdict() for part in parts], record.extras
+    later = {key: value for key, value in zip(_KEYS_OF_VERSION_3, values, strict=True) if value}
+    return data | {"version": 3, **later} if later else data
 
 
 def read(data: Mapping[str, Any]) -> Record:
@@ -136,6 +128,7 @@ def read(data: Mapping[str, Any]) -> Record:
 
 
 def _read_version_1(data: Mapping[str, Any]) -> Record:
+    """It may have other keys, such as an answer. They are left in `fields`, to be read like any object's."""
     if (box := data.get("box")) is not None:
         box = _pair(box, "'box'")
     if (candidates := data.get("candidates")) is not None and not isinstance(candidates, list):
@@ -144,8 +137,10 @@ def _read_version_1(data: Mapping[str, Any]) -> Record:
     board = build(cells_of(data.get("grid"), options), options).board.with_candidates(candidates)
     if alphabet is not None:
         alphabets.symbols_for(alphabet, board.size)
-    others = {key: data[key] for key in data if key not in ("box", "grid", "candidates")}
-    return with_fields(Record(board, title=_text(data, "title"), alphabet=alphabet), others, options)
+    own = ("format", "version", "box", "grid", "candidates", "alphabet", "author")
+    others = {key: data[key] for key in data if key not in own}
+    title, author = _text(data, "title"), _text(data, "author")
+    return Record(board, title=title, alphabet=alphabet, author=author, fields=others or None)
 
 
 def _grid(board: Board) -> list[list[Any]]:

@@ -35,6 +35,8 @@ class Context:
         self.first_title: Line | None = None
         self.ruling = ""
         """The last line that was only drawing."""
+        self.delimiter = ""
+        """That of the table being read."""
         self.found = False
         self.in_list = False
         """Whether the last puzzle took one line. The next line is then expected to be one too."""
@@ -53,6 +55,16 @@ class Context:
 
     def take_notes(self, text: str) -> str:
         """Apply `box=2x6`, `alphabet=0-F` and `layout=6x8` to the next puzzle. Gives the rest of the text."""
+        if not self.delimiter or self.delimiter not in text:
+            return self._without_notes(text)
+        return re.sub(f'"[^"]*"?|[^{self.delimiter}"]+', lambda field: self._unless_prose(field[0]), text)
+
+    def _unless_prose(self, field: str) -> str:
+        """A comment or a model's reply in a table may speak of `box=2x3`, and changes no puzzle by that."""
+        has_words = re.search(r"[^\W\d_]{2}", re.sub(r"\b(?:box|alphabet|layout)=\S+", "", field))
+        return field if has_words else self._without_notes(field)
+
+    def _without_notes(self, text: str) -> str:
         if "layout=" in text and (spec := re.search(LAYOUT_NOTE, text)):
             self.notes, text = self.notes._replace(layout=spec[1]), text.replace(spec[0], "").rstrip(" ")
         if "box=" not in text and "alphabet=" not in text:

@@ -72,7 +72,7 @@ class TableReader:
         if len(names) == 1 and not answers:
             return False
         self._delimiter, self._names, self._has_rows = delimiter, names, False
-        self._grids, self._answers = puzzles + answers, answers
+        self._grids, self._answers, context.delimiter = puzzles + answers, answers, delimiter
         return True
 
     def _only_starts_like_a_comment(self, text: str) -> bool:
