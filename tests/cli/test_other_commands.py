@@ -91,8 +91,8 @@ def test_json_keeps_every_field_of_version_1(nonet, file):
 
 
 @pytest.mark.parametrize("to", ["fpuzzles", "link", "iss"])
-@pytest.mark.parametrize("answer", [S, S[::-1]])
-def test_an_export_calls_no_wrong_answer_the_solution(nonet, to, answer):
-    exported = nonet("convert", "--to", to, stdin=f"puzzle,prediction\n{P},{answer}\n").out
+@pytest.mark.parametrize("column", ["solution", "prediction"])
+def test_an_export_calls_no_prediction_the_solution(nonet, to, column):
+    exported = nonet("convert", "--to", to, stdin=f"puzzle,{column}\n{P},{S}\n").out
     [record] = records_in_text(exported)
-    assert record.answer == (Board.parse(S) if answer == S else None)
+    assert record.answer == (Board.parse(S) if column == "solution" else None)

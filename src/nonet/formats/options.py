@@ -29,6 +29,8 @@ class Options(NamedTuple):
     """Whether the input holds answers to puzzles that are kept elsewhere."""
     judging: bool = False
     """Whether the answers will be judged, so that it must be clear which they are."""
+    exporting: bool = False
+    """Whether an answer will be passed on as the solution, which a model's prediction must not be."""
     keeps_fields: bool = False
     """Whether a Record keeps the row or object that it came from."""
     timeout: float | None = None

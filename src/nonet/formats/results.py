@@ -9,7 +9,6 @@ from nonet.board import Board
 from nonet.errors import ParseError, TimeLimit
 from nonet.messages import printable
 from nonet.unapplied import UnappliedPart
-from nonet.validator import fault_in_grid
 
 
 class Place(NamedTuple):
@@ -44,13 +43,6 @@ class Record(NamedTuple):
     """What is no rule but should survive an export, such as fog, under its f-puzzles key."""
     fields: Mapping[str, Any] | None = None
     """On request, the row or object that held more than this puzzle."""
-
-    @property
-    def solution(self) -> tuple[int, ...] | None:
-        """The cells that an export may call the solution. A model's wrong answer is none."""
-        if self.board.stored_solution or not self.answer:
-            return self.board.stored_solution
-        return None if fault_in_grid(self.answer.cells, self.board) else self.answer.cells
 
     def with_entries(
         self, digits: Iterable[int], marks: Iterable[Iterable[int] | None] | None = None

@@ -38,7 +38,7 @@ def read(question: Question) -> Iterator[Event]:
             raise ParseError("the file did not arrive in base 64") from None
     else:
         content, encoding = question.get("text", str).encode(errors="replace"), "utf-8"
-    options = reading_options(_box(box) if box else None, None, alphabet, layout)
+    options = reading_options(_box(box) if box else None, None, alphabet, layout)._replace(exporting=True)
     if is_picture(content):
         yield from in_picture(content, name, options, question.deadline)
     else:

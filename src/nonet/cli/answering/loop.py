@@ -22,7 +22,6 @@ from nonet.deadline import Deadline
 from nonet.errors import BackendError, NonetError
 from nonet.formats import Block, Failure, Record
 from nonet.formats.outcomes import about_puzzle, json_lines
-from nonet.formats.registry import GRID_HINTS
 from nonet.formats.results import Entry
 from nonet.native.missing import warn_if_slow
 
@@ -67,8 +66,7 @@ def answer_each(
         Progress(label, enabled=not inputs.are_being_typed) as progress,
     ):
         printer = Printer(output, as_json=worker.as_json)
-        keeps_titles = getattr(args, "to", None) not in (None, *GRID_HINTS)
-        entries = inputs.read(titles=worker.as_json or printer.drawing or keeps_titles)
+        entries = inputs.read(titles=worker.as_json or printer.drawing or inputs.options.exporting)
         here, in_bulk = partial(_here, worker, printer), answer_block is not None
         if (address := getattr(args, "scheduler", None)) is not None:
             results = on_cluster(address, entries, worker.all_answers, in_bulk=in_bulk)

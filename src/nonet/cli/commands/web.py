@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
 def _opened(args: argparse.Namespace) -> list[dict[str, Any]]:
     from nonet.web.opening import in_picture, opened
 
-    inputs, path = Inputs(args), args.puzzles[0]
+    inputs, path = Inputs(args, exporting=True), args.puzzles[0]
     if len(args.puzzles) == 1 and os.path.isfile(path):
         with open(path, "rb") as file:
             if is_picture(head := file.read(12)):

@@ -22,6 +22,7 @@ from nonet.errors import ParseError
 from nonet.formats import Failure, Place, Record
 from nonet.formats.options import Options
 from nonet.formats.reading import applied, file_entries, reading_options, text_entries
+from nonet.formats.registry import GRID_HINTS
 from nonet.formats.results import Entry, located, one_at_a_time
 
 STANDARD_INPUT = "standard input"
@@ -39,7 +40,9 @@ class Inputs:
         self, args: argparse.Namespace, arguments: Sequence[str] | None = None, **options: Any
     ) -> None:
         self._arguments = _with_patterns_expanded(_with_rows_joined(list(arguments or args.puzzles or ["-"])))
-        self.options = options_in(args)._replace(timeout=getattr(args, "timeout", None))._replace(**options)
+        exporting = getattr(args, "to", None) not in (None, *GRID_HINTS)
+        own = {"timeout": getattr(args, "timeout", None), "exporting": exporting}
+        self.options = options_in(args)._replace(**own | options)
         self._encoding, self._is_applied_only = args.encoding, getattr(args, "applied_only", False)
         self._files = dict.fromkeys(filter(self._is_file, self._arguments))
         self.uses_standard_input = "-" in self._arguments

@@ -174,6 +174,7 @@ class Builder:
         if record.board.unapplied_parts:
             solutions = [key for key in answer_keys(fields, Options()) if role_of(key) == "solution"]
             record = stored(under(solutions[0]) if solutions else record, Options())
+        answers = [key for key in answers if not (options.exporting and role_of(key) == "prediction")]
         return under(answers[0]) if answers else record
 
     def _without_key(

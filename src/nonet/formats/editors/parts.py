@@ -79,4 +79,6 @@ def as_solution(stored: Any, board: Board) -> Board | None:
 
 def solution_of(record: Record) -> list[int]:
     """The digits of the stored solution, if there is a whole one."""
-    return [*map(record.board.layout.face_value, record.solution or ())]
+    board = record.board
+    ranks = record.answer.cells if record.answer else board.stored_solution or ()
+    return [*map(board.layout.face_value, ranks)] if len(ranks) == len(board.cells) and all(ranks) else []

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import MultipleSolutions, NonetWarning, TimeLimit, UnappliedRules, Unsolvable
+from nonet.formats.editors.parts import solution_of
 from nonet.formats.results import Record
 from nonet.rules import Rule
 from nonet.rules.captions import NOT_DRAWN, setters_words
@@ -20,9 +21,9 @@ _SECONDS_TO_SOLVE = 10
 def with_solution(record: Record) -> Record:
     """A stored solution stays, unless the rules are all applied and their one solution is another."""
     board, deadline = record.board, Deadline(_SECONDS_TO_SOLVE)
-    stored = record.answer and all(record.answer.cells)
+    stored = [*map(board.layout.rank_of, solution_of(record))]
     try:
-        if record.solution and (board.unapplied_parts or not checked.fault(record.solution, board, deadline)):
+        if stored and (board.unapplied_parts or not checked.fault(stored, board, deadline)):
             return record
         record = record._replace(answer=checked.solution(get_backend("auto"), board, deadline, unique=True))
         problem = stored and "the stored solution breaks a rule, so the link has the right one"

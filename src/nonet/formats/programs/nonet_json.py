@@ -55,8 +55,8 @@ def document(record: Record) -> dict[str, Any]:
         alphabets.symbols_for(alphabet, board.size)
         data["alphabet"] = alphabet
     data |= {key: text for key in _TEXTS if (text := getattr(record, key))}
-    solution = None if is_plain else record.solution
-    values = solution and _grid(board.with_cells(solution)), [part._asdict() for part in parts], record.extras
+    answer = record.answer if record.answer and len(record.answer.cells) == len(board.cells) else None
+    values = not is_plain and answer and _grid(answer), [part._asdict() for part in parts], record.extras
     later = {key: value for key, value in zip(_KEYS_OF_VERSION_3, values, strict=True) if value}
     return data | {"version": 3, **later} if later else data
 
