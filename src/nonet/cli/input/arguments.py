@@ -41,7 +41,7 @@ class Inputs:
     ) -> None:
         self._arguments = _with_patterns_expanded(_with_rows_joined(list(arguments or args.puzzles or ["-"])))
         exporting = getattr(args, "to", None) not in (None, *GRID_HINTS)
-        own = {"timeout": getattr(args, "timeout", None), "exporting": exporting}
+        own: dict[str, Any] = {"timeout": getattr(args, "timeout", None), "exporting": exporting}
         self.options = options_in(args)._replace(**own | options)
         self._encoding, self._is_applied_only = args.encoding, getattr(args, "applied_only", False)
         self._files = dict.fromkeys(filter(self._is_file, self._arguments))
