@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from nonet.board import Board
-from nonet.deadline import Deadline
+from nonet.deadline import Deadline, paced
 from nonet.errors import BackendError
 from nonet.layout import Layout
 from nonet.native.packed import CLASSIC, split_grids
@@ -60,7 +60,7 @@ class _SearchManyPath(BatchPath):
         backend, layout = self._backend, self._layout
         shape = len(counts), len(layout.positions)
         given, found = (np.asarray(memoryview(grids)).reshape(shape) for grids in (puzzles, answers))
-        every_board = enumerate(Board(cells, layout=layout) for cells in given.tolist())
+        every_board = enumerate(Board(cells.tolist(), layout=layout) for cells in paced(given, deadline.check))
         boards = {number: board for number, board in every_board if checked.worth_searching(backend, board)}
         found[:] = np.asarray(counts)[:] = 0
         if not boards:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from time import perf_counter
 
 from nonet.board import SYMBOLS, Board
-from nonet.deadline import Deadline
+from nonet.deadline import Deadline, paced
 from nonet.errors import BackendError
 from nonet.layout import Box
 from nonet.solvers.commands import find_command
@@ -58,7 +58,8 @@ class ProgramBackend(Backend):
                 "or show that one is unique"
             )
         started = perf_counter()
-        puzzles = b"".join(bytes(board.cells).translate(self._to_symbols) + b"\n" for board in boards)
+        grids = (bytes(board.cells) for board in paced(boards, deadline.check))
+        puzzles = b"".join(grid.translate(self._to_symbols) + b"\n" for grid in grids)
         output = run_program(self._label, self._command, puzzles, deadline)
         lines = [line for line in output.text.splitlines() if line.strip()]
         if len(lines) != len(boards):
@@ -67,7 +68,7 @@ class ProgramBackend(Backend):
                 f"{self._label} must print one line a puzzle, "
                 f"but printed {len(lines):,} for {len(boards):,}{first}"
             )
-        answers = list(map(self._solutions, lines, boards))
+        answers = list(map(self._solutions, paced(lines, deadline.check), boards))
         stats.search_seconds += output.seconds
         stats.launch_seconds += perf_counter() - started - output.seconds
         return answers
