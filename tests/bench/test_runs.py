@@ -228,6 +228,20 @@ def test_clashing_givens_are_left_out_with_a_warning(compare, saved):
     assert [result["name"] for result in saved()] == ["some.txt, line 2"]
 
 
+def test_puzzles_are_read_on_the_layout_given_and_resumed_on_it(compare, saved):
+    Path("some.txt").write_text("1....1.." + "." * 8)  # The 1s share a 2x2 box, and no line.
+    assert "no puzzle to time" in compare("some.txt", "-b", "auto", status=2).err
+    compare("some.txt", "--layout", "4x4:box=1x4", "-b", "auto", "--out", "run.jsonl")
+    compare("--out", "run.jsonl", "--resume")
+    assert [result["counts"] for result in saved()] == [[1]]
+
+
+def test_unapplied_parts_are_left_out_with_a_warning_unless_that_was_asked_for(compare):
+    Path("some.json").write_text(f'{{"puzzle": "{P}", "rules": "Digits on a green line differ by five."}}')
+    assert "timed without" in compare("some.json", "-b", "auto").err
+    assert "timed without" not in compare("some.json", "-b", "auto", "--applied-only").err
+
+
 def test_an_experiment_file_of_version_1_runs_and_flags_override_it(compare, saved):
     experiment = STORED / "experiment-1.toml"
     compare("--experiment", experiment, "--seed", 8, "--out", "run.jsonl")

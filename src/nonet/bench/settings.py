@@ -26,8 +26,10 @@ class Settings:
     families: tuple[str, ...] = ()
     format: str | None = None
     box: Box | None = None
+    layout: str | None = None
     alphabet: str | None = None
     encoding: str | None = None
+    applied_only: bool = False
     backends: tuple[str, ...] = ()
     plugins: tuple[str, ...] = ()
     task: str = "first"
@@ -91,8 +93,10 @@ REQUIREMENTS: dict[str, Requirement] = {
         "[rows, columns]",
         lambda value: type(value) is tuple and len(value) == 2 and all(map(_is_positive, value)),
     ),
+    "layout": _TEXT,
     "alphabet": _TEXT,
     "encoding": _TEXT,
+    "applied_only": _FLAG,
     "backends": _TEXTS,
     "plugins": _TEXTS,
     "task": _one_of(TASKS),

@@ -23,7 +23,7 @@ from nonet.bench.settings import Settings
 from nonet.board import Board
 from nonet.errors import NonetWarning, ParseError
 from nonet.formats import Block, Failure, Record
-from nonet.formats.reading import file_entries, reading_options
+from nonet.formats.reading import applied, file_entries, reading_options
 from nonet.generation import shuffled
 from nonet.generation.seeds import SeededRandom
 
@@ -128,12 +128,12 @@ def _records(path: str, settings: Settings) -> Iterator[Record]:
         return
     source, name = (sys.stdin.buffer, "standard input") if path == "-" else (path, path)
     has_ids = settings.puzzles_a_case == 1  # A list is read much faster without them.
-    options = reading_options(settings.box, settings.format, settings.alphabet, None)
+    options = reading_options(settings.box, settings.format, settings.alphabet, settings.layout)
     options = options._replace(keeps_fields=has_ids)
     entries: Iterator[Any] = file_entries(
         source, name, settings.encoding, options, blocks=True, titles=has_ids
     )
-    for item in entries:
+    for item in map(applied, entries) if settings.applied_only else entries:
         if isinstance(item, Failure):
             raise item.error
         yield from item.records() if isinstance(item, Block) else [item]

@@ -106,6 +106,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--html", metavar="FILE", help="write one self-contained page with tables and plots")
     add("--plots", metavar="FOLDER", help="write each plot as SVG and PDF")
     options.add_reading(parser)
+    parser.set_defaults(applied_only=None)  # Only a flag that was given overrides an experiment file.
 
 
 def run(args: argparse.Namespace) -> int:
