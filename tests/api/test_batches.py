@@ -174,6 +174,10 @@ def test_a_data_frame_is_read_by_its_column_names():
     assert nonet.solve_many(frame.assign(quizzes=[knights] * 2)).counts.tolist() == [0, 0]
     with pytest.raises(nonet.ParseError, match="the data frame, line 2: 80 cells"):
         nonet.solve_many(frame.assign(quizzes=[P, P[1:]]))
+    assert nonet.solve_many(pandas.DataFrame({"id": [7], "text": P})).counts.tolist() == [1]
+    assert nonet.solve_many(pandas.DataFrame([nonet.Board.parse(P).rows()])).counts.tolist() == [1]
+    with pytest.raises(nonet.ParseError, match=r"no column named like a puzzle.* 'a', 'b'"):
+        nonet.solve_many(pandas.DataFrame({"a": [P], "b": S}))
 
 
 def test_a_board_as_an_array_is_its_grid_unless_objects_are_asked_for():

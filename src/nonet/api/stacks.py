@@ -49,7 +49,7 @@ class Stack(NamedTuple):
 def stack_puzzles(puzzles: Any, deadline: Deadline | None = None) -> Stack:
     """Puzzles from an array or any iterable. One that cannot be read is a ParseError that names it."""
     deadline = deadline or Deadline()
-    if _has_column_for(puzzles, "puzzle") or len(getattr(puzzles, "columns", ())) == 1:
+    if _has_column_for(puzzles, "puzzle") or _has_a_puzzle_a_field(puzzles):
         return _stack_items(_frame_rows(puzzles), deadline)
     numbers = None if _may_overlap(puzzles) else _numeric_rows(puzzles, "puzzle")
     if numbers is None:
@@ -98,6 +98,13 @@ def stack_answers(answers: Any, puzzles: Stack) -> Grids:
 def _has_column_for(frame: Any, *roles: str) -> bool:
     """Whether it is a data frame that is to be read by the names of its columns, as a file is."""
     return any(role_of(str(name)) in roles for name in getattr(frame, "columns", ()))
+
+
+def _has_a_puzzle_a_field(frame: Any) -> bool:
+    """Whether it is a data frame whose columns cannot be the cells or the rows of a grid."""
+    count = len(getattr(frame, "columns", ()))
+    first_row = np.asarray(frame[:1]).flat if 1 < count < 81 else ()
+    return count == 1 or any(isinstance(field, str) and len(field) >= 81 for field in first_row)
 
 
 def _reader(frame: Any, options: Options) -> ArrayReader:
