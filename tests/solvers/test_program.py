@@ -36,6 +36,13 @@ def test_qqwing_solves_one_puzzle_or_many():
     assert answers.solutions.tolist() == nonet.solve_many(puzzles).solutions.tolist()
 
 
+def test_a_batch_is_timed_before_the_program_starts(program, counting_clock, monkeypatch):
+    spec = program("")
+    monkeypatch.setattr(get_backend(spec), "search_many", None)
+    with pytest.raises(TimeLimit):
+        nonet.solve_many([P] * 2000, limit=1, backend=spec, timeout=0.006)
+
+
 @needs_qqwing
 def test_no_solution_is_believed_only_in_the_words_given():
     with pytest.raises(BackendError, match=r"printed 'Puzzle has no solution\.' .* unsolvable=TEXT"):

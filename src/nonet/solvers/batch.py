@@ -60,7 +60,7 @@ class _SearchManyPath(BatchPath):
         backend, layout = self._backend, self._layout
         shape = len(counts), len(layout.positions)
         given, found = (np.asarray(memoryview(grids)).reshape(shape) for grids in (puzzles, answers))
-        every_board = enumerate(Board(cells.tolist(), layout=layout) for cells in paced(given, deadline.check))
+        every_board = enumerate(Board(row.tolist(), layout=layout) for row in paced(given, deadline.check))
         boards = {number: board for number, board in every_board if checked.worth_searching(backend, board)}
         found[:] = np.asarray(counts)[:] = 0
         if not boards:
