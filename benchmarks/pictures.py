@@ -3,7 +3,8 @@
     python benchmarks/pictures.py --wicht DIR --alexdej DIR --killers DIR --books 12
 
 Each DIR is a clone of a set that docs/pictures.md names. `--books` renders so many puzzles of each kind.
-A picture counts as right if every grid read in it is its labelled puzzle.
+A picture counts as right if every grid read in it is its labelled puzzle. Where a label holds a
+player's entries too, and `Reading.unread` names all that are missing, it counts as refused.
 """
 
 from __future__ import annotations
@@ -88,7 +89,11 @@ def outcome(sample: Sample, correct: bool) -> tuple[str, str]:
     for reading, puzzle in zip(readings, sample.puzzles, strict=True):
         boards = [reading.board, *([reading.progress] if reading.progress and sample.has_entries else [])]
         if all(_essence(board) != _essence(puzzle) for board in boards):
-            return "wrong", _difference(boards[-1], puzzle) + f"; {len(reading.unread)} unread"
+            cells = zip(puzzle.layout.positions, puzzle.cells, strict=True)
+            rest = puzzle.with_cells(digit * (cell not in reading.unread) for cell, digit in cells)
+            if sample.has_entries and _essence(boards[-1]) == _essence(rest):
+                return "refused", f"{len(reading.unread)} entries are named as unread"
+            return "wrong", _difference(boards[-1], rest)
     return "right", ", ".join(readings[0].board.unapplied)
 
 

@@ -15,7 +15,7 @@ from training.scenes import UNKNOWN, examples
 # The channels of each convolution and the hidden units; the grids to render; the passes over their patches.
 PLANS = {
     "cell": ((20, 40, 40, 48, 72), 3000, 5),
-    "corner": ((16, 32, 32, 32, 64), 2500, 5),
+    "corner": ((16, 32, 32, 32, 64), 1700, 6),
     "edge": ((8, 16, 16, 16, 32), 1000, 3),
 }
 BATCH = 128

@@ -18,7 +18,7 @@ _NOT_TEXT = ("D050000L", "StandardSymbols", "Z003", "Hairline", "Thin", "Tamil",
 
 # Ways to write each digit. A stroke is a curve through points xy on a 10x10 lattice; a comma ends it.
 _STROKES = {
-    "1": ["50 59", "60 49", "23 60,60 59", "32 50,50 59,29 89", "15 42 60,60 69"],
+    "1": ["50 59", "60 49", "23 60,60 59", "30 70,50 59,19 99", "32 50,50 59,29 89", "15 42 60,60 69"],
     "2": [
         "12 40 71 73 45 19,19 89",
         "22 50 72 56 29 17 37 69 98",
@@ -75,10 +75,10 @@ def printed(text, path):
 
 
 def handwritten(text, random):
-    if text not in _STROKES or random.random() < 0.3:
+    if text not in _STROKES or random.random() < 0.2:
         return printed(text, any_font(random, handwritten=True))
-    mask, width = np.zeros((96, 96), np.uint8), random.uniform(3.2, 6)
-    shaken, pen = {}, random.randint(2, 6)
+    mask, width = np.zeros((96, 96), np.uint8), random.uniform(3.2, 6.5)
+    shaken, pen = {}, random.choice([2, 2, 3, 3, 4, 5, 7])
     for stroke in random.choice(_STROKES[text]).split(","):
         points = [
             shaken.setdefault(xy, (random.gauss(int(xy[0]), 0.55), random.gauss(int(xy[1]), 0.4)))

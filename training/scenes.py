@@ -16,12 +16,13 @@ SIZE, PITCH = 9, 64
 UNKNOWN = -100
 """A label that is left out of the loss."""
 _EDGES = patches.edges_of(SIZE)
+_CENTRES = np.array([divmod(index, SIZE)[::-1] for index in range(SIZE**2)]) + 0.5
 
 
 class Scene:
     """One grid. `ink` is how much ink covers each pixel, from 0 to 255."""
 
-    def __init__(self, seed, is_killer):
+    def __init__(self, seed, is_killer, extra_totals=0.0):
         self.random = random = Random(seed)
         self.noise = np.random.default_rng(seed)
         self.is_photo = random.random() < (0.3 if is_killer else 0.6)
@@ -33,7 +34,7 @@ class Scene:
         if random.random() < 0.22:
             self._draw_clues()
         if is_killer:
-            self._draw_cages()
+            self._draw_cages(extra_totals)
         self._draw_lines()
         self._draw_contents()
 
@@ -51,7 +52,7 @@ class Scene:
             picture = cv2.imdecode(cv2.imencode(".jpg", picture, quality)[1], cv2.IMREAD_GRAYSCALE)
         steps = np.arange(1, SIZE + 2)
         error = self.noise.normal(
-            0, random.uniform(0, 0.02 if self.is_killer else 0.04), (SIZE + 1,) * 2 + (2,)
+            0, random.uniform(0, 0.015 if self.is_killer else 0.035), (SIZE + 1,) * 2 + (2,)
         )
         lattice = np.dstack(np.meshgrid(steps, steps)) + error + self.noise.normal(0, 0.012, 2)
         return patches.flattened(picture, lattice * side / (SIZE + 2) - 0.5)
@@ -100,28 +101,29 @@ class Scene:
 
     def _draw_contents(self):
         random = self.random
-        height = random.uniform(0.36, 0.62 if self.is_killer else 0.8)
-        filled = random.choice([0, 0.1, 0.5]) if self.is_killer else random.uniform(0.4, 0.9)
-        by_hand = random.choice([0, 0, 0.6]) if self.is_photo else 0
-        marked, has_letters = random.choice([0, 0, 0.7]), random.random() < 0.2
-        shift = random.gauss(0, 0.02), random.gauss(0.04 * self.is_killer, 0.04)
+        height = random.uniform(0.3, 0.65) if self.is_killer else random.uniform(0.32, 0.85)
+        filled = random.choice([0, 0.2, 0.6]) if self.is_killer else random.uniform(0.4, 0.9)
+        by_hand = random.choice([0, 0, 0.65]) if self.is_photo else 0
+        marked, has_letters = random.choice([0, 0.6 * bool(by_hand), 0.7]), random.random() < 0.2
+        shift = random.gauss(0, 0.025), random.gauss(0.04 * self.is_killer, 0.045)
+        pen = random.uniform(0.22, 1)
         for index in range(SIZE**2):
             y, x = np.add(divmod(index, SIZE), 0.5)
-            if random.random() >= filled:
+            is_filled = random.random() < filled
+            if self.is_photo and random.random() < 0.12:  # From the back of the page, or rubbed out.
+                mask = glyphs.printed(random.choice("2345679aeS"), glyphs.any_font(random))[:, ::-1]
+                place = random.gauss(x, 0.15), random.gauss(y, 0.15)
+                self._stamp(mask, *place, height, random.uniform(0, 0.14))
+            if not is_filled:
                 if random.random() < marked:
                     self._draw_marks(x, y, index, by_hand)
-                elif self.is_photo and random.random() < 0.15:  # From the back of the page, or rubbed out.
-                    mask = glyphs.printed(random.choice("2345679aeS"), glyphs.any_font(random))[:, ::-1]
-                    self._stamp(
-                        mask, random.gauss(x, 0.15), random.gauss(y, 0.15), height, random.uniform(0, 0.14)
-                    )
                 continue
             is_handwritten = random.random() < by_hand
             symbol = random.choice(SYMBOLS[1:] if has_letters and not is_handwritten else "123456789")
             self.cells[index, :3] = SYMBOLS.index(symbol), is_handwritten, 0
             if is_handwritten:
-                place = random.gauss(x, 0.06), random.gauss(y, 0.06), random.uniform(0.45, 0.85)
-                self._stamp(glyphs.handwritten(symbol, random), *place, random.uniform(0.22, 1), 0.14)
+                place = random.gauss(x, 0.07), random.gauss(y, 0.06), random.uniform(0.42, 0.92)
+                self._stamp(glyphs.handwritten(symbol, random), *place, pen * random.uniform(0.75, 1), 0.14)
                 continue
             text = random.choice("HKLMNPRUVWXY#*+") if symbol == "?" else symbol
             strength = random.choice([1, random.uniform(0.7 if self.is_photo else 0.35, 1)])
@@ -133,20 +135,18 @@ class Scene:
         random = self.random
         digits = sorted(random.sample(range(9), random.choice([1, 1, 2, 2, 3, 3, 4, 5, 7])))
         font, strength = glyphs.any_font(random), random.uniform(0.35, 1)
-        height, spread = random.uniform(0.13, 0.26), random.uniform(0.26, 0.32)
-        style = random.choice(["keypad", "keypad", "row", "corners"])
+        height, spread = random.uniform(0.11, 0.26), random.uniform(0.26, 0.32)
+        style, level = random.choice(["keypad", "keypad", "row", "corners"]), y
         if self.is_killer:  # They keep clear of the total.
-            height, spread, y, style = (
-                random.uniform(0.11, 0.17),
-                0.2,
-                y + 0.09,
-                random.choice(["keypad", "row"]),
-            )
-        level = y - random.choice([0, 0.28]) if by_hand and not self.is_killer else y
-        height *= 1.3 if by_hand and style == "row" else 1
+            height, spread, y = random.uniform(0.11, 0.17), 0.2, y + 0.09
+            style = random.choice(["keypad", "row"])
+        elif by_hand and len(digits) in (2, 3):
+            style, height, level = "row", random.uniform(0.22, 0.45), y - random.uniform(0, 0.25)
+        elif by_hand or (style == "corners" and len(digits) < 4):
+            height *= 1.25
         for rank, digit in enumerate(digits):
             if style == "row":
-                place = x + (rank - (len(digits) - 1) / 2) * min(0.75 * height, 0.8 / len(digits)), level
+                place = x + (rank - (len(digits) - 1) / 2) * min(0.75 * height, 0.85 / len(digits)), level
             else:
                 slot = digit if style == "keypad" else (0, 2, 6, 8, 1, 7, 3)[rank]
                 place = x + (slot % 3 - 1) * spread, y + (slot // 3 - 1) * spread
@@ -156,7 +156,7 @@ class Scene:
         if not self.is_killer:
             self.corners[index] = UNKNOWN
 
-    def _draw_cages(self):
+    def _draw_cages(self, extra_totals):
         random = self.random
         cages = np.arange(SIZE**2)
         for first, second in random.sample(_EDGES, random.randint(35, 70)):
@@ -165,19 +165,18 @@ class Scene:
             cages[np.isin(cages, random.sample(range(SIZE**2), 30))] = -1
         for edge, (first, second) in enumerate(_EDGES):
             self.edges[edge, :2] = (cages[first] != cages[second]) * (cages[[first, second]] >= 0)
-        inset = round(random.uniform(0.055, 0.15) * PITCH)
+        inset = round(random.uniform(0.05, 0.15) * PITCH)
         self._draw_outlines(cages.reshape(SIZE, SIZE), inset)
-        height, offset = random.uniform(0.13, 0.29), random.uniform(0.04, inset / PITCH + 0.04)
-        for cage, index in zip(*np.unique(cages, return_index=True), strict=True):
-            if cage >= 0:
-                total = random.choice(
-                    [random.randint(1, 45)] * 7 + [random.randint(1, 19)] * 4 + [random.randint(1, 99)]
-                )
-                y, x = np.add(divmod(index, SIZE), (random.gauss(offset, 0.012), random.gauss(offset, 0.012)))
+        height, offset = random.uniform(0.11, 0.28), random.uniform(0.03, inset / PITCH + 0.05)
+        offsets = max(0.02, random.gauss(offset, 0.02)), max(0.03, random.gauss(offset, 0.02))
+        firsts = np.unique(cages, return_index=True)[1]
+        for index in np.flatnonzero(cages >= 0):
+            if random.random() < (0.93 if index in firsts else extra_totals):
+                total = random.randint(1, random.choice([45] * 7 + [19] * 4 + [99]))
+                y, x = np.add(divmod(index, SIZE), offsets) + self.noise.normal(0, 0.008, 2)
                 mask = glyphs.printed(str(total), glyphs.any_font(random))
-                self._stamp(
-                    mask, x, y, height * random.uniform(0.9, 1.1), random.uniform(0.7, 1), is_corner=True
-                )
+                size, strength = height * random.uniform(0.9, 1.1), random.uniform(0.7, 1)
+                self._stamp(mask, x, y, size, strength, is_corner=True)
                 self.corners[index], self.cells[index, 2] = divmod(total, 10), 0
 
     def _draw_outlines(self, cages, inset):
@@ -198,46 +197,65 @@ class Scene:
     def _draw_clues(self):
         """Lines, dots, signs and shapes, which must be noticed and must not hide the digits."""
         random = self.random
-        centres = [np.add(divmod(index, SIZE)[::-1], 0.5) for index in range(SIZE**2)]
         for _ in range(random.randint(0, 6)):
-            strength, width = random.choice(
-                [(random.randint(40, 130), random.randint(5, 20)), (random.randint(70, 200), 2)]
-            )
-            here = random.randrange(SIZE**2)
-            for _ in range(random.randint(2, 7)):
-                down, right = random.choice([(0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1)])
-                if 0 <= here // SIZE + down < SIZE and 0 <= here % SIZE + right < SIZE:
-                    there = here + down * SIZE + right
-                    self._line(centres[here], centres[there], strength, width)
-                    self.cells[[here, there], 3] = 1
-                    if not (down and right):
-                        self.edges[_EDGES.index((min(here, there), max(here, there))), 2] = 1
-                    here = there
-        for index in random.sample(range(SIZE**2), random.randint(0, 10)):
-            centre, radius = np.int32((centres[index] + 1) * PITCH), random.randint(20, 28)
+            self._draw_path()
+        for index in random.sample(range(SIZE**2), random.randint(0, 8)):
+            centre, radius = np.int32((_CENTRES[index] + 1) * PITCH), random.randint(20, 28)
             strength, width = random.choice([(random.randint(35, 110), -1), (random.randint(80, 255), 2)])
-            if random.random() < 0.75:
+            if random.random() < 0.7:
                 cv2.circle(self.ink, centre, radius, strength, width, cv2.LINE_AA)
             else:
-                cv2.rectangle(self.ink, centre - radius + 3, centre + radius - 3, random.randint(35, 110), -1)
+                cv2.rectangle(self.ink, centre - radius, centre + radius, random.randint(35, 110), -1)
             self.cells[index, 3] = 2
+        for _ in range(random.choice([0, 0, 3])):  # A quadruple's circle, on a crossing.
+            row, column = random.randint(1, SIZE - 1), random.randint(1, SIZE - 1)
+            centre, radius = ((column + 1) * PITCH, (row + 1) * PITCH), random.randint(15, 21)
+            cv2.circle(self.ink, centre, radius, 0, -1)
+            cv2.circle(self.ink, centre, radius, 230, random.randint(1, 2), cv2.LINE_AA)
+            self._stamp(
+                glyphs.printed(str(random.randint(11, 99)), glyphs.any_font(random)), column, row, 0.2
+            )
+            self.cells[row * SIZE + column - np.array([0, 1, SIZE, SIZE + 1]), 3] = 2
         for edge in random.sample(range(len(_EDGES)), random.randint(0, 30)):
-            middle = sum(centres[index] for index in _EDGES[edge]) / 2
+            middle = _CENTRES[list(_EDGES[edge])].mean(0)
             if random.random() < 0.6:
-                centre = np.int32((middle + 1) * PITCH)
-                cv2.circle(
-                    self.ink, centre, random.randint(5, 10), 255, random.choice([-1, 1, 2]), cv2.LINE_AA
-                )
+                centre, radius = np.int32((middle + 1) * PITCH), random.randint(5, 10)
+                cv2.circle(self.ink, centre, radius, random.choice([0, 255]), -1, cv2.LINE_AA)
+                cv2.circle(self.ink, centre, radius, 255, random.randint(1, 2), cv2.LINE_AA)
             else:
                 mask = glyphs.printed(random.choice("XV<>"), glyphs.any_font(random))
-                self._stamp(mask, *middle, random.uniform(0.18, 0.32))
+                self._stamp(random.choice([mask, mask.T]), *middle, random.uniform(0.18, 0.32))
             self.edges[edge, 2] = 2
+
+    def _draw_path(self):
+        """A thermometer, an arrow or a plain line."""
+        random, is_thin = self.random, self.random.random() < 0.45
+        strength = random.randint(70, 220) if is_thin else random.randint(40, 130)
+        width, here = random.randint(1, 3) if is_thin else random.randint(5, 20), random.randrange(SIZE**2)
+        start, step = here, np.zeros(2)
+        for _ in range(random.randint(2, 7)):
+            down, right = random.choice([(0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, 1)])
+            if 0 <= here // SIZE + down < SIZE and 0 <= here % SIZE + right < SIZE:
+                there, step = here + down * SIZE + right, np.array([right, down]) / np.hypot(down, right)
+                self._line(_CENTRES[here], _CENTRES[there], strength, width)
+                self.cells[[here, there], 3] = 1
+                if not (down and right):
+                    self.edges[_EDGES.index((min(here, there), max(here, there))), 2] = 1
+                here = there
+        if random.random() < 0.6:
+            centre, radius = np.int32((_CENTRES[start] + 1) * PITCH), random.randint(21, 27)
+            cv2.circle(self.ink, centre, radius, 0 if is_thin else strength, -1, cv2.LINE_AA)
+            cv2.circle(self.ink, centre, radius, strength, min(width, 3), cv2.LINE_AA)
+            self.cells[start, 3] = 2
+            for side in (1, -1) * is_thin:
+                barb = 0.17 * (side * step[::-1] * (1, -1) - step)
+                self._line(_CENTRES[here], _CENTRES[here] + barb, strength, width)
 
     def _on_paper(self):
         random = self.random
         tints = np.ones((SIZE + 2,) * 2, np.float32)
         if random.random() < 0.5:
-            tints[self.noise.random(tints.shape) < 0.35] = random.uniform(0.65, 0.97)
+            tints[self.noise.random(tints.shape) < 0.35] = random.uniform(0.55, 0.97)
         ink = self.ink
         if self.is_photo and not self.is_killer and random.random() < 0.2:  # Newsprint spreads.
             ink = cv2.dilate(ink, np.ones((2, 2), np.uint8))
@@ -286,13 +304,13 @@ class Scene:
 def examples(network, seed):
     """The patches of one grid for this network, and their labels by head."""
     random = Random(f"{network} {seed}")
-    scene = Scene(seed, is_killer=random.random() < {"cell": 0.17, "corner": 0.93, "edge": 0.6}[network])
+    is_killer = random.random() < {"cell": 0.2, "corner": 0.95, "edge": 0.55}[network]
+    scene = Scene(seed, is_killer, extra_totals=0.55 * (network == "corner"))
     flat = scene.flat()
     if network == "edge":
         return patches.edge_patches(flat).ink, scene.edges
-    if network == "corner":  # Most corners are empty, and teach little.
-        kept = (scene.corners[:, 1] != 10) | (scene.noise.random(SIZE**2) < 0.35)
-        return patches.corner_patches(flat).ink[kept], scene.corners[kept]
+    if network == "corner":
+        return patches.corner_patches(flat).ink, scene.corners
     ink, labels = patches.cell_patches(flat).ink, scene.cells
     for index in np.flatnonzero((labels[:, 2] == 0) & (scene.noise.random(SIZE**2) < 0.13)):
         turn = random.randint(1, 3)

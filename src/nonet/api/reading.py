@@ -104,9 +104,9 @@ def _readings(chunks: Iterable[bytes], name: str, corrects: bool, deadline: Dead
     try:
         from nonet.vision.pages import pages_of
         from nonet.vision.reading import readings_on
-    except ImportError as error:
+    except ImportError:
         advice = 'in the clone of nonet, pip install ".[picture]"'
-        raise InputError.of(name, f"is a picture or a PDF, which needs {error.name}: {advice}") from None
+        raise InputError.of(name, f"is a picture or a PDF, which needs an extra: {advice}") from None
     data = bytearray()
     for chunk in chunks:
         data += chunk

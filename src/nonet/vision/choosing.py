@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Callable, Iterator, Sequence
-from math import log
+from math import exp, log
 from typing import NamedTuple
 
 from nonet.board import Board
@@ -33,7 +33,7 @@ class Choice(NamedTuple):
     doubtful: list[int]
     """The clues that leave the reading in doubt, if it is."""
     solution: Board | None = None
-    """If it has just one."""
+    """If it has just one, which the readings that are nearly as likely share."""
 
 
 def likeliest(clues: Sequence[Odds]) -> Choice:
@@ -70,7 +70,8 @@ def choose(clues: Sequence[Odds], build: Callable[[Sequence[int]], Board], deadl
                 values[clue] = decided[rank] if rank < len(decided) else 0
             if (searches := searches + 1) > _MOST_SEARCHES:
                 yield cost, values, None
-            elif len(decided) == len(open_clues):
+                return
+            if len(decided) == len(open_clues):
                 if (
                     len(found := solutions if values == first else _solutions(build(values), 2, deadline))
                     == 1
@@ -88,18 +89,18 @@ def choose(clues: Sequence[Odds], build: Callable[[Sequence[int]], Board], deadl
     readings = proper_readings()
     cost, values, solution = next(readings, (0, first, None))
     if solution is None:
-        return Choice(first, sorted(open_clues))
+        return Choice(first, open_clues)
     budget = cost + _RIVAL
-    if rival := next(readings, None):
-        return Choice(values, [clue for clue in sorted(open_clues) if values[clue] != rival[1][clue]])
-    return Choice(values, [], solution)
+    rivals = [*readings]
+    doubtful = [clue for clue in open_clues if any(values[clue] != rival[1][clue] for rival in rivals)]
+    return Choice(values, doubtful, solution if all(rival[2] == solution for rival in rivals) else None)
 
 
 def _options(odds: Odds) -> list[tuple[float, int]]:
     """The plausible values, each after its cost, the likeliest first."""
     most = max(odds.values())
-    costs = ((log(most / chance), value) for value, chance in odds.items() if chance > 0)
-    return sorted(option for option in costs if option[0] < _PLAUSIBLE)
+    least = most * exp(-_PLAUSIBLE)
+    return sorted((log(most / chance), value) for value, chance in odds.items() if chance > least)
 
 
 def _solutions(board: Board, limit: int, deadline: Deadline) -> list[Board]:

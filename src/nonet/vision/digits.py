@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import inf, isqrt
 from typing import NamedTuple
 
 import cv2
@@ -14,6 +15,7 @@ from nonet.vision.patches import CELL, Array, Patches
 
 _TRUST_IN_PLAYER = 30
 """How much likelier an entry is to be the right digit than any one wrong digit."""
+_HANDWRITTEN_IN_TRAINING = 0.15
 
 
 class Digits(NamedTuple):
@@ -28,6 +30,10 @@ class Digits(NamedTuple):
         printed[:, 0] += self.by_player
         values = [*range(printed.shape[1] - 1), UNREADABLE]
         return [dict(zip(values, row, strict=True)) for row in printed.tolist()]
+
+    def is_clear(self, index: int) -> bool:
+        """Whether there is such a cell, and it surely holds a certain digit."""
+        return index < len(self.chances) and bool(self.chances[index, 1:-1].max() > 0.9)
 
     def entry(self, index: int, right_digit: int) -> int | None:
         """The player's digit in a cell without a given, 0 for none, or None if it cannot be made out.
@@ -56,38 +62,60 @@ def digits_of(flat: Array, cells: Patches, seen: dict[str, Array], is_killer: bo
     filled = chances[:, 0] < 0.5
     by_player = np.zeros(size * size)
     if filled.any():
-        by_hand = _by_hand(seen["handwritten"][:, 1], filled)
-        by_player = np.maximum(by_hand, _in_other_ink(flat, cells, chances.argmax(1) * filled, is_killer))
+        inks = _inks(flat, cells)
+        by_hand = _by_hand(seen["handwritten"][:, 1], abs(inks).mean(1), filled)
+        by_player = np.maximum(by_hand, _in_other_colour(inks, chances.argmax(1) * filled, is_killer))
     return Digits(chances, by_player, alphabets[best] if best else None)
 
 
-def _by_hand(chances: Array, filled: Array) -> Array:
-    """Among digits that nearly all look printed, one that looks handwritten is likelier smudged."""
-    share = np.mean(chances[filled] > 0.9) + 0.003
-    odds = chances / (1 - chances + 1e-9) * min(share / 0.15, 1)
-    return np.asarray(odds / (1 + odds))
+def _inks(flat: Array, cells: Patches) -> Array:
+    """The share of each primary that a cell's ink takes from its paper, which no tint or shadow changes.
+
+    It is negative for ink that is lighter than the paper.
+    """
+    size = len(flat) // CELL - 2
+    squares = cv2.blur(flat, (2, 2))[CELL:-CELL, CELL:-CELL].reshape(size, CELL, size, CELL, 3)
+    middles = squares[:, 14:-10, :, 14:-14].swapaxes(1, 2).reshape(size * size, -1, 3) - cells.paper[:, None]
+    strongest = np.argpartition(middles @ (cells.paper - cells.pen)[..., None], 24, axis=1)[:, :24]
+    change = np.take_along_axis(middles, strongest, 1).mean(1)
+    return np.asarray(-change / np.where(change.sum(1)[:, None] > 0, 275 - cells.paper, cells.paper + 20))
 
 
-def _in_other_ink(flat: Array, cells: Patches, digits: Array, is_killer: bool) -> Array:
+def _by_hand(chances: Array, darkness: Array, filled: Array) -> Array:
+    """The network's chances that each digit is handwritten, weighed against the rest of the grid."""
+    evidence = np.clip(chances / (1 - chances + 1e-9) / _HANDWRITTEN_IN_TRAINING, 1 / 300, 300)
+    if (is_print := filled & (chances < 0.2)).sum() >= 8:  # One press prints all its digits equally dark.
+        lighter = np.log(np.median(darkness[is_print]) / (darkness + 1e-3))
+        spread = 1.5 * np.median(abs(lighter[is_print])) + 0.04
+        evidence *= np.clip(spread / 0.4 * np.exp(np.clip(lighter / spread, 0, 6) ** 2 / 3), 0, 100)
+    # A grid has either no handwriting or plenty, so a lone digit that looks handwritten is likelier smudged.
+    shares = np.array([0, 0.1, 0.3, 0.6])[:, None]
+    mixed = shares * evidence + 1 - shares
+    fits = np.log(mixed[:, filled]).sum(1) + np.log([10_000, 1, 1, 1])
+    weights = np.exp(fits - fits.max())
+    return np.asarray(weights @ (shares * evidence / mixed) / weights.sum())
+
+
+def _in_other_colour(inks: Array, digits: Array, is_killer: bool) -> Array:
     """The chance that each digit's colour marks it as an entry. Givens have the most neutral ink."""
-    size, filled = len(flat) // CELL - 2, digits > 0
-    middles = cv2.blur(flat, (2, 2))[CELL:-CELL, CELL:-CELL].reshape(size, CELL, size, CELL, 3)[
-        :, 14:-10, :, 14:-14
-    ]
-    change = middles.swapaxes(1, 2).reshape(size * size, -1, 3) - cells.paper[:, None]
-    towards = cells.pen - cells.paper
-    strongest = np.argpartition(-np.einsum("npc,nc->np", change, towards), 24, axis=1)[:, :24]
-    change = np.take_along_axis(change, strongest[..., None], 1).mean(1)
-    is_light = change.sum(1) > 0
-    # The share of each primary that the ink takes from the paper, which no tint or shadow changes.
-    taken = np.where(is_light[:, None], change / (275 - cells.paper), -change / (cells.paper + 20))
-    colour = np.ptp(taken, axis=1) / (abs(taken).max(1) + 0.05)
-    neutral = np.quantile(colour[filled], 0.12)
-    neutral = min(neutral, 0.2) if is_killer else neutral  # It may have no givens at all.
-    chances = 1 / (1 + np.exp(np.clip((neutral + 0.24 - colour) / 0.025, -30, 30)))
+    filled, is_light = digits > 0, inks.sum(1) < 0
+    is_usual = is_light == (is_light[filled].mean() > 0.5)
+    colour = np.ptp(inks, axis=1) / (abs(inks).max(1) + 0.05)
+    is_entry = colour > _colour_of_entries(colour[filled & is_usual], is_killer)
     # Apps also colour givens: those that clash, and each copy of the selected digit.
-    grid = digits.reshape(size, size)
+    grid = digits.reshape(isqrt(len(digits)), -1)
     clashes = ((grid[:, :, None] == grid[:, None]).sum(2) + (grid[:, None] == grid).sum(1)).ravel() > 2
-    all_coloured = np.bincount(digits, chances < 0.5)[digits] == 0
-    chances = np.where((clashes | all_coloured) & (chances > 0.5), 0.9, chances)
-    return np.where(is_light == (is_light[filled].mean() > 0.5), chances, 0.1) * filled
+    is_selected = (np.bincount(digits, ~is_entry)[digits] == 0) & (filled & ~is_entry).any()
+    return np.where(is_usual, is_entry * np.where(clashes | is_selected, 0.9, 1), 0.1) * filled
+
+
+def _colour_of_entries(colours: Array, is_killer: bool) -> float:
+    """The colourfulness above which a digit is an entry: a gap well clear of how much the givens vary."""
+    ordered = np.sort(np.r_[colours, [0.1] * 3 * is_killer])  # A killer may have no givens at all.
+    for count in range(3 if is_killer else max(3, len(ordered) // 8), len(ordered)):
+        givens, others = ordered[:count], ordered[count:]
+        usual, spread = givens.mean(), givens.std()
+        is_gap = others[0] > max(givens[-1] + max(0.06, 1.5 * spread), usual + 0.18)
+        if is_gap and np.median(others) > usual + max(0.22, 6 * spread):
+            return float(givens[-1] + others[0]) / 2
+    return inf

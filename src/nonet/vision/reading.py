@@ -50,7 +50,7 @@ class _Sight:
         if has_outlines(self._at_edges):
             self._cages = cages_of(self.size, self._at_edges, self._in_corners())
         self._digits = digits_of(self._flat, self._cells, self._in_cells, bool(self._cages.cells))
-        self._regions = regions_of(self._flat, grid.has_light_lines, self._cells.paper)
+        self._regions = regions_of(self._flat, self._cells.paper)
         self.filled = int((self._digits.chances[:, 0] < 0.5).sum())
 
     def _look(self, pixels: Array, grid: Grid) -> None:
@@ -77,16 +77,13 @@ class _Sight:
         cell_of = [*range(count), *(cage[0] for cage in self._cages.cells)]
         first = likeliest(clues)
         choice = choose(clues, self._board, deadline) if corrects else first
-        board = self._board(choice.values)
         parts = [*drawn_parts(self.size, self._in_cells, self._at_edges, 0.99 if choice.solution else 0.8)]
-        if (
-            parts and choice.values != first.values
-        ):  # The rules that called for the change are not all the rules.
-            choice, board = first, self._board(first.values)
-        if corrects and not choice.solution:
+        if parts and (choice.values != first.values or not choice.solution):
+            choice = first  # The solver can say nothing of a puzzle whose rules it does not know.
+        if corrects and not choice.solution and not choice.doubtful:
             corners = None if self._cages.cells else self._in_corners()
             parts += possible_parts(self._flat, self._cells.paper, corners)
-        board = board.with_unapplied(*parts)
+        board = self._board(choice.values).with_unapplied(*parts)
 
         solved = choice.solution.cells if choice.solution else [0] * count
         entries = [given or digits.entry(index, solved[index]) for index, given in enumerate(board.cells)]
@@ -95,7 +92,11 @@ class _Sight:
         corrected |= {
             index for index, entry in enumerate(entries) if entry and entry != digits.chances[index].argmax()
         }
-        doubtful = {*(cell_of[clue] for clue in choice.doubtful), *self._regions.stray_cells}
+        doubtful = {cell_of[clue] for clue in choice.doubtful}
+        if choice.solution and all(digits.is_clear(index) for index in choice.doubtful):
+            # All that is in doubt is who wrote a digit, and either way the game is the same.
+            corrected, doubtful = corrected | doubtful, set()
+        doubtful |= {*self._regions.stray_cells}
         doubtful |= set() if choice.solution else self._cages.unclear
         return Reading(
             board,

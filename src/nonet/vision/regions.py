@@ -21,11 +21,11 @@ class Regions(NamedTuple):
     """The cells beside bold lines that make neither boxes nor a jigsaw."""
 
 
-def regions_of(flat: Array, has_light_lines: bool, papers: Array) -> Regions:
+def regions_of(flat: Array, papers: Array) -> Regions:
     """`papers` has the colour of each cell."""
     size = len(flat) // CELL - 2
     edges = np.array(edges_of(size))
-    boldness = _boldness(~flat if has_light_lines else flat)
+    boldness = _boldness(flat)
     contrast = np.linalg.norm(papers[edges[:, 0]] - papers[edges[:, 1]], axis=1) + 8
     if regions := _marked_out(boldness, edges, size) or _marked_out(contrast, edges, size):
         return regions
@@ -60,15 +60,17 @@ def labels_of(groups: list[list[int]]) -> Array:
 def _boldness(flat: Array) -> Array:
     """The ink in the line at each edge, where it has least: a cage's dashes beside it then do not count."""
     grey, size = cv2.cvtColor(flat, cv2.COLOR_RGB2GRAY), len(flat) // CELL - 2
-    half, weights = CELL // 2, []
-    for side in (grey, grey.T):
-        strips = side[CELL:-CELL, CELL + half : -CELL - half].reshape(size, CELL, size - 1, CELL)
-        strips = strips[:, 12:-12].swapaxes(1, 2).astype(np.float32)
-        sides = [np.quantile(part, 0.8, axis=(2, 3)) for part in (strips[..., 10:22], strips[..., -22:-10])]
-        paper = np.minimum(*sides)[..., None, None]
-        ink = np.maximum(paper - strips[..., half - 6 : half + 6], 0) / (paper + 20)
-        weights.append(np.quantile(ink.sum(3), 0.2, axis=2).ravel())
-    return np.asarray(np.concatenate(weights) + 0.03)
+    half, inner = CELL // 2, (slice(CELL, -CELL), slice(CELL + CELL // 2, -CELL - CELL // 2))
+    strips = np.array(
+        [side[inner].reshape(size, CELL, size - 1, CELL)[:, 12:-12:2] for side in (grey, grey.T)]
+    )
+    strips = strips.swapaxes(2, 3).reshape(2 * size * (size - 1), -1, CELL).astype(np.float32)
+    if strips[..., half - 2 : half + 2].mean() > np.median(strips[..., ::4]):  # The lines are light.
+        strips = 255 - strips
+    beside = strips[..., half - 18 : half - 6 : 2], strips[..., half + 7 : half + 19 : 2]
+    paper = np.minimum(*(np.quantile(part, 0.8, axis=(1, 2), keepdims=True) for part in beside))
+    ink = np.maximum(paper - strips[..., half - 6 : half + 6], 0) / (paper + 20)
+    return np.asarray(np.quantile(ink.sum(2), 0.2, axis=1) + 0.03)
 
 
 def _marked_out(weights: Array, edges: Array, size: int) -> Regions | None:
