@@ -1,9 +1,10 @@
+import subprocess
+import sys
 from pathlib import Path
 
-from PIL import Image
-
 from pictured import blotted, drawn, saved
-from support import P, S, run_nonet
+from PIL import Image
+from support import P, S
 
 
 def test_a_picture_among_other_arguments(nonet):
@@ -12,8 +13,8 @@ def test_a_picture_among_other_arguments(nonet):
 
 
 def test_a_picture_through_a_pipe():
-    result = run_nonet("solve", stdin=saved(drawn(P)), text=False)
-    assert result.stdout.decode().split() == [S]
+    command = [sys.executable, "-m", "nonet", "solve"]
+    assert subprocess.check_output(command, input=saved(drawn(P))).decode().split() == [S]
 
 
 def test_a_hint_starts_from_the_entries(nonet):

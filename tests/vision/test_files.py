@@ -8,11 +8,11 @@ import numpy as np
 import pillow_heif
 import pypdfium2
 import pytest
+from pictured import drawn, saved
 from PIL import Image, ImageOps
+from support import P
 
 import nonet
-from pictured import drawn, saved
-from support import P
 
 PUZZLE = nonet.Board.parse(P)
 PICTURE = drawn(P).resize((320, 320))
@@ -116,7 +116,5 @@ sys.exit(nonet.cli.main(["count", "{P}", "photo.jpg"]))
 """
     result = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True)
     assert (result.returncode, result.stdout) == (2, "1\n")
-    assert (
-        'photo.jpg is a picture or a PDF, which needs an extra: in the clone of nonet, pip install ".[picture]"'
-        in result.stderr
-    )
+    assert "photo.jpg is a picture or a PDF, which needs an extra" in result.stderr
+    assert 'pip install ".[picture]"' in result.stderr

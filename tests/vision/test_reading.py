@@ -1,12 +1,12 @@
 import pickle
 
 import pytest
+from pictured import CELL, MARGIN, at, blotted, drawn, photographed, saved, written
 from PIL import Image, ImageDraw, ImageFilter
+from support import P, S, changed
 
 import nonet
 from nonet import Board, rules
-from pictured import CELL, MARGIN, at, blotted, drawn, photographed, saved, written
-from support import P, S, changed
 
 PUZZLE = Board.parse(P)
 AMBIGUOUS = Board.parse("." * 27 + P[27:])
@@ -90,7 +90,7 @@ def test_our_own_books(kind):
     assert [(each.progress or each.board).cells for each in readings[2:]] == [
         nonet.solve(each).cells for each in puzzles
     ]
-    assert [reading.page for reading in readings] == [2, 2, 3, 3]
+    assert [reading.page for reading in readings] == [6, 6, 7, 7]
 
 
 def test_cages_that_leave_cells_out():
@@ -112,7 +112,7 @@ def test_coloured_entries_are_progress_even_if_wrong_and_pencil_marks_are_nothin
 
 
 @pytest.mark.parametrize(
-    "puzzle", [Board.parse(changed(P, 0, 2, "5")), Board.parse(changed(P, 0, 2, "1")), AMBIGUOUS]
+    "puzzle", [Board.parse(changed(P, 1, 3, "5")), Board.parse(changed(P, 1, 3, "1")), AMBIGUOUS]
 )
 def test_a_clear_puzzle_stays_as_it_is_though_it_has_no_solution_or_many(puzzle):
     assert nonet.count_solutions(puzzle, limit=2) != 1
@@ -120,11 +120,16 @@ def test_a_clear_puzzle_stays_as_it_is_though_it_has_no_solution_or_many(puzzle)
     assert (reading.board, reading.corrected) == (puzzle, ())
 
 
+def test_givens_that_are_red_because_they_clash_are_still_givens():
+    typo = Board.parse(changed(P, 1, 3, "5"))
+    assert read(nonet.render(typo, to="pdf")).board == typo
+
+
 def test_a_worn_digit_is_read_right_or_refused_and_a_correction_is_reported():
     """The 8 in r3c3 fades into a 3, which the puzzle excludes, and in the end clearly is one."""
-    eight, three = drawn(P), drawn(changed(P, 2, 2, "3"))
+    eight, three = drawn(P), drawn(changed(P, 3, 3, "3"))
     corrections = 0
-    for share in (0.3, 0.5, 0.6, 0.7):
+    for share in (0.3, 0.5, 0.55, 0.6):
         data = saved(Image.blend(eight, three, share).filter(ImageFilter.GaussianBlur(1.5)))
         reading = read(data)
         assert reading.board == PUZZLE
@@ -134,8 +139,9 @@ def test_a_worn_digit_is_read_right_or_refused_and_a_correction_is_reported():
             try:
                 assert nonet.read_picture(data, correct=False)[0].board[2, 2] == 3
             except nonet.UnclearPicture as error:
-                assert error.doubtful == ((2, 2),)
+                assert error.doubtful == ((0, 1), (2, 2))  # With the 3 that it clashes with.
     assert corrections
+    assert read(Image.blend(eight, three, 0.9)).board[2, 2] == 3
 
 
 def test_a_refusal_names_the_cells_and_holds_the_grid_as_read():
@@ -160,6 +166,7 @@ def test_a_refusal_names_the_cells_and_holds_the_grid_as_read():
         rules.Even([(1, 1)]),
         rules.Quadruple([(0, 0), (0, 1), (1, 0), (1, 1)], [3, 5]),
         rules.Windoku(),
+        rules.AntiKing(),
         rules.Sandwich([(0, column) for column in range(9)], 12),
     ],
     ids=lambda rule: type(rule).__name__,

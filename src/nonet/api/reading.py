@@ -147,7 +147,8 @@ def _refusal(reading: Reading) -> str:
     text = write(board, "json" if board.rules or board.unapplied else "line", alphabet=reading.alphabet)
     page = f" on page {reading.page}" * (reading.page > 1)
     advice = "mend the grid as read, and pass that"
-    return f"cannot be sure of {_named(reading.doubtful)}{page}; {advice}: {text}"
+    what = "the boxes" if len(reading.doubtful) == len(board.cells) else _named(reading.doubtful)
+    return f"cannot be sure of {what}{page}; {advice}: {text}"
 
 
 def _named(cells: Sequence[Position]) -> str:

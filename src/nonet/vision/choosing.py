@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Callable, Iterator, Sequence
-from math import exp, log
+from math import exp, inf, log
 from typing import NamedTuple
 
 from nonet.board import Board
@@ -24,6 +24,8 @@ _TO_MAKE_UNIQUE = log(30)
 _TO_MAKE_SOLVABLE = log(5000)
 _RIVAL = log(4)
 """Two readings so close, each with one solution, cannot be told apart."""
+_FEW, _SLIGHT = 2, log(30)
+"""So few and slight doubts, none of which mends a puzzle without a solution, show that it is printed so."""
 _MOST_SEARCHES = 600
 
 
@@ -34,25 +36,24 @@ class Choice(NamedTuple):
     """The clues that leave the reading in doubt, if it is."""
     solution: Board | None = None
     """If it has just one, which the readings that are nearly as likely share."""
+    is_ambiguous: bool = False
 
 
 def likeliest(clues: Sequence[Odds]) -> Choice:
     """Each clue judged by itself."""
     options = [*map(_options, clues)]
     values = [each[0][1] for each in options]
-    close = [
-        clue
-        for clue, each in enumerate(options)
-        if values[clue] == UNREADABLE or any(cost < _RIVAL for cost, _ in each[1:])
-    ]
+    close = [clue for clue, each in enumerate(options) if _margin(each) < _RIVAL]
     return Choice([max(value, 0) for value in values], close)
 
 
 def choose(clues: Sequence[Odds], build: Callable[[Sequence[int]], Board], deadline: Deadline) -> Choice:
     """`build` makes the puzzle that has these values."""
     options, first = [*map(_options, clues)], likeliest(clues).values
-    open_clues = [clue for clue, each in enumerate(options) if len(each) > 1 or each[0][1] == UNREADABLE]
-    open_clues.sort(key=lambda clue: -options[clue][:2][-1][0])
+    margins = [*map(_margin, options)]
+    open_clues = sorted(
+        (clue for clue, margin in enumerate(margins) if margin < inf), key=lambda clue: -margins[clue]
+    )
     solutions = _solutions(build(first), 2, deadline)
     budget = _TO_MAKE_UNIQUE if len(solutions) > 1 else _TO_MAKE_SOLVABLE
 
@@ -88,8 +89,18 @@ def choose(clues: Sequence[Odds], build: Callable[[Sequence[int]], Board], deadl
 
     readings = proper_readings()
     cost, values, solution = next(readings, (0, first, None))
+    if solution is None and len(solutions) > 1:
+        # A value that would leave no solution is no cause for doubt.
+        changes = ((clue, value) for clue in open_clues for _, value in options[clue] if value != first[clue])
+        possible = {
+            clue
+            for clue, value in changes
+            if value <= 0 or _solutions(build([*first[:clue], value, *first[clue + 1 :]]), 1, deadline)
+        }
+        return Choice(first, [*possible], is_ambiguous=True)
     if solution is None:
-        return Choice(first, open_clues)
+        is_sharp = len(open_clues) <= _FEW and all(margins[clue] > _SLIGHT for clue in open_clues)
+        return Choice(first, [] if is_sharp and not solutions else open_clues)
     budget = cost + _RIVAL
     rivals = [*readings]
     doubtful = [clue for clue in open_clues if any(values[clue] != rival[1][clue] for rival in rivals)]
@@ -101,6 +112,11 @@ def _options(odds: Odds) -> list[tuple[float, int]]:
     most = max(odds.values())
     least = most * exp(-_PLAUSIBLE)
     return sorted((log(most / chance), value) for value, chance in odds.items() if chance > least)
+
+
+def _margin(options: list[tuple[float, int]]) -> float:
+    """The cost of being wrong about a clue: infinite if it is certain."""
+    return 0 if options[0][1] == UNREADABLE else options[1][0] if len(options) > 1 else inf
 
 
 def _solutions(board: Board, limit: int, deadline: Deadline) -> list[Board]:

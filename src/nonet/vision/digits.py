@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from nonet.formats.alphabets import own_alphabet, symbols_of
+from nonet.layout import default_box
 from nonet.vision.choosing import UNREADABLE, Odds
 from nonet.vision.network import SYMBOLS
 from nonet.vision.patches import CELL, Array, Patches
@@ -31,9 +32,8 @@ class Digits(NamedTuple):
         values = [*range(printed.shape[1] - 1), UNREADABLE]
         return [dict(zip(values, row, strict=True)) for row in printed.tolist()]
 
-    def is_clear(self, index: int) -> bool:
-        """Whether there is such a cell, and it surely holds a certain digit."""
-        return index < len(self.chances) and bool(self.chances[index, 1:-1].max() > 0.9)
+    def is_surely(self, index: int, digit: int | None) -> bool:
+        return bool(digit and self.chances[index, digit] > 0.9)
 
     def entry(self, index: int, right_digit: int) -> int | None:
         """The player's digit in a cell without a given, 0 for none, or None if it cannot be made out.
@@ -49,8 +49,8 @@ class Digits(NamedTuple):
         return best if chances[best] > 0.75 * chances.sum() and best < len(chances) - 1 else None
 
 
-def digits_of(flat: Array, cells: Patches, seen: dict[str, Array], is_killer: bool) -> Digits:
-    """`seen` is what the network saw in the cells."""
+def digits_of(flat: Array, cells: Patches, seen: dict[str, Array], drawn: Array, is_killer: bool) -> Digits:
+    """`seen` is what the network saw in the cells, and `drawn` says which have a line through them."""
     size = len(flat) // CELL - 2
     alphabets = [own_alphabet(size), *([f"0-{SYMBOLS[size]}", f"1-{size}"] if size > 9 else [])]
     tables = [seen["symbol"][:, [0, *map(SYMBOLS.index, symbols_of(each))]] for each in alphabets]
@@ -58,13 +58,20 @@ def digits_of(flat: Array, cells: Patches, seen: dict[str, Array], is_killer: bo
     # A character that looks like a B in a grid of digits is far more likely an 8.
     other = np.maximum(1 - tables[best].sum(1), 0) * 0.03
     chances = np.c_[tables[best], other]
+    inks, filled = _inks(flat, cells), chances[:, 0] < 0.5
+    darkness = abs(inks).max(1)
+    if (filled & ~drawn).any():  # An arrow's head may look like a digit, but is paler.
+        chances[drawn & (darkness < 0.75 * np.median(darkness[filled & ~drawn])), 0] += 1000
     chances /= chances.sum(1, keepdims=True)
-    filled = chances[:, 0] < 0.5
     by_player = np.zeros(size * size)
-    if filled.any():
-        inks = _inks(flat, cells)
-        by_hand = _by_hand(seen["handwritten"][:, 1], abs(inks).mean(1), filled)
-        by_player = np.maximum(by_hand, _in_other_colour(inks, chances.argmax(1) * filled, is_killer))
+    if (filled := chances[:, 0] < 0.5).any():
+        # In a cell that an app has marked in a strong colour, the ink says little.
+        is_light = inks.sum(1) < 0
+        is_plain = filled & (is_light == (is_light[filled].mean() > 0.5))
+        is_plain &= abs(cells.paper.mean(1) - np.median(cells.paper)) < 140
+        by_hand = _by_hand(seen["handwritten"][:, 1], abs(inks).mean(1), is_plain)
+        by_colour = _in_other_colour(inks, chances.argmax(1) * is_plain, is_killer)
+        by_player = np.where(filled & ~is_plain, 0.1, np.maximum(by_hand, by_colour))
     return Digits(chances, by_player, alphabets[best] if best else None)
 
 
@@ -93,20 +100,22 @@ def _by_hand(chances: Array, darkness: Array, filled: Array) -> Array:
     mixed = shares * evidence + 1 - shares
     fits = np.log(mixed[:, filled]).sum(1) + np.log([10_000, 1, 1, 1])
     weights = np.exp(fits - fits.max())
-    return np.asarray(weights @ (shares * evidence / mixed) / weights.sum())
+    return np.asarray(np.minimum(weights @ (shares * evidence / mixed) / weights.sum(), 0.99))
 
 
 def _in_other_colour(inks: Array, digits: Array, is_killer: bool) -> Array:
     """The chance that each digit's colour marks it as an entry. Givens have the most neutral ink."""
-    filled, is_light = digits > 0, inks.sum(1) < 0
-    is_usual = is_light == (is_light[filled].mean() > 0.5)
-    colour = np.ptp(inks, axis=1) / (abs(inks).max(1) + 0.05)
-    is_entry = colour > _colour_of_entries(colour[filled & is_usual], is_killer)
+    filled, colour = digits > 0, np.ptp(inks, axis=1) / (abs(inks).max(1) + 0.05)
+    is_entry = filled & (colour > _colour_of_entries(colour[filled], is_killer))
     # Apps also colour givens: those that clash, and each copy of the selected digit.
-    grid = digits.reshape(isqrt(len(digits)), -1)
-    clashes = ((grid[:, :, None] == grid[:, None]).sum(2) + (grid[:, None] == grid).sum(1)).ravel() > 2
+    rows, columns = np.divmod(np.arange(len(digits)), size := isqrt(len(digits)))
+    boxes = rows // default_box(size)[0] * size + columns // default_box(size)[1]
+    sees = np.any([house[:, None] == house for house in (rows, columns, boxes)], 0)
+    clashes = (sees & (digits[:, None] == digits) & is_entry).sum(1) > 1
     is_selected = (np.bincount(digits, ~is_entry)[digits] == 0) & (filled & ~is_entry).any()
-    return np.where(is_usual, is_entry * np.where(clashes | is_selected, 0.9, 1), 0.1) * filled
+    if clashes[is_entry].all():  # Nothing else shows that a game has begun.
+        is_entry[:] = False
+    return np.asarray(is_entry * np.where(clashes | is_selected, 0.85, 1))
 
 
 def _colour_of_entries(colours: Array, is_killer: bool) -> float:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.polynomial.polynomial import polyvander2d
+from numpy.polynomial.chebyshev import chebvander2d
 
 from nonet.vision.patches import Array
 
@@ -24,7 +24,12 @@ _VISIBLE = 0.08
 """How far a line must stand out, where the strongest is nearly 1."""
 _CLEAR = 0.95
 """Where so much of a grid was seen, no other is looked for."""
-_SURFACES = ((0, (1, 1), (0.3, 0.15)), (0.03, (2, 2), (0.3, 0.15)), (0.06, (4, 3), (0.25, 0.12)))
+_SURFACES = (
+    (0, (1, 1), (0.3, 0.15)),
+    (0.02, (2, 2), (0.3, 0.15)),
+    (0.035, (4, 3), (0.25, 0.12)),
+    (0.05, (8, 3), (0.45, 0.25, 0.12)),
+)
 """Ever more curved pages: by how much each must fit better, its degrees, and how far it looks for lines."""
 
 
@@ -225,7 +230,7 @@ def _traced(ridge: Array, columns: Array, rows: Array) -> tuple[Array, float] | 
         return None
     best_score, best_bend, strength = -1.0, bend, bend
     for penalty, degrees, reaches in _SURFACES:
-        at_bands, at_crossings = _terms(size, min(degrees[0], size // 2), min(degrees[1], size // 3))
+        at_bands, at_crossings = _terms(size, min(degrees[0], size - 1), min(degrees[1], size // 3))
         known = at_bands[1:-1].reshape(size * (size + 1), -1)
         for reach in reaches:
             found, near = peaks(bend, reach)
@@ -236,7 +241,7 @@ def _traced(ridge: Array, columns: Array, rows: Array) -> tuple[Array, float] | 
                 bend = at_bands @ factors
         if (score := peaks(bend, 0.04)[1][1:-1].sum() * (1 - penalty)) > best_score:
             best_score, best_bend, strength = score, at_crossings @ factors, peaks(bend, 0.12)[1]
-        if best_score > 0.97 * near[1:-1].sum():
+        if best_score > 0.95 * peaks(bend, 0.45)[1][1:-1].sum():
             break
     seen = (strength > max(_VISIBLE, 0.25 * np.median(strength[1:-1])))[:, 1:-1]
     by_row, beyond = seen[1:-1].mean(1), seen[[0, -1]].mean(1)
@@ -250,4 +255,4 @@ def _terms(size: int, *degrees: int) -> list[Array]:
     lines = np.arange(size + 1)
     middles = np.clip(np.arange(-1, size + 1) + 0.5, 0, size)
     grids = (np.meshgrid(lines * 2 / size - 1, rows * 2 / size - 1) for rows in (middles, lines))
-    return [polyvander2d(across, down, degrees) for across, down in grids]
+    return [chebvander2d(across, down, degrees) for across, down in grids]

@@ -41,12 +41,10 @@ def flattened(picture: Array, lattice: Array) -> Array:
     return cv2.remap(picture, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
-def cell_patches(flat: Array, margin: int = 0) -> Patches:
-    """Each cell with the lines around it, in reading order. A `margin` of 1 adds a ring outside the grid."""
-    half = cv2.resize(flat, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    half = cv2.copyMakeBorder(half, 2, 2, 2, 2, cv2.BORDER_REPLICATE)
-    count, start = _size(flat) + 2 * margin, CELL // 2 * (1 - margin)
-    return _inked(_cut(half, (start, start), (CELL // 2, CELL // 2), (32, 32), (count, count)))
+def cell_patches(flat: Array) -> Patches:
+    """Each cell with the lines around it, in reading order."""
+    half, size = cv2.resize(flat, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), _size(flat)
+    return _inked(_cut(half, (CELL // 2 - 2,) * 2, (CELL // 2,) * 2, (32, 32), (size, size)))
 
 
 def corner_patches(flat: Array) -> Patches:

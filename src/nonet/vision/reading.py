@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 import cv2
 import numpy as np
 
+from nonet import validator
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.layout import Position
 from nonet.rules import Cage, Jigsaw
 from nonet.vision import patches
-from nonet.vision.cages import Cages, cages_of, has_outlines
-from nonet.vision.choosing import choose, likeliest
-from nonet.vision.digits import digits_of
-from nonet.vision.drawings import drawn_parts, possible_parts
+from nonet.vision.cages import cages_of
+from nonet.vision.choosing import Choice, choose, likeliest
+from nonet.vision.digits import Digits, digits_of
+from nonet.vision.drawings import drawn_parts, on_lines, possible_parts
 from nonet.vision.grids import Grid, find_grids
 from nonet.vision.network import classify
 from nonet.vision.patches import Array
@@ -24,6 +26,7 @@ from nonet.vision.results import Reading
 
 _SMALL = 0.75
 """A full grid whose side is under this share of the page's largest is the answer to some earlier puzzle."""
+_USUAL_SIZES = (4, 6, 8, 9, 12, 16)
 
 
 def readings_on(pixels: Array, page: int, corrects: bool, deadline: Deadline) -> Iterator[Reading]:
@@ -46,10 +49,9 @@ class _Sight:
         if turns := int(self._in_cells["turn"][:, :4].sum(0).argmax()):
             self._look(pixels, grid._replace(lattice=np.rot90(grid.lattice, -turns)))
         self._at_edges = classify("edge", patches.edge_patches(self._flat).ink)
-        self._cages = Cages([], [], set())
-        if has_outlines(self._at_edges):
-            self._cages = cages_of(self.size, self._at_edges, self._in_corners())
-        self._digits = digits_of(self._flat, self._cells, self._in_cells, bool(self._cages.cells))
+        self._cages = cages_of(self._flat, self._at_edges, self._cells.paper)
+        drawn = on_lines(self.size, self._in_cells, self._at_edges, 0.9)
+        self._digits = digits_of(self._flat, self._cells, self._in_cells, drawn, bool(self._cages.cells))
         self._regions = regions_of(self._flat, self._cells.paper)
         self.filled = int((self._digits.chances[:, 0] < 0.5).sum())
 
@@ -57,9 +59,6 @@ class _Sight:
         self.grid, self._flat = grid, patches.flattened(pixels, grid.lattice)
         self._cells = patches.cell_patches(self._flat)
         self._in_cells = classify("cell", self._cells.ink)
-
-    def _in_corners(self) -> dict[str, Array]:
-        return classify("corner", patches.corner_patches(self._flat).ink)
 
     @property
     def is_sudoku(self) -> bool:
@@ -69,35 +68,38 @@ class _Sight:
             return True
         if self._regions.are_drawn and self.grid.seen > 0.85:
             return bool(clear >= 0.3 * self.filled)
-        return bool(clear >= max(self.size, 0.6 * self.filled))
+        return self.size in _USUAL_SIZES and bool(clear >= max(self.size, 0.6 * self.filled))
 
     def reading(self, page: int, corrects: bool, deadline: Deadline) -> Reading:
-        count, digits = self.size**2, self._digits
-        clues = [*digits.givens(), *self._cages.totals]
-        cell_of = [*range(count), *(cage[0] for cage in self._cages.cells)]
-        first = likeliest(clues)
-        choice = choose(clues, self._board, deadline) if corrects else first
+        count = self.size**2
+        digits, first, choice = self._choices(self._digits, corrects, deadline)
         parts = [*drawn_parts(self.size, self._in_cells, self._at_edges, 0.99 if choice.solution else 0.8)]
         if parts and (choice.values != first.values or not choice.solution):
             choice = first  # The solver can say nothing of a puzzle whose rules it does not know.
-        if corrects and not choice.solution and not choice.doubtful:
-            corners = None if self._cages.cells else self._in_corners()
-            parts += possible_parts(self._flat, self._cells.paper, corners)
+        if choice.is_ambiguous and not choice.doubtful:
+            parts += possible_parts(self._flat, self._cells.paper, [*chain(*self._cages.cells)])
         board = self._board(choice.values).with_unapplied(*parts)
 
         solved = choice.solution.cells if choice.solution else [0] * count
         entries = [given or digits.entry(index, solved[index]) for index, given in enumerate(board.cells)]
         played = board.with_cells(entry or 0 for entry in entries)
+
+        cell_of = [*range(count), *(cage[0] for cage in self._cages.cells)]
         corrected = {cell_of[clue] for clue, value in enumerate(choice.values) if value != first.values[clue]}
         corrected |= {
-            index for index, entry in enumerate(entries) if entry and entry != digits.chances[index].argmax()
+            index
+            for index, digit in enumerate(digits.chances.argmax(1))
+            if entries[index] not in (digit, None)
         }
         doubtful = {cell_of[clue] for clue in choice.doubtful}
-        if choice.solution and all(digits.is_clear(index) for index in choice.doubtful):
+        if not choice.solution:
+            if doubtful:
+                clashing = [cell for clash in validator.clashes(board) for cell in clash.cells]
+                doubtful.update(board.layout.indices(clashing))
+            doubtful |= self._cages.unclear if self._regions.are_drawn or not corrects else {*range(count)}
+        elif all(clue < count and digits.is_surely(clue, entries[clue]) for clue in choice.doubtful):
             # All that is in doubt is who wrote a digit, and either way the game is the same.
             corrected, doubtful = corrected | doubtful, set()
-        doubtful |= {*self._regions.stray_cells}
-        doubtful |= set() if choice.solution else self._cages.unclear
         return Reading(
             board,
             progress=played if played.cells != board.cells else None,
@@ -108,6 +110,19 @@ class _Sight:
             page=page,
             corners=tuple((x, y) for x, y in ((self.grid.corners + 0.5) / self._shape).tolist()),
         )
+
+    def _choices(self, digits: Digits, corrects: bool, deadline: Deadline) -> tuple[Digits, Choice, Choice]:
+        """The digits that were used, the reading by looks alone, and the one that the solver picks."""
+        clues = [*digits.givens(), *self._cages.totals]
+        first = likeliest(clues)
+        choice = choose(clues, self._board, deadline) if corrects else first
+        givens = np.count_nonzero(first.values[: self.size**2])
+        if choice.is_ambiguous and digits.by_player.any() and givens < min(self.size**2 / 5, self.filled):
+            # So few givens are no puzzle: it may be copied out by hand, or printed in colour.
+            all_given = self._choices(digits._replace(by_player=0 * digits.by_player), corrects, deadline)
+            if all_given[2].solution:
+                return all_given
+        return digits, first, choice
 
     def _board(self, values: Sequence[int]) -> Board:
         """The puzzle with a digit for each cell, and after those a total for each cage."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from math import isqrt
 from typing import NamedTuple
 
 import cv2
@@ -17,22 +18,21 @@ class Regions(NamedTuple):
     pieces: list[list[int]] | None = None
     """The cells of each region of a jigsaw."""
     are_drawn: bool = True
-    stray_cells: tuple[int, ...] = ()
-    """The cells beside bold lines that make neither boxes nor a jigsaw."""
+    """Whether they were clearly seen, and not merely taken to be the usual boxes."""
 
 
 def regions_of(flat: Array, papers: Array) -> Regions:
     """`papers` has the colour of each cell."""
     size = len(flat) // CELL - 2
     edges = np.array(edges_of(size))
-    boldness = _boldness(flat)
-    contrast = np.linalg.norm(papers[edges[:, 0]] - papers[edges[:, 1]], axis=1) + 8
-    if regions := _marked_out(boldness, edges, size) or _marked_out(contrast, edges, size):
-        return regions
-    faint, bold = np.quantile(boldness, [0.3, 0.85])
-    is_bold = boldness > (faint + bold) / 2
-    is_clear = bold > 2 * faint and np.mean(abs(boldness - (faint + bold) / 2) < (bold - faint) / 4) < 0.1
-    return Regions(default_box(size), None, False, tuple(np.unique(edges[is_bold & is_clear, 0]).tolist()))
+    found = (_marked_out(weights, edges, size) for weights in (_boldness(flat), contrasts(papers) + 8))
+    return max(found, key=lambda regions: regions.are_drawn)
+
+
+def contrasts(papers: Array) -> Array:
+    """How much the paper's colour changes at each edge."""
+    first, second = papers[np.array(edges_of(isqrt(len(papers)))).T]
+    return np.asarray(np.linalg.norm(first - second, axis=1))
 
 
 def joined(
@@ -73,7 +73,7 @@ def _boldness(flat: Array) -> Array:
     return np.asarray(np.quantile(ink.sum(2), 0.2, axis=1) + 0.03)
 
 
-def _marked_out(weights: Array, edges: Array, size: int) -> Regions | None:
+def _marked_out(weights: Array, edges: Array, size: int) -> Regions:
     """The regions whose borders are the heavy edges, if any are."""
 
     def misfit(labels: Array) -> float:
@@ -89,4 +89,5 @@ def _marked_out(weights: Array, edges: Array, size: int) -> Regions | None:
     pieces = joined(size * size, edges[np.argsort(weights)].tolist(), lambda a, b: len(a) + len(b) <= size)
     if len(pieces) == size and misfit(labels_of(pieces)) < min(least - 0.02, 0.1):
         return Regions((1, size), pieces)
-    return Regions(min(boxes, key=misfits.__getitem__)) if least < 0.3 else None
+    box = min(boxes, key=misfits.__getitem__) if least < 0.3 else default_box(size)
+    return Regions(box, are_drawn=bool(least < 0.1))
