@@ -121,6 +121,18 @@ def test_a_terminal_gets_the_grid_with_a_hint():
 
 
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
+def test_a_grid_too_wide_for_the_terminal_keeps_only_the_marks_of_its_step():
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-m", "nonet", "hint", ".Cage~17~R1C1~R1C2"]
+    with open(screen, "rb", buffering=0) as shown, open(terminal, "wb") as output:
+        subprocess.run(
+            command, stdout=output, check=True, env={**os.environ, "COLUMNS": "80", "TERM": "dumb"}
+        )
+        text = shown.read(4000).decode()
+    assert text.count("*89-1234567") == 2 and text.count("-89") == 13 and "123456789" not in text
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
 @pytest.mark.parametrize("form", ["iss", "json", "fpuzzles", "line"])
 def test_no_control_character_of_a_title_reaches_a_terminal(file, form):
     name = file(json.dumps({"puzzle": P, "title": "a\x1b[2J\x07\x9b\u202e"}))
@@ -169,6 +181,7 @@ def test_saving_never_costs_the_puzzle_or_a_grid_with_a_mistake(nonet, file):
     puzzle, mine = file(P), file(SLIP, name="mine.txt")
     assert nonet("hint", puzzle, "--save", puzzle).is_one_complaint(2, "would be lost")
     assert nonet("hint", puzzle, "--save", mine, "--level", 1).is_one_complaint(2, "--save")
+    assert nonet("hint", puzzle, "--save", "nowhere/mine.txt").is_one_complaint(2, "nowhere/mine.txt")
     assert nonet("hint", P, P, "--save", mine).is_one_complaint(2, "one puzzle")
     assert nonet("hint", puzzle, "--progress", mine, "--save", mine).status == 1
     assert (Path(puzzle).read_text(), Path(mine).read_text()) == (f"{P}\n", f"{SLIP}\n")

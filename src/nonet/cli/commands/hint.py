@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -44,6 +45,9 @@ examples:
   nonet hint killer.json --cell r3c7 --level 4
   nonet hint saved.sdk -o hint.svg"""
 
+_Save = Callable[[str], None] | None
+"""Takes the grid after the hint, if that is wanted."""
+
 _WHERE, _TECHNIQUE, _MOVE, _DIGIT = _LEVELS = range(1, 5)
 _SOLVED = "Solved: the grid is full, and every entry is right."
 _ENTRIES_AS_GIVENS = "if some digits are your own, give the puzzle as it was set, and this grid as --progress"
@@ -76,21 +80,33 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     backend, inputs = choose_backend(args.backend), ProgressInputs(args)
-    if args.save:
-        refuse_to_replace(args.puzzles, [args.output, args.save])
-        if args.save == "-" or args.level < _MOVE or not inputs.has_one:
-            raise UsageError("--save takes the name of a file, one puzzle, and a --level that tells the move")
+    if args.save is None:
+        return _answer(backend, args, inputs, None)
+    refuse_to_replace(args.puzzles, [args.output, args.save])
+    if args.save == "-" or args.level < _MOVE or not inputs.has_one:
+        raise UsageError("--save takes the name of a file, one puzzle, and a --level that tells the move")
+    with open_output(args.save) as output:
+        positions: list[str] = []
+        exit_status = _answer(backend, args, inputs, positions.append)
+        if positions:
+            output.line(positions[0])
+        else:
+            output.discard()
+    return exit_status
+
+
+def _answer(backend: Backend, args: argparse.Namespace, inputs: ProgressInputs, save: _Save) -> int:
     if to := document_named(args.output):
-        return _draw(backend, args, inputs.only(), to)
-    return answer_each(args, "looking", partial(_hint, backend, args), inputs=inputs)
+        return _draw(backend, args, save, inputs.only(), to)
+    return answer_each(args, "looking", partial(_hint, backend, args, save), inputs=inputs)
 
 
-def _hint(backend: Backend, args: argparse.Namespace, record: Record) -> Reply:
+def _hint(backend: Backend, args: argparse.Namespace, save: _Save, record: Record) -> Reply:
     game = Game(record.board, record.progress, backend, Deadline(args.timeout))
     try:
         if game.mistakes:
             return about_mistakes(record, game, "mistakes", _listed_mistakes(game))
-        steps = _next_steps(game, args, record)
+        steps = _next_steps(game, args, save, record)
     except (Unsolvable, MultipleSolutions, Unreachable) as error:
         is_all_given = isinstance(error, Unsolvable) and record.progress is None
         return _no_step(error)._replace(notice=_ENTRIES_AS_GIVENS if is_all_given else None)
@@ -99,12 +115,11 @@ def _hint(backend: Backend, args: argparse.Namespace, record: Record) -> Reply:
     )
 
 
-def _next_steps(game: Game, args: argparse.Namespace, record: Record) -> list[GridStep]:
+def _next_steps(game: Game, args: argparse.Namespace, save: _Save, record: Record) -> list[GridStep]:
     steps = next_steps(game, question_in(args, game.puzzle), up_to_a_digit=args.level == _DIGIT)
-    if args.save:
+    if save:
         position = record._replace(board=steps[-1].after if steps else game.board, progress=None)
-        with open_output(args.save) as output:
-            output.line(written_as_progress(position, "line"))
+        save(written_as_progress(position, "line"))
     return steps
 
 
@@ -112,7 +127,7 @@ def _nothing_to_do(game: Game, args: argparse.Namespace) -> str:
     return f"{cell_name(args.cell)} is already filled, and right." if 0 in game.board.cells else _SOLVED
 
 
-def _draw(backend: Backend, args: argparse.Namespace, record: Record, to: str) -> int:
+def _draw(backend: Backend, args: argparse.Namespace, save: _Save, record: Record, to: str) -> int:
     from nonet.api.pictures import document, steps_document
     from nonet.drawing import Figure
 
@@ -122,7 +137,7 @@ def _draw(backend: Backend, args: argparse.Namespace, record: Record, to: str) -
         )
     game = Game(record.board, record.progress, backend, Deadline(args.timeout))
     with open_output(args.output) as output:
-        if not game.mistakes and (steps := _next_steps(game, args, record)):
+        if not game.mistakes and (steps := _next_steps(game, args, save, record)):
             output.write(steps_document(steps, to, None, alphabet=record.alphabet))
         else:
             caption = _listed_mistakes(game) if game.mistakes else _nothing_to_do(game, args)
@@ -160,13 +175,12 @@ def _told(steps: list[GridStep], args: argparse.Namespace, record: Record, is_un
         notices.append("this step fills no cell; --level 4 goes on to one that does")
 
     def picture() -> list[RenderableType]:
-        from nonet.cli.output.step_grids import KEY, step_grid
-        from nonet.cli.output.terminal import pen
+        from nonet.cli.output.step_grids import KEY, on_terminal
 
         drawn = (
             part
             for step, text in zip(moves, sentences[1:], strict=True)
-            for part in (step_grid(step, pen()), text)
+            for part in (on_terminal(step), text)
         )
         return [sentences[0], *drawn, f"({KEY})"]
 

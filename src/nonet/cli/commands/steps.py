@@ -120,13 +120,12 @@ def _write_list(solve: _Solve, output: Output, *, with_grids: bool) -> None:
         if not with_grids:
             output.line(text)
             continue
-        from nonet.cli.output.step_grids import KEY, step_grid
-        from nonet.cli.output.terminal import pen
+        from nonet.cli.output.step_grids import KEY, on_terminal, step_grid
 
         if number == 1:
             output.line(f"{KEY}.\n")
         if output.is_terminal:
-            output.show(text, step_grid(step, pen()), "")
+            output.show(text, on_terminal(step), "")
         else:
             output.line(f"{text}\n{step_grid(step).plain}\n")
 

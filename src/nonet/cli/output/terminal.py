@@ -56,6 +56,10 @@ def pen() -> Pen:
     return ASCII if _console().options.ascii_only else UNICODE
 
 
+def fits(text: Text) -> bool:
+    return max(map(len, text.plain.splitlines())) <= _console().width
+
+
 def rule_lines(board: Board) -> list[str]:
     """What the grid does not show of a board's rules, several to a line."""
     if not board.rules and board.layout.is_square:
