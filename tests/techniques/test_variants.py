@@ -201,6 +201,31 @@ EXAMPLES = [
         "7.",
     ),
     (
+        blank(rules.ColumnIndexer(at("15")), r15="12456789", r87=5),
+        "Indexing: the index cell r1c5 gives the place of the 5 in row 1, with no 3 in r1c5 and no 5 in r1c7,"
+        " so r1c3 cannot be 5 and r1c5 cannot be 7.",
+    ),
+    (
+        blank(rules.RowIndexer(at("12")), r12=4),
+        "Indexing: the index cell r1c2 gives the place of the 1 in column 2, which leaves only r4c2, so r4c2 "
+        "is 1.",
+    ),
+    (
+        blank(rules.AntiKing(), Cage(at("13 23"), 17)),
+        "Cage combinations: the 17 cage at r1c3 needs 17 from 2 cells, which leaves only 8+9, so r1c3 and "
+        "r2c3 hold 8 and 9, and no cell that sees r1c3 and r2c3 can be 8 or 9.",
+    ),
+    (
+        blank(rules.AntiKing(), r11=2, r12=3, r21=4, r22=5, r31=6, r32=7, r33=8),
+        "Common peer elimination: in box 1, the digit 1 fits only in r1c3 or r2c3, so r1c4, r2c4, r4c3, "
+        "r5c3, r6c3, r7c3, r8c3 and r9c3, which see each of those, cannot be 1.",
+    ),
+    (
+        blank(rules.Quadruple(at("13 14 23 24"), [1, 2]), r13="13456", r23="13456", r14="23456", r24="23456"),
+        "Must hold: the quadruple at r1c3 must hold 1 and 2; with no 1 in r1c4 or r2c4, that always puts 1 in"
+        " r1c3 or r2c3, so no other cell of box 1 or column 3 can be 1.",
+    ),
+    (
         blank(PIECES, box=(1, 9), r41=6),
         "Law of leftovers: rows 1 to 3 and regions 1 to 3 overlap but for r3c3 on one side and r4c1 on the "
         "other, which must hold the same digits; there is only 6 in r4c1, so r3c3 is 6.",

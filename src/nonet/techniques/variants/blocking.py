@@ -100,8 +100,8 @@ def _victim(
 def _told(clue: Clue, survey: Survey, victims: dict[int, _Victim], lead: Lead) -> Finding:
     grid = clue.grid
     left = [case for number, case in enumerate(survey.cases) if number not in victims]
-    is_plain = len({*map(clue.label, survey.cases)}) == len(survey.cases) and bool(clue.summary(survey.cases))
-    if is_plain:
+    labels_differ = len({*map(clue.label, survey.cases)}) == len(survey.cases)
+    if is_plain := labels_differ and bool(clue.summary(survey.cases)):
         kept = {*map(clue.label, left)}
 
         def follows(cases: Sequence[Case]) -> bool:
@@ -110,11 +110,13 @@ def _told(clue: Clue, survey: Survey, victims: dict[int, _Victim], lead: Lead) -
 
         reason, pattern = listing_cases(clue, survey.cases, follows)
     else:
-        reason, pattern = f"{clue.statement()}, and its marks leave {len(survey.cases)} ways", []
+        in_order = listed(map(grid.layout.name_of, survey.cases[0].marks))
+        reason = f"{clue.statement()}, and the marks of {in_order} leave {len(survey.cases)} ways"
+        pattern = grid.marks(clue.area)
     cases_of: dict[_Victim, list[str]] = {}
     for number, victim in victims.items():
         cases_of.setdefault(victim, []).append(
-            (clue.label if is_plain else clue.in_full)(survey.cases[number])
+            (clue.label if labels_differ else clue.in_full)(survey.cases[number])
         )
     harms, cells = [], clue.area
     rivals: list[Clue] = []

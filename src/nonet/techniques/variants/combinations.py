@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial, reduce
 from operator import and_
@@ -54,7 +55,22 @@ def locked(clues: Iterable[Clue], *, only_known: bool = False) -> Iterator[Lead]
             continue
         if gone := survey.always & grid.live & ~clue.span:
             name = clue.name_for(LOCKED if isinstance(clue, Sum) and clue.is_cage else MUST_HOLD)
-            yield grid.lead(name, gone, 0, partial(_told_of_lock, clue, survey), len(survey.cases), clue.area)
+            for lock in _by_places(clue, survey, gone):
+                yield grid.lead(
+                    name, lock, 0, partial(_told_of_lock, clue, survey), len(survey.cases), clue.area
+                )
+
+
+def _by_places(clue: Clue, survey: Survey, gone: int) -> Iterable[int]:
+    """Digits that are locked in different cells make different points, unless the whole set is known."""
+    if _is_one_set(survey):
+        return [gone]
+    grid, locks = clue.grid, defaultdict[int, int](int)
+    for digit in grid.all_digits:
+        if lost := grid.cells_with(gone, digit):
+            places = union(cells for case in survey.places for held, cells in case if held == digit)
+            locks[places] |= grid.candidates(lost, digit)
+    return locks.values()
 
 
 def confined_digit(clues: Iterable[Clue]) -> Iterator[Lead]:

@@ -1,4 +1,4 @@
-"""Clues other than sums and links: sets of digits, digits that must appear, and any rule as a whole."""
+"""Clues other than sums and links: sets of digits, digits that must appear, index cells, and whole rules."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from math import prod
 from typing import TYPE_CHECKING
 
 from nonet.masks import mask_digits
-from nonet.model.constraints import AtLeast, Constraint, DigitSet
+from nonet.model.constraints import Allowed, AtLeast, Constraint, DigitSet, If
 from nonet.model.filters import narrowed
-from nonet.techniques.grid import bit
+from nonet.techniques.grid import Unit, bit, cell_set
 from nonet.techniques.step import listed
 from nonet.techniques.variants.cases import Case, Marks, Part, settled, union, way, with_digit
 from nonet.techniques.variants.clues import MOST_CASES, MOST_LISTED, Clue
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 ONE_RULE, MUST_HOLD = "one rule", "must hold"
 
 _MOST_TRIED = 256
+_MOST_PLACES_LISTED = 3
 
 
 class DigitSets(Clue):
@@ -96,6 +97,52 @@ class Demand(Clue):
                 and (left := with_digit(marks, cell, digit, self.grid.peers))
             ):
                 yield from self._placings(missing[1:], left, [*parts, Part((cell,), digit)])
+
+
+class Pointer(Clue):
+    """A cell whose digit says where in its house some digit is. A case has the cell, and then that place."""
+
+    default_technique = "indexing"
+
+    def __init__(self, grid: VariantGrid, rule: Rule, options: Sequence[If], house: Unit) -> None:
+        """Each option asks one digit of the index cell, and then puts the same digit in one cell."""
+        super().__init__(grid, [rule], house.house.indices)
+        self.units, self._index = [house], options[0].conditions[0].cell
+        self._options = [(when, then) for (when,), then in options if isinstance(then, Allowed)]
+
+    def cases(self, marks: Marks) -> list[Case] | None:
+        masks = self.grid.masks
+        ways = [
+            dict(option)
+            for option in self._options
+            if all(marks.get(cell, masks[cell]) & mask for cell, mask in option)
+            and (option[0].cell == option[1].cell) == (option[0].mask == option[1].mask)
+        ]
+        # Once the place is known, filling it clears the house, so that is no part of the step.
+        others = ~self._options[0][1].mask if len(ways) > 1 else -1
+        found = (
+            Case(way(digits).parts, {cell: digits.get(cell, mask & others) for cell, mask in marks.items()})
+            for digits in ways
+        )
+        return [case for case in found if all(case.marks.values())]
+
+    @property
+    def name(self) -> str:
+        return f"the index cell {self.grid.named(1 << self._index)}"
+
+    @property
+    def areas(self) -> list[int]:
+        return [1 << self._index]
+
+    def statement(self) -> str:
+        digit = self.grid.spelled(self._options[0][1].mask)
+        return f"{self.name} gives the place of the {digit} in {self.units[0]}"
+
+    def in_full(self, case: Case) -> str:
+        return self.grid.named(cell_set(case.parts[-1].cells))
+
+    def summary(self, cases: Sequence[Case]) -> str | None:
+        return listed(map(self.label, cases), "or") if len(cases) <= _MOST_PLACES_LISTED else ""
 
 
 class Whole(Clue):

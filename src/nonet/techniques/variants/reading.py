@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 from nonet.model import Model
 from nonet.model.constraints import Allowed, AtLeast, Constraint, DigitSet, If, Linear, Table
 from nonet.model.filters import inverted
-from nonet.techniques.grid import Unit, cell_set
+from nonet.techniques.grid import Unit, bit, cell_set
 from nonet.techniques.variants.cases import union
 from nonet.techniques.variants.clues import Clue
 from nonet.techniques.variants.grid import VariantGrid
 from nonet.techniques.variants.links import Link, Linked
-from nonet.techniques.variants.other_clues import Demand, DigitSets, Whole
+from nonet.techniques.variants.other_clues import Demand, DigitSets, Pointer, Whole
 from nonet.techniques.variants.sums import ShiftingSum, Sum
 
 if TYPE_CHECKING:
@@ -72,6 +72,9 @@ class Clues:
         grid = self.grid
         if house := _house_of_shifting_sum(constraints, grid):
             self.others.append(ShiftingSum(grid, rule, [c for c in constraints if isinstance(c, If)], house))
+            return
+        if pointers := _pointers(grid, rule, constraints):
+            self.others += pointers
             return
         links: list[Link] = []
         sums: list[Sum] = []
@@ -181,6 +184,27 @@ def _house_of_shifting_sum(constraints: Sequence[Constraint], grid: VariantGrid)
     area = cell_set(cell for option in options for cell in option.cells)
     house = next((unit for unit in grid.full_units if not area & ~unit.cells), None)
     return house if (by_digit and len(options[0].conditions) == 1) or by_place else None
+
+
+def _pointers(grid: VariantGrid, rule: Rule, constraints: Sequence[Constraint]) -> list[Pointer]:
+    """None, unless all that the constraints say is where in their houses some cells put a digit."""
+    options: defaultdict[tuple[int, int], list[If]] = defaultdict(list)
+    for constraint in constraints:
+        match constraint:
+            case If([Allowed(cell, digit)], Allowed(_, wanted)) if (
+                digit.bit_count() == 1 == wanted.bit_count()
+            ):
+                options[cell, wanted].append(constraint)
+            case _:
+                return []
+    pointers, houses = [], {unit.cells: unit for unit in grid.full_units}
+    for (cell, _), own in options.items():
+        places = cell_set(option.then.cells[0] for option in own)
+        is_complete = sorted(option.conditions[0].mask for option in own) == [*map(bit, grid.all_digits)]
+        if not is_complete or places not in houses or not places >> cell & 1:
+            return []
+        pointers.append(Pointer(grid, rule, own, houses[places]))
+    return pointers
 
 
 def _connected(links: Sequence[Link]) -> Iterator[list[Link]]:

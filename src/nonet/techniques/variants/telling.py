@@ -76,8 +76,11 @@ def elsewhere(grid: SolvingGrid, eliminations: Sequence[Mark], cells: int) -> st
     digits = union(bit(digit) for _, digit in eliminations)
     houses = [unit for unit in grid.units_around(cells) if unit.cells & losers]
     others = union(unit.cells for unit in houses) & ~cells
-    if losers.bit_count() > _MOST_CELLS_LISTED and sorted(eliminations) == grid.marks(others, digits):
-        return f"no other cell of {listed(houses, 'or')} can be {either(grid, digits)}"
+    scopes = [(others, f"no other cell of {listed(houses, 'or')}")] if houses else []
+    scopes.append((grid.seeing(cells), f"no cell that sees {grid.named(cells)}"))
+    for scope, words in scopes if losers.bit_count() > _MOST_CELLS_LISTED else ():
+        if sorted(eliminations) == grid.marks(scope, digits):
+            return f"{words} can be {either(grid, digits)}"
     return concluded(grid, (), eliminations, only_losses=True)
 
 
