@@ -12,6 +12,7 @@ from nonet import Layout, rules
 SHAPES = {
     4: (4, 4, range(1, 5), (2, 2), True),
     6: (6, 6, range(1, 7), (2, 3), True),
+    9: (9, 9, range(1, 10), (3, 3), True),
     "zero": (4, 4, range(4), (2, 2), True),
     "wide": (4, 6, range(7), (2, 3), True),
     "free": (3, 4, range(1, 5), None, False),
@@ -203,7 +204,7 @@ def lockout(d):
 
 
 def entropic(d):
-    level = dict(zip(d.digits, {4: "LMMH", 6: "LLMMHH", 7: "LLMMMHH"}[d.n], strict=True))
+    level = dict(zip(d.digits, {4: "LMMH", 6: "LLMMHH", 7: "LLMMMHH", 9: "LLLMMMHHH"}[d.n], strict=True))
     return on_cells(
         rules.Entropic, d.path(2, 5), lambda x: all(map(distinct, windows([level[v] for v in x], 3)))
     )

@@ -68,6 +68,10 @@ class BackendError(NonetError):
     """A backend is unknown, missing, unable to take this board, or gave a wrong answer."""
 
 
+class ModelRefused(BackendError):
+    """The model is beyond the engine, as with a weight over 2**40, or is malformed."""
+
+
 class WrongAnswer(BackendError):
     """A backend gave a grid that is no solution, or the same one twice. The check caught it."""
 

@@ -88,7 +88,7 @@ def test_a_batch_of_variants_and_other_sizes_is_solved_in_order(threads):
     assert result.solutions.tolist() == [[*found[0].cells] if found else [0] * 36 for found in expected]
 
 
-def test_auto_hands_over_when_the_engine_stalls():
+def test_a_contradiction_that_guessing_overlooks_is_found():
     """Nine cells of a row share eight digits."""
     marks = [range(1, 9)] * 9 + [None] * 135
     board = Board([0] * 144, candidates=marks, rules=[Thermo([(11, 0), (11, 1)])])

@@ -15,6 +15,7 @@ from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
 from nonet.solvers.probing import open_prober
 from nonet.solvers.protocol import Backend
+from nonet.solvers.threads import searching_on
 
 if TYPE_CHECKING:
     from nonet.rules import Rule
@@ -42,13 +43,18 @@ def explain(
 
 
 def true_candidates(
-    puzzle: Any, *, backend: str | Backend | None = None, timeout: Timeout = None
+    puzzle: Any, *, threads: int | None = None, backend: str | Backend | None = None, timeout: Timeout = None
 ) -> list[frozenset[int]]:
-    """For each cell, by rows, the digits that it holds in some solution: all empty if there is none."""
+    """For each cell, by rows, the digits that it holds in some solution: all empty if there is none.
+
+    Args:
+        threads: For a search that proves slow; by default one a core.
+    """
     deadline = Deadline(timeout)
-    return candidates.true_candidates(
-        choose_backend(backend), within(deadline, Board.parse, puzzle), deadline
-    )
+    with searching_on(threads):
+        return candidates.true_candidates(
+            choose_backend(backend), within(deadline, Board.parse, puzzle), deadline
+        )
 
 
 def redundant_clues(

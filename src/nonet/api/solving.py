@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterator, Mapping
-from functools import partial
 from typing import Any, TypeVar, overload
 
 from nonet import validator
@@ -13,10 +12,12 @@ from nonet.deadline import Deadline, Timeout, within
 from nonet.errors import ParseError, TimeLimit
 from nonet.formats.reading import parse_with_form
 from nonet.formats.syntax.cells import plain_line
+from nonet.limits import check_threads
 from nonet.native.packed import CLASSIC
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
+from nonet.solvers.threads import searching_on
 from nonet.validator import Clash
 
 Puzzle = TypeVar("Puzzle")
@@ -50,21 +51,30 @@ def solve(
     puzzle: Any,
     *,
     unique: bool = False,
+    threads: int | None = None,
     backend: str | Backend | None = None,
     timeout: Timeout = None,
 ) -> Any:
     """A solution, in the form that the puzzle came in; for a dict, a line. The puzzle is not changed.
 
     Raises Unsolvable if there is none, and with `unique`, MultipleSolutions if there are several.
+
+    Args:
+        threads: For a search that proves slow; by default one a core. If the puzzle has several solutions,
+            only with 1 is it sure to give the same one each time.
     """
+    if threads is not None:
+        check_threads(threads)
     deadline = None if timeout is None else Deadline(timeout)
     solver = choose_backend(backend)
     if isinstance(puzzle, Board):
-        return checked.solution(solver, puzzle, deadline or Deadline(), unique=unique)
+        return checked.solution(solver, puzzle, deadline or Deadline(), unique=unique, threads=threads)
     answer = _solved_as_text(puzzle, solver, unique, deadline)
     if answer is None:
         board, in_same_form = within(deadline, parse_with_form, puzzle)
-        answer = in_same_form(checked.solution(solver, board, deadline or Deadline(), unique=unique))
+        answer = in_same_form(
+            checked.solution(solver, board, deadline or Deadline(), unique=unique, threads=threads)
+        )
     return answer
 
 
@@ -113,6 +123,7 @@ def count_solutions(
     puzzle: Any,
     *,
     limit: int | None = None,
+    threads: int | None = None,
     backend: str | Backend | None = None,
     timeout: Timeout = None,
 ) -> int:
@@ -120,11 +131,19 @@ def count_solutions(
 
     With neither `limit` nor `timeout`, a count that passes 1,000 gets five more seconds. It then raises
     TimeLimit, whose `found` is a lower bound.
+
+    Args:
+        threads: For a search that proves slow; by default one a core.
     """
     if limit is not None and operator.index(limit) < 0:
         raise ValueError(f"limit must be zero or more, not {limit}")
     deadline = Deadline(timeout)
-    count = partial(checked.count, choose_backend(backend), within(deadline, Board.parse, puzzle))
+    solver, board = choose_backend(backend), within(deadline, Board.parse, puzzle)
+
+    def count(most: int, until: Deadline) -> int:
+        with searching_on(threads):
+            return checked.count(solver, board, most, until)
+
     if limit is not None or timeout is not None:
         return count(_NO_LIMIT if limit is None else int(limit), deadline)
     if (few := count(MANY_SOLUTIONS, deadline)) < MANY_SOLUTIONS:

@@ -134,13 +134,13 @@ def add_timeout(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_threads(parser: argparse.ArgumentParser) -> None:
-    """--threads, for `batch.solve_grids`."""
+def add_threads(parser: argparse.ArgumentParser, what: str = "a list of plain 9x9 lines") -> None:
+    """--threads, for `batch.solve_grids` and `searching_on`."""
     parser.add_argument(
         "--threads",
         type=at_least(1),
         metavar="N",
-        help="threads for a list of plain 9x9 lines (default: one a core)",
+        help=f"threads for {what} (default: one a core)",
     )
 
 

@@ -2,6 +2,7 @@
 
 A grid is a byte for each cell, 0 for empty. Malformed input raises ValueError or TypeError.
 `work` is a deterministic measure of effort, roughly in nanoseconds.
+`style` is a place in `propagation.LEARNING`.
 """
 
 from collections.abc import Sequence
@@ -15,21 +16,27 @@ def build(
     grid_count: int,
     houses: Sequence[Sequence[int]],
     constraints: Sequence[object],
+    style: int,
     /,
 ) -> object:
     """A search on these constraints, which are of the classes in `nonet.model.constraints`."""
 
-def twin(search: object, /) -> object:
+def twin(search: object, style: int, /) -> object:
     """A new search on the same constraints."""
 
-def start(search: object, givens: bytearray, restrictions: Sequence[tuple[int, int]], /) -> None:
-    """Begin on a puzzle, in which each restricted cell keeps only the digits of its mask."""
+def start(search: object, givens: bytearray, restrictions: Sequence[tuple[int, int]], holds: bool, /) -> None:
+    """Begin on a puzzle, in which each restricted cell keeps only the digits of its mask.
+
+    If it `holds`, every later puzzle has these givens and restrictions too.
+    """
 
 def prefer(search: object, masks: Sequence[int], /) -> None:
     """Have guesses try these digits first."""
 
-def advance(search: object, wanted: int, work: int, keep: bool, /) -> tuple[int, bytes, bool, int, int]:
-    """Search on. Gives the solutions, their grids if `keep`, whether that is all, guesses and conflicts."""
+def advance(
+    search: object, wanted: int, work: int, keep: bool, threads: int, /
+) -> tuple[int, bytes, bool, int, int, int, int]:
+    """Search on. Gives the fields of `propagation.Slice`, with grids only if `keep`."""
 
 def solve_one(search: object, work: int, puzzle: _Buffer, limit: int, /) -> bytes | None:
     """The solution, if a search for `limit` of them ends within `work` and finds one. It keeps the GIL."""

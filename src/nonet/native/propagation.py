@@ -7,8 +7,9 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from nonet.errors import BackendError
+from nonet.errors import BackendError, ModelRefused
 from nonet.layout import Layout
+from nonet.limits import thread_count
 from nonet.model import Model
 
 WHY_MISSING = None
@@ -23,13 +24,13 @@ MOST_DIGITS = 64
 MOST_CELLS = 8192
 WORK_A_SLICE = 4_000_000
 """In the engine's units, a few milliseconds. Then Python can look at the clock and at Ctrl-C."""
+_SLICES_TOGETHER = 3
+"""Threads are started for each slice, so theirs are longer."""
+LEARNING = ("auto", "never", "always")
+"""When a search learns: where it stalls, never, or from the first guess. In the order of the C++ `Style`."""
 _MOST_DIGITS_FOR_A_QUICK_TRY = 16
 _WORK_FOR_A_QUICK_TRY = 40_000
 """Enough for an easy 16x16, and little to lose on a hard one."""
-
-
-class ModelRefused(BackendError):
-    """The model is beyond the engine, as with a weight over 2**40, or is malformed."""
 
 
 class Slice(NamedTuple):
@@ -40,6 +41,8 @@ class Slice(NamedTuple):
     is_exhausted: bool
     guesses: int
     conflicts: int
+    propagations: int
+    work: int
 
 
 def check_available() -> None:
@@ -69,34 +72,48 @@ def checker(layout: Layout) -> Callable[[Any, Any], bytearray]:
 class EngineSearch:
     """A search on a model's houses and constraints, for one thread at a time. Long calls free the GIL."""
 
-    def __init__(self, layout: Layout, model: Model | None = None) -> None:
-        self._cell_count = len(layout.positions)
+    def __init__(self, layout: Layout, model: Model | None = None, learning: str = "auto") -> None:
+        self._cell_count, self._work, style = len(layout.positions), 0, LEARNING.index(learning)
         if model is None or not (model.groups or model.constraints):
-            self._search = extension.twin(_without_rules(layout))
+            self._search = extension.twin(_without_rules(layout), style)
             return
         try:
-            self._search = _built(layout, model.houses, model.constraints)
+            self._search = _built(layout, model.houses, model.constraints, style)
         except (TypeError, ValueError, IndexError) as error:
             raise ModelRefused(f"backend 'propagate' cannot take this board: {error}") from None
 
-    def start(self, givens: Sequence[int], restrictions: Sequence[tuple[int, int]]) -> None:
-        """Begin on a puzzle. What earlier ones taught about good guesses is kept."""
-        extension.start(self._search, bytearray(givens).ljust(self._cell_count, b"\0"), restrictions)
+    def start(
+        self, givens: Sequence[int], restrictions: Sequence[tuple[int, int]], *, for_good: bool
+    ) -> None:
+        """Begin on a puzzle, with all that earlier ones taught.
+
+        Givens and restrictions that hold `for_good` are part of every later puzzle too.
+        """
+        extension.start(
+            self._search, bytearray(givens).ljust(self._cell_count, b"\0"), restrictions, for_good
+        )
 
     def prefer(self, masks: Sequence[int]) -> None:
         extension.prefer(self._search, masks)
 
-    def advance(self, wanted: int, *, keep: bool) -> Slice:
-        return Slice._make(extension.advance(self._search, wanted, WORK_A_SLICE, keep))
+    def advance(self, wanted: int, *, keep: bool, threads: int | None = 1) -> Slice:
+        """More threads than one join only after a slice's worth of work, on this puzzle and earlier ones."""
+        threads = thread_count(threads) if self._work >= WORK_A_SLICE else 1
+        work = WORK_A_SLICE * (_SLICES_TOGETHER if threads > 1 else 1)
+        found = Slice._make(extension.advance(self._search, wanted, work, keep, threads))
+        self._work += found.work
+        return found
 
     def solve_run(self, puzzles: Any, answers: Any, counts: Any, limit: int) -> int:
         """Solve packed puzzles for about a slice, and return how many. One that outlasts it gets count -1."""
         return extension.solve_run(self._search, puzzles, answers, counts, limit, WORK_A_SLICE)
 
 
-def _built(layout: Layout, houses: Sequence[Sequence[int]], constraints: Sequence[object]) -> object:
+def _built(
+    layout: Layout, houses: Sequence[Sequence[int]], constraints: Sequence[object], style: int = 0
+) -> object:
     cells, grid = len(layout.positions), len(layout.grid.positions)
-    return extension.build(layout.digit_count, cells, grid, houses, constraints)
+    return extension.build(layout.digit_count, cells, grid, houses, constraints, style)
 
 
 @lru_cache(maxsize=8)

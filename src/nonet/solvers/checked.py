@@ -11,6 +11,7 @@ from nonet.errors import BackendError, MultipleSolutions, TimeLimit, Unsolvable,
 from nonet.native.checking import passes_check
 from nonet.solvers.protocol import Backend, Stats, counted
 from nonet.solvers.registry import get_backend
+from nonet.solvers.threads import searching_on
 
 _CLASHES_NAMED = 3
 _REMEMBERED = 100_000
@@ -98,7 +99,9 @@ def count(backend: Backend, board: Board, limit: int, deadline: Deadline, stats:
     return counted(1 for _ in solutions(backend, board, limit, deadline, stats)) if total is None else total
 
 
-def solution(backend: Backend, board: Board, deadline: Deadline, *, unique: bool = False) -> Board:
+def solution(
+    backend: Backend, board: Board, deadline: Deadline, *, unique: bool = False, threads: int | None = 1
+) -> Board:
     """One solution, or the error that says why not."""
     path = (
         None if board.rules or board.candidates or board.unapplied_parts else backend.fast_path(board.layout)
@@ -106,7 +109,8 @@ def solution(backend: Backend, board: Board, deadline: Deadline, *, unique: bool
     # A tuple packs faster as a bytearray than as bytes.
     if path and (cells := path.solve_one(bytearray(board.cells), unique, deadline)):
         return board.with_cells(cells)
-    found = list(solutions(backend, board, 2 if unique else 1, deadline))
+    with searching_on(threads):
+        found = list(solutions(backend, board, 2 if unique else 1, deadline))
     if not found:
         raise unsolvable(board)
     if len(found) > 1:

@@ -6,8 +6,8 @@ import argparse
 from functools import partial
 from typing import TYPE_CHECKING
 
-from nonet.analysis.candidates import true_candidates
 from nonet.analysis.progress import basic_candidates
+from nonet.api.reasons import true_candidates
 from nonet.api.writing import written, written_as_progress
 from nonet.cli import options
 from nonet.cli.answering.loop import answer_each
@@ -46,6 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_backend(parser)
     options.add_timeout(parser)
     options.add_output(parser)
+    options.add_threads(parser, "a hard puzzle")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -59,7 +60,9 @@ def _candidates(backend: Backend, args: argparse.Namespace, record: Record) -> R
     if args.basic:
         checked.settle(record.board, Deadline(args.timeout))
         candidates = basic_candidates(board)
-    elif not (candidates := true_candidates(backend, board, Deadline(args.timeout)))[0]:
+    elif not (
+        candidates := true_candidates(board, threads=args.threads, backend=backend, timeout=args.timeout)
+    )[0]:
         raise checked.unsolvable(board)
     if args.to:
         restricted = board.with_candidates(candidates)

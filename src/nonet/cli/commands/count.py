@@ -16,6 +16,7 @@ from nonet.native.packed import CLASSIC
 from nonet.solvers import batch, checked
 from nonet.solvers.config import choose_backend
 from nonet.solvers.protocol import Backend
+from nonet.solvers.threads import searching_on
 
 _EPILOG = """\
 A count that reaches the limit is written as "at least N". One that runs out of
@@ -56,7 +57,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_timeout(parser)
     options.add_json(parser)
     options.add_output(parser)
-    options.add_threads(parser)
+    options.add_threads(parser, "a hard puzzle, or a list of plain 9x9 lines")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -71,7 +72,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _count(backend: Backend, args: argparse.Namespace, record: Record) -> Reply:
-    count = checked.count(backend, record.board, args.limit, Deadline(args.timeout))
+    with searching_on(args.threads):
+        count = checked.count(backend, record.board, args.limit, Deadline(args.timeout))
     sentence = f"{'exactly' if count < args.limit else 'at least'} {plural(count, 'solution')}"
     return Reply(
         "counted",

@@ -28,6 +28,7 @@ from nonet.solvers.config import default_spec
 from nonet.solvers.plugins import load_plugins, located
 from nonet.solvers.protocol import Backend
 from nonet.solvers.registry import get_backend
+from nonet.solvers.threads import searching_on
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -70,7 +71,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_to(form)
     options.add_json(form)
     options.add_output(parser)
-    options.add_threads(parser)
+    options.add_threads(parser, "a hard puzzle, or a list of plain 9x9 lines")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="solve on this Dask cluster")
 
 
@@ -149,6 +150,10 @@ class _Solver(NamedTuple):
         return get_backend(self.spec)
 
     def solve(self, record: Record) -> Reply:
+        with searching_on(self.threads):
+            return self._solve(record)
+
+    def _solve(self, record: Record) -> Reply:
         board = record.board
         backend, deadline = self.backend(), Deadline(self.timeout)
         worth_asking = board.size <= _LARGEST_SEARCHED_TWICE or bool(board.rules)

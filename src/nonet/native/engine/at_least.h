@@ -47,6 +47,23 @@ class AtLeastPropagator final : public Propagator<Mask> {
         return true;
     }
 
+    // One digit has too few places, or else the digits that are asked for cannot all be had.
+    void explain(Evidence<Mask>& why) const override {
+        Mask cited = 0;
+        for (const auto [bit, times] : demands_) {
+            const auto has_it = [&, bit = bit](int cell) { return why.now(cell) & bit; };
+            const auto may_hold_it = [&](const Cells& part) { return std::any_of(part.begin(), part.end(), has_it); };
+            auto places = std::count_if(this->cells.begin(), this->cells.end(), has_it);
+            for (const auto& split : splits_)
+                places = std::min(places, std::count_if(split.begin(), split.end(), may_hold_it));
+            cited |= bit;
+            if (places >= times) continue;
+            cited = bit;
+            break;
+        }
+        for (int cell : this->cells) why.cite(cell, cited);
+    }
+
   private:
     struct Demand {
         Mask bit;

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 namespace nonet::engine {
@@ -45,6 +46,13 @@ int count_bits(Mask mask) {
     Word pairs = mask - (Word(mask) >> 1 & 0x5555555555555555);
     pairs = (pairs & 0x3333333333333333) + (pairs >> 2 & 0x3333333333333333);
     return int(((pairs + (pairs >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
+}
+
+// Eight bytes, each 0 or 1, as the bits of one.
+inline Word lowest_bits_of_bytes(const std::uint8_t* bytes) {
+    Word word;
+    std::memcpy(&word, bytes, sizeof word);
+    return word * (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 0x0102040810204080 : 0x8040201008040201) >> 56;
 }
 
 // `for (int place : Places(mask))` visits each set bit, lowest first.

@@ -49,6 +49,42 @@ class ConnectedPropagator final : public Propagator<Mask> {
         return true;
     }
 
+    // Two cells are inside, and a wall of cells that are outside lies between them.
+    void explain(Evidence<Mask>& why) const override {
+        const Cells& cells = this->cells;
+        const int count = int(cells.size());
+        enum : int { kOutside, kOpen, kInside, kState = 3, kNear = 4, kFar = 8 };
+        int *const states = why.template scratch<int>(2 * count), *const queue = states + count, start = -1;
+        for (int at = 0; at < count; ++at) {
+            const Mask mask = why.now(cells[at]);
+            states[at] = !(mask & digits_) ? kOutside : mask & ~digits_ ? kOpen : kInside;
+            if (states[at] == kInside && (start < 0 || cells[at] == why.cell)) start = at;
+        }
+        // Marks all that can be reached from a place, going on from those that `is_passable`.
+        const auto flood = [&](int from, int mark, auto is_passable) {
+            states[queue[0] = from] |= mark;
+            for (int next = 0, size = 1; next < size; ++next) {
+                for (int other : neighbours_[queue[next]]) {
+                    if (states[other] & mark) continue;
+                    states[other] |= mark;
+                    if (is_passable(other)) queue[size++] = other;
+                }
+            }
+        };
+        if (start < 0) return why.cite_all(cells);
+        flood(start, kNear, [&](int at) { return states[at] & kState; });
+        int end = -1;
+        for (int at = 0; at < count; ++at) {
+            if (states[at] == kInside && (end < 0 || !(why.wide(cells[at]) & ~digits_))) end = at;
+        }
+        if (end < 0) return why.cite_all(cells);
+        flood(end, kFar, [&](int at) { return !(states[at] & kNear) && why.wide(cells[at]) & digits_; });
+        for (int at = 0; at < count; ++at) {
+            if (states[at] == (kNear | kFar)) why.cite(cells[at], digits_);
+        }
+        why.cite(cells[start], Mask(~digits_)), why.cite(cells[end], Mask(~digits_));
+    }
+
   private:
     struct Visit {
         int time, low, parent, next_neighbour;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 
+#include "distinct_cells.h"
 #include "lanes.h"
 #include "propagator.h"
 
@@ -73,6 +74,11 @@ class DigitSetPropagator final : public Propagator<Mask> {
 
     bool propagate(Store<Mask>& store) const override {
         return keep_sets(store, this->cells.data(), int(this->cells.size()), sets_.data(), set_count_);
+    }
+
+    void explain(Evidence<Mask>& why) const override {
+        DistinctCells<Mask> cells(why, this->cells.data(), int(this->cells.size()));
+        for (int number = 0; number < set_count_; ++number) cells.rule_out(sets_[number]);
     }
 
   private:

@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "distinct_cells.h"
 #include "lanes.h"
 #include "propagator.h"
 
@@ -15,8 +16,8 @@ class HiddenSingles final : public Propagator<Mask> {
     // Lays out `Wiring::copies` so that a vector reads one cell of each house in a block: all their first cells, then
     // all their second, and so on.
     // The houses must outlive it.
-    HiddenSingles(const std::vector<Cells>& houses, int digit_count, Wiring& wiring)
-        : Propagator<Mask>(Cells(wiring.cell_count)), size_(digit_count) {
+    HiddenSingles(const std::vector<Cells>& houses, int cell_count, int digit_count, Wiring& wiring)
+        : Propagator<Mask>(Cells(cell_count)), first_copy(wiring.cell_count), size_(digit_count) {
         std::iota(this->cells.begin(), this->cells.end(), 0);
         houses_.reserve(houses.size() + kLanes<Mask>);
         for (const Cells& house : houses) houses_.push_back(&house);
@@ -32,23 +33,28 @@ class HiddenSingles final : public Propagator<Mask> {
                 wiring.copies.item(cell, --counts[cell]) = wiring.cell_count + wiring.copy_count++;
             }
         }
-        this->cost = wiring.copy_count / 6, this->is_house_rule = true;
+        this->cost = wiring.copy_count / 6, this->is_house_rule = this->explains_quickly = true;
         this->delay = 10 - this->cost;
     }
 
-    bool propagate(Store<Mask>& store) const override { return !failing_house(store); }
+    bool propagate(Store<Mask>& store) const override { return place_all(store); }
+
+    // The detail is a house, and the digit that has no other place in it.
+    void explain(Evidence<Mask>& why) const override {
+        const Mask bit = Mask(Word(1) << why.detail % kMostDigits);
+        for (int cell : *houses_[why.detail / kMostDigits]) why.cite(cell, bit);
+    }
+
+    const int first_copy;
 
     // In the order of the copies, and padded to whole blocks.
     const std::vector<const Cells*>& houses() const { return houses_; }
 
-    const Cells& culprits(Store<Mask>& store) const override {
-        const Cells* house = failing_house(store);
-        return house ? *house : this->cells;
-    }
+    const Cells& culprits(Store<Mask>& store) const override { return *houses_[store.cause.detail / kMostDigits]; }
 
   private:
-    const Cells* failing_house(Store<Mask>& store) const {
-        const Mask every_digit = Mask(low_bits(size_)), *copies = store.masks.data() + this->cells.size();
+    bool place_all(Store<Mask>& store) const {
+        const Mask every_digit = Mask(low_bits(size_)), *copies = store.masks.data() + first_copy;
         for (std::size_t first = 0; first < houses_.size(); first += kLanes<Mask>) {
             // `not_hidden` has the digits that are fixed or have two places.
             Block<Mask> once{}, not_hidden{}, unplaced;
@@ -63,19 +69,26 @@ class HiddenSingles final : public Propagator<Mask> {
             unsigned lanes = 0;
             for (int lane = 0; lane < kLanes<Mask>; ++lane) lanes |= unsigned(unplaced[lane] != 0) << lane;
             for (int lane : Places(lanes)) {
-                const Cells& house = *houses_[first + lane];
-                if (once[lane] != every_digit || !place(store, house, unplaced[lane])) return &house;
+                const int house = int(first) + lane;
+                if (const Mask missing = every_digit & ~once[lane]) return note(store, house, missing), false;
+                if (!place(store, house, unplaced[lane])) return false;
             }
         }
-        return nullptr;
+        return true;
     }
 
-    static bool place(Store<Mask>& store, const Cells& house, Mask hidden) {
+    static void note(Store<Mask>& store, int house, Mask digits) {
+        store.cause.detail = house * kMostDigits + lowest_place(digits);
+    }
+
+    bool place(Store<Mask>& store, int number, Mask hidden) const {
+        const Cells& house = *houses_[number];
         Word holders = 0;
         for (std::size_t at = 0; at < house.size(); ++at) holders |= Word((store[house[at]] & hidden) != 0) << at;
         for (int at : Places(holders)) {
-            const Mask only = store[house[at]] & hidden;
-            if (!is_single(only) || !store.keep(house[at], only)) return false;
+            for (Mask only = store[house[at]] & hidden; only; only &= only - 1) {
+                if (note(store, number, only), !store.keep(house[at], lowest_bit(only))) return false;
+            }
         }
         return true;
     }
@@ -89,14 +102,14 @@ template <class Mask>
 class HiddenPairs final : public Propagator<Mask> {
   public:
     explicit HiddenPairs(const HiddenSingles<Mask>& singles)
-        : Propagator<Mask>(singles.cells), houses_(singles.houses()) {
-        this->cost = 3 * singles.cost, this->is_house_rule = true;
+        : Propagator<Mask>(singles.cells), houses_(singles.houses()), first_copy_(singles.first_copy) {
+        this->cost = 3 * singles.cost, this->is_house_rule = this->explains_quickly = true;
         this->delay = 200 - this->cost;  // Before locked candidates.
         this->rerun = Rerun::kNever;
     }
 
     bool propagate(Store<Mask>& store) const override {
-        const Mask* copies = store.masks.data() + this->cells.size();
+        const Mask* copies = store.masks.data() + first_copy_;
         for (std::size_t first = 0; first < houses_.size(); first += kLanes<Mask>) {
             const Mask* const end = copies + houses_[first]->size() * kLanes<Mask>;
             Block<Mask> once{}, twice{}, more{}, paired{}, paired_twice{}, crowded{};
@@ -117,14 +130,19 @@ class HiddenPairs final : public Propagator<Mask> {
             }
             for (int lane = 0; lane < kLanes<Mask>; ++lane) {
                 const Mask digits = paired_twice[lane] & crowded[lane];
-                if (!is_single(digits) && !fill(store, *houses_[first + lane], digits))
-                    return store.suspects = *houses_[first + lane], false;
+                store.cause.detail = int(first) + lane;
+                if (!is_single(digits) && !fill(store, *houses_[first + lane], digits)) return false;
             }
         }
         return true;
     }
 
-    const Cells& culprits(Store<Mask>& store) const override { return store.suspects; }
+    const Cells& culprits(Store<Mask>& store) const override { return *houses_[store.cause.detail]; }
+
+    void explain(Evidence<Mask>& why) const override {
+        const Cells& house = *houses_[why.detail];
+        DistinctCells<Mask>(why, house.data(), int(house.size())).rule_out(Mask(low_bits(house.size())));
+    }
 
   private:
     // None of the `digits` has more than two places.
@@ -143,6 +161,7 @@ class HiddenPairs final : public Propagator<Mask> {
     }
 
     std::vector<const Cells*> houses_;
+    int first_copy_;
 };
 
 // Where two full houses cross, the rest of one holds the same digits as the rest of the other.
@@ -160,29 +179,43 @@ class LockedCandidates final : public Propagator<Mask> {
             for (int second = 0; second < first; ++second) {
                 if (!cross(holds[first], holds[second], holds.words())) continue;
                 const std::size_t start = rests_.size();
+                rests_.push_back(0);
                 add_rest(houses[first], holds, second), add_rest(houses[second], holds, first);
-                lengths_.push_back(int(rests_.size() - start) / 2);
+                rests_[start] = int(rests_.size() - start) / 2;
             }
         }
         this->cost = int(rests_.size()) / 2 + 1;
         this->delay = 300 - this->cost;  // It seldom finds what others would not.
-        this->is_house_rule = true;
+        this->is_house_rule = this->explains_quickly = true;
     }
 
     bool propagate(Store<Mask>& store) const override {
-        const int* rest = rests_.data();
-        for (int length : lengths_) {
+        for (const int *rest = rests_.data(), *const last = rest + rests_.size(); rest != last;) {
+            const int length = *rest++;
             Mask first = 0, second = 0;
             for (int at = 0; at < length; ++at) first |= store[rest[at]], second |= store[rest[length + at]];
             const int *const start = rest, *const end = rest += 2 * length;
-            if (first == second || std::all_of(start, end, [&](int cell) { return store.keep(cell, first & second); }))
-                continue;
-            return store.suspects.assign(start, end), false;
+            if (first == second) continue;
+            store.cause.detail = int(start - rests_.data());
+            if (!std::all_of(start, end, [&](int cell) { return store.keep(cell, first & second); })) return false;
         }
         return true;
     }
 
-    const Cells& culprits(Store<Mask>& store) const override { return store.suspects; }
+    const Cells& culprits(Store<Mask>& store) const override {
+        const int* const start = &rests_[store.cause.detail];
+        store.suspects.assign(start, start + 2 * start[-1]);
+        return store.suspects;
+    }
+
+    // The other rest lacks the digits that were struck.
+    void explain(Evidence<Mask>& why) const override {
+        const int *rest = &rests_[why.detail], length = rest[-1];
+        if (std::count(rest, rest + length, why.cell)) rest += length;
+        const Mask struck = why.now(why.cell);
+        for (int at = 0; at < length; ++at) why.cite(rest[at], struck);
+        why.cite_all(why.cell);
+    }
 
   private:
     // Whether they share two cells or more.
@@ -201,7 +234,7 @@ class LockedCandidates final : public Propagator<Mask> {
         }
     }
 
-    Cells rests_, lengths_;  // For each crossing: the cells of each house outside the other, and how many each has.
+    Cells rests_;  // For each crossing: how many cells each house has outside the other, and then those cells.
 };
 
 }  // namespace nonet::engine

@@ -1,9 +1,37 @@
 // The "rule of 45": some full houses have a known total, so the cages in them leave a sum on a few other cells.
 #pragma once
 
+#include <map>
+
 #include "model.h"
 
 namespace nonet::engine {
+
+// The same sum with fewer cells: each full house that it mostly covers with one weight is subtracted.
+inline Linear without_houses(const Linear& sum, const std::vector<Cells>& full_houses) {
+    std::map<int, std::int64_t> weights;
+    for (std::size_t at = 0; at < sum.cells.size(); ++at) {
+        if (std::abs(weights[sum.cells[at]] = sum.weights[at]) > kMostCells) return sum;
+    }
+    Linear rest{{}, sum.total, {}};
+    for (const int least_gain : {kMostDigits, 4, 1}) {
+        for (const Cells& house : full_houses) {
+            const int size = int(house.size());
+            const auto weight_of = [&](int cell) { return weights.count(cell) ? weights[cell] : 0; };
+            const auto count = [&](std::int64_t weight) {
+                return std::count_if(house.begin(), house.end(), [&](int cell) { return weight_of(cell) == weight; });
+            };
+            const std::int64_t common = weight_of(house[size / 2]);
+            if (count(common) - count(0) < std::min(least_gain, size) || std::abs(common) > kMostCells) continue;
+            for (int cell : house) weights[cell] -= common;
+            rest.total -= common * size * (size + 1) / 2;
+        }
+    }
+    for (const auto& [cell, weight] : weights) {
+        if (weight) rest.cells.push_back(cell), rest.weights.push_back(weight);
+    }
+    return rest;
+}
 
 class ImpliedSums {
   public:

@@ -9,6 +9,7 @@
 
 #include "model.h"
 #include "digit_set.h"
+#include "sum_evidence.h"
 
 namespace nonet::engine {
 
@@ -45,14 +46,11 @@ class LinearPropagator final : public Propagator<Mask> {
         return std::all_of(parts, parts + count, [&](OpenPart& open) { return open.narrow(store, table_); });
     }
 
+    void explain(Evidence<Mask>& why) const override { explain_sum(why, this->cells.data(), parts_, total_, table_); }
+
   private:
     static constexpr bool kHasSets = sizeof(Mask) == 2;
     static constexpr int kMostSets = 24, kMostSetsScanned = 100;
-
-    struct Part {
-        std::int64_t weight;
-        int size;
-    };
 
     // The open cells of a part.
     struct OpenPart {

@@ -1,60 +1,17 @@
-// Links: cells of the engine's own that say whether two others are equal.
-//
-// Guessing that two cells share a region needs no label for it, so the guess is not repeated for each label.
+// A link says whether two cells are equal.
 #pragma once
 
-#include <map>
-
-#include "model.h"
+#include "hidden_cells.h"
 #include "propagator.h"
 
 namespace nonet::engine {
-
-// The candidates of a link.
-constexpr int kSame = 1, kApart = 2, kUndecided = kSame | kApart;
-
-class Links {
-  public:
-    explicit Links(const Model& model) : cell_count(model.cell_count) {
-        for (const Constraint& constraint : model.constraints) add_those_of(constraint);
-        require(cell_count <= 2 * kMostCells, "too many cells are compared");
-    }
-
-    int between(int first, int second) const { return of_pair.at(std::minmax(first, second)); }
-
-    int cell_count;  // With the links, which come last.
-    std::map<std::pair<int, int>, int> of_pair;
-
-  private:
-    void add(int first, int second) { cell_count += of_pair.emplace(std::minmax(first, second), cell_count).second; }
-
-    void add_those_of(const Constraint& constraint) {
-        if (const auto* implication = std::get_if<If>(&constraint)) {
-            add_those_of(*implication->then);
-        } else if (const auto* any_of = std::get_if<AnyOf>(&constraint)) {
-            for (const auto& option : any_of->options) {
-                for (const Constraint& part : option) add_those_of(part);
-            }
-        } else if (const auto* partition = std::get_if<Partition>(&constraint)) {
-            for (std::size_t member = 0; member < partition->labels.size(); ++member) {
-                for (int other : partition->neighbours[member])
-                    add(partition->labels[member], partition->labels[other]);
-            }
-        } else if (const auto* runs = std::get_if<Runs>(&constraint)) {
-            for (const Cells& arm : runs->arms) {
-                int previous = runs->origin;
-                for (int cell : arm) add(std::exchange(previous, cell), cell);
-            }
-        }
-    }
-};
 
 template <class Mask>
 class LinkPropagator final : public Propagator<Mask> {
   public:
     LinkPropagator(int first, int second, int link, bool must_differ)
         : Propagator<Mask>({first, second, link}), must_differ_(must_differ) {
-        this->rerun = Rerun::kNever;
+        this->rerun = Rerun::kNever, this->explains_quickly = true;
     }
 
     bool propagate(Store<Mask>& store) const override {
@@ -66,6 +23,15 @@ class LinkPropagator final : public Propagator<Mask> {
         if (store[link] != kApart) return true;
         return (!is_single(one) || store.keep(second, Mask(~one))) &&
                (!is_single(other) || store.keep(first, Mask(~other)));
+    }
+
+    void explain(Evidence<Mask>& why) const override {
+        const int first = this->cells[0], second = this->cells[1], link = this->cells[2];
+        why.cite_all(link);
+        if (first == second || (must_differ_ && why.now(link) == kSame)) return;
+        if (why.now(link) != kSame) return why.cite_all(first), why.cite_all(second);
+        const int struck = why.cell == first ? first : second, other = first + second - struck;
+        why.cite(other, why.now(struck)), why.cite(struck, why.wide(other));
     }
 
   private:

@@ -39,6 +39,13 @@ struct Layers {
         }
         require(last && last == exits.size(), "an automaton's edge leads nowhere");
         exits.resize(last + 2, std::uint32_t(edges.size()));
+        std::vector<std::size_t> layer_of(last + 1);
+        for (const Edge& edge : edges) {
+            const std::size_t earlier = std::exchange(layer_of[edge.after], layer_of[edge.before] + 1);
+            require((!earlier || earlier == layer_of[edge.after]) && (!edge.before || layer_of[edge.before]),
+                    "an automaton's edge skips a cell");
+        }
+        require(layer_of[last] == depth, "an automaton has a layer for each cell");
     }
 
     std::vector<Edge> edges;

@@ -31,24 +31,27 @@ AnySearch& search_in(PyObject* capsule) { return held_in<AnySearch>(capsule); }
 PyObject* build(PyObject* args) {
     Model model;
     PyObject *houses, *constraints;
-    if (!PyArg_ParseTuple(args, "iiiOO", &model.digit_count, &model.cell_count, &model.grid_count, &houses,
-                          &constraints)) {
+    int style;
+    if (!PyArg_ParseTuple(args, "iiiOOi", &model.digit_count, &model.cell_count, &model.grid_count, &houses,
+                          &constraints, &style)) {
         return nullptr;
     }
     model.houses = read_lists(houses);
     model.constraints = ConstraintReader().read_all(constraints);
-    return capsule_of(new_search(model));
+    return capsule_of(new_search(model, Style(style)));
 }
 
 PyObject* twin(PyObject* args) {
     PyObject* capsule;
-    return PyArg_ParseTuple(args, "O", &capsule) ? capsule_of(search_in(capsule).twin()) : nullptr;
+    int style;
+    return PyArg_ParseTuple(args, "Oi", &capsule, &style) ? capsule_of(search_in(capsule).twin(Style(style))) : nullptr;
 }
 
 PyObject* start(PyObject* args) {
     PyObject *capsule, *restrictions;
     Buffer givens;
-    if (!PyArg_ParseTuple(args, "Oy*O", &capsule, &givens, &restrictions)) return nullptr;
+    int holds;
+    if (!PyArg_ParseTuple(args, "Oy*Op", &capsule, &givens, &restrictions, &holds)) return nullptr;
     AnySearch& search = search_in(capsule);
     require(givens.size() == std::size_t(search.cell_count()), "expected a given or 0 for each cell");
     search.start(givens.bytes());
@@ -57,6 +60,7 @@ PyObject* start(PyObject* args) {
         const Items restriction(listed[at]);
         search.keep(read_cell(restriction[0]), read_mask(restriction[1]));
     }
+    if (holds) search.hold();
     Py_RETURN_NONE;
 }
 
@@ -73,42 +77,36 @@ constexpr int kWorkWithGil = 100'000;
 
 PyObject* advance(PyObject* args) {
     PyObject* capsule;
-    long long wanted, found = 0;
-    int work, keep;
-    if (!PyArg_ParseTuple(args, "OLip", &capsule, &wanted, &work, &keep)) return nullptr;
+    long long wanted;
+    int work, keep, threads;
+    if (!PyArg_ParseTuple(args, "OLipi", &capsule, &wanted, &work, &keep, &threads)) return nullptr;
     AnySearch& search = search_in(capsule);
-    const Counters before = search.counters;
-    std::vector<std::uint8_t> grids;
-    Pause pause = Pause::kOutOfWork;
-    const auto search_for = [&](int most_work) {
-        for (; found < wanted && (pause = search.run(before.work + most_work)) == Pause::kSolution; ++found) {
-            if (!keep) continue;
-            grids.resize(grids.size() + search.cell_count());
-            search.write_solution(&grids[grids.size() - search.cell_count()]);
-        }
-    };
-    search_for(std::min(work, kWorkWithGil));
-    if (pause == Pause::kOutOfWork) {
+    const Counters before = search.counters();
+    Harvest harvest;
+    if (!search.has_team()) harvest = search.advance(wanted, std::min(work, kWorkWithGil), keep, 1);
+    if (harvest.count < wanted && !search.is_exhausted()) {
         WithoutGil gil;
-        search_for(work);
+        const Harvest more = search.advance(wanted - harvest.count, work, keep, threads);
+        harvest.count += more.count, harvest.grids.insert(harvest.grids.end(), more.grids.begin(), more.grids.end());
     }
-    const char* bytes = grids.empty() ? "" : reinterpret_cast<const char*>(grids.data());
-    const long long guesses = search.counters.guesses - before.guesses,
-                    conflicts = search.counters.conflicts - before.conflicts;
-    return Py_BuildValue("Ly#OLL", found, bytes, Py_ssize_t(grids.size()),
-                         pause == Pause::kExhausted ? Py_True : Py_False, guesses, conflicts);
+    const Counters after = search.counters();
+    const char* bytes = harvest.grids.empty() ? "" : reinterpret_cast<const char*>(harvest.grids.data());
+    using Long = long long;
+    return Py_BuildValue("Ly#OLLLL", Long(harvest.count), bytes, Py_ssize_t(harvest.grids.size()),
+                         search.is_exhausted() ? Py_True : Py_False, Long(after.guesses - before.guesses),
+                         Long(after.conflicts - before.conflicts), Long(after.propagations - before.propagations),
+                         Long(after.work - before.work));
 }
 
 // Writes the first solution, and counts up to `limit` of them. -1 if that takes more than `work`.
 std::int64_t solve(AnySearch& search, const std::uint8_t* puzzle, std::uint8_t* answer, std::int64_t limit, int work) {
-    search.start(puzzle);
-    const std::int64_t work_limit = search.counters.work + work;
-    std::int64_t count = 0;
-    Pause pause = Pause::kExhausted;
-    while (count < limit && (pause = search.run(work_limit)) == Pause::kSolution) {
-        if (!count++) search.write_solution(answer);
-    }
-    return pause == Pause::kOutOfWork ? -1 : count;
+    search.forget(), search.start(puzzle);
+    const std::int64_t work_limit = search.counters().work + work;
+    const Harvest first = search.advance(std::min<std::int64_t>(limit, 1), work, true, 1);
+    std::copy(first.grids.begin(), first.grids.end(), answer);
+    std::int64_t count = first.count;
+    if (count && count < limit) count += search.advance(limit - 1, work_limit - search.counters().work, false, 1).count;
+    return count == limit || search.is_exhausted() ? count : -1;
 }
 
 // It keeps the GIL, which takes longer to get back than this search lasts.
@@ -120,7 +118,6 @@ PyObject* solve_one(PyObject* args) {
     AnySearch& search = search_in(capsule);
     require(puzzle.size() == std::size_t(search.cell_count()), "expected a given or 0 for each cell");
     std::uint8_t answer[kMostCells];
-    search.forget();
     if (solve(search, puzzle.bytes(), answer, limit, work) != 1) Py_RETURN_NONE;
     return PyBytes_FromStringAndSize(reinterpret_cast<const char*>(answer), search.cell_count());
 }
@@ -137,9 +134,8 @@ PyObject* solve_run(PyObject* args) {
     std::size_t done = 0;
     {
         WithoutGil gil;
-        for (const std::int64_t stop = search.counters.work + work; done < size && search.counters.work < stop;
+        for (const std::int64_t stop = search.counters().work + work; done < size && search.counters().work < stop;
              ++done) {
-            search.forget();
             const std::int64_t count =
                 solve(search, puzzles.bytes() + done * cells, answers.bytes() + done * cells, limit, work);
             std::memcpy(counts.bytes() + done * sizeof count, &count, sizeof count);

@@ -16,24 +16,33 @@
 
 namespace nonet::engine {
 
+struct Counters {
+    std::int64_t work = 0, guesses = 0, conflicts = 0, propagations = 0;
+};
+
+enum class Outcome { kSettled, kConflict, kUnfinished };
+
 template <class Mask>
 class Network {
   public:
     explicit Network(const Model& model)
-        : links(model),
-          wiring(links.cell_count),
+        : hidden(model),
+          wiring(hidden.cell_count(), std::max(model.digit_count, 2)),
           digit_count(model.digit_count),
           cell_count(model.cell_count),
-          grid_count(model.grid_count) {
+          grid_count(model.grid_count),
+          appeal(hidden.cell_count(), 1) {
         full_houses.reserve(model.houses.size()), propagators.reserve(model.constraints.size() + 2);
         const auto is_full = [&](const Cells& house) { return int(house.size()) == digit_count; };
         std::copy_if(model.houses.begin(), model.houses.end(), std::back_inserter(full_houses), is_full);
         connect_peers(model);
-        for (const auto& [pair, link] : links.of_pair) {
-            propagators.push_back(std::make_unique<LinkPropagator<Mask>>(pair.first, pair.second, link,
-                                                                         wiring.sees.has(pair.first, pair.second)));
-        }
+        for (const auto& [first, second, link] : hidden.ties)
+            propagators.push_back(
+                std::make_unique<LinkPropagator<Mask>>(first, second, link, wiring.sees.has(first, second)));
         for (const Constraint& constraint : model.constraints) propagators.push_back(propagator_for(constraint));
+        for (const Constraint& constraint : model.constraints) {
+            if (const auto* sum = std::get_if<Linear>(&constraint)) sums.push_back(*sum);
+        }
         ImpliedSums(model).for_each(full_houses, [&](const Linear& sum) { propagators.push_back(make(sum)); });
         add_houses(model);
         std::stable_sort(propagators.begin(), propagators.end(),
@@ -41,11 +50,31 @@ class Network {
         connect_watchers();
     }
 
-    Links links;
+    // Propagates until nothing is left to do, or the work is spent. `first` runs before each propagator: it returns
+    // false on a conflict. After a conflict, the store's `cause` is what failed.
+    template <class First>
+    Outcome settle(Store<Mask>& store, Counters& counters, std::int64_t work_limit, First first) const {
+        while (counters.work < work_limit) {
+            if (!store.clear_peers() || !first()) return Outcome::kConflict;
+            if (store.has_newly_fixed()) continue;
+            const int number = store.next_awake();
+            if (number < 0) return Outcome::kSettled;
+            const Propagator<Mask>& propagator = *propagators[number];
+            counters.work += propagator.cost + 15, ++counters.propagations;
+            store.cause = {Cause::kPropagator, number}, store.emptied = -1;
+            if (!propagator.propagate(store)) return Outcome::kConflict;
+            if (store.is_awake(number) && !propagator.must_rerun(store)) store.put_to_sleep(number);
+        }
+        return Outcome::kUnfinished;
+    }
+
+    HiddenCells hidden;
     Wiring wiring;
-    int digit_count, cell_count, grid_count;  // The model's, without the links.
-    Cells labels;  // The label cells of each Partition. The links decide them, so they make poor guesses.
+    int digit_count, cell_count, grid_count;  // The model's, without the hidden cells.
+    // A factor on each cell as a guess. It is tiny for the labels of a Partition, since the links decide those.
+    std::vector<float> appeal;
     std::vector<Cells> full_houses;
+    std::vector<Linear> sums;
     std::vector<PropagatorPtr<Mask>> propagators;
 
   private:
@@ -74,7 +103,7 @@ class Network {
 
     void add_houses(const Model& model) {
         propagators.push_back(std::make_unique<LockedCandidates<Mask>>(full_houses, model.cell_count));
-        auto singles = std::make_unique<HiddenSingles<Mask>>(full_houses, digit_count, wiring);
+        auto singles = std::make_unique<HiddenSingles<Mask>>(full_houses, model.cell_count, digit_count, wiring);
         // On a smaller board, hidden pairs save no more than they cost.
         if (digit_count > 9) propagators.push_back(std::make_unique<HiddenPairs<Mask>>(*singles));
         propagators.push_back(std::move(singles));
@@ -121,7 +150,9 @@ class Network {
     }
 
     PropagatorPtr<Mask> make(const Automaton& automaton) {
-        return std::make_unique<AutomatonPropagator<Mask>>(automaton);
+        const auto local = hidden.on_local_labels.find(&automaton);
+        return std::make_unique<AutomatonPropagator<Mask>>(local == hidden.on_local_labels.end() ? automaton
+                                                                                                 : local->second);
     }
 
     PropagatorPtr<Mask> make(const If& implication) {
@@ -129,11 +160,13 @@ class Network {
     }
 
     PropagatorPtr<Mask> make(const AnyOf& any_of) {
-        std::vector<typename AnyOfPropagator<Mask>::Option> options(any_of.options.size());
+        std::vector<typename AnyOfPropagator<Mask>::Parts> options(any_of.options.size());
         for (std::size_t at = 0; at < options.size(); ++at) {
             for (const Constraint& part : any_of.options[at]) options[at].push_back(propagator_for(part));
         }
-        return std::make_unique<AnyOfPropagator<Mask>>(std::move(options));
+        const auto flags = hidden.flags.find(&any_of);
+        return std::make_unique<AnyOfPropagator<Mask>>(std::move(options),
+                                                       flags == hidden.flags.end() ? -1 : flags->second);
     }
 
     PropagatorPtr<Mask> make(const Connected& connected) {
@@ -141,14 +174,19 @@ class Network {
     }
 
     PropagatorPtr<Mask> make(const Partition& partition) {
-        labels.insert(labels.end(), partition.labels.begin(), partition.labels.end());
-        return std::make_unique<PartitionPropagator<Mask>>(partition, links, digit_count, wiring.sees);
+        for (int cell : partition.labels) appeal[cell] = 1e-6f;
+        return std::make_unique<PartitionPropagator<Mask>>(Regions<Mask>(partition, hidden, digit_count, wiring.sees));
     }
 
-    PropagatorPtr<Mask> make(const Runs& runs) { return std::make_unique<RunsPropagator<Mask>>(runs, links); }
+    PropagatorPtr<Mask> make(const Runs& runs) { return std::make_unique<RunsPropagator<Mask>>(runs, hidden); }
+
+    PropagatorPtr<Mask> make(const Linear& linear) {
+        return int(linear.cells.size()) > digit_count ? make_sum(without_houses(linear, full_houses))
+                                                      : make_sum(linear);
+    }
 
     // A plain cage needs only its sets of digits, unless those are many.
-    PropagatorPtr<Mask> make(const Linear& linear) {
+    PropagatorPtr<Mask> make_sum(const Linear& linear) {
         constexpr int kMostSets = 64;
         const Cells& cells = linear.cells;
         const int size = int(cells.size());

@@ -1,344 +1,199 @@
-// Partition: regions that the solver has to find, as in a chaos construction.
-//
-// Links that say "same" join neighbouring members into *pieces*. With the other links and the labels they join
-// pieces into *clans*, each of which lies in one region. A piece can grow only into clans that fit its own.
+// Partition: the propagator of regions that the solver has to find, and its explanations.
 #pragma once
 
-#include <numeric>
-
-#include "links.h"
+#include "regions.h"
 
 namespace nonet::engine {
+
+// Finds the failure again, in a trial that has the candidates of the evidence, and cites what it rests on.
+template <class Mask>
+class RegionEvidence : RegionPass<Mask> {
+    using Pass = RegionPass<Mask>;
+    using Pass::count_, Pass::culprit_, Pass::digits, Pass::entries_, Pass::label, Pass::regions_, Pass::store_;
+
+  public:
+    RegionEvidence(const Regions<Mask>& regions, Evidence<Mask>& why)
+        : Pass(regions, why.trial_of(regions.cells)),
+          why_(why),
+          came_by_(why.template scratch<Bond>(2 * count_)),
+          line_(came_by_ + count_) {}
+
+    // False if it finds no failure.
+    bool cite() {
+        this->join();
+        const bool are_clans_sound = this->sum_up_clans();
+        for (int member = 0; member < count_; ++member) {
+            if (regions_.cells[member] == why_.cell && cite_taken_digits(member)) return true;
+        }
+        if (!are_clans_sound) return cite_faulty_clan(culprit_), true;
+        if (!this->mark_clans_apart()) return cite_apart(culprit_, culprit_, true), true;
+        this->list_exits();
+        if (cite_stunted(entries_[why_.detail % count_].piece)) return true;
+        if (this->check_components()) return false;
+        const auto is_inside = [&](int member) {
+            return this->root(entries_[member].piece, &Pass::Entry::component) == culprit_;
+        };
+        for (const Bond& border : regions_.borders) {
+            if (is_inside(border.first) != is_inside(border.second)) why_.cite_all(border.link);
+        }
+        return true;
+    }
+
+  private:
+    int clan(int member) const { return entries_[member].clan; }
+
+    // Walks over a clan from a member, by links before labels. Returns how many members are in `line_`.
+    int walk(int from) {
+        for (int member = 0; member < count_; ++member) came_by_[member].first = -1;
+        int count = 0;
+        const auto visit = [&](Bond bond) {
+            if (came_by_[bond.second].first < 0) line_[count++] = came_by_[bond.second] = bond;
+        };
+        visit({from, from, -1});
+        for (int next = 0, labelled = 0; labelled < count;) {
+            if (next < count) {
+                for (const Bond& bond : regions_.bonds_of[line_[next++].second]) {
+                    if (store_[bond.link] == kSame) visit(bond);
+                }
+            } else if (const int holder = line_[labelled++].second;
+                       count < entries_[clan(from)].clan_size && is_single(label(holder))) {
+                for (int member = 0; member < count_; ++member) {
+                    if (label(member) == label(holder)) visit({holder, member, -1});
+                }
+            }
+        }
+        return count;
+    }
+
+    void cite_join(const Bond& bond) {
+        if (bond.link >= 0) return why_.cite_all(bond.link);
+        why_.cite_all(regions_.label_cell(bond.first)), why_.cite_all(regions_.label_cell(bond.second));
+    }
+
+    // Why two members of a clan lie in one region.
+    void cite_way(int from, int to) {
+        if (from != to) walk(from);
+        for (; to != from; to = came_by_[to].first) cite_join(came_by_[to]);
+    }
+
+    void cite_clan(int member) {
+        std::for_each(line_ + 1, line_ + walk(member), [&](const Bond& bond) { cite_join(bond); });
+    }
+
+    void cite_labels(int of_clan) {
+        for (int member = 0; member < count_; ++member) {
+            if (clan(member) == of_clan) why_.cite_all(regions_.label_cell(member));
+        }
+    }
+
+    // A member of the clan, other than `but`, that is fixed to this digit. -1 if there is none.
+    int holder_of(Mask digit, int of_clan, int but = -1) const {
+        for (int member = 0; member < count_; ++member) {
+            if (member != but && clan(member) == of_clan && digits(member) == digit) return member;
+        }
+        return -1;
+    }
+
+    // If others of its clan hold all of a member's candidates.
+    bool cite_taken_digits(int member) {
+        const auto holder = [&](int place) { return holder_of(Mask(Word(1) << place), clan(member), member); };
+        for (int place : Places(digits(member))) {
+            if (holder(place) < 0) return false;
+        }
+        why_.cite_all(regions_.cells[member]);
+        for (int place : Places(digits(member)))
+            why_.cite_all(regions_.cells[holder(place)]), cite_way(member, holder(place));
+        return true;
+    }
+
+    void cite_faulty_clan(int culprit) {
+        for (int member = 0; member < count_; ++member) {
+            if (clan(member) == clan(culprit) && cite_taken_digits(member)) return;
+        }
+        cite_clan(culprit);
+        if (entries_[clan(culprit)].clan_size <= regions_.size) cite_labels(clan(culprit));
+    }
+
+    // Cites a link or house that parts the clans of two members, and the way to it from the second. False if none does.
+    bool cite_apart(int one, int other, bool is_one_clan) {
+        for (const auto* bonds : {&regions_.borders, &regions_.far_links, &regions_.unequal_labels}) {
+            for (Bond bond : *bonds) {
+                if (clan(bond.first) != clan(one)) std::swap(bond.first, bond.second);
+                if (clan(bond.first) != clan(one) || clan(bond.second) != clan(other)) continue;
+                if (bond.link >= 0 && store_[bond.link] != kApart) continue;
+                if (bond.link >= 0) why_.cite_all(bond.link);
+                return cite_way(is_one_clan ? bond.first : other, bond.second), true;
+            }
+        }
+        return false;
+    }
+
+    // Why a member cannot join the clan of `start`, which has been cited.
+    void cite_misfit(int start, int member) {
+        const auto &own = entries_[clan(start)], &other = entries_[clan(member)];
+        if (const Mask both = own.fixed & other.fixed) {
+            const Mask digit = is_single(digits(member)) && digits(member) & both ? digits(member) : lowest_bit(both);
+            const int holder = holder_of(digit, clan(member));
+            why_.cite_all(regions_.cells[holder_of(digit, clan(start))]), why_.cite_all(regions_.cells[holder]);
+            cite_way(member, holder);
+        } else if (!cite_apart(start, member, false)) {
+            cite_clan(member);
+            if (own.clan_size + other.clan_size <= regions_.size) cite_labels(clan(start)), cite_labels(clan(member));
+        }
+    }
+
+    // If a piece cannot reach enough: cites what bounds its reach.
+    bool cite_stunted(int start) {
+        const auto reach = this->reach_of(start);
+        const bool is_cut_off = reach.area < regions_.size || reach.own_pieces < entries_[clan(start)].piece_count;
+        const Mask missing = is_cut_off ? 0 : lowest_bit(Mask(regions_.needed_digits & ~reach.once));
+        if (reach.is_ample || !(is_cut_off || missing)) return false;
+        const auto is_reached = [&](int member) { return entries_[entries_[member].piece].visitor == start; };
+        cite_clan(start);
+        for (int member = 0; member < count_; ++member) {
+            if (is_reached(member)) why_.cite(regions_.cells[member], missing);
+        }
+        bool does_distance_count = false;
+        for (Bond border : regions_.borders) {
+            if (is_reached(border.first) == is_reached(border.second)) continue;
+            const int outside = is_reached(border.first) ? border.second : border.first;
+            if (store_[border.link] == kApart) {
+                why_.cite_all(border.link);
+            } else if (clan(outside) != clan(start) && !this->fit(clan(start), clan(outside))) {
+                cite_misfit(start, outside);
+            } else {
+                does_distance_count = true, cite_clan(outside);
+            }
+        }
+        for (const Bond& border : regions_.borders) {
+            if (does_distance_count && is_reached(border.first) && is_reached(border.second))
+                why_.cite_all(border.link);
+        }
+        return true;
+    }
+
+    Evidence<Mask>& why_;
+    Bond *came_by_, *line_;  // Of the last walk: how it reached each member, and the same in order.
+};
 
 template <class Mask>
 class PartitionPropagator final : public Propagator<Mask> {
   public:
-    PartitionPropagator(const Partition& partition, const Links& links, int digit_count, const BitMatrix& sees)
-        : Propagator<Mask>(partition.cells()),
-          count_(int(partition.members.size())),
-          size_(int(partition.size)),
-          needed_digits_(size_ == digit_count ? Mask(low_bits(size_)) : 0),
-          every_label_(Mask(low_bits(count_ / size_))),
-          are_labels_alike_(partition.are_labels_alike) {
-        std::map<int, int> member_of;
-        for (int member = 0; member < count_; ++member) member_of[label_cell(member)] = member;
-        for (const auto& [pair, cell] : links.of_pair) {
-            if (!member_of.count(pair.first) || !member_of.count(pair.second)) continue;
-            const Bond bond{member_of[pair.first], member_of[pair.second], cell};
-            const Cells& beside = partition.neighbours[bond.first];
-            (std::count(beside.begin(), beside.end(), bond.second) ? borders_ : far_links_).push_back(bond);
-            this->cells.push_back(cell);
-        }
-        for (int first = 0; first < count_; ++first) {
-            for (int second = 0; second < first; ++second) {
-                if (sees.has(label_cell(first), label_cell(second))) unequal_labels_.push_back({first, second, -1});
-            }
-        }
-        this->cost = 150 * count_, this->is_house_rule = true;
+    explicit PartitionPropagator(Regions<Mask> regions)
+        : Propagator<Mask>(regions.cells), regions_(std::move(regions)) {
+        this->cost = 150 * regions_.count, this->is_house_rule = true;
     }
 
-    bool propagate(Store<Mask>& store) const override { return Pass(*this, store).run(); }
+    bool propagate(Store<Mask>& store) const override { return RegionPass<Mask>(regions_, store).run(); }
     const Cells& culprits(Store<Mask>& store) const override { return store.suspects; }
 
+    void explain(Evidence<Mask>& why) const override {
+        why.work += this->cost / 3;
+        if (!RegionEvidence<Mask>(regions_, why).cite()) why.cite_all(this->cells);
+    }
+
   private:
-    // Two members, and the link between their labels, or -1 if there is none.
-    struct Bond {
-        int first, second, link;
-    };
-
-    // One for each member. Pieces and clans are named by one of their members, whose entry describes them.
-    struct Entry {
-        int piece, clan, next_in_piece;
-        int piece_size, clan_size, piece_count;
-        Mask fixed, labels;         // The digits that are placed in the clan, and the labels that it may take.
-        Mask digits, digits_twice;  // The candidates of the piece's cells.
-        int first_exit, exit_count;
-        int visitor, distance;  // The last piece whose growth reached this one, and how many cells that took.
-        int component;          // Pieces that undecided links could join have one root here.
-    };
-
-    // An undecided link from a piece to a neighbouring one.
-    struct Exit {
-        int piece, link;
-    };
-
-    // One run of the propagator, with its working memory.
-    class Pass {
-      public:
-        Pass(const PartitionPropagator& partition, Store<Mask>& store)
-            : partition_(partition), store_(store), count_(partition.count_), words_((count_ + 63) / 64) {
-            const std::size_t borders = partition.borders_.size();
-            const std::size_t bytes =
-                count_ * (words_ * sizeof(Word) + sizeof(Entry) + sizeof(int)) + 2 * borders * sizeof(Exit);
-            apart_ = store.template scratch<Word>(bytes / sizeof(Word) + 1);
-            entries_ = reinterpret_cast<Entry*>(apart_ + count_ * words_);
-            exits_ = reinterpret_cast<Exit*>(entries_ + count_);
-            reached_ = reinterpret_cast<int*>(exits_ + 2 * borders);
-            store.suspects.clear();
-        }
-
-        bool run() {
-            join();
-            if (!(sum_up_clans() && mark_clans_apart() && narrow_members() && decide_links())) return false;
-            if (has_narrowed_) return true;  // Cheaper propagators go first, and then this one runs again.
-            list_exits();
-            for (int piece = 0; piece < count_; ++piece) {
-                if (entries_[piece].piece == piece && !grow(piece)) return blame(piece);
-            }
-            return has_narrowed_ || (check_components() && check_labels());
-        }
-
-      private:
-        int root(int member, int Entry::* parent) {
-            while (entries_[member].*parent != member)
-                member = entries_[member].*parent = entries_[entries_[member].*parent].*parent;
-            return member;
-        }
-
-        void unite(int first, int second, int Entry::* parent) {
-            entries_[root(first, parent)].*parent = root(second, parent);
-        }
-        Mask label(int member) const { return store_[partition_.label_cell(member)]; }
-        Mask digits(int member) const { return store_[partition_.cells[member]]; }
-        Entry& clan_of(int member) { return entries_[entries_[member].clan]; }
-
-        bool keep(int cell, Mask allowed) {
-            has_narrowed_ |= (store_[cell] & ~allowed) != 0;
-            return store_.keep(cell, allowed);
-        }
-
-        void join() {
-            for (int member = 0; member < count_; ++member) {
-                entries_[member] = {member, member, -1, 0, 0, 0, 0, partition_.every_label_, 0, 0, 0, 0, -1, 0, member};
-            }
-            for (const Bond& border : partition_.borders_) {
-                if (store_[border.link] == kSame) unite(border.first, border.second, &Entry::piece);
-            }
-            for (int member = 0; member < count_; ++member)
-                entries_[member].clan = entries_[member].piece = root(member, &Entry::piece);
-            for (const Bond& bond : partition_.far_links_) {
-                if (store_[bond.link] == kSame) unite(bond.first, bond.second, &Entry::clan);
-            }
-            for (int member = 0; member < count_; ++member) {
-                if (!is_single(label(member))) continue;
-                int& holder = holders_[lowest_place(label(member))];
-                if (used_labels_ & label(member)) unite(member, holder, &Entry::clan);
-                used_labels_ |= label(member), holder = member;
-            }
-            for (int member = 0; member < count_; ++member) entries_[member].clan = root(member, &Entry::clan);
-        }
-
-        bool sum_up_clans() {
-            int faulty = -1;
-            for (int member = 0; member < count_; ++member) {
-                Entry &piece = entries_[entries_[member].piece], &clan = clan_of(member);
-                if (entries_[member].piece != member)
-                    entries_[member].next_in_piece = std::exchange(piece.next_in_piece, member);
-                const Mask mask = digits(member), fixed = is_single(mask) ? mask : 0;
-                clan.piece_count += !piece.piece_size++;
-                piece.digits_twice |= piece.digits & mask, piece.digits |= mask;
-                if (++clan.clan_size > partition_.size_ || clan.fixed & fixed || !(clan.labels &= label(member)))
-                    faulty = member;
-                clan.fixed |= fixed;
-            }
-            return faulty < 0 || blame(faulty);
-        }
-
-        bool mark_clans_apart() {
-            std::fill_n(apart_, count_ * words_, 0);
-            for (const auto* bonds : {&partition_.borders_, &partition_.far_links_, &partition_.unequal_labels_}) {
-                for (const Bond& bond : *bonds) {
-                    if (bond.link >= 0 && store_[bond.link] != kApart) continue;
-                    const int first = entries_[bond.first].clan, second = entries_[bond.second].clan;
-                    if (first == second) return blame(first);
-                    apart_[first * words_ + second / 64] |= Word(1) << second % 64;
-                    apart_[second * words_ + first / 64] |= Word(1) << first % 64;
-                }
-            }
-            return true;
-        }
-
-        // Whether two different clans could lie in one region.
-        bool fit(int first, int second) const {
-            const Entry &one = entries_[first], &other = entries_[second];
-            return one.labels & other.labels && !(one.fixed & other.fixed) &&
-                   one.clan_size + other.clan_size <= partition_.size_ &&
-                   !(apart_[first * words_ + second / 64] >> second % 64 & 1);
-        }
-
-        bool narrow_members() {
-            for (int member = 0; member < count_; ++member) {
-                const Entry& clan = clan_of(member);
-                if (!keep(partition_.label_cell(member), clan.labels)) return blame(member);
-                if (!is_single(digits(member)) && !keep(partition_.cells[member], Mask(~clan.fixed)))
-                    return blame(member);
-            }
-            return true;
-        }
-
-        bool decide_links() {
-            for (const auto* bonds : {&partition_.borders_, &partition_.far_links_}) {
-                for (const Bond& bond : *bonds) {
-                    if (store_[bond.link] != kUndecided) continue;
-                    const int first = entries_[bond.first].clan, second = entries_[bond.second].clan;
-                    keep(bond.link, first == second ? kSame : fit(first, second) ? kUndecided : kApart);
-                }
-            }
-            return true;
-        }
-
-        void list_exits() {
-            for (const Bond& border : partition_.borders_) {
-                if (store_[border.link] != kUndecided) continue;
-                ++entries_[entries_[border.first].piece].exit_count,
-                    ++entries_[entries_[border.second].piece].exit_count;
-            }
-            for (int member = 0, start = 0; member < count_; ++member) {
-                entries_[member].first_exit = start, start += std::exchange(entries_[member].exit_count, 0);
-            }
-            for (const Bond& border : partition_.borders_) {
-                if (store_[border.link] != kUndecided) continue;
-                const int first = entries_[border.first].piece, second = entries_[border.second].piece;
-                add_exit(entries_[first], {second, border.link}), add_exit(entries_[second], {first, border.link});
-                unite(first, second, &Entry::component);
-            }
-        }
-
-        void add_exit(Entry& piece, Exit exit) {
-            Exit *const first = exits_ + piece.first_exit, *const last = first + piece.exit_count;
-            if (std::none_of(first, last, [&](Exit known) { return known.piece == exit.piece; }))
-                *last = exit, ++piece.exit_count;
-        }
-
-        // Finds the pieces that this one's region could reach, and what follows if those are few.
-        bool grow(int start) {
-            const Entry& piece = entries_[start];
-            const int clan = piece.clan, size = partition_.size_, room = size - entries_[clan].clan_size;
-            if (piece.exit_count == 1 && piece.piece_size < size && !keep(exits_[piece.first_exit].link, kSame))
-                return false;
-            const bool has_label = is_single(entries_[clan].labels);
-            Mask once = 0, twice = 0;
-            int area = 0, own_pieces = 0, count = 0;
-            // Breadth first, by the number of other clans' cells on the way. A shorter way puts a piece in line again.
-            reached_[count++] = start, entries_[start].visitor = start, entries_[start].distance = 0;
-            for (int next = 0; next < count; ++next) {
-                const Entry& here = entries_[reached_[next]];
-                area += here.piece_size, own_pieces += here.clan == clan;
-                const Mask offered = here.clan == clan ? here.digits : Mask(here.digits & ~entries_[clan].fixed);
-                twice |= (once & offered) | here.digits_twice, once |= offered;
-                const bool is_ample = area > size && !(partition_.needed_digits_ & ~twice & ~entries_[clan].fixed);
-                if (is_ample && !has_label && own_pieces == entries_[clan].piece_count) return true;
-                spread(reached_[next], start, room, count);
-            }
-            if (area < size || own_pieces < entries_[clan].piece_count || partition_.needed_digits_ & ~once)
-                return false;
-            const Mask hidden = partition_.needed_digits_ & ~twice & ~entries_[clan].fixed;
-            for (int next = 0; next < count; ++next) {
-                if (!claim(reached_[next], start, hidden, area == size)) return false;
-            }
-            for (int member = 0; has_label && member < count_; ++member) {
-                if (entries_[entries_[member].piece].visitor != start &&
-                    !keep(partition_.label_cell(member), Mask(~entries_[clan].labels)))
-                    return false;
-            }
-            return true;
-        }
-
-        void spread(int from, int start, int room, int& count) {
-            const Entry& here = entries_[from];
-            const int clan = entries_[start].clan;
-            for (const Exit* exit = exits_ + here.first_exit; exit != exits_ + here.first_exit + here.exit_count;
-                 ++exit) {
-                Entry& there = entries_[exit->piece];
-                const int distance = here.distance + (there.clan == clan ? 0 : there.piece_size);
-                const bool is_known = there.visitor == start;
-                if (distance > room ||
-                    (is_known ? there.distance <= distance : there.clan != clan && !fit(clan, there.clan)))
-                    continue;
-                there.visitor = start, there.distance = distance;
-                if (is_known) {
-                    spread(exit->piece, start, room, count);
-                } else {
-                    reached_[count++] = exit->piece;
-                }
-            }
-        }
-
-        // A piece within reach joins the region if it has the only place for a digit, or if the region needs
-        // every piece within reach.
-        bool claim(int piece, int start, Mask hidden, bool is_needed) {
-            for (int member = piece; entries_[piece].digits & hidden && member >= 0;
-                 member = entries_[member].next_in_piece) {
-                const Mask only = digits(member) & hidden;
-                if (only && !(is_single(only) && keep(partition_.cells[member], only))) return false;
-                is_needed |= only != 0;
-            }
-            if (!is_needed || entries_[piece].clan == entries_[start].clan) return true;
-            for (int at = 0; at < entries_[piece].exit_count; ++at) {
-                const Exit& exit = exits_[entries_[piece].first_exit + at];
-                if (entries_[exit.piece].clan == entries_[start].clan && !keep(exit.link, kSame)) return false;
-            }
-            return keep(partition_.label_cell(piece), clan_of(start).labels) &&
-                   keep(partition_.label_cell(start), clan_of(piece).labels);
-        }
-
-        // What is walled off has to hold whole regions.
-        bool check_components() {
-            std::fill_n(reached_, count_, 0);
-            for (int member = 0; member < count_; ++member) ++reached_[root(entries_[member].piece, &Entry::component)];
-            int smallest = -1;
-            for (int member = 0; member < count_; ++member) {
-                if (reached_[member] % partition_.size_ && (smallest < 0 || reached_[member] < reached_[smallest]))
-                    smallest = member;
-            }
-            return smallest < 0 || blame(smallest);
-        }
-
-        bool check_labels() {
-            int unlabelled = -1, unclaimed = 0;
-            for (int member = 0; member < count_; ++member) {
-                if (label(member) & used_labels_) continue;
-                ++unclaimed;
-                if (unlabelled < 0 || clan_of(member).clan_size > clan_of(unlabelled).clan_size) unlabelled = member;
-            }
-            if (unclaimed > count_ - count_bits(used_labels_) * partition_.size_) return blame(unlabelled);
-            // Labels that are not in use are all alike, so a region that has none of the others takes the first.
-            if (unlabelled >= 0 && partition_.are_labels_alike_)
-                return keep(partition_.label_cell(unlabelled), lowest_bit(label(unlabelled)));
-            return true;
-        }
-
-        // Records the clan's cells, and the links in and around it, as the culprits of a failure. Returns false.
-        bool blame(int culprit) {
-            const auto is_guilty = [&](int member) { return entries_[member].clan == entries_[culprit].clan; };
-            for (int member = 0; member < count_; ++member) {
-                if (is_guilty(member)) store_.suspects.push_back(partition_.cells[member]);
-            }
-            for (const Bond& border : partition_.borders_) {
-                if (is_guilty(border.first) || is_guilty(border.second)) store_.suspects.push_back(border.link);
-            }
-            return false;
-        }
-
-        const PartitionPropagator& partition_;
-        Store<Mask>& store_;
-        const int count_, words_;
-        Word* apart_;  // For each clan, the clans that are known to lie in other regions.
-        Entry* entries_;
-        Exit* exits_;
-        int* reached_;
-        int holders_[kMostDigits];  // For each label in use, a member that has it.
-        Mask used_labels_ = 0;
-        bool has_narrowed_ = false;
-    };
-
-    int label_cell(int member) const { return this->cells[count_ + member]; }
-
-    int count_, size_;
-    Mask needed_digits_, every_label_;
-    bool are_labels_alike_;
-    std::vector<Bond> borders_, far_links_;  // Links between neighbours, and between other members.
-    std::vector<Bond> unequal_labels_;       // Members whose labels share a house.
+    Regions<Mask> regions_;
 };
 
 }  // namespace nonet::engine

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
-#include "store.h"
+#include "evidence.h"
 
 namespace nonet::engine {
 
@@ -22,11 +23,22 @@ struct Propagator {
     // After a failure, the cells that had to do with it.
     virtual const Cells& culprits(Store<Mask>&) const { return cells; }
 
+    // Cites enough of the struck candidates to show that the constraint cannot hold.
+    virtual void explain(Evidence<Mask>& why) const {
+        why.cite_needed(cells, [&](Store<Mask>& trial) { return why.work += cost, !propagate(trial); });
+    }
+
+    bool must_rerun(const Store<Mask>& store) const {
+        if (rerun != Rerun::kOnceFilled) return rerun == Rerun::kAlways;
+        return std::all_of(cells.begin(), cells.end(), [&](int cell) { return is_single(store[cell]); });
+    }
+
     Cells cells;
     int cost;       // Roughly the nanoseconds of a run. Cheap propagators run first.
     int delay = 0;  // It takes its turn as if it cost this much more.
     Rerun rerun = Rerun::kAlways;
-    bool is_house_rule = false;  // It treats all cells alike, and so says nothing of where to guess.
+    bool explains_quickly = false;  // Only then is an explanation worth asking for just to shorten a clause.
+    bool is_house_rule = false;     // It treats all cells alike, and so says nothing of where to guess.
 };
 
 template <class Mask>

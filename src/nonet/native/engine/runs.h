@@ -9,11 +9,12 @@ namespace nonet::engine {
 template <class Mask>
 class RunsPropagator final : public Propagator<Mask> {
   public:
-    RunsPropagator(const Runs& runs, const Links& links) : Propagator<Mask>({runs.counter}), offset_(runs.offset) {
+    RunsPropagator(const Runs& runs, const HiddenCells& hidden)
+        : Propagator<Mask>({runs.counter}), offset_(runs.offset) {
         for (const Cells& arm : runs.arms) {
             int previous = runs.origin;
             const int start = int(this->cells.size());
-            for (int cell : arm) this->cells.push_back(links.between(std::exchange(previous, cell), cell));
+            for (int cell : arm) this->cells.push_back(hidden.link_between(std::exchange(previous, cell), cell));
             arms_.push_back({start, int(arm.size())});
         }
         this->cost = 4 * int(this->cells.size());

@@ -1,211 +1,148 @@
-// Depth-first search that can pause at any moment, and guesses where conflicts have been recent.
+// A search as callers see it, whatever the width of its masks. It can pause at any moment.
 #pragma once
 
-#include <string>
-#include <unordered_set>
-
-#include "network.h"
+#include "team.h"
 #include "validation.h"
 
 namespace nonet::engine {
 
-enum class Pause { kSolution, kExhausted, kOutOfWork };
-
-struct Counters {
-    std::int64_t work = 0, guesses = 0, conflicts = 0;
-};
-
-// What callers see of a search, whatever the width of its masks. One thread uses it at a time.
+// One caller uses it at a time.
 class AnySearch {
   public:
     virtual ~AnySearch() = default;
     virtual int cell_count() const = 0;
     // A new search on the same constraints.
-    virtual std::unique_ptr<AnySearch> twin() const = 0;
-    // Begins on a new puzzle: a digit or 0 for each cell. What was learned about good guesses is kept.
+    virtual std::unique_ptr<AnySearch> twin(Style style) const = 0;
+    // Begins on a new puzzle: a digit or 0 for each cell. What was learned from earlier ones is kept.
     virtual void start(const std::uint8_t* givens) = 0;
-    // Drops what was learned about good guesses, so that the next search goes as a first one would.
-    virtual void forget() = 0;
-    // Between `start` and the first `run`, restricts a cell.
+    // Between `start` and the first `advance`, restricts a cell.
     virtual void keep(int cell, Word digits) = 0;
+    // At that time too, promises that every later puzzle will have these restrictions, so that clauses may rest on
+    // them.
+    virtual void hold() = 0;
+    // Drops all that was learned, so that the next search goes as a first one would.
+    virtual void forget() = 0;
     // Guesses will try these digits first.
     virtual void prefer(int cell, Word digits) = 0;
-    // Searches until the next solution, or until `counters.work` reaches the limit.
-    virtual Pause run(std::int64_t work_limit) = 0;
-    virtual void write_solution(std::uint8_t* digits) const = 0;
-
-    Counters counters;
+    // Searches for about this much work, or until it has the solutions that are wanted, and returns those that it
+    // found. If it is to `keep` their grids, that holds for the whole puzzle. Once it has used threads, it goes on
+    // doing so.
+    virtual Harvest advance(std::int64_t wanted, std::int64_t work, bool keep, int threads) = 0;
+    virtual bool has_team() const = 0;
+    virtual bool is_exhausted() const = 0;
+    virtual Counters counters() const = 0;
 };
 
 template <class Mask>
 class Search final : public AnySearch {
   public:
-    explicit Search(std::shared_ptr<const Network<Mask>> network)
+    Search(std::shared_ptr<const Network<Mask>> network, Style style)
         : network_(std::move(network)),
-          cells_(network_->wiring.cell_count),
-          store_(network_->wiring),
-          activity_(cells_, 1),
-          appeal_(cells_, 1),
-          preferred_(cells_) {
-        for (int cell : network_->labels) appeal_[cell] = 1e-6f;
-        for (const auto& propagator : network_->propagators) {
-            if (propagator->is_house_rule) continue;
-            for (int cell : propagator->cells) activity_[cell] += 2.f / std::max<int>(2, propagator->cells.size());
-        }
-        for (int count = 2; count <= kMostDigits; ++count) share_[count] = 1.f / (count - 1);
-    }
+          style_(style),
+          facts_(network_->hidden.blank.begin(), network_->hidden.blank.end()),
+          leader_(*network_, facts_, style) {}
 
     int cell_count() const override { return network_->cell_count; }
-    std::unique_ptr<AnySearch> twin() const override { return std::make_unique<Search>(network_); }
+    std::unique_ptr<AnySearch> twin(Style style) const override { return std::make_unique<Search>(network_, style); }
 
     void start(const std::uint8_t* givens) override {
-        const Mask every_digit = Mask(low_bits(network_->digit_count));
-        std::fill(store_.masks.begin() + cell_count(), store_.masks.begin() + cells_, kUndecided);
-        for (int cell = 0; cell < cell_count(); ++cell) {
+        std::vector<Mask>& masks = leader_.descent.store.masks;
+        std::copy(facts_.begin(), facts_.end(), masks.begin());
+        bool is_possible = true;
+        for (int cell = 0, count = cell_count(); cell < count; ++cell) {
             require(givens[cell] <= network_->digit_count, "a given is out of range");
-            store_.masks[cell] = givens[cell] ? Mask(Word(1) << (givens[cell] - 1)) : every_digit;
+            const Mask allowed = givens[cell] ? Mask(Word(1) << (givens[cell] - 1)) : masks[cell];
+            is_possible &= (masks[cell] & allowed) != 0, masks[cell] = allowed;
         }
-        store_.wake_all();
-        guesses_.clear();
-        grids_found_.clear();
-        must_backtrack_ = false;
+        leader_.start(), leader_.descent.must_backtrack = !is_possible;
+        team_.reset(), surplus_ = {}, first_grids_.clear(), found_ = 0, is_over_ = has_begun_ = false;
     }
-
-    void forget() override { std::fill(activity_.begin(), activity_.end(), 1), increment_ = 1, last_cell_ = -1; }
 
     void keep(int cell, Word digits) override {
-        require(cell >= 0 && cell < cell_count() && guesses_.empty(), "expected a cell of a search that has not begun");
-        must_backtrack_ |= !store_.keep(cell, Mask(digits));
+        require(cell >= 0 && cell < cell_count() && !has_begun_, "expected a cell of a search that has not begun");
+        leader_.descent.must_backtrack |= !leader_.descent.store.keep(cell, Mask(digits));
     }
 
-    void prefer(int cell, Word digits) override { preferred_.at(cell) = Mask(digits); }
-
-    Pause run(std::int64_t work_limit) override {
-        while (counters.work < work_limit) {
-            if (must_backtrack_) {
-                if (guesses_.empty()) return Pause::kExhausted;
-                backtrack();
-            }
-            const Outcome outcome = propagate(work_limit);
-            if (outcome == Outcome::kConflict) {
-                ++counters.conflicts;
-                must_backtrack_ = true;
-            } else if (outcome == Outcome::kSettled && is_grid_known()) {
-                must_backtrack_ = true;
-            } else if (outcome == Outcome::kSettled && !guess()) {
-                must_backtrack_ = true;
-                if (network_->grid_count < cell_count()) grids_found_.insert(grid());
-                return Pause::kSolution;
-            }
+    void hold() override {
+        require(!has_begun_, "expected a search that has not begun");
+        if (leader_.descent.must_backtrack) return;
+        std::copy_n(leader_.descent.store.masks.begin(), facts_.size(), facts_.begin());
+        if (leader_.learner) leader_.learner->add_facts(facts_);
+        for (Worker<Mask>& helper : helpers_) {
+            if (helper.learner) helper.learner->add_facts(facts_);
         }
-        return Pause::kOutOfWork;
     }
 
-    void write_solution(std::uint8_t* digits) const override {
-        for (int cell = 0; cell < cell_count(); ++cell) digits[cell] = std::uint8_t(digit_of(store_[cell]));
+    void forget() override { leader_.forget(); }
+    void prefer(int cell, Word digits) override { leader_.descent.preferred.at(cell) = Mask(digits); }
+
+    Harvest advance(std::int64_t wanted, std::int64_t work, bool keep, int threads) override {
+        const bool has_extra_cells = network_->grid_count < cell_count();
+        if (!std::exchange(has_begun_, true) && has_extra_cells)
+            puzzle_.assign(leader_.descent.store.masks.begin(), leader_.descent.store.masks.begin() + facts_.size());
+        if (threads > 1 && !team_ && !is_over_) form_team(threads, has_extra_cells && found_ < Team<Mask>::kMostKnown);
+        if (team_) return advance_together(wanted, work, keep);
+        Harvest harvest;
+        const bool remembers = has_extra_cells && found_ < Team<Mask>::kMostKnown;
+        is_over_ = leader_.collect(harvest.count, wanted, leader_.counters.work + work,
+                                   keep || remembers ? &harvest.grids : nullptr) == Pause::kExhausted;
+        found_ += harvest.count;
+        if (remembers) first_grids_.insert(first_grids_.end(), harvest.grids.begin(), harvest.grids.end());
+        if (!keep) harvest.grids.clear();
+        return harvest;
+    }
+
+    bool has_team() const override { return team_ != nullptr; }
+    bool is_exhausted() const override { return is_over_ && !surplus_.count; }
+
+    Counters counters() const override {
+        Counters sum = leader_.counters;
+        for (const Worker<Mask>& helper : helpers_) {
+            sum.guesses += helper.counters.guesses, sum.conflicts += helper.counters.conflicts;
+            sum.work += helper.counters.work, sum.propagations += helper.counters.propagations;
+        }
+        return sum;
     }
 
   private:
-    enum class Outcome { kSettled, kConflict, kUnfinished };
-
-    struct Guess {
-        int cell;
-        Mask digits;
-    };
-
-    Outcome propagate(std::int64_t work_limit) {
-        for (std::array<int, 2> clash; counters.work < work_limit;) {
-            if (!store_.clear_peers(clash, counters.work)) return blame(clash), Outcome::kConflict;
-            const int number = store_.next_awake();
-            if (number < 0) return Outcome::kSettled;
-            const Propagator<Mask>& propagator = *network_->propagators[number];
-            counters.work += propagator.cost + 15;
-            if (!propagator.propagate(store_)) return blame(propagator.culprits(store_)), Outcome::kConflict;
-            if (store_.is_awake(number) && !must_rerun(propagator)) store_.put_to_sleep(number);
-        }
-        return Outcome::kUnfinished;
+    void form_team(int threads, bool may_overlap) {
+        team_ = std::make_unique<Team<Mask>>(*network_, leader_, puzzle_);
+        while (int(helpers_.size()) + 1 < threads) helpers_.emplace_back(*network_, facts_, style_);
+        for (int at = 0; at + 1 < threads; ++at)
+            helpers_[at].descent.preferred = leader_.descent.preferred, team_->add(helpers_[at]);
+        if (may_overlap) team_->allow_overlap(first_grids_);
     }
 
-    bool must_rerun(const Propagator<Mask>& propagator) const {
-        if (propagator.rerun != Rerun::kOnceFilled) return propagator.rerun == Rerun::kAlways;
-        return std::all_of(propagator.cells.begin(), propagator.cells.end(),
-                           [&](int cell) { return is_single(store_[cell]); });
-    }
-
-    std::string grid() const {
-        std::string digits(network_->grid_count, 0);
-        for (std::size_t cell = 0; cell < digits.size(); ++cell) digits[cell] = char(digit_of(store_[cell]));
-        return digits;
-    }
-
-    // Whether only the extra cells could still differ from a solution that has been found.
-    bool is_grid_known() const {
-        const Mask* const masks = store_.masks.data();
-        return !grids_found_.empty() && std::all_of(masks, masks + network_->grid_count, is_single<Mask>) &&
-               grids_found_.count(grid());
-    }
-
-    // Each conflict weighs a little more than the one before, so that old ones fade.
-    template <class List>
-    void blame(const List& cells) {
-        for (int cell : cells) activity_[cell] += increment_;
-        if (last_cell_ >= 0) activity_[last_cell_] += increment_;
-        if ((increment_ *= 1.002f) > 1e20f) {
-            for (float& activity : activity_) activity = std::max(activity / 1e20f, 1e-10f);
-            increment_ /= 1e20f;
-        }
-    }
-
-    // Fixes a digit in the cell with the highest score. False if every cell is fixed already.
-    bool guess() {
-        int chosen = -1;
-        float best = 0;
-        for (int cell = 0; cell < cells_; ++cell) {
-            const float score = activity_[cell] * appeal_[cell] * share_[count_bits(store_[cell])];
-            if (score > best) best = score, chosen = cell;
-        }
-        counters.work += 2 * cells_;
-        if (chosen < 0) return false;
-        const Mask mask = store_[chosen], liked = mask & preferred_[chosen];
-        Mask digit = lowest_bit(liked ? liked : mask);
-        const std::size_t size = store_.masks.size();
-        if (saved_.size() < (guesses_.size() + 1) * size) saved_.resize(2 * (guesses_.size() + 1) * size);
-        std::copy_n(store_.masks.data(), size, &saved_[guesses_.size() * size]);
-        guesses_.push_back({last_cell_ = chosen, digit});
-        ++counters.guesses;
-        return store_.keep(chosen, digit);
-    }
-
-    // Takes the other branch of the last guess.
-    void backtrack() {
-        must_backtrack_ = false;
-        const Guess last = guesses_.back();
-        guesses_.pop_back();
-        store_.load(&saved_[guesses_.size() * store_.masks.size()]);
-        store_.keep(last_cell_ = last.cell, Mask(~last.digits));
+    // Threads may find more than is wanted. The rest waits for the next call.
+    Harvest advance_together(std::int64_t wanted, std::int64_t work, bool keep) {
+        if (surplus_.count < wanted && !is_over_) is_over_ = !team_->run(surplus_, wanted, work, keep);
+        const std::int64_t count = std::min(surplus_.count, wanted);
+        const auto end = surplus_.grids.begin() + std::min<std::size_t>(count * cell_count(), surplus_.grids.size());
+        Harvest harvest{count, {surplus_.grids.begin(), end}};
+        surplus_.count -= count, surplus_.grids.erase(surplus_.grids.begin(), end);
+        return harvest;
     }
 
     std::shared_ptr<const Network<Mask>> network_;
-    int cells_;
-    Store<Mask> store_;
-    std::vector<float> activity_;  // How much each cell has had to do with recent conflicts.
-    std::vector<float> appeal_;    // A fixed factor on a cell's score: 1, or tiny for a label.
-    std::unordered_set<std::string> grids_found_;
-    std::vector<Mask> preferred_;
-    std::vector<Mask> saved_;  // For each guess, all the masks as they were before it.
-    std::vector<Guess> guesses_;
-    float increment_ = 1;
-    float share_[kMostDigits + 1] = {};  // A factor on a cell's score, by its number of candidates. 0 for a fixed cell.
-    int last_cell_ = -1;
-    bool must_backtrack_ = true;
+    Style style_;
+    std::vector<Mask> facts_;
+    Worker<Mask> leader_;
+    std::deque<Worker<Mask>> helpers_;  // They keep their clauses from one puzzle to the next.
+    std::unique_ptr<Team<Mask>> team_;
+    Harvest surplus_;
+    // What a team needs if there are extra cells: the masks at the start, and the first few solutions.
+    std::vector<Mask> puzzle_;
+    std::vector<std::uint8_t> first_grids_;
+    std::size_t found_ = 0;
+    bool has_begun_ = false, is_over_ = false;
 };
 
 // Narrow masks make a search quicker, and let sums use tables of digit sets.
-inline std::unique_ptr<AnySearch> new_search(const Model& model) {
+inline std::unique_ptr<AnySearch> new_search(const Model& model, Style style) {
     Validation::run(model);
     const auto with = [&](auto mask) -> std::unique_ptr<AnySearch> {
         using Mask = decltype(mask);
-        return std::make_unique<Search<Mask>>(std::make_shared<Network<Mask>>(model));
+        return std::make_unique<Search<Mask>>(std::make_shared<Network<Mask>>(model), style);
     };
     return model.digit_count <= 16 ? with(std::uint16_t()) : with(Word());
 }

@@ -14,6 +14,7 @@ class AllowedPropagator final : public Propagator<Mask> {
     }
 
     bool propagate(Store<Mask>& store) const override { return store.keep(this->cells[0], mask_); }
+    void explain(Evidence<Mask>& why) const override { why.cite(this->cells[0], mask_); }
 
   private:
     Mask mask_;
@@ -64,12 +65,25 @@ class TablePropagator final : public Propagator<Mask> {
           first_(table.first),
           second_(table.second),
           relation_(std::move(relation)) {
+        this->explains_quickly = true;
         if (first_ != second_) this->rerun = Rerun::kNever;
     }
 
     bool propagate(Store<Mask>& store) const override {
         return store.keep(first_, relation_->backward(store[second_])) &&
                store.keep(second_, relation_->forward(store[first_]));
+    }
+
+    // One cell has lost the partners of the other's digits.
+    void explain(Evidence<Mask>& why) const override {
+        if (first_ == second_) return why.cite_all(first_);
+        if (why.cell == first_) {
+            why.cite(second_, relation_->forward(why.now(first_)));
+            why.cite(first_, relation_->backward(why.wide(second_)));
+        } else {
+            why.cite(first_, relation_->backward(why.now(second_)));
+            why.cite(second_, relation_->forward(why.wide(first_)));
+        }
     }
 
   private:

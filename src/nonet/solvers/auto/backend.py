@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from nonet import validator
 from nonet.board import Board
 from nonet.deadline import Deadline
-from nonet.errors import BackendError
+from nonet.errors import BackendError, ModelRefused
 from nonet.layout import Layout
 from nonet.solvers.auto.pattern import count_patterned, patterned_solutions
 from nonet.solvers.native import NativeBackend
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 _LARGEST_TO_BACKTRACK = 6
 """Up to this side, plain Python has finished before NumPy could be imported."""
 _LARGEST_FOR_SAT_ALONE = 12
+_LARGEST_FOR_THE_ENGINE_ALONE = 16
 _LARGEST_FULL_FORMULA = 25
 """Above this side, a small formula for each question beats one that has every digit in every cell."""
 _GUESSES_BEFORE_THE_LP = 400_000
@@ -74,18 +75,12 @@ class AutoBackend(Backend):
     def incremental_prober(self, board: Board, deadline: Deadline, *, keep_givens: bool) -> Prober | None:
         if self._native_for(board) or (board.size > _LARGEST_FULL_FORMULA and not keep_givens):
             return None
+        if engine := self._engine_for(board):
+            with suppress(ModelRefused):
+                return engine.prober_for(self, board, deadline, keep_givens)
+        from nonet.solvers.sat.probing import AssumingProber
 
-        def by_sat() -> Prober:
-            from nonet.solvers.sat.probing import AssumingProber
-
-            return AssumingProber(self, board, deadline, self.settings_for_cores(board), keep_givens)
-
-        if self._engine_for(board):
-            from nonet.solvers.auto import handover
-
-            with suppress(handover.ModelRefused):
-                return handover.HandoverProber(self, board, deadline, keep_givens, by_sat)
-        return by_sat()
+        return AssumingProber(self, board, deadline, self.settings_for_cores(board), keep_givens)
 
     def settings_for_cores(self, board: Board) -> SatSettings:
         return SatSettings("cadical195" if board.rules else "minisat22", "triad")
@@ -99,32 +94,31 @@ class AutoBackend(Backend):
             if any(validator.clashes(board)):
                 return iter(())
             return up_to(limit, _native_until_it_stalls(native, board, limit, deadline, stats))
-        successor = partial(_by_other_methods, board, limit, deadline, stats)
-        if not (engine := self._engine_for(board)) or _has_large_pattern(board):
-            return up_to(limit, successor())
-        from nonet.solvers.auto import handover
-
-        return up_to(limit, handover.solutions(engine, successor, board, limit, deadline, stats))
+        if (engine := self._engine_for(board)) and not _has_large_pattern(board):
+            with suppress(Stalled, ModelRefused):
+                return engine.search(board, limit, deadline, stats, at_once=_suits_belief(board))
+        return up_to(limit, _by_other_methods(board, limit, deadline, stats))
 
     def count(self, board: Board, limit: int, deadline: Deadline, stats: Stats) -> int | None:
         if native := self._native_for(board):
             return _native_count(native, board, limit, deadline, stats)
         if board.size > _LARGEST_FOR_SAT_ALONE and count_patterned(board) >= limit:
             return limit
-        if limit <= _MANY_SOLUTIONS or not (engine := self._engine_for(board)):
-            return None
-        from nonet.solvers.auto import handover
-
-        try:
-            return engine.count(board, limit, deadline, stats, handover.patience_for(board))
-        except (Stalled, handover.ModelRefused):
-            return None
+        if limit > _MANY_SOLUTIONS and (engine := self._engine_for(board)):
+            with suppress(Stalled, ModelRefused):
+                return engine.count(board, limit, deadline, stats, at_once=_suits_belief(board))
+        return None
 
     def _native_for(self, board: Board) -> NativeBackend | None:
         return self._native if board.box == (3, 3) and not board.rules and board.layout.is_square else None
 
     def _engine_for(self, board: Board) -> PropagateBackend | None:
         return self._engine if self._engine and not self._engine.capabilities.refusal(board) else None
+
+
+def _suits_belief(board: Board) -> bool:
+    """On a large classic board, belief propagation finds a solution sooner, unless the engine is quick."""
+    return board.size > _LARGEST_FOR_THE_ENGINE_ALONE and board.layout.is_square and not board.rules
 
 
 def _has_large_pattern(board: Board) -> bool:
@@ -134,7 +128,7 @@ def _has_large_pattern(board: Board) -> bool:
 def _by_other_methods(
     board: Board, limit: int | None, deadline: Deadline, stats: Stats
 ) -> Generator[Sequence[int]]:
-    """By backtracking, SAT or the portfolio: if the kernel and the engine are missing or stall."""
+    """By backtracking, SAT or the portfolio: for a large classic board, or without the C++."""
     if any(validator.clashes(board)):
         return
     if not board.layout.is_square:

@@ -16,42 +16,30 @@ from nonet.solvers.protocol import Backend, Digits, Prober, Stats
 
 
 class EngineProber(Prober):
-    """With `patience`, a question raises Stalled after that many slices."""
+    """The clauses that one question teaches serve all the later ones."""
 
     def __init__(
-        self,
-        backend: Backend,
-        board: Board,
-        deadline: Deadline,
-        keep_givens: bool,
-        patience: int | None = None,
+        self, backend: Backend, board: Board, deadline: Deadline, keep_givens: bool, learning: str
     ) -> None:
         super().__init__(backend, board, deadline)
         blank = board.with_cells(bytes(len(board.cells)))
         model = Model(board if keep_givens else blank, deadline.check, compact=True)
-        self._engine = EngineSearch(model.layout, model)
-        self._restrictions = model.pencilmarks.copy()
-        self.patience = patience
+        self._engine = EngineSearch(model.layout, model, learning)
+        self._engine.start(model.givens, model.pencilmarks, for_good=True)
         self._keeps_givens = keep_givens
 
     def avoiding(self, givens: Digits, index: int, digits: Collection[int]) -> Digits | None:
         self.deadline.check()
         avoided = mask_of(digits, self.board.size)
-        self._engine.start(givens, [*self._restrictions, (index, ~avoided)])
-        for found, grid in slices(self._engine, 1, self.deadline, Stats(), self.patience, keep=True):
+        self._engine.start(givens, [(index, ~avoided)], for_good=False)
+        for found, grid, *_ in slices(self._engine, 1, self.deadline, Stats(), keep=True):
             if found and (problem := validator.fault(grid, self.board.with_cells(givens))):
                 raise WrongAnswer(f"backend 'propagate' gave a wrong answer: {problem}")
             if found:
                 return grid[: len(givens)]
         if self._keeps_givens and givens == self.board.cells:
-            # True of every solution, so it helps later questions.
-            self._restrictions.append((index, avoided))
+            self._engine.start(givens, [(index, avoided)], for_good=True)
         return None
-
-    def count(self, givens: Digits, limit: int) -> int:
-        self._engine.start(givens, self._restrictions)
-        search = slices(self._engine, limit, self.deadline, Stats(), self.patience, keep=False)
-        return sum(found for found, _ in search)
 
     def prefer(self, masks: Sequence[int]) -> None:
         self._engine.prefer(masks)

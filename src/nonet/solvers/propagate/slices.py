@@ -7,46 +7,32 @@ from time import perf_counter
 
 from nonet.deadline import Deadline
 from nonet.limits import NO_LIMIT
-from nonet.native.propagation import EngineSearch
-from nonet.solvers.protocol import Stalled, Stats
-
-MOST_FOUND_TO_STALL = 10_000
-"""After this many solutions a search never stalls, since the next solver would have to skip them all."""
+from nonet.native.propagation import EngineSearch, Slice
+from nonet.solvers.protocol import Stats
+from nonet.solvers.threads import threads_for_a_search
 
 _MOST_GRIDS_A_SLICE = 1024
 
 
 def slices(
-    engine: EngineSearch,
-    limit: int | None,
-    deadline: Deadline,
-    stats: Stats,
-    patience: int | None,
-    *,
-    keep: bool,
-) -> Iterator[tuple[int, bytes]]:
-    """How many solutions each slice found, and their grids if `keep`.
-
-    Raises Stalled after `patience` slices in a row without one, plus a slice for each solution so far, since
-    the next solver would have to find those again.
-    """
+    engine: EngineSearch, limit: int | None, deadline: Deadline, stats: Stats, *, keep: bool
+) -> Iterator[Slice]:
+    """What each slice found, with the grids only if `keep`."""
     wanted = NO_LIMIT if limit is None else min(limit, NO_LIMIT)
     # An open-ended listing starts with one solution and doubles, so that it is both lazy and quick.
     portion = NO_LIMIT if not keep else 1 if limit is None else _MOST_GRIDS_A_SLICE
-    total = fruitless = 0
+    threads = threads_for_a_search()
     while True:
         started = perf_counter()
-        found, grids, is_exhausted, guesses, conflicts = engine.advance(min(wanted, portion), keep=keep)
+        found = engine.advance(min(wanted, portion), keep=keep, threads=threads)
         stats.search_seconds += perf_counter() - started
-        stats.decisions += guesses
-        stats.conflicts += conflicts
-        yield found, grids
-        wanted -= found
-        if is_exhausted or not wanted:
+        stats.decisions += found.guesses
+        stats.conflicts += found.conflicts
+        stats.propagations += found.propagations
+        yield found
+        wanted -= found.solutions
+        if found.is_exhausted or not wanted:
             return
         deadline.check()
-        total, fruitless = total + found, 0 if found else fruitless + 1
-        if patience and fruitless >= patience + total and total < MOST_FOUND_TO_STALL:
-            raise Stalled
         if portion < _MOST_GRIDS_A_SLICE:
-            portion += found
+            portion += found.solutions
