@@ -183,6 +183,13 @@ def test_the_bundled_sets_are_the_families_that_they_claim_to_be():
         assert next(family(spec, 0, 1))[1] == bundled.puzzles[0][1]
 
 
+@pytest.mark.skipif(not is_available("native"), reason="too slow without the kernel")
+def test_the_families_have_the_digests_that_saved_runs_know_them_by():
+    digests = {"easy": "e1b4707a", "minimal": "ce19e498", "hard": "7edd9163", "killer": "182ba5c2"}
+    settings = Settings(families=tuple(digests), sample=1)
+    assert {one.name: one.record(settings).sha256[:8] for one in load_sets(settings)} == digests
+
+
 def test_any_kind_of_puzzle_is_a_family():
     [(title, board)] = family("killer+x", 3, 1)
     assert (title, board) == ("killer+x #1", nonet.generate(kind=("killer", "x"), seed=3))

@@ -1,10 +1,15 @@
-"""Seeded sets of puzzles that need no download. Each puzzle has a solution."""
+"""Seeded sets of puzzles that need no download. Each puzzle has a solution.
+
+A results file knows a set by the digest of its puzzles, so the named families stay as they are when
+`generate` is tuned.
+"""
 
 from __future__ import annotations
 
 import itertools
 import re
 from collections.abc import Iterator
+from contextlib import closing
 from typing import cast
 
 from nonet.board import Board
@@ -12,12 +17,15 @@ from nonet.deadline import Deadline
 from nonet.errors import BackendError, ParseError
 from nonet.generation import generator
 from nonet.generation.boards import complete_grid, generate_many, random_fill
+from nonet.generation.clue_removal import RemovalOrder, remove_clues, variation
+from nonet.generation.grids import random_grid
 from nonet.generation.kinds import KINDS
 from nonet.generation.recipes import recipe
 from nonet.generation.seeds import SeededRandom
 from nonet.literals import Kind
 from nonet.solvers import checked
 from nonet.solvers.config import choose_backend
+from nonet.solvers.probing import open_prober
 from nonet.solvers.registry import get_backend, parse_spec
 
 _NAMED = ("easy", "minimal", "hard", "killer", "hard16")
@@ -25,6 +33,7 @@ _DEFAULT_COUNTS = {"easy": 100, "minimal": 100}
 """The other families take longer to make or to solve, and get ten."""
 _DEFAULT_FILL = "0.45"
 _CAGE_SIZES = (2, 2, 3, 3, 3, 4, 4, 5)
+_ROUNDS, _CHILDREN = 32, 64
 
 
 def family(spec: str, seed: int, sample: int | None) -> Iterator[tuple[str, Board]]:
@@ -61,10 +70,12 @@ def family(spec: str, seed: int, sample: int | None) -> Iterator[tuple[str, Boar
     elif name == "killer":
         for number in range(1, count + 1):
             yield f"killer #{number}", _killer(f"{seed} killer #{number}")
+    elif name == "hard":
+        for number in range(count):
+            yield f"hard #{number + 1}", _hard(SeededRandom(seed, number))
     else:
         size = 16 if name == "hard16" else 9  # At that size, minimal is enough to need a long search.
-        wanted = recipe(Board(bytes(size * size)), None, None, minimal=name != "easy", hard=name == "hard")
-        # The seed goes in unmixed, since results files know a family by the digest of its puzzles.
+        wanted = recipe(Board(bytes(size * size)), None, None, minimal=name != "easy", hard=False)
         boards = generator.puzzles(wanted, count, seed, choose_backend("auto"), Deadline())
         for number, board in enumerate(boards, 1):
             yield f"{name} #{number}", board
@@ -78,6 +89,23 @@ def _ratios(name: str, written: str) -> list[float]:
     except ValueError:
         pass
     raise ParseError(f"family {name}: fill must be ratios from 0 to 1, as in 0.4|0.5, not {written!r}")
+
+
+def _hard(chance: SeededRandom) -> Board:
+    """A minimal 9x9. Each round varies the four that have taken the most search so far."""
+    from nonet.generation.effort import efforts
+
+    blank, grid, orbits = Board(bytes(81)), random_grid((3, 3), chance), [(index,) for index in range(81)]
+    scores: dict[bytes, int] = {}
+    with closing(open_prober(get_backend("auto"), blank, Deadline(), keep_givens=False)) as prober:
+        parents = [*map(bytes, remove_clues(prober, [RemovalOrder(grid, chance.shuffled(orbits))]))]
+        for _ in range(_ROUNDS):
+            chosen = itertools.islice(itertools.cycle(parents), _CHILDREN)
+            children = remove_clues(prober, [variation(grid, parent, orbits, chance) for parent in chosen])
+            new = [child for child in dict.fromkeys(map(bytes, children)) if child not in scores]
+            scores.update(zip(new, efforts(new), strict=True))
+            parents = sorted(scores, key=scores.__getitem__, reverse=True)[:4]
+    return Board(parents[0])
 
 
 def _killer(seed: str) -> Board:
