@@ -1,6 +1,8 @@
 import re
 from contextlib import suppress
-from itertools import islice
+from dataclasses import dataclass
+from itertools import islice, product
+from math import prod
 
 import pytest
 from rule_cases import CASES, Draw
@@ -8,7 +10,7 @@ from rule_cases import CASES, Draw
 import nonet
 from nonet import Board, ParseError, Unreachable, hint, rules, steps, validator
 from nonet.generation import complete_grid
-from nonet.rules import Cage
+from nonet.rules import Cage, primitives
 from nonet.techniques.variants.choosing import Choice, easiest
 from nonet.techniques.variants.grid import VariantGrid
 from nonet.techniques.variants.table import VARIANT_TIERS
@@ -226,6 +228,16 @@ EXAMPLES = [
         " r1c3 or r2c3, so no other cell of box 1 or column 3 can be 1.",
     ),
     (
+        blank(rules.Whisper(at("33 34 44 43 33"))),
+        "High and low: the German whisper loop through r3c3 has neighbours 5 or more apart, which leaves 5 "
+        "no partner, so r3c3, r3c4, r4c3 and r4c4 are not 5.",
+    ),
+    (
+        blank(rules.Arrow(at("13 24")), r13="58"),
+        "Sum combinations: the arrow from the circle r1c3 to r2c4 makes r2c4 = r1c3; with only 5 or 8 in "
+        "r1c3, that leaves 5 or 8, so r2c4 must be 5 or 8.",
+    ),
+    (
         blank(PIECES, box=(1, 9), r41=6),
         "Law of leftovers: rows 1 to 3 and regions 1 to 3 overlap but for r3c3 on one side and r4c1 on the "
         "other, which must hold the same digits; there is only 6 in r4c1, so r3c3 is 6.",
@@ -316,6 +328,45 @@ def test_a_cell_that_the_puzzle_lacks_is_refused(cell):
 def test_a_rule_without_words_says_that_it_is_one_rule():
     step = hint(blank(rules.Skyscraper(ROW_1, 5)))
     assert step.technique == "one rule" and "skyscraper 5" in str(step)
+
+
+@dataclass(frozen=True)
+class Product(rules.Rule):
+    cells: tuple
+    target: int
+
+    def violations(self, board):
+        if prod(board[cell] for cell in self.cells) not in (0, self.target):
+            yield self.cells
+
+    def primitives(self, board):
+        rows = product(range(1, 10), repeat=len(self.cells))
+        yield primitives.Table(self.cells, [row for row in rows if prod(row) == self.target])
+
+
+@dataclass(frozen=True)
+class Basket(rules.Rule):
+    cells: tuple
+    total: int
+
+    def violations(self, board):
+        digits = [board[cell] for cell in self.cells]
+        if all(digits) and sum(digits) != self.total:
+            yield self.cells
+
+    def primitives(self, board):
+        yield primitives.Linear(self.cells, self.total)
+
+
+def test_a_users_own_rule_is_named_and_reasoned_about():
+    assert str(hint(blank(Product(tuple(at("11 12 13")), 72)))) == (
+        "Combinations: the product 72 at r1c1 applies, which leaves 1/8/9, 2/4/9 or 3/4/6 in some order, so "
+        "r1c1, r1c2 and r1c3 cannot be 5 or 7."
+    )
+    assert str(hint(blank(*BOX_1, Basket(tuple(at("31 32")), 8)))) == (
+        "Innie: box 1 totals 45, and the cages 10 and 20 and the basket 8 at r3c1 leave 45 - 10 - 20 - 8 = 7 "
+        "for r3c3, so r3c3 is 7."
+    )
 
 
 def random_variant(seed, shape):

@@ -58,7 +58,9 @@ class Clue(ABC):
 
     @cached_property
     def words(self) -> Words:
-        return words_for(self.rules[0], self.grid.board)
+        is_local = len(self.cells) <= 2 * self.grid.board.size and not self.has_extra_cells
+        corner = self.grid.named(self.area & -self.area) if is_local else ""
+        return words_for(self.rules[0], self.grid.board, corner)
 
     @property
     def name(self) -> str:

@@ -22,7 +22,7 @@ class Words(NamedTuple):
 
 
 _LONGEST_LIST = 40
-_LINE = " from {first} to {last}"
+_LINE = " {course}"
 _EDGE = " between {first} and {last}"
 _RANGE, _PARTNERS, _COLOURING = "range", "partners", "digit classes"
 
@@ -71,20 +71,25 @@ _WORDS: dict[type[Rule], Words] = {
 }
 
 
-def words_for(rule: Rule, board: Board) -> Words:
-    """A user's subclass may mean something else, so only the exact type counts."""
+def words_for(rule: Rule, board: Board, corner: str = "") -> Words:
+    """A user's subclass may mean something else, so only the exact type counts.
+
+    `corner` says where a rule is, if it does not say so itself.
+    """
     if (words := _WORDS.get(type(rule))) is None:
         kind, _, places = str(rule).partition(" (")
         if len(places) > _LONGEST_LIST:
             return Words(f"the {kind} at {places.split()[0].rstrip(',')}")
+        if corner and vars(rule) and not places:
+            numbers = [value for value in vars(rule).values() if type(value) is int]
+            clue = f" {numbers[0]}" if len(numbers) == 1 and kind == kind_name(rule) else ""
+            return Words(f"the {kind}{clue} at {corner}")
         return Words(f"the rule {rule}" if str(rule) == kind_name(rule) else f"the {rule}")
     fields = dict(vars(rule))
     if cells := fields.get("cells"):
-        fields |= {
-            "first": cell_name(cells[0]),
-            "last": cell_name(cells[-1]),
-            "corner": cell_name(min(cells)),
-        }
+        first, last = cell_name(cells[0]), cell_name(cells[-1])
+        course = f"loop through {first}" if first == last and len(cells) > 1 else f"from {first} to {last}"
+        fields |= {"first": first, "last": last, "course": course, "corner": cell_name(min(cells))}
     if pill := fields.get("pill"):
         fields["pill"] = cell_name(pill[0])
     gap, difference, ratio = fields.get("gap"), fields.get("difference"), fields.get("ratio")

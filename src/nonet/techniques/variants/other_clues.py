@@ -12,7 +12,7 @@ from nonet.model.constraints import Allowed, AtLeast, Constraint, DigitSet, If
 from nonet.model.filters import narrowed
 from nonet.techniques.grid import Unit, bit, cell_set
 from nonet.techniques.step import listed
-from nonet.techniques.variants.cases import Case, Marks, Part, settled, union, way, with_digit
+from nonet.techniques.variants.cases import Case, Marks, Part, merged, settled, union, way, with_digit
 from nonet.techniques.variants.clues import MOST_CASES, MOST_LISTED, Clue
 from nonet.techniques.variants.grid import VariantGrid
 
@@ -156,8 +156,9 @@ class Whole(Clue):
     def cases(self, marks: Marks) -> list[Case] | None:
         if (left := self._filtered(marks)) is None:
             return []
-        is_small = not self.has_extra_cells and prod(map(int.bit_count, left.values())) <= _MOST_TRIED
-        if is_small and len(ways := [*islice(self._ways(left), MOST_CASES + 1)]) <= MOST_CASES:
+        is_small = len(left) <= 3 or prod(map(int.bit_count, left.values())) <= _MOST_TRIED
+        ways = [*islice(self._ways(left), MOST_CASES + 1)] if is_small and not self.has_extra_cells else None
+        if ways is not None and len(ways) <= MOST_CASES:
             return ways
         return [Case([], left)]
 
@@ -167,7 +168,10 @@ class Whole(Clue):
         if self.words.law and not self.has_extra_cells:
             return super().technique
         cases = self.survey.cases if self.survey else ()
-        return super().technique if 0 < len(cases) <= MOST_LISTED and cases[0].parts else ONE_RULE
+        return super().technique if cases and self._listed(cases) else ONE_RULE
+
+    def name_for(self, technique: str) -> str:
+        return ONE_RULE if self.technique == ONE_RULE else technique
 
     def label(self, case: Case) -> str:
         return self._dashed(case)
@@ -175,7 +179,20 @@ class Whole(Clue):
     def summary(self, cases: Sequence[Case]) -> str | None:
         if self.words.law or self.technique == ONE_RULE:
             return ""
-        return self._in_order(cases) if cases[0].parts else None
+        return self._listed(cases)
+
+    def _listed(self, cases: Sequence[Case]) -> str | None:
+        """The ways; or their sets of digits, if the order rules no mark out."""
+        if not cases[0].parts:
+            return None
+        if len(cases) <= MOST_LISTED:
+            return self._in_order(cases)
+        left = merged(cases)
+        sets = sorted({tuple(sorted(case.marks.values())) for case in cases})
+        digits = union(left.values())
+        if len(sets) > MOST_LISTED or any(self.grid.masks[cell] & digits & ~left[cell] for cell in left):
+            return None
+        return f"{listed(('/'.join(map(self.grid.spelled, each)) for each in sets), 'or')} in some order"
 
     def _filtered(self, marks: Marks) -> Marks | None:
         grid, before = self.grid, None

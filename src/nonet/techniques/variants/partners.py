@@ -67,7 +67,7 @@ def _told(line: Linked, source: int | None, held: Marks, lead: Lead) -> Finding:
     is_local = line.name.startswith("the") and len(line.cells) <= 2 * grid.board.size
     reason = line.law() if line.words.law else f"{line.name} links {grid.named(sources | changed)}"
     if source is None:
-        reason += _by_itself(line) if is_local else ""
+        reason += _by_itself(line) if is_local or line.technique != "range" else ""
     else:
         if line.technique == "high and low" and _alternates(line, source, changed):
             reason += ", so high and low digits alternate"

@@ -135,9 +135,9 @@ class Sum(Clue):
         )
         added = [_times(weight, digit) for weight, digit in terms if weight > 0]
         taken = [_times(-weight, digit) for weight, digit in terms if weight < 0]
-        if not added or not taken:
-            return "+".join(added or taken)
         rest = self.rest
+        if not added or not taken or (added == taken and len(added) == 1 and not rest):
+            return "+".join(added or taken)
         return f"{'+'.join(added + [str(-rest)] * (rest < 0))} = {'+'.join(taken + [str(rest)] * (rest > 0))}"
 
     def placed_terms(self) -> list[int]:

@@ -144,7 +144,7 @@ VARIANT_TIERS: Sequence[Tier] = (
         *_of_houses("direct pointing"),
         Technique(1.7, partners.lone_partner, [partners.LONE_PARTNER]),
         *_of_houses("naked pair", 1.8),
-        Technique(1.8, lambda grid: combinations.locked(_every_clue(grid)), _LOCKS),
+        Technique(1.8, lambda grid: combinations.locked(_every_clue(grid)), [*_LOCKS, ONE_RULE]),
         *_of_houses("direct claiming"),
         *_of_houses("direct hidden pair"),
         *_of_houses("pointing", 2.0),
