@@ -37,7 +37,7 @@ _LAYINGS = 20
 _USUAL_RATING = 3.3
 _FEW_GIVENS = 2
 """A puzzle with no more than these may trade clues for givens."""
-_FAILED_LOOSENINGS = 4
+_FIRST_LOOSENING, _FAILED_LOOSENINGS = 3, 4
 _TRIES_TO_STAY_UNIQUE = 10
 _SOLUTIONS_COMPARED = 12
 _EASY, _MEDIUM = GRADES["easy"][1], GRADES["medium"][1]
@@ -98,7 +98,7 @@ class _Composer:
         (board, hardest), layers, floor = found, self._layers, self._aim.floor
         if hardest >= floor:
             yield board
-        amount, failures = max(1, len(board.rules) // 8), 0
+        amount, failures = _FIRST_LOOSENING, 0
         while failures < _FAILED_LOOSENINGS:
             harder, looser = self._loosened(board, layers, amount * (1 + (hardest <= _EASY)))
             if harder is board:
@@ -110,6 +110,7 @@ class _Composer:
             elif stuck:
                 amount = (amount + 1) // 2
                 continue
+            amount += not failures
             board, layers, hardest = harder, looser, reached
             if hardest >= floor:
                 yield board

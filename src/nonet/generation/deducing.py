@@ -16,11 +16,9 @@ from nonet.techniques.rating import GRADES
 from nonet.techniques.variants.grid import VariantGrid
 from nonet.techniques.variants.table import CLASSIC_TIERS, VARIANT_TIERS
 
-EASY, MEDIUM, HARD = (GRADES[grade][1] for grade in ("easy", "medium", "hard"))
-_MOST_TOIL = 10
-"""The most rounds of harder techniques in a row that fill no cell."""
-_WIDE_OPEN = 0.65
-"""With this share of all candidates left, hard techniques seldom finish a draft."""
+EASY, MEDIUM = GRADES["easy"][1], GRADES["medium"][1]
+_MOST_TOIL = 4
+"""After so many rounds of hard techniques that fill no cell, more would be slow and seldom help."""
 
 
 class Deduction(VariantGrid):
@@ -47,7 +45,7 @@ class Deduction(VariantGrid):
         """Go on until these cells, by default all, are filled. Gives those that cannot be."""
         self._toil = 0
         wanted = cell_set(range(len(self.solution)) if cells is None else cells)
-        while self.unsolved & wanted and self._advance(self._worth_trying(ceiling)):
+        while self.unsolved & wanted and self._advance(ceiling if self._toil < _MOST_TOIL else MEDIUM):
             pass
         return members(self.unsolved & wanted)
 
@@ -63,13 +61,6 @@ class Deduction(VariantGrid):
 
         return come_back
 
-    def _worth_trying(self, ceiling: float) -> float:
-        """Where harder techniques would be slow and most likely fail, the solve counts as stuck."""
-        if self._toil >= _MOST_TOIL:
-            return min(ceiling, EASY)
-        is_wide_open = self.live.bit_count() > _WIDE_OPEN * len(self.masks) * self.board.size
-        return MEDIUM if is_wide_open and MEDIUM < ceiling <= HARD else ceiling
-
     def _advance(self, ceiling: float) -> bool:
         for technique in self._techniques:
             if (spare := round(10 * (ceiling - technique.rating))) >= 0:
@@ -79,7 +70,7 @@ class Deduction(VariantGrid):
                     unsolved = self.unsolved
                     for lead in leads:
                         self.take(lead)
-                    self._toil = (self._toil + (technique.rating > EASY)) * (unsolved == self.unsolved)
+                    self._toil = (self._toil + (technique.rating > MEDIUM)) * (unsolved == self.unsolved)
                     return True
         return False
 

@@ -69,16 +69,14 @@ class Clues:
         return all(self._laid)
 
     def loosened(self) -> Clues:
-        """A copy with a clue fewer; or a shorter one, where its kind has just enough to earn its name."""
+        """A copy in which a clue is shorter, or else gone. Each kind keeps enough to earn its name."""
         place, gone = self._rng.pick(
             [(place, clue) for place, clues in enumerate(self._laid) for clue in clues]
         )
         kept = [clue for clue in self._laid[place] if clue is not gone]
-        if len(kept) < _FEWEST_OF_A_KIND:
-            room = _room(gone)
-            shorter = [
-                clue for clue, _ in self._pools[place] if clue.cells[0] in gone.cells and _room(clue) < room
-            ]
+        ends = gone.cells[1:], gone.cells[:-1]
+        shorter = [clue for clue, _ in self._pools[place] if clue.cells in ends]
+        if shorter or len(kept) < _FEWEST_OF_A_KIND:
             kept.append(self._rng.pick(shorter or [gone]))
         looser = copy(self)
         looser._laid = [*self._laid[:place], kept, *self._laid[place + 1 :]]
