@@ -16,9 +16,9 @@ from nonet.techniques.rating import GRADES
 from nonet.techniques.variants.grid import VariantGrid
 from nonet.techniques.variants.table import CLASSIC_TIERS, VARIANT_TIERS
 
-EASY, MEDIUM = GRADES["easy"][1], GRADES["medium"][1]
-_MOST_TOIL = 4
-"""After so many rounds of hard techniques that fill no cell, more would be slow and seldom help."""
+EASY, MEDIUM, HARD = (GRADES[grade][1] for grade in ("easy", "medium", "hard"))
+_HARD_ROUNDS, _EXPERT_ROUNDS = 4, 12
+"""Rounds of techniques above medium are slow, and a solve that has had so many seldom ends."""
 
 
 class Deduction(VariantGrid):
@@ -33,7 +33,6 @@ class Deduction(VariantGrid):
         self._techniques = [
             each for tier in (CLASSIC_TIERS if self.has_only_houses else VARIANT_TIERS) for each in tier
         ]
-        self._toil = 0
         self.hardest = 0.0
         """The rating of the hardest technique so far."""
 
@@ -43,10 +42,11 @@ class Deduction(VariantGrid):
 
     def stuck(self, ceiling: float, cells: Iterable[int] | None = None) -> list[int]:
         """Go on until these cells, by default all, are filled. Gives those that cannot be."""
-        self._toil = 0
+        rounds_left = _HARD_ROUNDS if ceiling <= HARD else _EXPERT_ROUNDS
         wanted = cell_set(range(len(self.solution)) if cells is None else cells)
-        while self.unsolved & wanted and self._advance(ceiling if self._toil < _MOST_TOIL else MEDIUM):
-            pass
+        while self.unsolved & wanted and (rating := self._advance(ceiling if rounds_left else MEDIUM)):
+            self.hardest = max(self.hardest, rating)
+            rounds_left -= rating > MEDIUM
         return members(self.unsolved & wanted)
 
     def bookmark(self) -> Callable[[], None]:
@@ -61,18 +61,16 @@ class Deduction(VariantGrid):
 
         return come_back
 
-    def _advance(self, ceiling: float) -> bool:
+    def _advance(self, ceiling: float) -> float | None:
+        """Take all that the easiest fruitful technique sees, and give its rating."""
         for technique in self._techniques:
             if (spare := round(10 * (ceiling - technique.rating))) >= 0:
                 self.check()
                 if leads := [lead for lead in technique.find(self) if lead.surcharge <= spare]:
-                    self.hardest = max(self.hardest, technique.rating)
-                    unsolved = self.unsolved
                     for lead in leads:
                         self.take(lead)
-                    self._toil = (self._toil + (technique.rating > MEDIUM)) * (unsolved == self.unsolved)
-                    return True
-        return False
+                    return technique.rating
+        return None
 
 
 def with_few_givens(
