@@ -176,6 +176,6 @@ def test_small_boards_never_repeat():
 @pytest.mark.parametrize("kind", [None, "jigsaw"])
 def test_an_easy_6x6_suits_a_child(kind):
     for board in generate_many(3, 6, kind=kind, grade="easy", seed=1):
-        assert givens(board) == 18 and nonet.rate(board).grade == "easy"
+        assert givens(board) == 20 and nonet.rate(board).grade == "easy"
         assert all(0 < sum(bool(board.cells[at]) for at in house) < 6 for house in board.layout.house_indices)
     assert givens(nonet.generate(6, kind=kind, grade="easy", minimal=True, seed=1)) < 14

@@ -28,6 +28,8 @@ from nonet.rules.logic import in_force
 from nonet.rules.stored import is_built_in
 
 _BY_RULE = "The basic rule leaves {digits} for this cell. Only the {digit} also obeys the rule “{rule}”."
+_BY_RULE_OF_MANY = "Only the {digit} fits this cell, by the basic rule and the rule “{rule}”."
+_MOST_LISTED = 4
 _LAST_DIGIT = "Every other digit would repeat one that is there already, so this cell holds the {digit}."
 _LAST_PLACE = {
     "box": "This box needs its {digit}. In any of its other cells, that would repeat in a row or column.",
@@ -72,9 +74,9 @@ def _first_steps(
     """Each is of a sort that has not come yet, if it can be."""
     steps: list[ExampleStep] = []
     while len(steps) < _STEPS:
-        shown, found = {(step.phrase, step.rule) for step in steps}, None
+        shown, found = {step.rule or step.phrase for step in steps}, None
         for step in _steps_on(board, rules, deadline):
-            if (is_new := (step.phrase, step.rule) not in shown) or not found:
+            if (is_new := (step.rule or step.phrase) not in shown) or not found:
                 found = step
             if is_new:
                 break
@@ -112,8 +114,9 @@ def _steps_on(
                 fitting[name] = [digit for digit in digits if not [*islice(rule.violations(tried[digit]), 1)]]
                 if len(fitting[name]) == 1:
                     [digit] = fitting[name]
+                    phrase = _BY_RULE if len(left[index]) <= _MOST_LISTED else _BY_RULE_OF_MANY
                     yield ExampleStep(
-                        cell, _BY_RULE, digit, left[index], name, _arithmetic(rule, tried[digit], cell)
+                        cell, phrase, digit, left[index], name, _arithmetic(rule, tried[digit], cell)
                     )
     kind = "box" if layout.boxes else "row"
     for house in (house for house in layout.houses if (house.kind, len(house.indices)) == (kind, board.size)):

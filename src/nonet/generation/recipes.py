@@ -12,6 +12,7 @@ from nonet.generation.symmetry import Orbit, symmetry_orbits
 
 LARGEST_MINIMAL_BY_DEFAULT = 20
 """A minimal 20x20 takes seconds. Each of the last removals from a 25x25 takes longer than that."""
+SIZES_FOR_CHILDREN = range(4, 7)
 _FEWEST_CLUES = {(2, 2): 4, (2, 3): 8, (3, 2): 8, (3, 3): 17}
 """Known from exhaustive searches. That for 9x9 is McGuire, Tugemann and Civario's."""
 

@@ -23,7 +23,7 @@ from nonet.errors import Unreachable
 from nonet.generation import generator
 from nonet.generation.climbing import climb
 from nonet.generation.orders import Order, makes_classics
-from nonet.generation.recipes import Recipe, is_variant, with_givens
+from nonet.generation.recipes import SIZES_FOR_CHILDREN, Recipe, is_variant, with_givens
 from nonet.generation.repeats import unrepeated, while_varied
 from nonet.generation.seeds import Seed, SeededRandom
 from nonet.solvers import checked
@@ -33,6 +33,7 @@ from nonet.techniques.rating import Rating, rate_grids
 
 _HARDEST_AIMED_AT = 5.8
 """Harder techniques are too slow to fail, so beyond this a solver makes the drafts."""
+_GIVEN_TO_CHILDREN = 0.55
 _LARGEST_COMPARED_BY_CLASS = 9
 """A larger board has so many classes that two drafts never share one, and its form is slow to find."""
 
@@ -96,7 +97,8 @@ def class_of(puzzle: Board, deadline: Deadline) -> Board:
 def _suits_children(recipe: Recipe, order: Order) -> bool:
     """Whether these are easy puzzles of up to 6x6, with nothing to go on but their givens."""
     has_clues = recipe.design.has_clues if recipe.design else is_variant(recipe.blank)
-    return order.words == "grade easy" and 4 <= recipe.blank.size <= 6 and recipe.search and not has_clues
+    is_small = recipe.blank.size in SIZES_FOR_CHILDREN
+    return order.words == "grade easy" and is_small and recipe.search and not has_clues
 
 
 def _is_well_spread(board: Board) -> bool:
@@ -120,7 +122,7 @@ class _PuzzleSearch:
     ) -> None:
         self._is_for_children = may_add_givens and _suits_children(recipe, order)
         if self._is_for_children:
-            recipe = with_givens(recipe, len(recipe.blank.cells) // 2)
+            recipe = with_givens(recipe, round(_GIVEN_TO_CHILDREN * len(recipe.blank.cells)))
         self._recipe, self._order, self._rng = recipe, order, rng
         self._backend, self._deadline, self._may_add_givens = backend, deadline, may_add_givens
         self._budget = _CLASSIC_BUDGET if makes_classics(recipe) and not recipe.hard else _SMALL_BUDGET

@@ -34,7 +34,8 @@ def example_for(
     """None if the puzzles have too little in common, or with a warning if none can be made."""
     told = shared_sentences(figures)
     model = max(figures, key=lambda figure: len({*sentences(figure)} & {*told}))
-    if heading == VARIETY or sentences(model)[0] not in told:
+    is_assorted = heading == VARIETY and len({(*families(figure.board),) for figure in figures}) > 1
+    if is_assorted or sentences(model)[0] not in told:
         return None
     answers = {figure.solution.cells for figure in figures if figure.solution}
     for kind, blank in _recipes(model.board.applied, told):

@@ -23,9 +23,6 @@ from nonet.layout import Box
 from nonet.solvers.protocol import Backend
 from nonet.techniques.rating import GRADES
 
-_LARGEST_FOR_CHILDREN = 6
-_GIVEN_TO_CHILDREN = 0.55
-
 
 @dataclass(frozen=True, kw_only=True)
 class BookSection:
@@ -106,12 +103,13 @@ def supplies(section: BookSection, seed: Seed, backend: Backend, deadline: Deadl
     grade = section.grade
     if grade is None and is_left_open and section.minimal is not False:
         grade = "all" if 9 <= blank.size <= recipes.LARGEST_MINIMAL_BY_DEFAULT else None
+        if blank.size in recipes.SIZES_FOR_CHILDREN and section.minimal is None:
+            grade = "easy"
 
     def puzzles(grade: str | Sequence[str] | None) -> Iterator[Board]:
-        clues = section.clues
-        if is_left_open and blank.size <= _LARGEST_FOR_CHILDREN and section.minimal is None:
-            clues = round(_GIVEN_TO_CHILDREN * len(blank.cells)) if grade in (None, "easy") else None
-        recipe = kinds.recipe(section.kind, blank, section.symmetry, clues, section.minimal, section.hard)
+        recipe = kinds.recipe(
+            section.kind, blank, section.symmetry, section.clues, section.minimal, section.hard
+        )
         difficulty = Difficulty(grade, section.rating, section.technique)
         return new_puzzles(recipe, difficulty, section.minimal, sys.maxsize, seed, backend, deadline)
 

@@ -147,9 +147,8 @@ def _set_puzzle(setter: Typesetter, puzzle: _Puzzle, slot: Area, arrangement: _A
     top = slot.top + max(0, slot.height - height) * (0.5 if len(slots) > 1 else 0.3)
     room = width - size - setter.write(str(puzzle.number), (left, top + 0.55 * size), 1.1 * size, bold=True)
     if setter.fonts.width(shown(puzzle.label), 0.5 * size) < room:  # Or else only the running head tells it.
-        setter.write(
-            puzzle.label, (left + width, top + 0.65 * size), 0.76 * size, anchor=1, fill=GREY, room=room
-        )
+        small = size * (1 if setter.design.large_print else 0.76)
+        setter.write(puzzle.label, (left + width, top + 0.65 * size), small, anchor=1, fill=GREY, room=room)
     origin = left - cell * frame.left, top + _BAND * size - cell * frame.top
     setter.place(puzzle.scene, origin, cell)
     step = LEADING * _note_size(setter)
@@ -188,9 +187,12 @@ def set_answers(setter: Typesetter, puzzles: Sequence[Numbered]) -> None:
         frame = frame_of(scenes, run[0].figure)
         columns = max(1, int((area.width + gap) / (smallest * frame.width + gap)))
         pitch = (area.width + gap) / columns
+        # A grid that has a row to itself is not enlarged at the cost of a second one on the page.
+        rows = max(1, int(area.height / (band + smallest * frame.height + gap))) if columns == 1 else 1
         cell = min(
             (pitch - gap) / frame.width,
             (area.height - setter.y * (not firsts) - band) / frame.height,
+            (area.height / rows - band - gap * (rows > 1)) / frame.height,
             1.3 * smallest,
         )
         for start in range(0, len(run), columns):

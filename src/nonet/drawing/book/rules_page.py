@@ -9,14 +9,16 @@ from string import ascii_lowercase
 from nonet.drawing.book.grids import frame_of
 from nonet.drawing.book.plan import Chapter, Example, ExampleStep
 from nonet.drawing.book.typesetting import BLACK, GREY, LEADING, Typesetter
-from nonet.drawing.figure import symbols_of
+from nonet.drawing.figure import Figure, symbols_of
+from nonet.drawing.paper import Area
 from nonet.drawing.shapes import PAPER, Circle, Label, Layer, Point, Scene, Shape, centre
+from nonet.rules import Cage
 from nonet.rules.wording import Wording
 
 _GAP = 20
 _INDENT, _AFTER_A_STEP = 2, 0.4
 _LARGEST_CELL = 32
-_SMALLEST_CELLS = {False: 11, True: 25}
+_SMALLEST_CELLS, _SMALLEST_WITH_CAGES = {False: 11, True: 25}, {False: 21, True: 48}
 """In ordinary and large print. Where the two grids would have smaller ones side by side, they are stacked."""
 
 
@@ -53,32 +55,48 @@ def _subheading(setter: Typesetter, phrase: str, following: float) -> None:
 def _set_example(setter: Typesetter, example: Example) -> None:
     figure, size, area = example.figure, setter.size, setter.area
     frame = frame_of([setter.scene(figure)], figure)
-    is_stacked = (area.width - _GAP) / 2 / frame.width < _SMALLEST_CELLS[setter.design.large_print]
-    room = area.width if is_stacked else (area.width - _GAP) / 2
-    cell = min(room / frame.width, (area.height - 6 * size) / frame.height, _LARGEST_CELL)
-    height = cell * frame.height + 2.6 * size
     setter.y += 0.6 * size
-    _subheading(setter, "Example", height)
-    steps = _fitting(setter, example, area.height if is_stacked else area.height - setter.y - height)
+    cells, is_stacked = _cells(setter, figure, frame)
+    heights = [cell * frame.height + 2.6 * size for cell in cells]
+    _subheading(setter, "Example", heights[0])
+    steps = _fitting(setter, example, area.height if is_stacked else area.height - setter.y - heights[0])
     puzzle = setter.scene(figure._replace(solution=None))
     marks = (shape for letter, step in steps.items() for shape in _mark(centre(step.cell), letter))
-    solved = setter.scene(figure._replace(ringed=[step.cell for step in steps.values()]))
+    # A smaller solution does without the clues, which could not be read.
+    ringed, is_smaller = [step.cell for step in steps.values()], cells[1] < cells[0]
+    solved = setter.scene(figure._replace(ringed=ringed, in_miniature=is_smaller))
     scenes = {"Puzzle": puzzle._replace(shapes=[*puzzle.shapes, *marks]), "Solution": solved}
-    for place, (caption, scene) in enumerate(scenes.items()):
+    for place, ((caption, scene), cell) in enumerate(zip(scenes.items(), cells, strict=True)):
         if place and is_stacked:
-            setter.y += height
-            setter.need(height)
-        left = (room - cell * frame.width) / 2 + (0 if is_stacked else place * (room + _GAP))
+            setter.y += heights[0]
+            setter.need(heights[1])
+        room = area.width if is_stacked else (area.width - _GAP) * cell / sum(cells)
+        left = (room - cell * frame.width) / 2 + place * (area.width - room)
         setter.place(scene, (left - cell * frame.left, setter.y - cell * frame.top), cell)
         setter.pages[-1].has_example = True
         below = left + cell * frame.width / 2, setter.y + cell * frame.height + size
         setter.write(setter.labels(caption), below, 0.85 * size, anchor=0.5, fill=GREY, room=room)
-    setter.y += height
+    setter.y += heights[is_stacked]
     for letter, step in steps.items():
         setter.need(_height(setter, reason := _reason(setter, step, example)))
         middle = 0.65 * size, setter.y + LEADING * size / 2
         setter.place(Scene(_mark((0, 0), letter), 0, 0, 0, 0), middle, 2.1 * size)
         setter.paragraph(reason, indent=_INDENT * size, after=_AFTER_A_STEP)
+
+
+def _cells(setter: Typesetter, figure: Figure, frame: Area) -> tuple[list[float], bool]:
+    """The size of a cell in the puzzle and in the solution, and whether one stands below the other."""
+    area, is_large = setter.area, setter.design.large_print
+    has_cages = any(isinstance(rule, Cage) for rule in figure.board.rules)
+    smallest = (_SMALLEST_WITH_CAGES if has_cages else _SMALLEST_CELLS)[is_large]
+    both, tallest = (area.width - _GAP) / frame.width, (area.height - 6 * setter.size) / frame.height
+    first = max(smallest, min(both / 2, _LARGEST_CELL))
+    if (second := min(both - first, first)) >= _SMALLEST_CELLS[is_large]:
+        return [min(first, tallest), min(second, tallest)], False
+    on_this_page = tallest - setter.y / frame.height
+    first = max(smallest, min(on_this_page if on_this_page >= smallest else tallest, _LARGEST_CELL))
+    first = min(first, tallest, area.width / frame.width)
+    return [first, min(first, _LARGEST_CELL)], True
 
 
 def _fitting(setter: Typesetter, example: Example, room: float) -> dict[str, ExampleStep]:
