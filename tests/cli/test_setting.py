@@ -28,6 +28,7 @@ def test_suggest_names_clues_or_adds_the_best(nonet):
     assert nonet("suggest", "-n", 2, TWO, P).lines == ["r1c1=2: unique; r1c1=3: unique", "unique already"]
     [found] = nonet("suggest", "--kinds", "thermo", "--json", TWO).objects
     assert [count_solutions(each["puzzle"]) for each in found["suggestions"]] == [1] * 5
+    assert found["puzzle"] == found["suggestions"][0]["puzzle"]
     added = nonet("suggest", "--kinds", "cages", "--to", "json", TWO)
     assert count_solutions(added.out) == 1 and str(Board.parse(added.out).rules[0]) in added.err
     assert nonet("suggest", "--kinds", "fog", TWO).is_one_complaint(2, "'fog'", "little-killer")

@@ -112,7 +112,7 @@ def test_small_answers_take_little_room():
 
 
 def test_children_get_generous_givens_unless_you_say_otherwise():
-    for options, fits in ({}, range(20, 21)), ({"minimal": True}, range(14)):
+    for options, fits in ({}, [20]), ({"grade": ()}, [20]), ({"minimal": True}, range(14)):
         page = pages(book([BookSection(size=6, count=1, graded=False, **options)], seed=1))[5]
         assert len(digits(page.replace("6x6", ""))) - 2 in fits
 
@@ -135,6 +135,11 @@ def test_one_off_mixtures_share_a_chapter():
     extras = rules.Odd(TOP[:1]), rules.Renban(TOP), rules.Cage(TOP, 10)
     contents = pages(book([SMALL, *(SMALL.with_rules(rules.Thermo(TOP), rule) for rule in extras)]))[2]
     assert re.findall(r"\w+ Sudoku", contents) == ["4x4 Sudoku", "Variety Sudoku"]
+
+
+def test_a_mixture_of_many_kinds_has_an_example():
+    found = pages(book([BookSection(size=6, kind="thermo+arrow+kropki+xv", count=1)], seed=1))
+    assert "Variety Sudoku" in found[4] and "Example" in found[4]
 
 
 @pytest.mark.parametrize("kind", ["classic", "killer", "jigsaw", "thermo+kropki", "x", "sandwich"])

@@ -38,10 +38,17 @@ def test_a_samurai_is_unique_and_symmetric():
 
 
 @pytest.mark.parametrize(
-    ("kind", "size"), [("killer", 6), ("jigsaw", 6), ("small-samurai", 4), ("thermo+xv", 6)]
+    ("kind", "size", "grade"),
+    [
+        ("killer", 6, None),
+        ("jigsaw", 6, None),
+        ("small-samurai", 4, None),
+        ("thermo+xv", 6, None),
+        ("renban+x", 6, "hard"),
+    ],
 )
-def test_a_seed_gives_the_same_on_any_backend(kind, size):
-    made = {nonet.generate(size, kind=kind, seed="a", backend=backend) for backend in ("auto", "sat")}
+def test_a_seed_gives_the_same_on_any_backend(kind, size, grade):
+    made = {nonet.generate(size, kind=kind, grade=grade, seed="a", backend=name) for name in ("auto", "sat")}
     assert len(made) == 1 and nonet.generate(size, kind=kind, seed="b") not in made
 
 

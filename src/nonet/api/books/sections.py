@@ -103,8 +103,8 @@ def supplies(section: BookSection, seed: Seed, backend: Backend, deadline: Deadl
     grade = section.grade
     if grade is None and is_left_open and section.minimal is not False:
         grade = "all" if 9 <= blank.size <= recipes.LARGEST_MINIMAL_BY_DEFAULT else None
-        if blank.size in recipes.SIZES_FOR_CHILDREN and section.minimal is None:
-            grade = "easy"
+    if not grade and is_left_open and section.minimal is None and blank.size in recipes.SIZES_FOR_CHILDREN:
+        grade = "easy"
 
     def puzzles(grade: str | Sequence[str] | None) -> Iterator[Board]:
         recipe = kinds.recipe(

@@ -21,8 +21,7 @@ from nonet.solvers.protocol import Backend
 
 _EPILOG = f"""\
 Each clue is an alternative to the others, and those that leave the fewest
-solutions come first. With --to, or an output whose name implies a format, you
-get the draft with the best clue added.
+solutions come first. With --to you get the draft with the best clue added.
 
 kinds:
   {" ".join(CLUE_KINDS)}
@@ -61,7 +60,8 @@ def _suggest(
     if not best:
         if checked.count(backend, draft, 2, deadline) > 1:
             raise Unreachable("no clue of these kinds would narrow it; try others")
-        return Reply("unique", written(record, args.to) if args.to else "unique already", {"suggestions": []})
+        same = written(record, args.to) if args.to or args.json else ""
+        return Reply("unique", same if args.to else "unique already", {"puzzle": same, "suggestions": []})
 
     def with_clue(suggestion: Suggestion) -> str:
         board, answer = suggestion.clue.added_to(draft), record.answer
@@ -77,4 +77,5 @@ def _suggest(
         if args.json
     ]
     lines = [*map(str, best)]
-    return Reply("suggested", "; ".join(lines), {"suggestions": listed}, status.DONE, lambda: lines)
+    fields = {"puzzle": listed[0]["puzzle"], "suggestions": listed} if listed else {}
+    return Reply("suggested", "; ".join(lines), fields, status.DONE, lambda: lines)
