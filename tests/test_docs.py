@@ -15,7 +15,9 @@ PAGES = [
 ]
 
 
-@pytest.mark.parametrize("name", ["README", "library", "hints", "books", "rating", "datasets", "variants", "setting"])
+@pytest.mark.parametrize(
+    "name", ["README", "library", "hints", "books", "rating", "datasets", "variants", "setting"]
+)
 def test_the_examples_are_true(name):
     (page,) = (page for page in PAGES if page.stem == name)
     results = doctest.testfile(str(page), module_relative=False, encoding="utf-8")

@@ -34,7 +34,7 @@ from nonet.techniques.rating import GRADES
 _DRAFTS = 200
 _DRAFTS_A_GRID = 4
 _LAYINGS = 20
-_USUAL_RATING = 3.3
+_USUAL_RATING, _LEAST_GENTLE = 3.3, 0.2
 _FEW_GIVENS = 2
 """A puzzle with no more than these may trade clues for givens."""
 _FIRST_LOOSENING, _FAILED_LOOSENINGS = 3, 4
@@ -173,10 +173,11 @@ class _Composer:
 
     def _gentleness(self) -> float:
         """Of the first cages. Other rules make up for harder ones."""
+        if self._aim.floor > _MEDIUM:
+            return _LEAST_GENTLE
         rating = self._aim.ceiling or self._aim.floor or _USUAL_RATING
-        return min(
-            1, max(0.2, 1.3 - 0.18 * rating - 0.2 * bool(self._blank.rules or self._design.clue_names))
-        )
+        has_others = bool(self._blank.rules or self._design.clue_names)
+        return min(1, max(_LEAST_GENTLE, 1.3 - 0.18 * rating - 0.2 * has_others))
 
     def _in_doubt(self, board: Board) -> list[int]:
         """The cells in which solutions differ, or all if they are many. So no backend changes the result."""
