@@ -49,6 +49,23 @@ def written(picture, place, text, colour="black", size=38):
     return picture
 
 
+def scrawled(picture, entries, colour):
+    """With the digits 1, 2, 3, 4 and 7 in strokes of a felt pen, no two alike."""
+    strokes = {
+        "1": "50 49",
+        "2": "12 30 60 72 55 19 89",
+        "3": "11 50 72 44 76 68 39 18",
+        "4": "30 15 85 65 62 69",
+        "7": "10 80 39",
+    }
+    random = np.random.default_rng(0)
+    for position, digit in entries.items():
+        points = np.array([[*map(int, xy)] for xy in strokes[digit].split()]) - 4.5
+        points = points @ random.normal([[2, 0], [-0.3, 2.3]], 0.2) + random.normal(at(position), 2.5)
+        ImageDraw.Draw(picture).line(points.ravel().tolist(), colour, 3, "curve")
+    return picture
+
+
 def photographed(picture, *, degrees=7, tilt=0.1, curve=0.0, blur=1.0):
     """On a table, at an angle, half in shadow and a little out of focus."""
     pixels = np.asarray(picture)

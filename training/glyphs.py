@@ -107,3 +107,7 @@ def _trimmed(mask):
     x, y, width, height = cv2.boundingRect(mask)
     shape = max(1, round(width * HEIGHT / height)), HEIGHT
     return cv2.resize(mask[y : y + height, x : x + width], shape, interpolation=cv2.INTER_AREA)
+
+
+if __name__ == "__main__":
+    print(*(f"fonts-{package}" for package in f"{PRINT_PACKAGES} {HAND_PACKAGES}".split()))

@@ -1,7 +1,7 @@
 import pickle
 
 import pytest
-from pictured import CELL, MARGIN, at, blotted, drawn, photographed, saved, written
+from pictured import CELL, MARGIN, at, blotted, drawn, photographed, saved, scrawled, written
 from PIL import Image, ImageDraw, ImageFilter
 from support import P, S, changed
 
@@ -111,6 +111,26 @@ def test_coloured_entries_are_progress_even_if_wrong_and_pencil_marks_are_nothin
     assert nonet.mistakes(reading.progress, reading.board) == [(0, 3)]
 
 
+@pytest.mark.parametrize("pen", ["black", "gray"])
+def test_handwriting_is_progress(pen):
+    entries = {divmod(index, 9): S[index] for index in range(81) if P[index] == "." and S[index] in "12347"}
+    reading = read(photographed(scrawled(drawn(P), entries, pen)))
+    # A black digit may be so neat that it is taken for a given, but then it is reported.
+    taken = {cell for cell in PUZZLE.layout.positions if reading.board[cell] != PUZZLE[cell]}
+    assert taken <= {*reading.corrected} & {*entries}
+    assert len(taken) <= (pen == "black")
+    read_entries = {cell: str(reading.progress[cell]) for cell in entries if cell not in reading.unread}
+    assert read_entries.items() <= entries.items()
+    assert len(reading.unread) < 3
+
+
+def test_a_given_in_a_strongly_marked_cell_is_still_a_given():
+    picture = drawn(P, tints={(0, 0): "#801818", (1, 5): "#801818"})
+    for position in (0, 0), (1, 5):
+        written(picture, at(position), 5, "white")
+    assert read(picture).board == PUZZLE
+
+
 @pytest.mark.parametrize(
     "puzzle", [Board.parse(changed(P, 1, 3, "5")), Board.parse(changed(P, 1, 3, "1")), AMBIGUOUS]
 )
@@ -181,6 +201,12 @@ def test_clues_that_are_not_read_are_unapplied(rule):
 def test_a_line_is_unapplied_even_where_the_digits_settle_the_puzzle():
     board = read(nonet.render(PUZZLE.with_rules(rules.Renban([(2, 3), (2, 4), (2, 5)])), to="pdf")).board
     assert (board.applied, board.unapplied) == (PUZZLE, ("drawn line at r3c4",))
+
+
+def test_each_line_has_its_own_cells_in_order_from_its_bulb():
+    paths = [((2, 4), (1, 4), (0, 3), (0, 2), (1, 2)), ((2, 6), (1, 7), (1, 8), (2, 8))]
+    board = read(nonet.render(AMBIGUOUS.with_rules(*map(rules.Thermo, paths)), to="pdf")).board
+    assert [part.cells for part in board.unapplied_parts if part.kind == "drawn line"] == paths
 
 
 def crossword():

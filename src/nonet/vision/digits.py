@@ -11,12 +11,12 @@ import numpy as np
 from nonet.formats.alphabets import own_alphabet, symbols_of
 from nonet.layout import default_box
 from nonet.vision.choosing import UNREADABLE, Odds
+from nonet.vision.handwriting import by_hand
 from nonet.vision.network import SYMBOLS
 from nonet.vision.patches import CELL, Array, Patches
 
 _TRUST_IN_PLAYER = 30
 """How much likelier an entry is to be the right digit than any one wrong digit."""
-_HANDWRITTEN_IN_TRAINING = 0.15
 
 
 class Digits(NamedTuple):
@@ -69,9 +69,9 @@ def digits_of(flat: Array, cells: Patches, seen: dict[str, Array], drawn: Array,
         is_light = inks.sum(1) < 0
         is_plain = filled & (is_light == (is_light[filled].mean() > 0.5))
         is_plain &= abs(cells.paper.mean(1) - np.median(cells.paper)) < 140
-        by_hand = _by_hand(seen["handwritten"][:, 1], abs(inks).mean(1), is_plain)
+        handwritten = by_hand(seen["handwritten"][:, 1], abs(inks).mean(1), cells.ink, is_plain)
         by_colour = _in_other_colour(inks, chances.argmax(1) * is_plain, is_killer)
-        by_player = np.where(filled & ~is_plain, 0.1, np.maximum(by_hand, by_colour))
+        by_player = np.where(filled & ~is_plain, 0.1, np.maximum(handwritten, by_colour))
     return Digits(chances, by_player, alphabets[best] if best else None)
 
 
@@ -86,21 +86,6 @@ def _inks(flat: Array, cells: Patches) -> Array:
     strongest = np.argpartition(middles @ (cells.paper - cells.pen)[..., None], 24, axis=1)[:, :24]
     change = np.take_along_axis(middles, strongest, 1).mean(1)
     return np.asarray(-change / np.where(change.sum(1)[:, None] > 0, 275 - cells.paper, cells.paper + 20))
-
-
-def _by_hand(chances: Array, darkness: Array, filled: Array) -> Array:
-    """The network's chances that each digit is handwritten, weighed against the rest of the grid."""
-    evidence = np.clip(chances / (1 - chances + 1e-9) / _HANDWRITTEN_IN_TRAINING, 1 / 300, 300)
-    if (is_print := filled & (chances < 0.2)).sum() >= 8:  # One press prints all its digits equally dark.
-        lighter = np.log(np.median(darkness[is_print]) / (darkness + 1e-3))
-        spread = 1.5 * np.median(abs(lighter[is_print])) + 0.04
-        evidence *= np.clip(spread / 0.4 * np.exp(np.clip(lighter / spread, 0, 6) ** 2 / 3), 0, 100)
-    # A grid has either no handwriting or plenty, so a lone digit that looks handwritten is likelier smudged.
-    shares = np.array([0, 0.1, 0.3, 0.6])[:, None]
-    mixed = shares * evidence + 1 - shares
-    fits = np.log(mixed[:, filled]).sum(1) + np.log([10_000, 1, 1, 1])
-    weights = np.exp(fits - fits.max())
-    return np.asarray(np.minimum(weights @ (shares * evidence / mixed) / weights.sum(), 0.99))
 
 
 def _in_other_colour(inks: Array, digits: Array, is_killer: bool) -> Array:

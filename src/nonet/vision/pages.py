@@ -20,7 +20,7 @@ from nonet.vision.patches import Array
 MAX_PIXELS = 80_000_000
 MAX_PAGES = 1000
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF")
-_PHOTO_SIDE = 2000
+_PHOTO_SIDE = 1600
 """A JPEG is decoded at a half, a quarter or an eighth if its longer side keeps this many pixels."""
 _PAGE_SIDE = 3200
 _THUMBNAIL_SIDE = 16
@@ -61,7 +61,7 @@ def _pixels(picture: Image.Image) -> Array:
         raise ParseError(f"has {width:,} by {height:,} pixels, over the limit of {MAX_PIXELS:,}")
     share = _PHOTO_SIDE / max(width, height)
     picture.draft("RGB", (max(int(width * share), 1), max(int(height * share), 1)))
-    picture = ImageOps.exif_transpose(picture)
+    ImageOps.exif_transpose(picture, in_place=True)
     if picture.mode.startswith("I"):  # Pillow would clip 16 bits to 8, not scale them.
         picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
     if picture.has_transparency_data:

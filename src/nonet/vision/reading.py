@@ -73,7 +73,8 @@ class _Sight:
     def reading(self, page: int, corrects: bool, deadline: Deadline) -> Reading:
         count = self.size**2
         digits, first, choice = self._choices(self._digits, corrects, deadline)
-        parts = [*drawn_parts(self.size, self._in_cells, self._at_edges, 0.99 if choice.solution else 0.8)]
+        sureness = 0.99 if choice.solution else 0.8
+        parts = [*drawn_parts(self._flat, self._cells.paper, self._in_cells, self._at_edges, sureness)]
         if parts and (choice.values != first.values or not choice.solution):
             choice = first  # The solver can say nothing of a puzzle whose rules it does not know.
         if choice.is_ambiguous and not choice.doubtful:
