@@ -1,8 +1,9 @@
 """Count the puzzles that `read_picture` reads right, refuses and reads wrong, with and without the solver.
 
-    python benchmarks/pictures.py --wicht DIR --alexdej DIR --killers DIR --books 12
+    python benchmarks/pictures.py --wicht DIR --others DIR --alexdej DIR --killers DIR --books 8
 
-Each DIR is a clone of a set that docs/pictures.md names. `--books` renders so many puzzles of each kind.
+Each DIR is a clone of a set that docs/pictures.md names; `--others` takes Wicht's again.
+`--books` renders so many puzzles of each kind.
 A picture counts as right if every grid read in it is its labelled puzzle. Where a label holds a
 player's entries too, and `Reading.unread` names all that are missing, it counts as refused.
 """
@@ -36,9 +37,23 @@ class Sample(NamedTuple):
 def wicht(folder: Path) -> Iterator[Sample]:
     for part in ("test", "train"):
         for name in (folder / f"datasets/v2_{part}.desc").read_text().split():
-            rows = (folder / name).with_suffix(".dat").read_text().splitlines()[2:]
-            board = Board(map(int, " ".join(rows).split()))
-            yield Sample("Wicht's photos", name, (folder / name).read_bytes(), [board])
+            yield _with_dat("Wicht's photos", folder / name, folder / name)
+
+
+def others(folder: Path) -> Iterator[Sample]:
+    """The rest of Wicht's repository. Only the printed puzzle is judged."""
+    for path in sorted(folder.glob("wip/*.jpg")):
+        yield _with_dat("Wicht: unlisted photos", path, path)
+    for group, pattern in (("at full size", "original/*.jpg"), ("with handwriting pasted in", "mixed/*.jpg")):
+        for path in sorted(folder.glob(pattern)):
+            if (label := folder / "images" / f"{path.name.partition('.')[0]}.dat").exists():
+                yield _with_dat(f"Wicht: {group}", path, label)
+
+
+def _with_dat(group: str, picture: Path, label: Path) -> Sample:
+    rows = label.with_suffix(".dat").read_text().splitlines()[2:]
+    name = f"{picture.parent.name}/{picture.name}"
+    return Sample(group, name, picture.read_bytes(), [Board(map(int, " ".join(rows).split()))])
 
 
 def alexdej(folder: Path) -> Iterator[Sample]:
@@ -73,8 +88,8 @@ def books(count: int) -> Iterator[Sample]:
         answers = [*map(nonet.solve, puzzles)]
         if kind == "killer":  # A book's answers have no cages.
             answers = [Board(answer.cells) for answer in answers]
-        for paper in ("a4", "a5"):
-            data = nonet.book(puzzles, paper=paper, graded=False)
+        for paper in ("a4", "a5", "6x9in", "letter"):
+            data = nonet.book(puzzles, paper=paper, graded=False, large_print=paper == "letter")
             yield Sample("Whole books, with their answers", f"{kind} {paper}", data, puzzles + answers, True)
 
 
@@ -120,7 +135,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    for reader in (wicht, alexdej, killers):
+    for reader in (wicht, others, alexdej, killers):
         parser.add_argument(
             f"--{reader.__name__}", type=lambda path, reader=reader: reader(Path(path)), metavar="DIR"
         )
@@ -129,7 +144,7 @@ def main() -> None:
     parser.add_argument("--solver-only", action="store_true", help="skip the run without the solver")
     args = parser.parse_args()
     counts, seconds = defaultdict(Counter), defaultdict(list)
-    for samples in filter(None, (args.wicht, args.alexdej, args.killers, args.books)):
+    for samples in filter(None, (args.wicht, args.others, args.alexdej, args.killers, args.books)):
         for sample in [*samples][:: args.every]:
             for correct in (True,) if args.solver_only else (True, False):
                 start = time.perf_counter()
