@@ -361,6 +361,12 @@ def test_each_group_has_its_winner(compare, variants, feature, rows):
     assert re.search(rows, compare("--report", variants, "--group-by", feature).words.partition("winners")[2])
 
 
+def test_groups_are_rows_once_they_outnumber_the_backends(compare, variants):
+    words = compare("--report", variants, "--group-by", "rule", "--group-by", "rules").words
+    assert re.search(r"backend Cage Thermo \S+ a 1.00s 3.00s", words)
+    assert re.search(r"rules a b \S+ Cage 1.00s 2.00s Cage.Thermo 1.00s 2.00s Thermo 4.00s 2.00s", words)
+
+
 def test_groups_reach_the_csv_and_a_missing_feature_is_named(compare, variants):
     table = csv.DictReader(io.StringIO(compare("--report", variants, "--group-by", "rule", "--csv", "-").out))
     assert ("rule=Thermo", "a", "3.0") in [

@@ -70,7 +70,7 @@ def tracebacks(report: Report) -> Iterator[list[str]]:
 def _terminal_tables(table: Table) -> Iterator[RichTable]:
     """The table, or if it has too many columns for a terminal, its parts from left to right."""
     headers = [re.sub("(?<=[:,])", " ", printable(header)) for header in table.headers]
-    headers = [textwrap.fill(header, _HEADER_WIDTH) for header in headers]
+    headers = list(map(_folded, headers))
     headers = [header.replace("timed out", "timed\nout") for header in headers]
     rows = [headers, *(list(map(printable, row)) for row in (*table.rows, table.footer) if row)]
     widths = [
@@ -85,6 +85,12 @@ def _terminal_tables(table: Table) -> Iterator[RichTable]:
     for part in parts:
         some = [[row[column] for column in part] for row in rows]
         yield _drawn(some[0], some[1:], [widths[column] for column in part], has_footer=bool(table.footer))
+
+
+def _folded(header: str) -> str:
+    """In narrow lines, which break a word only if it is very long."""
+    longest = max(map(len, header.split()), default=0)
+    return textwrap.fill(header, min(max(longest, _HEADER_WIDTH), 2 * _HEADER_WIDTH))
 
 
 def _drawn(headers: list[str], rows: list[list[str]], widths: list[int], *, has_footer: bool) -> RichTable:

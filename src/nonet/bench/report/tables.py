@@ -87,12 +87,11 @@ def group_tables(report: Report) -> Iterator[Table]:
         )
         by_group = [{one.backend: _par2(one) for one in ranking.standings} for ranking in rankings]
         shown = [backend for backend in report.labels if any(backend in group for group in by_group)]
-        yield Table(
-            f"{key}:par2",
-            f"By {feature}: PAR-2",
-            ("backend", *(ranking.set for ranking in rankings)),
-            [[report.labels[one], *(group.get(one, "-") for group in by_group)] for one in shown],
-        )
+        rows = [[report.labels[one], *(group.get(one, "-") for group in by_group)] for one in shown]
+        heads = ["backend", *(ranking.set for ranking in rankings)]
+        if len(rankings) > len(shown):  # A page has room for fifty rows, and not for fifty columns.
+            heads, *rows = map(list, zip([feature, *heads[1:]], *rows, strict=True))
+        yield Table(f"{key}:par2", f"By {feature}: PAR-2", tuple(heads), rows)
 
 
 def _podium(report: Report, ranking: Ranking) -> list[str]:
