@@ -2,6 +2,7 @@
 
 import inspect
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -68,6 +69,13 @@ def test_cancelling_stops_a_search_and_its_children(backend):
     idle = 2 if backend == "mip" else 0  # Cancelled between two programs, it keeps its child and the guard.
     assert len(set(psutil.Process().children(recursive=True)) - children) <= idle
     assert nonet.solve(P, backend=backend, timeout=Deadline()) == S
+
+
+def test_a_solver_that_holds_the_gil_pauses_for_a_thread_that_would_cancel(monkeypatch):
+    deadline = Deadline(20)
+    monkeypatch.setattr("nonet.solvers.sat.solver.sleep", lambda seconds: deadline.cancel())
+    with ThreadPoolExecutor() as pool, pytest.raises(Cancelled):
+        pool.submit(nonet.count_solutions, "." * 81, limit=10**15, backend="sat", timeout=deadline).result()
 
 
 @pytest.mark.parametrize("side", [6, 9])

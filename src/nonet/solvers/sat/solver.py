@@ -11,7 +11,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice
-from time import perf_counter
+from threading import active_count
+from time import perf_counter, sleep
 from typing import TYPE_CHECKING, Any, Self
 
 import pysolvers
@@ -30,6 +31,8 @@ _SAFE_CONFLICTS = ((12_000, 4000), (25_000, 2500), (50_000, 1000))
 """For a formula of up to so many clauses: the conflicts that may be spent in this process."""
 _SAFE_CONFLICTS_IF_UNPUNCTUAL = ((25_000, 1000),)
 _CLAUSES_AT_ONCE = 30_000
+_SECONDS_BETWEEN_PAUSES, _PAUSE_SECONDS = 0.02, 0.0002
+_last_pause = 0.0
 
 
 def solver_names() -> list[str]:
@@ -213,11 +216,25 @@ class Solver:
         deadline.check()
         if self._remote is not None:
             return self._remote.call(deadline.check, method, *arguments)
+        if not self._traits.interrupt:
+            _let_threads_run()
         return getattr(self._local, method)(*arguments)
 
 
 NewSolver = Callable[..., Solver]
 """Solver, with its name and seed already given."""
+
+
+def _let_threads_run() -> None:
+    """Pause now and then for other threads, such as one that would cancel.
+
+    Python asks for the GIL only when it has been held for 5 ms on end. Between short searches that hold it,
+    NumPy lets it go for an instant, which restarts that count and is over before a waiting thread wakes.
+    """
+    global _last_pause
+    if perf_counter() - _last_pause > _SECONDS_BETWEEN_PAUSES and active_count() > 1:
+        sleep(_PAUSE_SECONDS)
+        _last_pause = perf_counter()
 
 
 def _batches(clauses: Iterable[Sequence[int]]) -> Iterator[list[Sequence[int]]]:
