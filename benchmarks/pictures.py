@@ -43,7 +43,8 @@ def wicht(folder: Path) -> Iterator[Sample]:
 def others(folder: Path) -> Iterator[Sample]:
     """The rest of Wicht's repository. Only the printed puzzle is judged."""
     for path in sorted(folder.glob("wip/*.jpg")):
-        yield _with_dat("Wicht: unlisted photos", path, path)
+        if path.with_suffix(".dat").read_text().splitlines()[2:]:  # Some have no label yet.
+            yield _with_dat("Wicht: unlisted photos", path, path)
     for group, pattern in (("at full size", "original/*.jpg"), ("with handwriting pasted in", "mixed/*.jpg")):
         for path in sorted(folder.glob(pattern)):
             if (label := folder / "images" / f"{path.name.partition('.')[0]}.dat").exists():

@@ -11,7 +11,7 @@ import numpy as np
 from nonet.formats.alphabets import own_alphabet, symbols_of
 from nonet.layout import default_box
 from nonet.vision.choosing import UNREADABLE, Odds
-from nonet.vision.handwriting import by_hand
+from nonet.vision.handwriting import by_hand, odds_of_no_given
 from nonet.vision.network import SYMBOLS
 from nonet.vision.patches import CELL, Array, Patches
 
@@ -62,6 +62,7 @@ def digits_of(flat: Array, cells: Patches, seen: dict[str, Array], drawn: Array,
     darkness = abs(inks).max(1)
     if (filled & ~drawn).any():  # An arrow's head may look like a digit, but is paler.
         chances[drawn & (darkness < 0.75 * np.median(darkness[filled & ~drawn])), 0] += 1000
+    chances[:, 0] *= np.minimum(odds_of_no_given(1.0 * filled), 1)  # A faint digit is then not overlooked.
     chances /= chances.sum(1, keepdims=True)
     by_player = np.zeros(size * size)
     if (filled := chances[:, 0] < 0.5).any():

@@ -32,7 +32,16 @@ def by_hand(chances: Array, darkness: Array, ink: Array, filled: Array) -> Array
     if is_played and is_print.sum() >= _FEWEST_PRINTED:
         traits = _traits(odds, darkness, ink)
         handwritten[filled] = _parted(traits[filled], np.maximum(handwritten, chances)[filled])
-    return np.asarray(np.minimum(handwritten, 0.99))
+    for_pen = handwritten * odds_of_no_given(filled * (1 - handwritten))
+    return np.asarray(np.minimum(for_pen / (for_pen + 1.001 - handwritten), 0.99))
+
+
+def odds_of_no_given(givens: Array) -> Array:
+    """Most printed puzzles have the same pattern upside down. If this one has, a given faces a given."""
+    facing = givens[::-1]
+    if givens.mean() > 0.55 or givens @ facing <= 0.8 * givens.sum():
+        return np.ones(len(givens))
+    return np.asarray((1.01 - facing) / (facing + 0.01))
 
 
 def _traits(odds: Array, darkness: Array, ink: Array) -> Array:
