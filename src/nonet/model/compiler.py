@@ -28,6 +28,7 @@ from nonet.model.constraints import (
     Runs,
     Table,
 )
+from nonet.model.diagrams import Unrolling
 from nonet.model.digit_sets import masks_of
 from nonet.model.grid import CandidateGrid, Contradiction
 from nonet.model.houses import HouseModel
@@ -44,18 +45,23 @@ class Compiled(NamedTuple):
 
 
 def compile_rules(
-    rules: Iterable[Rule], board: Board, check: Callable[[], None], *, compact: bool
+    rules: Iterable[Rule],
+    board: Board,
+    check: Callable[[], None],
+    compact: bool,
+    unroller: type[Unrolling] | None,
 ) -> Compiled:
-    compiler = _Compiler(board, check)
+    compiler = _Compiler(board, check, unroller or diagrams.Unroller)
     return compiler.compile(chain.from_iterable(compiler.primitives_of(rules, compact)))
 
 
 class _Compiler:
     """Collects the groups and constraints of one call of `compile`."""
 
-    def __init__(self, board: Board, check: Callable[[], None]) -> None:
+    def __init__(self, board: Board, check: Callable[[], None], unroller: type[Unrolling]) -> None:
         self._board = board
         self._check = check
+        self._unroller = unroller
         self._groups: list[Sequence[int]] = []
         self._constraints: list[Constraint] = []
         self._size = board.size
@@ -70,7 +76,7 @@ class _Compiler:
         for rule in rules:
             self._check()
             if may_share and rule.is_global_rule():
-                shared = _compiled_global_rule(rule, board.layout.base)
+                shared = _compiled_global_rule(rule, board.layout.base, self._unroller)
                 self._groups += shared.groups
                 self._constraints += shared.constraints
             else:
@@ -152,7 +158,7 @@ class _Compiler:
 
     def _option(self, primitives: Iterable[object]) -> list[Constraint]:
         """One option of an AnyOf. Its groups hold only if it is chosen, so they become Tables, not houses."""
-        groups, constraints = _Compiler(self._board, self._check).compile(primitives)
+        groups, constraints = _Compiler(self._board, self._check, self._unroller).compile(primitives)
         if not groups:
             return constraints
         peers, every_digit = self._board.layout.base.peers, (1 << self._size) - 1
@@ -182,7 +188,7 @@ class _Compiler:
             if not automaton.accepts(automaton.start):
                 self._add(IMPOSSIBLE)
             return
-        if (layers := diagrams.unrolled_if_small(automaton, self._size)) is None:
+        if (layers := diagrams.unrolled_if_small(automaton, self._size, self._unroller)) is None:
             self._large_automata.append((cells, automaton))
         else:
             self._add(Automaton(cells, layers) if layers else IMPOSSIBLE)
@@ -190,12 +196,12 @@ class _Compiler:
     def _add_large_automata(self) -> None:
         """An automaton too large to unroll on every digit is unrolled on the digits that are open."""
         masks = self._open_digits()
-        unrollers: dict[object, diagrams.Unroller] = {}
+        unrollers: dict[object, Unrolling] = {}
         made: dict[object, Sequence[Layer]] = {}
         for cells, automaton in self._large_automata:
             kind = automaton.start, id(automaton.step), id(automaton.accepts)
             if (key := (kind, open_digits := tuple(masks[cell] for cell in cells))) not in made:
-                unroller = unrollers.setdefault(kind, diagrams.Unroller(automaton))
+                unroller = unrollers.setdefault(kind, self._unroller(automaton))
                 made[key] = unroller.unrolled(open_digits, lambda _: self._check())
             self._add(Automaton(cells, made[key]) if made[key] else IMPOSSIBLE)
 
@@ -214,9 +220,9 @@ class _Compiler:
 
 
 @lru_cache(maxsize=32)
-def _compiled_global_rule(rule: Rule, layout: Layout) -> Compiled:
+def _compiled_global_rule(rule: Rule, layout: Layout, unroller: type[Unrolling]) -> Compiled:
     blank = Board(bytes(len(layout.positions)), layout=layout)
-    return _Compiler(blank, lambda: None).compile(rule.primitives(blank))
+    return _Compiler(blank, lambda: None, unroller).compile(rule.primitives(blank))
 
 
 def _neighbours(cells: Sequence[Position]) -> list[list[int]]:

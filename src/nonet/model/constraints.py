@@ -7,29 +7,11 @@ The C++ engine reads these classes by their names and those of their fields.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import chain
-from struct import pack
 from typing import NamedTuple
 
 Layer = Sequence[tuple[int, int, int]]
 """The edges over one cell: the node before it, the node after it, and the digits that lead there."""
-
-
-class Layers(tuple[Layer, ...]):
-    """A layer for each cell. Nodes are numbered from 0 within each."""
-
-    @cached_property
-    def packed(self) -> bytes:
-        """The edges for the engine, with the nodes numbered throughout."""
-        numbers: list[int] = []
-        first = 0
-        for layer in map(sorted, self):
-            following = first + 1 + layer[-1][0]
-            for before, after, mask in layer:
-                numbers += first + before, following + after, mask
-            first = following
-        return pack("IIQ" * (len(numbers) // 3), *numbers)
 
 
 class Allowed(NamedTuple):

@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import Any
+from typing import Any, Protocol
 
 from nonet.masks import mask_digits
-from nonet.model.constraints import Layer, Layers
+from nonet.model.constraints import Layer
 from nonet.rules.primitives import Automaton, Branches, Table
 
 _MOST_STEPS_SHARED = 30_000
@@ -39,6 +39,14 @@ class _Numbering(dict[Any, int]):
     def __missing__(self, state: Any) -> int:
         self.states.append(state)
         return self.setdefault(state, len(self))
+
+
+class Unrolling(Protocol):
+    """An Unroller, or a backend's quicker way to the same diagrams."""
+
+    def __init__(self, automaton: Automaton) -> None: ...
+
+    def unrolled(self, masks: Sequence[int], check: Callable[[int], None]) -> Sequence[Layer]: ...
 
 
 class Unroller:
@@ -82,7 +90,7 @@ class Unroller:
                 if onward:
                     node_of[state] = nodes.setdefault(tuple(onward.items()), len(nodes))
             layers.append(tuple([(node, *edge) for future, node in nodes.items() for edge in future]))
-        return Layers(reversed(layers) if node_of else ())
+        return tuple(reversed(layers) if node_of else ())
 
     def _find_exits(self, states: Sequence[int], mask: int) -> None:
         step, numbers, known, exits = self._step, self._numbers, self._numbers.states, self._exits[mask]
@@ -112,18 +120,22 @@ def is_deterministic(layers: Sequence[Layer]) -> bool:
     )
 
 
-def unrolled_if_small(automaton: Automaton, digit_count: int) -> Sequence[Layer] | None:
+def unrolled_if_small(
+    automaton: Automaton, digit_count: int, unroller: type[Unrolling]
+) -> Sequence[Layer] | None:
     """The diagram over all digits, which clues of one shape can share. None if that is too large."""
     cells, start, step, accepts = automaton
     try:
         hash((step, accepts))
     except TypeError:
         return None
-    return _on_every_digit(start, step, accepts, len(cells), digit_count)
+    return _on_every_digit(start, step, accepts, len(cells), digit_count, unroller)
 
 
 @lru_cache(maxsize=256, typed=True)
-def _on_every_digit(start: Any, step: Any, accepts: Any, length: int, size: int) -> Sequence[Layer] | None:
+def _on_every_digit(
+    start: Any, step: Any, accepts: Any, length: int, size: int, unroller: type[Unrolling]
+) -> Sequence[Layer] | None:
     allowance = _MOST_STEPS_SHARED // size
 
     def spend(states: int) -> None:
@@ -132,7 +144,7 @@ def _on_every_digit(start: Any, step: Any, accepts: Any, length: int, size: int)
             raise _TooLarge
 
     try:
-        return Unroller(Automaton((), start, step, accepts)).unrolled([(1 << size) - 1] * length, spend)
+        return unroller(Automaton((), start, step, accepts)).unrolled([(1 << size) - 1] * length, spend)
     except _TooLarge:
         return None
 

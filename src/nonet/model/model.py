@@ -12,6 +12,7 @@ from nonet.model.houses import HouseModel
 
 if TYPE_CHECKING:
     from nonet.model.constraints import Constraint
+    from nonet.model.diagrams import Unrolling
     from nonet.rules import Rule
 
 _LARGEST_FILTERED = 25
@@ -22,6 +23,7 @@ class Model(HouseModel):
     """A board's givens and pencilmarks as masks, and its rules as groups and constraints.
 
     `rules` takes the place of the board's own, and `compact` compiles their `compact_primitives`.
+    `unroller` takes the place of `diagrams.Unroller`.
     The cells are those of `board.expanded`. What serves only rules is imported when there are some, so that
     a classic board never loads it.
     """
@@ -33,6 +35,7 @@ class Model(HouseModel):
         *,
         rules: Iterable[Rule] | None = None,
         compact: bool = False,
+        unroller: type[Unrolling] | None = None,
     ) -> None:
         expanded = board.expanded
         super().__init__(expanded, check)
@@ -40,7 +43,7 @@ class Model(HouseModel):
         if stated := (expanded.rules if rules is None else rules):
             from nonet.model.compiler import compile_rules
 
-            self.groups, self.constraints = compile_rules(stated, expanded, check, compact=compact)
+            self.groups, self.constraints = compile_rules(stated, expanded, check, compact, unroller)
             # Labels stop being interchangeable if the caller sees the extra cells or may add rules on them.
             if rules is None and expanded is not board:
                 from nonet.model.labels import with_alike_labels_marked

@@ -5,7 +5,7 @@ A grid is a byte for each cell, 0 for empty. Malformed input raises ValueError o
 `style` is a place in `propagation.LEARNING`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 _Buffer = Any
@@ -45,6 +45,12 @@ def solve_run(
     search: object, puzzles: _Buffer, answers: _Buffer, counts: _Buffer, limit: int, work: int, /
 ) -> int:
     """Solve puzzles until `work` is spent, and say how many. One that alone needs more gets the count -1."""
+
+def unroller(start: object, step: object, accepts: object, branches: type, /) -> object:
+    """A maker of one automaton's diagrams, for one thread."""
+
+def unroll(unroller: object, masks: Sequence[int], check: Callable[[int], None], /) -> bytes:
+    """What `diagrams.Unroller.unrolled` gives, as the bytes of a `PackedLayers`."""
 
 def checker(digit_count: int, cell_count: int, houses: _Buffer, /) -> object:
     """A judge of grids. `houses` has 16-bit numbers: for each house its length, then its cells."""

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from functools import cached_property, lru_cache, partial
+from struct import iter_unpack
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from nonet.board import Board
 from nonet.errors import BackendError, ModelRefused
 from nonet.layout import Layout
 from nonet.limits import thread_count
 from nonet.model import Model
+
+if TYPE_CHECKING:
+    from nonet.rules.primitives import Automaton
 
 WHY_MISSING = None
 try:
@@ -69,8 +74,49 @@ def checker(layout: Layout) -> Callable[[Any, Any], bytearray]:
     return partial(extension.check, extension.checker(layout.digit_count, len(layout.positions), houses))
 
 
+class PackedLayers(Sequence[Any]):
+    """A diagram as the engine reads it, with the nodes numbered throughout. Python unpacks it on demand."""
+
+    def __init__(self, packed: bytes, depth: int) -> None:
+        self.packed, self._depth = packed, depth if packed else 0
+
+    def __len__(self) -> int:
+        return self._depth
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._layers[place]
+
+    @cached_property
+    def _layers(self) -> list[list[tuple[int, int, int]]]:
+        layers: list[list[tuple[int, int, int]]] = [[] for _ in range(self._depth)]
+        place_of = {0: 0}
+        for before, after, digits in iter_unpack("IIQ", self.packed):
+            layers[place_of[before]].append((before, after, digits))
+            place_of[after] = place_of[before] + 1
+        return layers
+
+
+class EngineUnroller:
+    """`diagrams.Unroller` with its loops in C++."""
+
+    def __init__(self, automaton: Automaton) -> None:
+        from nonet.rules.primitives import Branches
+
+        self._unroller = extension.unroller(*automaton[1:], Branches)
+
+    def unrolled(self, masks: Sequence[int], check: Callable[[int], None]) -> PackedLayers:
+        return PackedLayers(extension.unroll(self._unroller, masks, check), len(masks))
+
+
+def engine_model(board: Board, check: Callable[[], None]) -> Model:
+    return Model(board, check, compact=True, unroller=EngineUnroller)
+
+
 class EngineSearch:
-    """A search on a model's houses and constraints, for one thread at a time. Long calls free the GIL."""
+    """A search on the houses and constraints of an `engine_model`, for one thread at a time.
+
+    Long calls free the GIL.
+    """
 
     def __init__(self, layout: Layout, model: Model | None = None, learning: str = "auto") -> None:
         self._cell_count, self._work, style = len(layout.positions), 0, LEARNING.index(learning)

@@ -1,5 +1,5 @@
 // The Python face of the engine, documented in _engine.pyi. All but the shortest searches run without the GIL.
-#include "reader.h"  // First, as Python.h must be.
+#include "unroller.h"  // First, as Python.h must be.
 
 #include "check.h"
 #include "search.h"
@@ -11,6 +11,8 @@ template <class Held>
 constexpr char kCapsule[] = "nonet.engine.Search";
 template <>
 constexpr char kCapsule<Checker>[] = "nonet.engine.Checker";
+template <>
+constexpr char kCapsule<Unroller>[] = "nonet.engine.Unroller";
 
 template <class Held>
 Held& held_in(PyObject* capsule) {
@@ -166,12 +168,25 @@ PyObject* check_answers(PyObject* args) {
     return verdicts;
 }
 
+PyObject* unroller(PyObject* args) {
+    PyObject *start, *step, *accepts, *branches;
+    if (!PyArg_ParseTuple(args, "OOOO", &start, &step, &accepts, &branches)) return nullptr;
+    return capsule_of(std::make_unique<Unroller>(start, step, accepts, branches));
+}
+
+PyObject* unroll(PyObject* args) {
+    PyObject *capsule, *masks, *check;
+    if (!PyArg_ParseTuple(args, "OOO", &capsule, &masks, &check)) return nullptr;
+    const std::vector<Edge> edges = held_in<Unroller>(capsule).unrolled(read_masks(masks), check);
+    return PyBytes_FromStringAndSize(reinterpret_cast<const char*>(edges.data()), edges.size() * sizeof(Edge));
+}
+
 PyMethodDef methods[] = {
     method<build>("build"),         method<twin>("twin"),
     method<start>("start"),         method<prefer>("prefer"),
     method<advance>("advance"),     method<solve_one>("solve_one"),
     method<solve_run>("solve_run"), method<checker>("checker"),
-    method<check_answers>("check"), {},
+    method<check_answers>("check"), method<unroller>("unroller"), method<unroll>("unroll"), {},
 };
 
 PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_engine", nullptr, 0, methods, nullptr, nullptr, nullptr, nullptr};

@@ -151,8 +151,9 @@ class ConstraintReader {
     Automaton automaton(PyObject* object) {
         const Owned layers = field(object, "layers");
         auto& shared = layers_[layers];
-        if (!shared) shared = std::make_shared<Layers>(read_edges(field(layers, "packed")), Items(layers).size());
-        return {cells(object), shared};
+        Cells read = cells(object);
+        if (!shared) shared = std::make_shared<Layers>(read_edges(field(layers, "packed")), read.size());
+        return {std::move(read), shared};
     }
 
     If implication(PyObject* object) {

@@ -9,8 +9,15 @@ from time import perf_counter
 from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.layout import Layout
-from nonet.model import Model
-from nonet.native.propagation import LEARNING, MOST_CELLS, MOST_DIGITS, EngineSearch, Slice, check_available
+from nonet.native.propagation import (
+    LEARNING,
+    MOST_CELLS,
+    MOST_DIGITS,
+    EngineSearch,
+    Slice,
+    check_available,
+    engine_model,
+)
 from nonet.solvers.propagate.fast_path import engine_path
 from nonet.solvers.propagate.probing import EngineProber
 from nonet.solvers.propagate.slices import slices
@@ -77,7 +84,7 @@ class PropagateBackend(Backend):
         self, board: Board, limit: int | None, deadline: Deadline, stats: Stats, at_once: bool, *, keep: bool
     ) -> Iterator[Slice]:
         started = perf_counter()
-        model = Model(board, deadline.check, compact=True)
+        model = engine_model(board, deadline.check)
         compiled = perf_counter()
         engine = EngineSearch(model.layout, model, self._learning)
         engine.start(model.givens, model.pencilmarks, for_good=True)

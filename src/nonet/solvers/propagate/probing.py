@@ -9,8 +9,7 @@ from nonet.board import Board
 from nonet.deadline import Deadline
 from nonet.errors import WrongAnswer
 from nonet.masks import mask_of
-from nonet.model import Model
-from nonet.native.propagation import EngineSearch
+from nonet.native.propagation import EngineSearch, engine_model
 from nonet.solvers.propagate.slices import slices
 from nonet.solvers.protocol import Backend, Digits, Prober, Stats
 
@@ -23,7 +22,7 @@ class EngineProber(Prober):
     ) -> None:
         super().__init__(backend, board, deadline)
         blank = board.with_cells(bytes(len(board.cells)))
-        model = Model(board if keep_givens else blank, deadline.check, compact=True)
+        model = engine_model(board if keep_givens else blank, deadline.check)
         self._engine = EngineSearch(model.layout, model, learning)
         self._engine.start(model.givens, model.pencilmarks, for_good=True)
         self._keeps_givens = keep_givens
