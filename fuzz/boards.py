@@ -25,12 +25,12 @@ from nonet.solvers.threads import searching_on
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from rule_cases import CASES, Draw
 
-MOST_LISTED = 12
+MOST_LISTED = 5
 BACKENDS = ("sat", "propagate", "propagate:learning=always", "propagate:learning=never")
 
 
 def random_board(seed: int) -> Board:
-    draw = Draw(seed, size := (4, 6, 6, 9, 6)[seed % 5])
+    draw = Draw(seed, size := 9 if seed % 20 == 1 else (4, 6)[seed % 2])
     givens = [0] * size**2
     givens[draw.randrange(size, size**2)] = draw.randint(1, size)
     planted = shuffled(nonet.solve(Board(givens)), seed).cells

@@ -85,7 +85,7 @@ class Draw {
             case 2: return digit_set(count);
             case 3: return at_least(count);
             case 4: return linear(count);
-            case 5: return Automaton{any_cells(count), layers(count)};
+            case 5: return automaton(count + 11 * (below(4) == 3));
             case 6: return implication(count % 3, depth);
             case 7: return any_of(depth);
             case 8: return Connected{run_of_cells(count), mask(), neighbours(count)};
@@ -93,6 +93,8 @@ class Draw {
             default: return runs();
         }
     }
+
+    Automaton automaton(int count) { return {any_cells(count), layers(count)}; }
 
     DigitSet digit_set(int count) {
         Masks sets = masks(below(20));
@@ -104,6 +106,11 @@ class Draw {
     AtLeast at_least(int count) {
         AtLeast drawn{any_cells(count), {}};
         for (int place : Places(mask())) drawn.demands.push_back({place + 1, 1 + below(3)});
+        if (below(2)) {
+            int total = 0;
+            for (const AtLeast::Demand& demand : drawn.demands) total += int(demand.times);
+            drawn.cells = run_of_cells(std::min(total, cell_count_));
+        }
         return drawn;
     }
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain, combinations
 from typing import NamedTuple
 
@@ -66,7 +66,6 @@ class _Compiler:
         self._constraints: list[Constraint] = []
         self._size = board.size
         self._indices = board.layout.base.indices
-        self._add = self._constraints.append
         self._demands: defaultdict[tuple[int, ...], dict[int, int]] = defaultdict(dict)
         self._large_automata: list[tuple[Sequence[int], stated.Automaton]] = []
 
@@ -83,23 +82,34 @@ class _Compiler:
                 yield rule.compact_primitives(board) if compact else rule.primitives(board)
 
     def compile(self, primitives: Iterable[object]) -> Compiled:
+        self._collect(primitives)
+        return Compiled(self._groups, self._constraints)
+
+    def _collect(self, primitives: Iterable[object]) -> None:
         self._add_primitives(primitives)
         if self._large_automata:
             self._add_large_automata()
-        # One constraint for all that is asked of the same cells, since the digits compete for them.
-        for cells, times in self._demands.items():
-            self._add(AtLeast(cells, sorted(times.items())))
-        return Compiled(self._groups, self._constraints)
+            self._large_automata = []
+        if self._demands:
+            # One constraint for all that is asked of the same cells, since the digits compete for them.
+            for cells, times in self._demands.items():
+                self._add(AtLeast(cells, sorted(times.items())))
+            self._demands.clear()
+
+    def _add(self, constraint: Constraint) -> None:
+        self._constraints.append(constraint)
 
     def _add_primitives(self, primitives: Iterable[object]) -> None:
-        indices, add = self._indices, self._add
+        indices, add = self._indices, self._constraints.append
         # A cage's AllDifferent and Linear share their cells, and a line's Tables share their rows.
         # Remembering the last of each saves converting them again.
         grouped = rows = None
         for number, primitive in enumerate(primitives, 1):
             if not number % _PRIMITIVES_A_CHECK:
                 self._check()
-            if isinstance(primitive, stated.Table):
+            if isinstance(primitive, stated.Allowed):
+                add(self._allowed(primitive))
+            elif isinstance(primitive, stated.Table):
                 if len(primitive.cells) != 2:
                     self._add_automaton(diagrams.as_automaton(primitive))
                     continue
@@ -119,8 +129,6 @@ class _Compiler:
                     add(DigitSet(members, masks_of(primitive.sets, len(members), self._size)))
             elif isinstance(primitive, stated.Automaton):
                 self._add_automaton(primitive)
-            elif isinstance(primitive, stated.Allowed):
-                add(self._allowed(primitive))
             elif isinstance(primitive, stated.AtLeast):
                 self._add_demand(*primitive)
             else:
@@ -139,10 +147,7 @@ class _Compiler:
             case stated.If(conditions, then):
                 self._add(If([*map(self._allowed, conditions)], self._consequence(then)))
             case stated.AnyOf(options):
-                compiled = [option for option in map(self._option, options) if IMPOSSIBLE not in option]
-                cells = sorted({cell for option in compiled for part in option for cell in part.cells})
-                if all(compiled):
-                    self._add(AnyOf(cells, compiled) if compiled else IMPOSSIBLE)
+                self._add_choice(options)
             case stated.Connected(places, digits):
                 connected = Connected(self._indices(places), mask_of(digits, self._size), _neighbours(places))
                 self._add(connected if places else IMPOSSIBLE)
@@ -156,9 +161,23 @@ class _Compiler:
             case _:
                 raise TypeError(f"{type(primitive).__name__} is not a primitive")
 
-    def _option(self, primitives: Iterable[object]) -> list[Constraint]:
+    def _add_choice(self, options: Iterable[Iterable[object]]) -> None:
+        compiled = [option for option in map(self._inner.option, options) if IMPOSSIBLE not in option]
+        if len(compiled) == 1:
+            self._constraints += compiled[0]
+        elif all(compiled):
+            cells = sorted({*chain.from_iterable([part.cells for option in compiled for part in option])})
+            self._add(AnyOf(cells, compiled) if compiled else IMPOSSIBLE)
+
+    @cached_property
+    def _inner(self) -> _Compiler:
+        return _Compiler(self._board, self._check, self._unroller)
+
+    def option(self, primitives: Iterable[object]) -> list[Constraint]:
         """One option of an AnyOf. Its groups hold only if it is chosen, so they become Tables, not houses."""
-        groups, constraints = _Compiler(self._board, self._check, self._unroller).compile(primitives)
+        self._collect(primitives)
+        groups, constraints = self._groups, self._constraints
+        self._groups, self._constraints = [], []
         if not groups:
             return constraints
         peers, every_digit = self._board.layout.base.peers, (1 << self._size) - 1

@@ -16,10 +16,17 @@ def with_alike_labels_marked(constraints: list[Constraint], model: HouseModel) -
     [partition] = partitions
     labels, count = frozenset(partition.labels), len(partition.labels) // partition.size
     others = [constraint for constraint in constraints if constraint is not partition]
+    # Clues of one shape share a diagram, so it is judged once.
+    shapes = {
+        (id(other.layers), *map(labels.__contains__, other.cells))
+        if isinstance(other, Automaton)
+        else place: other
+        for place, other in enumerate(others)
+    }
     are_alike = (
         all(model.masks[cell] == model.every_digit for cell in labels)
         and all(labels.isdisjoint(house) or labels.issuperset(house) for house in model.houses)
-        and all(_survives_renaming(constraint, labels, count) for constraint in others)
+        and all(_survives_renaming(constraint, labels, count) for constraint in shapes.values())
     )
     return [partition._replace(are_labels_alike=are_alike), *others]
 

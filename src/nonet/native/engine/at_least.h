@@ -1,12 +1,43 @@
 // AtLeast: each of some digits is in so many of the cells, or more.
 #pragma once
 
+#include <optional>
 #include <set>
 
 #include "model.h"
 #include "propagator.h"
 
 namespace nonet::engine {
+
+// If the demands use up all the cells, they are exact. The full houses through those cells then have the other copies
+// of each digit outside them. For fewer cells than a house has, that says too little to be worth its time.
+inline std::optional<AtLeast> outside_of(const AtLeast& inside, const std::vector<Cells>& full_houses,
+                                         int digit_count) {
+    std::int64_t room = inside.cells.size(), house_count = 0;
+    for (const auto& demand : inside.demands) room -= std::min<std::int64_t>(demand.times, room + 1);
+    if (room || int(inside.cells.size()) <= digit_count) return {};
+    std::multiset<int> left(inside.cells.begin(), inside.cells.end());
+    std::set<int> covered;
+    AtLeast outside;
+    for (const Cells& house : full_houses) {
+        const auto meets = [&](const auto& cells) {
+            return std::any_of(house.begin(), house.end(), [&](int cell) { return cells.count(cell); });
+        };
+        if (!meets(left) || meets(covered)) continue;
+        covered.insert(house.begin(), house.end()), ++house_count;
+        for (int cell : house) {
+            if (left.count(cell) == 1)
+                left.erase(cell);
+            else
+                outside.cells.push_back(cell);
+        }
+    }
+    if (!left.empty()) return {};
+    for (const auto& [digit, times] : inside.demands) {
+        if (times < house_count) outside.demands.push_back({digit, house_count - times});
+    }
+    return outside;
+}
 
 template <class Mask>
 class AtLeastPropagator final : public Propagator<Mask> {

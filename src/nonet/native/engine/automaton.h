@@ -7,7 +7,7 @@
 namespace nonet::engine {
 
 template <class Mask>
-class AutomatonPropagator final : public Propagator<Mask> {
+class AutomatonPropagator : public Propagator<Mask> {
   public:
     explicit AutomatonPropagator(const Automaton& automaton)
         : Propagator<Mask>(automaton.cells), layers_(automaton.layers) {

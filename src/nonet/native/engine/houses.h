@@ -21,18 +21,28 @@ class HiddenSingles final : public Propagator<Mask> {
         std::iota(this->cells.begin(), this->cells.end(), 0);
         houses_.reserve(houses.size() + kLanes<Mask>);
         for (const Cells& house : houses) houses_.push_back(&house);
-        while (houses_.size() % kLanes<Mask>) houses_.push_back(houses_.back());
         std::vector<int> counts(wiring.cell_count);
-        for (const Cells* house : houses_) {
-            for (int cell : *house) ++counts[cell];
+        for (const Cells& house : houses) {
+            for (int cell : house) ++counts[cell];
         }
-        wiring.copies.make_room(counts);
-        for (std::size_t first = 0; first < houses_.size(); first += kLanes<Mask>) {
-            for (int at = 0; at < size_ * kLanes<Mask>; ++at) {
-                const int cell = (*houses_[first + at % kLanes<Mask>])[at / kLanes<Mask>];
-                wiring.copies.item(cell, --counts[cell]) = wiring.cell_count + wiring.copy_count++;
+        wiring.first_copies.reserve(counts.size());
+        std::vector<int> more(counts.size());
+        for (int cell = 0; cell < wiring.cell_count; ++cell) {
+            wiring.first_copies.push_back({cell, cell, cell});
+            wiring.has_more_copies |= (more[cell] = std::max(counts[cell] - 3, 0)) > 0;
+        }
+        wiring.more_copies.make_room(more);
+        for (int number = 0; number < int(houses.size()); ++number) {
+            int copy = first_copy + number / kLanes<Mask> * kLanes<Mask> * size_ + number % kLanes<Mask>;
+            for (int cell : houses[number]) {
+                const int at = --counts[cell];
+                (at < 3 ? wiring.first_copies[cell][at] : wiring.more_copies.item(cell, at - 3)) = copy;
+                copy += kLanes<Mask>;
             }
         }
+        // The lanes that are left over keep every digit in every cell, from which nothing follows.
+        while (houses_.size() % kLanes<Mask>) houses_.push_back(houses_.back());
+        wiring.copy_count = int(houses_.size()) * size_;
         this->cost = wiring.copy_count / 6, this->is_house_rule = this->explains_quickly = true;
         this->delay = 10 - this->cost;
     }

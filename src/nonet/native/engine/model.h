@@ -45,6 +45,7 @@ struct Layers {
             require((!earlier || earlier == layer_of[edge.after]) && (!edge.before || layer_of[edge.before]),
                     "an automaton's edge skips a cell");
         }
+        require(std::is_sorted(layer_of.begin(), layer_of.end()), "an automaton's nodes are out of order");
         require(layer_of[last] == depth, "an automaton has a layer for each cell");
     }
 

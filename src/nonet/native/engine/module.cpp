@@ -182,11 +182,10 @@ PyObject* unroll(PyObject* args) {
 }
 
 PyMethodDef methods[] = {
-    method<build>("build"),         method<twin>("twin"),
-    method<start>("start"),         method<prefer>("prefer"),
-    method<advance>("advance"),     method<solve_one>("solve_one"),
-    method<solve_run>("solve_run"), method<checker>("checker"),
-    method<check_answers>("check"), method<unroller>("unroller"), method<unroll>("unroll"), {},
+    method<build>("build"),         method<twin>("twin"),       method<start>("start"),
+    method<prefer>("prefer"),       method<advance>("advance"), method<solve_one>("solve_one"),
+    method<solve_run>("solve_run"), method<checker>("checker"), method<check_answers>("check"),
+    method<unroller>("unroller"),   method<unroll>("unroll"),   {},
 };
 
 PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_engine", nullptr, 0, methods, nullptr, nullptr, nullptr, nullptr};

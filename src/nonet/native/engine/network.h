@@ -4,12 +4,12 @@
 #include <map>
 
 #include "at_least.h"
-#include "automaton.h"
 #include "connected.h"
 #include "houses.h"
 #include "implied_sums.h"
 #include "linear.h"
 #include "logic.h"
+#include "long_automaton.h"
 #include "partition.h"
 #include "runs.h"
 #include "table.h"
@@ -42,6 +42,10 @@ class Network {
         for (const Constraint& constraint : model.constraints) propagators.push_back(propagator_for(constraint));
         for (const Constraint& constraint : model.constraints) {
             if (const auto* sum = std::get_if<Linear>(&constraint)) sums.push_back(*sum);
+            if (const auto* at_least = std::get_if<AtLeast>(&constraint)) {
+                if (const auto rest = outside_of(*at_least, full_houses, digit_count))
+                    propagators.push_back(make(*rest));
+            }
         }
         ImpliedSums(model).for_each(full_houses, [&](const Linear& sum) { propagators.push_back(make(sum)); });
         add_houses(model);
@@ -149,10 +153,13 @@ class Network {
         return std::make_unique<AtLeastPropagator<Mask>>(at_least, full_houses);
     }
 
-    PropagatorPtr<Mask> make(const Automaton& automaton) {
-        const auto local = hidden.on_local_labels.find(&automaton);
-        return std::make_unique<AutomatonPropagator<Mask>>(local == hidden.on_local_labels.end() ? automaton
-                                                                                                 : local->second);
+    PropagatorPtr<Mask> make(const Automaton& stated) {
+        const auto local = hidden.on_local_labels.find(&stated);
+        const Automaton& automaton = local == hidden.on_local_labels.end() ? stated : local->second;
+        const auto [narrow, is_new] = narrow_layers_.try_emplace(automaton.layers.get());
+        if (is_new) narrow->second = NarrowLayers<Mask>::of(*automaton.layers);
+        if (!narrow->second) return std::make_unique<AutomatonPropagator<Mask>>(automaton);
+        return std::make_unique<LongAutomatonPropagator<Mask>>(automaton, narrow->second, wiring);
     }
 
     PropagatorPtr<Mask> make(const If& implication) {
@@ -205,6 +212,7 @@ class Network {
     }
 
     std::map<std::pair<std::shared_ptr<const Masks>, bool>, std::shared_ptr<const Relation<Mask>>> relations_;
+    std::map<const Layers*, std::shared_ptr<const NarrowLayers<Mask>>> narrow_layers_;
 };
 
 }  // namespace nonet::engine

@@ -48,10 +48,14 @@ struct Wiring {
 
     int cell_count, digit_count;
     int propagator_count = 0;
-    BitMatrix sees;  // Whether two cells share a house.
+    std::size_t memory_size = 0;  // The bytes that propagators keep in each store.
+    BitMatrix sees;               // Whether two cells share a house.
     ListsByCell<int> peers;
     // Each mask is copied to a place for each of its full houses, laid out so that vector code can read them all.
-    ListsByCell<int> copies;
+    // The first three stand apart, as most cells have just those. One with fewer has its own place for the rest.
+    std::vector<std::array<int, 3>> first_copies;
+    ListsByCell<int> more_copies;
+    bool has_more_copies = false;
     int copy_count = 0;
     std::vector<std::array<Word, kWholeWords>> first_watchers;
     ListsByCell<Watchers> more_watchers;
@@ -93,7 +97,7 @@ class Store {
     enum class Mode : std::uint8_t { kPlain, kRecording, kTrial };
 
     Store(const Wiring& wiring, std::int64_t& work_done, Mode mode = Mode::kPlain)
-        : masks(wiring.cell_count + wiring.copy_count),
+        : masks(wiring.cell_count + wiring.copy_count, Mask(low_bits(wiring.digit_count))),
           work(work_done),
           mode_(mode),
           wiring_(wiring),
@@ -209,7 +213,7 @@ class Store {
         }
         fixed_count_ = 0;
         for (int cell = 0; cell < wiring_.cell_count; ++cell) {
-            for (int copy : wiring_.copies[cell]) masks[copy] = masks[cell];
+            write(cell, masks[cell]);
             if (is_single(masks[cell])) newly_fixed_[fixed_count_++] = cell;
         }
     }
@@ -233,10 +237,19 @@ class Store {
         return reinterpret_cast<Item*>(scratch_.data());
     }
 
+    // A propagator's memory from one run to the next. It starts as zeros.
+    template <class Item>
+    Item* memory(std::size_t place) {
+        if (memory_.empty()) memory_.resize(wiring_.memory_size);
+        return reinterpret_cast<Item*>(memory_.data() + place);
+    }
+
   private:
     void write(int cell, Mask mask) {
         masks[cell] = mask;
-        for (int copy : wiring_.copies[cell]) masks[copy] = mask;
+        for (int copy : wiring_.first_copies[cell]) masks[copy] = mask;
+        if (!wiring_.has_more_copies) return;
+        for (int copy : wiring_.more_copies[cell]) masks[copy] = mask;
     }
 
     bool narrow(int cell, Mask left) {
@@ -262,7 +275,7 @@ class Store {
     std::vector<int> latest_;
     int time_ = 0;
     std::vector<Word> awake_;
-    std::vector<std::byte> scratch_;
+    std::vector<std::byte> scratch_, memory_;
     std::vector<int> newly_fixed_, peers_with_digit_;
     std::size_t fixed_count_ = 0;
     std::vector<Store> trial_;

@@ -129,7 +129,8 @@ class Unroller {
                 node_of[number] = kDeadEnd;
                 if (futures.size() == first) continue;
                 join_alike(futures, first);
-                const std::string_view future(reinterpret_cast<char*>(&futures[first]), (futures.size() - first) * sizeof(Move));
+                const std::string_view future(reinterpret_cast<char*>(&futures[first]),
+                                              (futures.size() - first) * sizeof(Move));
                 const auto [known, is_new] = nodes.try_emplace(future, last + 1);
                 node_of[number] = known->second, last += is_new;
                 if (!is_new) futures.resize(first);
