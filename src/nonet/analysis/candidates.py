@@ -48,8 +48,11 @@ class _DigitsSeen:
 def _probe(
     backend: Backend, board: Board, deadline: Deadline, seen: _DigitsSeen, possible: list[int]
 ) -> None:
+    # A digit is hardest to place in a rule's cells, and those solutions settle other cells in passing.
+    ruled = {cell for rule in board.rules for cell in getattr(rule, "cells", ())}
+    positions = board.layout.positions
     with closing(open_prober(backend, board, deadline, keep_givens=True)) as prober:
-        for index in range(len(possible)):
+        for index in sorted(range(len(possible)), key=lambda index: positions[index] not in ruled):
             while possible[index] & ~seen.masks[index]:
                 prober.prefer([mask & ~known for mask, known in zip(possible, seen.masks, strict=True)])
                 solution = prober.avoiding(board.cells, index, mask_digits(seen.masks[index]))

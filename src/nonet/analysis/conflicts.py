@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -13,7 +13,7 @@ from nonet.deadline import Deadline
 from nonet.layout import Position, cell_name
 from nonet.model import Model
 from nonet.solvers import checked
-from nonet.solvers.protocol import Backend, SatSettings
+from nonet.solvers.protocol import Backend, Prober, SatSettings
 
 if TYPE_CHECKING:
     from nonet.rules import Rule
@@ -73,11 +73,39 @@ _Refuter = Callable[[Sequence[_Part]], Collection[_Part] | None]
 
 def find_conflict(backend: Backend, board: Board, deadline: Deadline) -> Conflict | None:
     """A minimal conflict, or None if the board has a solution."""
-
-    def is_solvable(parts: Collection[_Part]) -> bool:
-        return checked.count(backend, _board_of(board, parts), 1, deadline) > 0
-
     board = checked.settle(board, deadline)
+    with closing(_Solvability(backend, board, deadline)) as is_solvable:
+        return _conflict(backend, board, deadline, is_solvable)
+
+
+class _Solvability:
+    """Whether some parts can hold together. A run of questions that differ only in givens shares a prober."""
+
+    def __init__(self, backend: Backend, board: Board, deadline: Deadline) -> None:
+        self._backend, self._board, self._deadline = backend, board, deadline
+        self._others: set[_Part] | None = None
+        self._prober: Prober | None = None
+
+    def __call__(self, parts: Collection[_Part]) -> bool:
+        board, others = _board_of(self._board, parts), {part for part in parts if part.kind != "given"}
+        if others != self._others:
+            self.close()
+        elif board.rules and not self._prober:
+            self._prober = self._backend.incremental_prober(board, self._deadline, keep_givens=False)
+        self._others = others
+        if self._prober and not all(board.cells):
+            return self._prober.avoiding(board.cells, board.cells.index(0), []) is not None
+        return checked.count(self._backend, board, 1, self._deadline) > 0
+
+    def close(self) -> None:
+        if self._prober:
+            self._prober.close()
+        self._prober = None
+
+
+def _conflict(
+    backend: Backend, board: Board, deadline: Deadline, is_solvable: _Solvability
+) -> Conflict | None:
     everything = _parts_of(board)
     if is_solvable(everything):
         return None
