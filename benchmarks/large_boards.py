@@ -2,6 +2,7 @@
 
     python benchmarks/large_boards.py CORPUS 25x25     # total time for 100 boards, 45% filled
     python benchmarks/large_boards.py CORPUS 36x36     # how many of 10, 50% filled, in a minute each
+    python benchmarks/large_boards.py CORPUS gecode    # 18 hard 25x25s, beside `sat`
     python benchmarks/large_boards.py CORPUS giants    # time and peak memory, each in a new process
 
 The programs take turns on the same seeded symmetric copies. Every answer is checked outside the timed region.
@@ -34,7 +35,11 @@ Program = Callable[[Board, float], Board | None]
 
 
 def auto(board: Board, timeout: float) -> Board:
-    return nonet.solve(board, backend="auto", timeout=timeout)
+    return nonet.solve(board, threads=1, backend="auto", timeout=timeout)
+
+
+def sat(board: Board, timeout: float) -> Board:
+    return nonet.solve(board, backend="sat", timeout=timeout)
 
 
 def textbook(board: Board, timeout: float) -> Board | None:
@@ -116,7 +121,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="a folder with lloyd_amos/, alldiff_ls/ and giant/")
     parser.add_argument("set", choices=SETS)
     parser.add_argument("--only", default="*", metavar="GLOB", help="just the files whose names match")
-    parser.add_argument("--alone", action="store_true", help="leave textbook CP-SAT out")
+    parser.add_argument("--alone", action="store_true", help="leave the peer out")
     parser.add_argument("--timeout", type=float, default=60, help="seconds a board (default: 60)")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
@@ -124,7 +129,8 @@ def main() -> None:
     if args.set == "giants":
         weigh(boards, args.timeout)
     else:
-        race([auto] if args.alone else [auto, textbook], boards, args.timeout)
+        peer = sat if args.set == "gecode" else textbook
+        race([auto] if args.alone else [auto, peer], boards, args.timeout)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ def timed(board: Board, backend: str, timeout: float) -> float | None:
     """The seconds to a correct answer, or None if time ran out."""
     start = perf_counter()
     try:
-        answer = nonet.solve(board, unique=True, backend=backend, timeout=timeout)
+        answer = nonet.solve(board, unique=True, threads=1, backend=backend, timeout=timeout)
     except nonet.TimeLimit:
         return None
     seconds = perf_counter() - start
