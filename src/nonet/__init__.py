@@ -28,7 +28,7 @@ from nonet.errors import (
 from nonet.layout import Layout
 from nonet.validator import Clash
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 if TYPE_CHECKING:
     from nonet import rules
