@@ -147,3 +147,8 @@ def test_refusals(content, cause):
 
 def test_a_whole_puzzle_where_rows_were_asked_for(outcomes):
     assert "where a row is expected" in outcomes(text([f":0000:x:{P}:::", P]), format="rows")[1]
+
+
+def test_a_control_character_in_yaml_gets_a_message_of_one_line():
+    with pytest.raises(ParseError, match=r"broken YAML: unacceptable character[^\n]*\Z"):
+        Board.parse(f"{P[:10]}\0{P[11:]}\n", format="yaml")

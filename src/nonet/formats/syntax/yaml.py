@@ -55,7 +55,8 @@ def _item(context: Context, document: list[Line]) -> Item:
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         where = f" on line {document[min(mark.line, len(document) - 1)].number}" if mark else ""
-        return context.failure(document[0], f"broken YAML{where}: {getattr(error, 'problem', error)}")
+        problem = str(getattr(error, "problem", error)).partition("\n")[0]
+        return context.failure(document[0], f"broken YAML{where}: {problem}")
     except RecursionError:
         return context.failure(document[0], _too_deep())
     except ParseError as error:
