@@ -96,3 +96,9 @@ def test_an_export_calls_no_prediction_the_solution(nonet, to, column):
     exported = nonet("convert", "--to", to, stdin=f"puzzle,{column}\n{P},{S}\n").out
     [record] = records_in_text(exported)
     assert record.answer == (Board.parse(S) if column == "solution" else None)
+
+
+def test_what_minimize_writes_as_json_reads_back_with_nothing_unapplied(nonet):
+    assert nonet("minimize", P, "-o", "small.json").status == 0
+    [board] = read("small.json")
+    assert (board.unapplied, str(board)) == ((), nonet("minimize", P).out.strip())

@@ -6,10 +6,8 @@ rule, which tells, for instance, that a dot joins neighbours or that a clue stan
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, chain, combinations, pairwise
+from itertools import accumulate, chain, pairwise
 from string import ascii_letters, digits
-from typing import Any, NamedTuple
 
 from nonet import rules
 from nonet.board import Board
@@ -25,86 +23,24 @@ from nonet.formats.editors.iss.arguments import (
     numbers_in,
     separated,
 )
+from nonet.formats.editors.iss.item_forms import (
+    ItemType,
+    Proposal,
+    Rules,
+    from_both_ends,
+    no_arguments,
+    on_cells,
+    on_neighbours,
+    switch,
+    with_clue,
+)
 from nonet.formats.editors.iss.items import Arguments, padded
 from nonet.formats.editors.iss.shape import LABELS, box_for
 from nonet.formats.editors.values import as_number
 from nonet.layout import Layout, cell_name
-from nonet.rules import Rule, geometry
-from nonet.rules.base import Cells
-
-Rules = Iterator[Rule]
-Proposal = Sequence[object]
+from nonet.rules import Rule
 
 _REGION_SYMBOLS = digits + ascii_letters
-
-
-class ItemType(NamedTuple):
-    read: Callable[[Arguments, Scope], Iterable[Rule]]
-    kinds: tuple[type[Rule], ...] = ()
-    """The rules that may be written as this type."""
-    write: Callable[[Any, Layout], Proposal] = lambda rule, layout: rule.cells
-
-
-def _switch(rule: Rule, needs_one_to_nine: bool = False) -> ItemType:
-    def read(arguments: Arguments, scope: Scope) -> Rules:
-        padded(arguments, 0)
-        if needs_one_to_nine and scope.layout.digits != range(1, 10):
-            raise ParseError("it needs the digits 1 to 9")
-        yield rule
-
-    return ItemType(read, (type(rule),), _no_arguments)
-
-
-def _no_arguments(rule: Rule, layout: Layout) -> Proposal:
-    return ()
-
-
-def _on_cells(kind: Any, cells: Callable[[Scope, Arguments], Cells] = Scope.cells) -> ItemType:
-    return ItemType(lambda arguments, scope: [kind(cells(scope, arguments))], (kind,))
-
-
-def _with_clue(
-    kind: Any,
-    field: str,
-    clue: Callable[[str], object] = as_number,
-    cells: Callable[[Scope, Arguments], Cells] = Scope.cells,
-) -> ItemType:
-    """`Lunchbox~5~R1C1~R1C2~R1C3`."""
-
-    def read(arguments: Arguments, scope: Scope) -> Rules:
-        yield kind(cells(scope, arguments[1:]), **{field: clue(first(arguments))})
-
-    def write(rule: Any, _: Layout) -> Proposal:
-        value = getattr(rule, field)
-        return joined(value) if isinstance(value, tuple) else value or 0, *rule.cells
-
-    return ItemType(read, (kind,), write)
-
-
-def _on_neighbours(kind: Any, *clue: int) -> ItemType:
-    def read(arguments: Arguments, scope: Scope) -> list[Rule]:
-        pairs = combinations(dict.fromkeys(scope.cells(arguments)), 2)
-        if not (marks := [kind(pair, *clue) for pair in pairs if geometry.are_neighbours(*pair)]):
-            raise ParseError("no two of its cells are neighbours")
-        return marks
-
-    return ItemType(read, (kind,))
-
-
-def _from_both_ends(kind: Any, field: str) -> ItemType:
-    """`XSum~R3~10~20`, of which either clue may be empty."""
-
-    def read(arguments: Arguments, scope: Scope) -> list[Rule]:
-        name, *clues = padded(arguments, 3)
-        ends = zip((line := scope.line(name), line[::-1]), clues, strict=True)
-        options = {"ties": scope.ties} if kind is rules.FullRank else {}
-        return [kind(seen, as_number(clue), **options) for seen, clue in ends if clue]
-
-    def write(rule: Any, _: Layout) -> Proposal:
-        clue = getattr(rule, field) or ""
-        return line_name(rule.cells), *((clue, "") if rule.cells[0] < rule.cells[-1] else ("", clue))
-
-    return ItemType(read, (kind,), write)
 
 
 def _by_boxes(rule: rules.Windoku | rules.DisjointGroups) -> ItemType:
@@ -122,7 +58,7 @@ def _by_boxes(rule: rules.Windoku | rules.DisjointGroups) -> ItemType:
             boxed = Board(bytes(len(layout.positions)), layout=shape.layout_with(box), rules=[rule])
             yield from map(rules.ExtraRegion, map(rules.primitives.cells_of, rule.primitives(boxed)))
 
-    return ItemType(read, (type(rule),), _no_arguments)
+    return ItemType(read, (type(rule),), no_arguments)
 
 
 def _pair(all_pairs: bool, is_old: bool = False) -> ItemType:
@@ -326,43 +262,43 @@ def _write_chaos_clue(rule: rules.ChaosCount | rules.ChaosArrow, layout: Layout)
 
 
 TYPES: dict[str, ItemType] = {
-    "AllDifferent": _on_cells(rules.ExtraRegion, lambda scope, names: [*dict.fromkeys(scope.cells(names))]),
-    "AntiConsecutive": _switch(rules.NonConsecutive()),
-    "AntiKing": _switch(rules.AntiKing()),
-    "AntiKnight": _switch(rules.AntiKnight()),
-    "AntiTaxicab": _switch(rules.AntiTaxicab()),
-    "Arrow": _on_cells(rules.Arrow),
-    "Between": _on_cells(rules.Between),
+    "AllDifferent": on_cells(rules.ExtraRegion, lambda scope, names: [*dict.fromkeys(scope.cells(names))]),
+    "AntiConsecutive": switch(rules.NonConsecutive()),
+    "AntiKing": switch(rules.AntiKing()),
+    "AntiKnight": switch(rules.AntiKnight()),
+    "AntiTaxicab": switch(rules.AntiTaxicab()),
+    "Arrow": on_cells(rules.Arrow),
+    "Between": on_cells(rules.Between),
     "Binary": _pair(all_pairs=False, is_old=True),
     "BinaryX": _pair(all_pairs=True, is_old=True),
-    "BlackDot": _on_neighbours(rules.Ratio),
-    "Cage": _with_clue(rules.Cage, "total")._replace(read=_cage),
+    "BlackDot": on_neighbours(rules.Ratio),
+    "Cage": with_clue(rules.Cage, "total")._replace(read=_cage),
     "ChaosArrow": ItemType(_chaos_arrow, (rules.ChaosArrow,), _write_chaos_clue),
     "ChaosConstruction": ItemType(_chaos_construction),
     "ChaosCount": ItemType(_chaos_count, (rules.ChaosCount,), _write_chaos_clue),
     "ConnectedValues": ItemType(_connected_values),
-    "ContainAtLeast": _with_clue(rules.Contains, "digits", numbers_in),
-    "ContainExact": _with_clue(rules.ContainsExactly, "digits", numbers_in),
-    "CountDistinct": _on_cells(rules.CountDistinct),
-    "CountingCircles": _on_cells(rules.CountingCircles),
+    "ContainAtLeast": with_clue(rules.Contains, "digits", numbers_in),
+    "ContainExact": with_clue(rules.ContainsExactly, "digits", numbers_in),
+    "CountDistinct": on_cells(rules.CountDistinct),
+    "CountingCircles": on_cells(rules.CountingCircles),
     "Diagonal": ItemType(_diagonal, (rules.Diagonal,), lambda rule, _: [1 if rule.rising else -1]),
     "DisjointSets": _by_boxes(rules.DisjointGroups()),
-    "Doppelganger": _switch(rules.Doppelganger()),
-    "DoubleArrow": _on_cells(rules.DoubleArrow),
-    "DutchFlatmates": _switch(rules.DutchFlatmates(), needs_one_to_nine=True),
-    "Entropic": _on_cells(rules.Entropic),
+    "Doppelganger": switch(rules.Doppelganger()),
+    "DoubleArrow": on_cells(rules.DoubleArrow),
+    "DutchFlatmates": switch(rules.DutchFlatmates(), needs_one_to_nine=True),
+    "Entropic": on_cells(rules.Entropic),
     "EqualSum": ItemType(
         lambda arguments, scope: [rules.EqualSums(scope.parts(arguments))],
         (rules.EqualSums,),
         lambda rule, _: separated(rule.groups),
     ),
-    "EqualityCage": _on_cells(rules.EqualityCage),
-    "FullRank": _from_both_ends(rules.FullRank, "rank"),
+    "EqualityCage": on_cells(rules.EqualityCage),
+    "FullRank": from_both_ends(rules.FullRank, "rank"),
     "Given": ItemType(_given),
-    "GlobalEntropy": _switch(rules.GlobalEntropy(), needs_one_to_nine=True),
-    "GlobalMod": ItemType(_global_mod, (rules.GlobalEntropy,), _no_arguments),
-    "GreaterThan": _on_neighbours(rules.GreaterThan),
-    "HiddenSkyscraper": _from_both_ends(rules.HiddenSkyscraper, "digit"),
+    "GlobalEntropy": switch(rules.GlobalEntropy(), needs_one_to_nine=True),
+    "GlobalMod": ItemType(_global_mod, (rules.GlobalEntropy,), no_arguments),
+    "GreaterThan": on_neighbours(rules.GreaterThan),
+    "HiddenSkyscraper": from_both_ends(rules.HiddenSkyscraper, "digit"),
     "Indexing": ItemType(
         _indexing,
         (rules.RowIndexer, rules.ColumnIndexer),
@@ -375,17 +311,15 @@ TYPES: dict[str, ItemType] = {
         _little_killer, (rules.LittleKiller,), lambda rule, _: [rule.total, rule.cells[0]]
     ),
     # In ISS the ends differ even where the gap is 0.
-    "Lockout": _with_clue(
-        rules.Lockout, "gap", lambda gap: max(as_number(gap or 0), 1), Scope.distinct_cells
-    ),
-    "LookAndSay": _with_clue(rules.LookAndSay, "clue", str),
-    "Lunchbox": _with_clue(rules.Lunchbox, "total"),
-    "Modular": _with_clue(rules.Modular, "modulus"),
+    "Lockout": with_clue(rules.Lockout, "gap", lambda gap: max(as_number(gap or 0), 1), Scope.distinct_cells),
+    "LookAndSay": with_clue(rules.LookAndSay, "clue", str),
+    "Lunchbox": with_clue(rules.Lunchbox, "total"),
+    "Modular": with_clue(rules.Modular, "modulus"),
     "NFA": ItemType(_nfa, (rules.StateMachine,), _write_nfa),
-    "NumberedRoom": _from_both_ends(rules.NumberedRoom, "digit"),
+    "NumberedRoom": from_both_ends(rules.NumberedRoom, "digit"),
     "Pair": _pair(all_pairs=False),
     "PairX": _pair(all_pairs=True),
-    "Palindrome": _on_cells(rules.Palindrome),
+    "Palindrome": on_cells(rules.Palindrome),
     "PillArrow": ItemType(
         _pill_arrow, (rules.PillArrow,), lambda rule, _: [len(rule.pill), *rule.pill, *rule.cells]
     ),
@@ -395,24 +329,24 @@ TYPES: dict[str, ItemType] = {
     ),
     "RegionSameValues": ItemType(_region_same_values),
     "RegionSumLine": ItemType(_region_sum_line, (rules.RegionSumLine,)),
-    "RellikCage": _with_clue(rules.RellikCage, "total", _forbidden_total),
-    "Renban": _on_cells(rules.Renban, Scope.distinct_cells),
+    "RellikCage": with_clue(rules.RellikCage, "total", _forbidden_total),
+    "Renban": on_cells(rules.Renban, Scope.distinct_cells),
     "SameValues": ItemType(
         _same_values, (rules.SameDigits,), lambda rule, _: [len(rule.groups), *chain(*rule.groups)]
     ),
     "Sandwich": ItemType(_sandwich, (rules.Sandwich,), lambda rule, _: [rule.total, line_name(rule.cells)]),
-    "Skyscraper": _from_both_ends(rules.Skyscraper, "visible"),
+    "Skyscraper": from_both_ends(rules.Skyscraper, "visible"),
     "Sum": ItemType(_sum, (rules.Sum,), _write_sum),
     "SumLine": ItemType(
         _sum_line, (rules.SumLine,), lambda rule, _: [rule.total, *rule.cells, *["LOOP"] * rule.loop]
     ),
-    "Thermo": _on_cells(rules.Thermo),
-    "V": _on_neighbours(rules.XV, 5),
-    "ValueIndexing": _on_cells(rules.ValueIndexer),
-    "Whisper": _with_clue(rules.Whisper, "gap")._replace(read=_whisper),
-    "WhiteDot": _on_neighbours(rules.Difference),
+    "Thermo": on_cells(rules.Thermo),
+    "V": on_neighbours(rules.XV, 5),
+    "ValueIndexing": on_cells(rules.ValueIndexer),
+    "Whisper": with_clue(rules.Whisper, "gap")._replace(read=_whisper),
+    "WhiteDot": on_neighbours(rules.Difference),
     "Windoku": _by_boxes(rules.Windoku()),
-    "X": _on_neighbours(rules.XV, 10),
-    "XSum": _from_both_ends(rules.XSum, "total"),
-    "Zipper": _on_cells(rules.Zipper),
+    "X": on_neighbours(rules.XV, 10),
+    "XSum": from_both_ends(rules.XSum, "total"),
+    "Zipper": on_cells(rules.Zipper),
 }
