@@ -45,3 +45,8 @@ def test_minimize_removes_rules(nonet):
     draft = ".Shape~4x4.Thermo~R1C1~R1C2~R1C3~R1C4.Cage~7~R2C1~R3C1.Diagonal~-1.Cage~3~R1C1~R1C2"
     [result] = nonet("minimize", "--rules", "--json", draft).objects
     assert result["removed_rules"] == ["cage 3 (r1c1 r1c2)"] and count_solutions(result["puzzle"]) == 1
+
+
+def test_more_samples_than_memory_could_hold_are_refused(nonet):
+    result = nonet("count", "--estimate", "--samples", 10**7, "." * 625)
+    assert (result.status, "over the limit of 16,000" in result.err) == (2, True)

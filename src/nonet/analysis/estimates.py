@@ -18,7 +18,8 @@ from statistics import variance
 from typing import NamedTuple
 
 from nonet.board import Board
-from nonet.deadline import Deadline
+from nonet.deadline import Deadline, paced
+from nonet.errors import ParseError
 from nonet.generation.seeds import Seed, SeededRandom
 from nonet.model import Model
 from nonet.solvers import checked
@@ -29,6 +30,8 @@ RUNS = 16
 _STUDENT_T = 2.131
 """The 97.5th percentile of Student's t for that many runs."""
 _COUNTED_EXACTLY = 20_000
+_MOST_CELLS_SAMPLED = 10**7
+"""Samples times cells, which bounds the memory of the walkers."""
 _FEW = 4
 """A walker stops where it has fewer solutions than this, which are counted."""
 _WALKERS_ON_A_9X9, _FEWEST_WALKERS = 32, 4
@@ -54,6 +57,8 @@ class Estimate(NamedTuple):
 
 def estimate(backend: Backend, board: Board, samples: int | None, seed: Seed, deadline: Deadline) -> Estimate:
     """`samples` is the number of walkers in all runs together."""
+    if samples and samples > (most := _MOST_CELLS_SAMPLED // len(board.cells)):
+        raise ParseError(f"{samples:,} samples are over the limit of {most:,} for a board of this size")
     counted = checked.count(backend, board, _COUNTED_EXACTLY, deadline)
     if counted < _COUNTED_EXACTLY:
         return Estimate(counted, counted, counted)
@@ -94,7 +99,7 @@ def _one_run(prober: Prober, order: dict[int, list[int]], walkers: int, rng: See
     for index, peers in order.items():
         children: list[Digits] = [
             [*grid[:index], digit, *grid[index + 1 :]]
-            for grid in grids
+            for grid in paced(grids, prober.deadline.check)
             for digit in sorted(digits.difference(map(grid.__getitem__, peers)))
         ]
         if len(children) > len(grids):  # Otherwise each grid had one digit left, and keeps its solutions.

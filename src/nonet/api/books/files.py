@@ -60,7 +60,9 @@ def read_book(path: str | os.PathLike[str]) -> dict[str, Any]:
         text = b"".join(as_utf8(iter([file.read_bytes()]), None)).decode("utf-8-sig")
         values = tomllib.loads(text)
         if (version := values.pop("version", VERSION)) != VERSION or type(version) is not int:
-            raise ParseError(f"version {version!r:.20}, but this nonet reads only version {VERSION}")
+            raise ParseError(
+                f"this nonet reads only version {VERSION}, written as a number, and not {version!r:.20}"
+            )
         settings = _checked(values, _OF_THE_BOOK)
         if "font" in settings:
             settings["font"] = file.parent / os.path.expanduser(settings["font"])

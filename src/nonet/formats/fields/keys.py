@@ -44,7 +44,7 @@ KEYS: dict[Role, str] = {
     "tags": "tags",
     "note": "author source url date index seed split weight score label difficulty grade level rating "
     "symmetry shape size mask steps moves hints techniques trace history unique is_unique minimal "
-    "is_minimal valid is_valid correct is_correct removed removed_rules",
+    "is_minimal valid is_valid correct is_correct removed removed_rules suggestions",
 }
 EVERYDAY = "layout region areas boxes blocks groups windows cage total sum type kind mode options state start"
 """Keys that data sets also use for other things. A value that is not understood counts as under any key."""
