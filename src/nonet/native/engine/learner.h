@@ -79,8 +79,8 @@ class Learner {
     float activity(int cell) const { return top_activity_[cell] / increment_; }
 
   private:
-    static constexpr int kFewestConflictsARestart = 50, kMostGlueShared = 5;
-    static constexpr float kFading = 1.02f;
+    static constexpr int kFewestConflictsARestart = 20, kMostGlueShared = 5;
+    static constexpr float kFading = 1.04f;
 
     void open_level() { starts_.push_back(store_.time()), ++store_.level, store_.cause = {}; }
 

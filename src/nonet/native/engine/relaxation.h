@@ -20,16 +20,17 @@ class Relaxation {
         : houses_(houses),
           sums_(sums),
           digit_count_(digit_count),
-          blocks_((digit_count + 3) / 4),
+          block_count_((digit_count + 3) / 4),
           place_of_(cell_count) {}
 
     // Strikes out what it can prove false, from masks that are propagated. False if they have no solution.
     bool narrow(Mask* masks, std::int64_t& work) {
         set_up(masks);
-        const std::int64_t step_work = std::int64_t(blocks_) * (2 * open_.size() + members_.size()) + 2 * terms_.size();
+        const std::int64_t step_work =
+            std::int64_t(block_count_) * (2 * open_.size() + members_.size()) + 2 * terms_.size();
         work += 8 * step_work;
         for (int step = 1; step <= kMostSteps; ++step) {
-            const float error = blocks_ == 3 ? descend<3>(step) : descend<4>(step);
+            const float error = block_count_ == 3 ? descend<3>(step) : descend<4>(step);
             work += step_work;
             if (error < kMet) break;
             if (step % 10) continue;
@@ -67,15 +68,11 @@ class Relaxation {
         float weight;
     };
 
+    // In sixteenths, so that floats add it up exactly.
     static float mean_of(Mask mask) {
-        return std::round(16.f *
-                          [&] {
-                              int sum = 0;
-                              for (int place : Places(mask)) sum += place + 1;
-                              return sum;
-                          }() /
-                          count_bits(mask)) /
-               16;
+        int sum = 0;
+        for (int place : Places(mask)) sum += place + 1;
+        return std::round(16.f * sum / count_bits(mask)) / 16;
     }
 
     void set_up(const Mask* masks) {
@@ -132,27 +129,30 @@ class Relaxation {
     // One step, with Nesterov's momentum. Returns the squared error before it.
     template <int kBlocks>
     float descend(int step) {
-        typedef float F __attribute__((vector_size(16), aligned(4), may_alias));
-        const auto v = [](Digits& digits) { return reinterpret_cast<F*>(digits.data()); };
-        F squares{};
+        typedef float Floats __attribute__((vector_size(16), aligned(4), may_alias));
+        const auto blocks = [](Digits& digits) { return reinterpret_cast<Floats*>(digits.data()); };
+        Floats squares{};
         float total = 0;
         for (OpenCell& open : open_) {
-            F mass{}, moment{};
-            for (int b = 0; b < kBlocks; ++b) mass += v(open.ahead)[b], moment += v(open.ahead)[b] * v(open.offset)[b];
+            Floats mass{}, moment{};
+            for (int block = 0; block < kBlocks; ++block)
+                mass += blocks(open.ahead)[block], moment += blocks(open.ahead)[block] * blocks(open.offset)[block];
             open.moment = moment[0] + moment[1] + moment[2] + moment[3], open.moment_pull = 0;
             open.error = open.scale * (1 - (mass[0] + mass[1] + mass[2] + mass[3]));
-            for (int b = 0; b < kBlocks; ++b) v(open.pull)[b] = F{};
+            for (int block = 0; block < kBlocks; ++block) blocks(open.pull)[block] = Floats{};
         }
         int start = 0;
         for (HouseRow& row : house_rows_) {
-            F error[kBlocks];
-            for (int b = 0; b < kBlocks; ++b) error[b] = v(row.wanted)[b];
+            Floats error[kBlocks];
+            for (int block = 0; block < kBlocks; ++block) error[block] = blocks(row.wanted)[block];
             for (int at = start; at < row.end; ++at)
-                for (int b = 0; b < kBlocks; ++b) error[b] -= v(open_[members_[at]].ahead)[b];
-            for (int b = 0; b < kBlocks; ++b)
-                squares += error[b] * error[b] * v(row.scale)[b], v(row.error)[b] = error[b] *= v(row.scale)[b];
+                for (int block = 0; block < kBlocks; ++block) error[block] -= blocks(open_[members_[at]].ahead)[block];
+            for (int block = 0; block < kBlocks; ++block)
+                squares += error[block] * error[block] * blocks(row.scale)[block],
+                    blocks(row.error)[block] = error[block] *= blocks(row.scale)[block];
             for (; start < row.end; ++start)
-                for (int b = 0; b < kBlocks; ++b) v(open_[members_[start]].pull)[b] += error[b];
+                for (int block = 0; block < kBlocks; ++block)
+                    blocks(open_[members_[start]].pull)[block] += error[block];
         }
         start = 0;
         for (SumRow& row : sum_rows_) {
@@ -163,11 +163,13 @@ class Relaxation {
         }
         const float momentum = std::min(0.98f, (step - 1.f) / (step + 2));
         for (OpenCell& open : open_) {
-            for (int b = 0; b < kBlocks; ++b) {
-                F share = v(open.ahead)[b] +
-                          (v(open.pull)[b] + open.error + open.moment_pull * v(open.offset)[b]) * v(open.is_open)[b];
+            for (int block = 0; block < kBlocks; ++block) {
+                Floats share = blocks(open.ahead)[block] +
+                               (blocks(open.pull)[block] + open.error + open.moment_pull * blocks(open.offset)[block]) *
+                                   blocks(open.is_open)[block];
                 share = share > 0 ? share : 0;
-                v(open.ahead)[b] = share + momentum * (share - v(open.share)[b]), v(open.share)[b] = share;
+                blocks(open.ahead)[block] = share + momentum * (share - blocks(open.share)[block]),
+                blocks(open.share)[block] = share;
             }
         }
         return total + squares[0] + squares[1] + squares[2] + squares[3];
@@ -200,7 +202,7 @@ class Relaxation {
 
     const std::vector<Cells>& houses_;
     const std::vector<Linear>& sums_;
-    int digit_count_, blocks_;
+    int digit_count_, block_count_;
     Cells place_of_, members_;  // Each cell's place in `open_`, or -1; and the places in each house.
     std::vector<OpenCell> open_;
     std::vector<HouseRow> house_rows_;

@@ -74,7 +74,7 @@ class Worker {
     // The descent is stalled after this much work and this many conflicts without a solution.
     static constexpr int kPatience = 1'200'000, kPatienceInConflicts = 16;
     static constexpr int kShortestTurn = 100'000;
-    static constexpr double kFirstOdds = 0.3, kLeastOdds = 1. / 16, kMostOdds = 12;
+    static constexpr double kFirstOdds = 0.3, kLeastOdds = 1. / 16, kMostOdds = 12, kLongSearch = 2e9;
     static constexpr double kFirstWorkBeforeWeighing = 300'000, kLeastWorkBeforeWeighing = 2000;
 
     bool is_stalled() const {
@@ -125,12 +125,13 @@ class Worker {
     // How much work the learner gets for each unit of the descent's. Learning pays where conflicts have short
     // derivations, where those use earlier clauses, and where propagation costs so much that analysis adds little.
     double odds() const {
-        const double conflicts = learner->conflicts() + 1., prior = 30;
+        const double conflicts = learner->conflicts() + 1., prior = 30;  // In conflicts, with typical figures.
         const double steps = (learner->analysis().steps + 15 * prior) / (conflicts + prior);
         const double reuses = (learner->analysis().clause_steps + 2 * prior) / (conflicts + prior);
         const double cheapness = std::min((descent.work / (descent.conflicts + 1.)) / (learner_work_ / conflicts), 1.);
         const double merit = 500 * cheapness * reuses / (steps * steps);
-        return std::clamp(merit * merit * merit, kLeastOdds, kMostOdds);
+        // Where it pays, it usually does so soon. In a long search the descent gets half.
+        return std::clamp(merit * merit, kLeastOdds, std::clamp(kLongSearch / learner_work_, 1., kMostOdds));
     }
 
     // Gives the relaxation the first branch that has lasted long enough. True if that changes the guesses.
