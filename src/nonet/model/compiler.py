@@ -202,6 +202,7 @@ class _Compiler:
         return _merged_terms(self._indices(primitive.cells), primitive.total, primitive.weights)
 
     def _add_automaton(self, automaton: stated.Automaton) -> None:
+        self._check()
         cells = self._indices(automaton.cells)
         if not cells:
             if not automaton.accepts(automaton.start):

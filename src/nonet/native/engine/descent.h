@@ -126,7 +126,7 @@ class Descent {
 
     void guess(int cell, Mask digit) {
         const std::size_t size = store.masks.size();
-        if (saved_.size() < (guesses.size() + 1) * size) saved_.resize(2 * (guesses.size() + 1) * size);
+        if (saved_.size() < (guesses.size() + 1) * size) saved_.resize((guesses.size() + 1) * size);
         std::copy_n(store.masks.data(), size, before(guesses.size()));
         guesses.push_back({last_cell_ = cell, digit, work});
         ++counters_.guesses;

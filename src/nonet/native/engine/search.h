@@ -106,6 +106,10 @@ class Search final : public AnySearch {
 
   private:
     void form_team(int threads, bool may_overlap) {
+        // A worker may need a copy of the masks for each cell, and room for clauses.
+        constexpr std::size_t kMostBytes = 400 << 20, kBytesForClauses = 8 << 20;
+        const std::size_t bytes = facts_.size() * leader_.descent.store.masks.size() * sizeof(Mask) + kBytesForClauses;
+        threads = int(std::min<std::size_t>(threads, kMostBytes / bytes));
         team_ = std::make_unique<Team<Mask>>(*network_, leader_, puzzle_);
         while (int(helpers_.size()) + 1 < threads) helpers_.emplace_back(*network_, facts_, style_);
         for (int at = 0; at + 1 < threads; ++at)
