@@ -220,7 +220,7 @@ EXAMPLES = [
     (
         blank(rules.AntiKing(), r11=2, r12=3, r21=4, r22=5, r31=6, r32=7, r33=8),
         "Common peer elimination: in box 1, the digit 1 fits only in r1c3 or r2c3, so r1c4, r2c4, r4c3, "
-        "r5c3, r6c3, r7c3, r8c3 and r9c3, which see each of those, cannot be 1.",
+        "r5c3, r6c3, r7c3, r8c3 and r9c3 cannot be 1.",
     ),
     (
         blank(rules.Quadruple(at("13 14 23 24"), [1, 2]), r13="13456", r23="13456", r14="23456", r24="23456"),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nonet.techniques.grid import Finding, SolvingGrid, Unit, bit, cell_set
+from nonet.techniques.grid import Finding, SolvingGrid, Unit, bit
 
 
 def locked_candidates(grid: SolvingGrid, *, from_lines: bool) -> Iterator[Finding]:
@@ -45,12 +45,7 @@ def common_peers(grid: SolvingGrid) -> Iterator[Finding]:
             places = grid.places[digit] & unit.cells
             if places and (cleared := grid.marks(grid.seeing(places) & grid.places[digit], bit(digit))):
                 reason = f"in {unit}, the digit {grid.shown(digit)} fits only in {grid.named(places, 'or')}"
-                losers = grid.named(cell_set(cell for cell, _ in cleared))
-                sees = "sees" if len(cleared) == 1 else "see"
-                conclusion = f"{losers}, which {sees} each of those, cannot be {grid.shown(digit)}"
-                yield Finding(
-                    reason, grid.marks(places, bit(digit)), cleared, units=[unit], conclusion=conclusion
-                )
+                yield Finding(reason, grid.marks(places, bit(digit)), cleared, units=[unit])
 
 
 def _locks(grid: SolvingGrid, from_lines: bool) -> Iterator[tuple[int, Unit, Unit]]:
