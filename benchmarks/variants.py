@@ -47,7 +47,7 @@ SETS = (
     "long_counts",
 )
 FILES = ("fpuzzles.jsonl", "iss.jsonl", "iss_more.jsonl", "recent.jsonl", "hard.tsv")
-LIMITS = {"unique": 2, "counting": 2000, "long_counts": 100_000}
+LIMITS = {"unique": 2, "counting": 2000, "long_counts": 20_000}
 SLOW = 0.2
 QUICK = 0.3
 """A solver that needs fewer seconds than this for a puzzle runs it several times."""

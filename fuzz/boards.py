@@ -26,11 +26,12 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from rule_cases import CASES, Draw
 
 MOST_LISTED = 5
+SIDES = (4, 9, *(4, 6) * 9)
 BACKENDS = ("sat", "propagate", "propagate:learning=always", "propagate:learning=never")
 
 
-def random_board(seed: int) -> Board:
-    draw = Draw(seed, size := 9 if seed % 20 == 1 else (4, 6)[seed % 2])
+def random_board(seed: int, size: int) -> Board:
+    draw = Draw(seed, size)
     givens = [0] * size**2
     givens[draw.randrange(size, size**2)] = draw.randint(1, size)
     planted = shuffled(nonet.solve(Board(givens)), seed).cells
@@ -57,6 +58,7 @@ def main() -> None:
     parser.add_argument("--boards", type=int, default=1000)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--backend", action="append", help=f"default: {', '.join(BACKENDS)}")
+    parser.add_argument("--side", type=int, choices=sorted({*SIDES}), help="default: a mix")
     args = parser.parse_args()
     propagation.WORK_A_SLICE = 5000
     ways = [
@@ -66,7 +68,7 @@ def main() -> None:
     ]
     tally: Counter[str] = Counter()
     for seed in range(args.first_seed, args.first_seed + args.boards):
-        board = random_board(seed)
+        board = random_board(seed, args.side or SIDES[seed % len(SIDES)])
         first, *others = (answer(board, *way) for way in ways)
         if any(other != first for other in others):
             raise SystemExit(f"seed {seed}: the backends disagree on {board!r}")
