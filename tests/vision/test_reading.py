@@ -111,14 +111,11 @@ def test_coloured_entries_are_progress_even_if_wrong_and_pencil_marks_are_nothin
     assert nonet.mistakes(reading.progress, reading.board) == [(0, 3)]
 
 
-@pytest.mark.parametrize("pen", ["black", "gray"])
-def test_handwriting_is_progress(pen):
-    entries = {divmod(index, 9): S[index] for index in range(81) if P[index] == "." and S[index] in "12347"}
+@pytest.mark.parametrize(("pen", "digits"), [("black", "12347"), ("gray", "12347"), ("black", "3")])
+def test_handwriting_is_progress(pen, digits):
+    entries = {divmod(index, 9): S[index] for index in range(81) if P[index] == "." and S[index] in digits}
     reading = read(photographed(scrawled(drawn(P), entries, pen)))
-    # A black digit may be so neat that it is taken for a given, but then it is reported.
-    taken = {cell for cell in PUZZLE.layout.positions if reading.board[cell] != PUZZLE[cell]}
-    assert taken <= {*reading.corrected} & {*entries}
-    assert len(taken) <= (pen == "black")
+    assert reading.board == PUZZLE
     read_entries = {cell: str(reading.progress[cell]) for cell in entries if cell not in reading.unread}
     assert read_entries.items() <= entries.items()
     assert len(reading.unread) < 3

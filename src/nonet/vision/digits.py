@@ -32,9 +32,6 @@ class Digits(NamedTuple):
         values = [*range(printed.shape[1] - 1), UNREADABLE]
         return [dict(zip(values, row, strict=True)) for row in printed.tolist()]
 
-    def is_surely(self, index: int, digit: int | None) -> bool:
-        return bool(digit and self.chances[index, digit] > 0.9)
-
     def entry(self, index: int, right_digit: int) -> int | None:
         """The player's digit in a cell without a given, 0 for none, or None if it cannot be made out.
 
@@ -70,9 +67,15 @@ def digits_of(flat: Array, cells: Patches, seen: dict[str, Array], drawn: Array,
         is_light = inks.sum(1) < 0
         is_plain = filled & (is_light == (is_light[filled].mean() > 0.5))
         is_plain &= abs(cells.paper.mean(1) - np.median(cells.paper)) < 140
-        handwritten = by_hand(seen["handwritten"][:, 1], abs(inks).mean(1), cells.ink, is_plain)
-        by_colour = _in_other_colour(inks, chances.argmax(1) * is_plain, is_killer)
-        by_player = np.where(filled & ~is_plain, 0.1, np.maximum(handwritten, by_colour))
+        digits = chances.argmax(1) * is_plain
+        handwritten = by_hand(seen["handwritten"][:, 1], inks, cells.ink, digits)
+        by_colour = _in_other_colour(inks, digits, is_killer)
+        if handwritten @ (is_plain & (by_colour == 0)) > max(2, handwritten @ by_colour):
+            by_colour[:] = 0  # The pen is black, and the print is coloured.
+        by_player = np.maximum(handwritten, np.where(filled & ~is_plain, 0.1, by_colour))
+        # Print from the back of the page may look like faint pencil, where nothing else does.
+        chances[:, 0] *= 1 + 100 * (1 - by_player) ** 2 * (darkness < 0.25 * np.median(darkness[filled]))
+        chances /= chances.sum(1, keepdims=True)
     return Digits(chances, by_player, alphabets[best] if best else None)
 
 

@@ -98,9 +98,6 @@ class _Sight:
                 clashing = [cell for clash in validator.clashes(board) for cell in clash.cells]
                 doubtful.update(board.layout.indices(clashing))
             doubtful |= self._cages.unclear if self._regions.are_drawn or not corrects else {*range(count)}
-        elif all(clue < count and digits.is_surely(clue, entries[clue]) for clue in choice.doubtful):
-            # All that is in doubt is who wrote a digit, and either way the game is the same.
-            corrected, doubtful = corrected | doubtful, set()
         return Reading(
             board,
             progress=played if played.cells != board.cells else None,
