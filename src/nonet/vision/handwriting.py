@@ -38,10 +38,8 @@ def by_hand(chances: Array, inks: Array, ink: Array, digits: Array) -> Array:
         evidence = _evidence(_traits(odds, inks, ink), _differences(ink), digits, surplus)
     evidence[crossed := _are_crossed(ink)] **= 0.3
     # Print on a bent page is unlike the rest too, so a digit that looks printed is a poor sign of a pen.
-    shares, signs = (
-        _SHARES[:, None],
-        np.minimum(evidence, 1 + _MOST_BEYOND_LOOKS * odds)[filled & ~crossed],
-    )
+    signs = np.minimum(evidence, 1 + _MOST_BEYOND_LOOKS * odds)[filled & ~crossed]
+    shares = _SHARES[:, None]
     fits = np.log(shares * signs + 1 - shares).sum(1) + np.log(_ODDS_OF_SHARES)
     weights = np.exp(fits - fits.max())
     handwritten: Array = weights @ (shares * evidence / (shares * evidence + 1 - shares)) / weights.sum()
