@@ -32,6 +32,7 @@ def solve(
     puzzle: Mapping[str, Any],
     *,
     unique: bool = ...,
+    threads: int | None = ...,
     backend: str | Backend | None = ...,
     timeout: Timeout = ...,
 ) -> str: ...
@@ -42,6 +43,7 @@ def solve(
     puzzle: Puzzle,
     *,
     unique: bool = ...,
+    threads: int | None = ...,
     backend: str | Backend | None = ...,
     timeout: Timeout = ...,
 ) -> Puzzle: ...

@@ -40,5 +40,9 @@ class EngineProber(Prober):
             self._engine.start(givens, [(index, avoided)], for_good=True)
         return None
 
+    def count(self, givens: Digits, limit: int) -> int:
+        self._engine.start(givens, (), for_good=False)
+        return sum(one.solutions for one in slices(self._engine, limit, self.deadline, Stats(), keep=False))
+
     def prefer(self, masks: Sequence[int]) -> None:
         self._engine.prefer(masks)
