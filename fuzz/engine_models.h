@@ -18,6 +18,7 @@ class Draw {
         model.cell_count = cell_count_ = is_large ? below(140) : 1 + below(below(2) ? 8 : 32);
         model.grid_count = cell_count_ - below(2) * below(cell_count_ + 1);
         for (int count = below(4); count--;) model.houses.push_back(run_of_cells(below(digit_count_ + 1)));
+        if (below(4) == 3) add_short_full_houses(model);
         for (int count = below(6); count--;) model.constraints.push_back(constraint(0));
         return model;
     }
@@ -43,6 +44,14 @@ class Draw {
         Cells cells(count);
         std::iota(cells.begin(), cells.end(), below(std::max(cell_count_ - count + 1, 1)));
         return is_damaged() ? any_cells(count) : cells;
+    }
+
+    void add_short_full_houses(Model& model) {
+        const Word digits = mask();
+        for (int count = 1 + below(3); count--;) {
+            model.houses.push_back(run_of_cells(count_bits(digits)));
+            for (int cell : model.houses.back()) model.constraints.push_back(Allowed{cell, digits});
+        }
     }
 
     Masks masks(int count) {

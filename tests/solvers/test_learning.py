@@ -11,7 +11,7 @@ from rule_cases import CASES, Draw
 from support import is_available
 
 import nonet
-from nonet import Board, ParseError, TimeLimit, rules
+from nonet import Board, Layout, ParseError, TimeLimit, rules
 from nonet.generation import complete_grid
 from nonet.model import diagrams
 from nonet.native import propagation
@@ -133,3 +133,22 @@ def test_the_engine_unrolls_an_automaton_as_python_does(seed):
 def test_an_error_in_a_step_reaches_the_caller(step, error):
     with pytest.raises(error):
         propagation.EngineUnroller(Automaton((), 0, step, bool)).unrolled([7, 7], lambda _: None)
+
+
+@pytest.mark.parametrize("digits", [(1, 2, 3, 4), (2, 3, 5, 7)])
+@pytest.mark.parametrize("seed", range(8))
+def test_houses_that_pencilmarks_make_full_lose_no_solution(digits, seed):
+    draw, grid = random.Random(seed), [digits[rank - 1] for rank in complete_grid(4, seed=seed).cells]
+    sums = [draw.sample(range(16), count) for count in (2, 3, 11)]
+    board = Board(
+        [digit * (draw.random() < 0.1) for digit in grid],
+        layout=Layout.rectangle(4, 4, box=(2, 2), digits=range(1, 8)),
+        candidates=[digits] * 16,
+        rules=[rules.Sum([divmod(at, 4) for at in cells], sum(grid[at] for at in cells)) for cells in sums],
+    )
+    expected = nonet.true_candidates(board, backend="sat"), nonet.count_solutions(board, backend="sat")
+    for spec in (REFERENCE, LEARNER):
+        assert (
+            nonet.true_candidates(board, backend=spec),
+            nonet.count_solutions(board, backend=spec),
+        ) == expected

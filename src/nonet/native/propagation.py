@@ -120,11 +120,12 @@ class EngineSearch:
 
     def __init__(self, layout: Layout, model: Model | None = None, learning: str = "auto") -> None:
         self._cell_count, self._work, style = len(layout.positions), 0, LEARNING.index(learning)
-        if model is None or not (model.groups or model.constraints):
+        constraints = [*model.constraints, *_confinements(model)] if model else []
+        if model is None or not (model.groups or constraints):
             self._search = extension.twin(_without_rules(layout), style)
             return
         try:
-            self._search = _built(layout, model.houses, model.constraints, style)
+            self._search = _built(layout, model.houses, constraints, style)
         except (TypeError, ValueError, IndexError) as error:
             raise ModelRefused(f"backend 'propagate' cannot take this board: {error}") from None
 
@@ -153,6 +154,15 @@ class EngineSearch:
     def solve_run(self, puzzles: Any, answers: Any, counts: Any, limit: int) -> int:
         """Solve packed puzzles for about a slice, and return how many. One that outlasts it gets count -1."""
         return extension.solve_run(self._search, puzzles, answers, counts, limit, WORK_A_SLICE)
+
+
+def _confinements(model: Model) -> Sequence[object]:
+    """The cells' masks as constraints, where they may show that a short house is full."""
+    if not model.pencilmarks or all(len(house) == model.digit_count for house in model.layout.house_indices):
+        return ()
+    from nonet.model.constraints import Allowed
+
+    return [Allowed(cell, mask) for cell, mask in enumerate(model.masks) if mask != model.every_digit]
 
 
 def _built(

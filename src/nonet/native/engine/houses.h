@@ -16,8 +16,11 @@ class HiddenSingles final : public Propagator<Mask> {
     // Lays out `Wiring::copies` so that a vector reads one cell of each house in a block: all their first cells, then
     // all their second, and so on.
     // The houses must outlive it.
-    HiddenSingles(const std::vector<Cells>& houses, int cell_count, int digit_count, Wiring& wiring)
-        : Propagator<Mask>(Cells(cell_count)), first_copy(wiring.cell_count), size_(digit_count) {
+    HiddenSingles(const std::vector<Cells>& houses, int cell_count, Word digits, Wiring& wiring)
+        : Propagator<Mask>(Cells(cell_count)),
+          first_copy(wiring.cell_count),
+          size_(count_bits(digits)),
+          digits_(Mask(digits)) {
         std::iota(this->cells.begin(), this->cells.end(), 0);
         houses_.reserve(houses.size() + kLanes<Mask>);
         for (const Cells& house : houses) houses_.push_back(&house);
@@ -64,7 +67,7 @@ class HiddenSingles final : public Propagator<Mask> {
 
   private:
     bool place_all(Store<Mask>& store) const {
-        const Mask every_digit = Mask(low_bits(size_)), *copies = store.masks.data() + first_copy;
+        const Mask every_digit = digits_, *copies = store.masks.data() + first_copy;
         for (std::size_t first = 0; first < houses_.size(); first += kLanes<Mask>) {
             // `not_hidden` has the digits that are fixed or have two places.
             Block<Mask> once{}, not_hidden{}, unplaced;
@@ -105,6 +108,7 @@ class HiddenSingles final : public Propagator<Mask> {
 
     std::vector<const Cells*> houses_;
     int size_;
+    Mask digits_;
 };
 
 // Two digits with the same two places in a full house fill both. It reads the copies of HiddenSingles.

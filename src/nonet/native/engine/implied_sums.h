@@ -3,19 +3,19 @@
 
 #include <map>
 
-#include "model.h"
+#include "full_houses.h"
 
 namespace nonet::engine {
 
 // The same sum with fewer cells: each full house that it mostly covers with one weight is subtracted.
-inline Linear without_houses(const Linear& sum, const std::vector<Cells>& full_houses) {
+inline Linear without_houses(const Linear& sum, const FullHouses& full) {
     std::map<int, std::int64_t> weights;
     for (std::size_t at = 0; at < sum.cells.size(); ++at) {
         if (std::abs(weights[sum.cells[at]] = sum.weights[at]) > kMostCells) return sum;
     }
     Linear rest{{}, sum.total, {}};
     for (const int least_gain : {kMostDigits, 4, 1}) {
-        for (const Cells& house : full_houses) {
+        for (const Cells& house : full.houses) {
             const int size = int(house.size());
             const auto weight_of = [&](int cell) { return weights.count(cell) ? weights[cell] : 0; };
             const auto count = [&](std::int64_t weight) {
@@ -24,7 +24,7 @@ inline Linear without_houses(const Linear& sum, const std::vector<Cells>& full_h
             const std::int64_t common = weight_of(house[size / 2]);
             if (count(common) - count(0) < std::min(least_gain, size) || std::abs(common) > kMostCells) continue;
             for (int cell : house) weights[cell] -= common;
-            rest.total -= common * size * (size + 1) / 2;
+            rest.total -= common * full.total;
         }
     }
     for (const auto& [cell, weight] : weights) {
@@ -35,8 +35,8 @@ inline Linear without_houses(const Linear& sum, const std::vector<Cells>& full_h
 
 class ImpliedSums {
   public:
-    explicit ImpliedSums(const Model& model)
-        : model_(model), cage_of_(model.cell_count, -1), is_inside_(model.cell_count) {
+    ImpliedSums(const Model& model, const FullHouses& full)
+        : full_(full), cage_of_(model.cell_count, -1), is_inside_(model.cell_count) {
         cages_.reserve(model.constraints.size());
         for (const Constraint& constraint : model.constraints) {
             if (const auto* linear = std::get_if<Linear>(&constraint)) add_cage(*linear);
@@ -46,11 +46,11 @@ class ImpliedSums {
 
     // Calls `take` with each implied sum, which lasts only until the next.
     template <class Take>
-    void for_each(const std::vector<Cells>& full_houses, Take take) {
+    void for_each(Take take) {
         if (cages_.empty()) return;
         // Runs of houses that share no cell: neighbouring rows, columns or boxes.
-        for (std::size_t first = 0; first < full_houses.size(); ++first) {
-            for (std::size_t last = first; last < full_houses.size() && enter(full_houses[last]); ++last) {
+        for (std::size_t first = 0; first < full_.houses.size(); ++first) {
+            for (std::size_t last = first; last < full_.houses.size() && enter(full_.houses[last]); ++last) {
                 const std::array<Rest, kWays> left = rests();
                 for (int way = 0; way < kWays; ++way) {
                     if (is_worth_stating(left[way], way)) take(stated(left[way], way));
@@ -110,7 +110,7 @@ class ImpliedSums {
             Cage& cage = cages_[cage_of_[cell]];
             if (!cage.inside++) straddling_.push_back(&cage);
         }
-        whole_.total += model_.digit_count * (model_.digit_count + 1) / 2;
+        whole_.total += full_.total;
         const auto is_swallowed = [&](const Cage* cage) {
             if (cage->inside == cage->size)
                 ++whole_.cages_subtracted, whole_.total -= cage->sum->total, whole_.key -= cage->key;
@@ -171,7 +171,7 @@ class ImpliedSums {
         return implied_;
     }
 
-    const Model& model_;
+    const FullHouses& full_;
     std::vector<Cage> cages_;
     Cells cage_of_;
     bool is_covered_;

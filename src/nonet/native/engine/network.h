@@ -31,10 +31,9 @@ class Network {
           digit_count(model.digit_count),
           cell_count(model.cell_count),
           grid_count(model.grid_count),
-          appeal(hidden.cell_count(), 1) {
-        full_houses.reserve(model.houses.size()), propagators.reserve(model.constraints.size() + 2);
-        const auto is_full = [&](const Cells& house) { return int(house.size()) == digit_count; };
-        std::copy_if(model.houses.begin(), model.houses.end(), std::back_inserter(full_houses), is_full);
+          appeal(hidden.cell_count(), 1),
+          full(model) {
+        propagators.reserve(model.constraints.size() + 2);
         connect_peers(model);
         for (const auto& [first, second, link] : hidden.ties)
             propagators.push_back(
@@ -43,11 +42,11 @@ class Network {
         for (const Constraint& constraint : model.constraints) {
             if (const auto* sum = std::get_if<Linear>(&constraint)) sums.push_back(*sum);
             if (const auto* at_least = std::get_if<AtLeast>(&constraint)) {
-                if (const auto rest = outside_of(*at_least, full_houses, digit_count))
-                    propagators.push_back(make(*rest));
+                if (const auto rest = outside_of(*at_least, full.houses, full.size)) propagators.push_back(make(*rest));
             }
         }
-        ImpliedSums(model).for_each(full_houses, [&](const Linear& sum) { propagators.push_back(make(sum)); });
+        for (const AtLeast& house : full.others) propagators.push_back(make(house));
+        ImpliedSums(model, full).for_each([&](const Linear& sum) { propagators.push_back(make(sum)); });
         add_houses(model);
         std::stable_sort(propagators.begin(), propagators.end(),
                          [](auto& one, auto& other) { return one->cost + one->delay < other->cost + other->delay; });
@@ -77,7 +76,7 @@ class Network {
     int digit_count, cell_count, grid_count;  // The model's, without the hidden cells.
     // A factor on each cell as a guess. It is tiny for the labels of a Partition, since the links decide those.
     std::vector<float> appeal;
-    std::vector<Cells> full_houses;
+    FullHouses full;
     std::vector<Linear> sums;
     std::vector<PropagatorPtr<Mask>> propagators;
 
@@ -106,10 +105,11 @@ class Network {
     }
 
     void add_houses(const Model& model) {
-        propagators.push_back(std::make_unique<LockedCandidates<Mask>>(full_houses, model.cell_count));
-        auto singles = std::make_unique<HiddenSingles<Mask>>(full_houses, model.cell_count, digit_count, wiring);
+        propagators.push_back(std::make_unique<LockedCandidates<Mask>>(full.houses, model.cell_count));
+        auto singles = std::make_unique<HiddenSingles<Mask>>(full.houses, model.cell_count, full.digits, wiring);
         // On a smaller board, hidden pairs save no more than they cost.
-        if (digit_count > 9) propagators.push_back(std::make_unique<HiddenPairs<Mask>>(*singles));
+        if (digit_count > 9 && full.size == digit_count)
+            propagators.push_back(std::make_unique<HiddenPairs<Mask>>(*singles));
         propagators.push_back(std::move(singles));
     }
 
@@ -150,7 +150,7 @@ class Network {
     }
 
     PropagatorPtr<Mask> make(const AtLeast& at_least) {
-        return std::make_unique<AtLeastPropagator<Mask>>(at_least, full_houses);
+        return std::make_unique<AtLeastPropagator<Mask>>(at_least, full.houses);
     }
 
     PropagatorPtr<Mask> make(const Automaton& stated) {
@@ -188,8 +188,7 @@ class Network {
     PropagatorPtr<Mask> make(const Runs& runs) { return std::make_unique<RunsPropagator<Mask>>(runs, hidden); }
 
     PropagatorPtr<Mask> make(const Linear& linear) {
-        return int(linear.cells.size()) > digit_count ? make_sum(without_houses(linear, full_houses))
-                                                      : make_sum(linear);
+        return int(linear.cells.size()) > full.size ? make_sum(without_houses(linear, full)) : make_sum(linear);
     }
 
     // A plain cage needs only its sets of digits, unless those are many.

@@ -7,7 +7,7 @@
 
 #include <cmath>
 
-#include "model.h"
+#include "full_houses.h"
 
 namespace nonet::engine {
 
@@ -16,8 +16,9 @@ class Relaxation {
     using Mask = std::uint16_t;
 
     // The houses and sums must outlive it.
-    Relaxation(const std::vector<Cells>& houses, const std::vector<Linear>& sums, int cell_count, int digit_count)
-        : houses_(houses),
+    Relaxation(const FullHouses& full, const std::vector<Linear>& sums, int cell_count, int digit_count)
+        : houses_(full.houses),
+          house_digits_(full.digits),
           sums_(sums),
           digit_count_(digit_count),
           block_count_((digit_count + 3) / 4),
@@ -94,7 +95,7 @@ class Relaxation {
         for (const Cells& house : houses_) {
             HouseRow& row = house_rows_.emplace_back();
             Digits places{};
-            std::fill_n(row.wanted.begin(), digit_count_, 1);
+            for (int place : Places(house_digits_)) row.wanted[place] = 1;
             for (int cell : house) {
                 if (place_of_[cell] < 0) {
                     row.wanted[lowest_place(masks[cell])] -= 1;
@@ -201,6 +202,7 @@ class Relaxation {
     }
 
     const std::vector<Cells>& houses_;
+    Word house_digits_;
     const std::vector<Linear>& sums_;
     int digit_count_, block_count_;
     Cells place_of_, members_;  // Each cell's place in `open_`, or -1; and the places in each house.

@@ -142,7 +142,7 @@ class Worker {
             if (style_ == Style::kMixed && descent.work - descent.guesses[guess].work < work_before_weighing_)
                 return false;
             if (!relaxation_)
-                relaxation_ = std::make_unique<Relaxation>(network_.full_houses, network_.sums, network_.cell_count,
+                relaxation_ = std::make_unique<Relaxation>(network_.full, network_.sums, network_.cell_count,
                                                            network_.digit_count);
             std::vector<Mask> masks(descent.before(guess), descent.before(guess) + network_.cell_count);
             if (!relaxation_->narrow(masks.data(), counters.work)) {
