@@ -40,8 +40,12 @@ STOPWATCH = """(selector) => {
             addEventListener(type, (event) => { start = event.timeStamp; }, { capture: true, once: true });
         }
         const target = document.querySelector(selector);
+        // A verdict counts only after "Solving", which has no tone. An earlier one is the last draft's.
+        let isNew = target.dataset.tone === undefined;
         const observer = new MutationObserver(() => {
-            if (start === undefined || target.dataset.tone === "") return;
+            if (start === undefined) return;
+            isNew ||= target.dataset.tone === "";
+            if (!isNew || target.dataset.tone === "") return;
             observer.disconnect();
             requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
         });
@@ -87,7 +91,7 @@ def verdict_times(page: Page, board: Board, rng: random.Random) -> Iterator[floa
         page.wait_for_timeout(200)
         taken = timed(page, "#verdict", action)
         if page.get_attribute("#verdict", "data-tone") != TONES[nonet.count_solutions(draft, limit=2)]:
-            sys.exit(f"a wrong verdict on {draft!r}")
+            sys.exit(f"the verdict {page.inner_text('#verdict')!r} is wrong on {draft!r}")
         return taken
 
     def given(index: int, digit: int) -> float:

@@ -62,7 +62,9 @@ def document(record: Record) -> dict[str, Any]:
 
 
 def read(data: Mapping[str, Any]) -> Record:
-    if (version := data.get("version")) not in VERSIONS:
+    if isinstance(version := data.get("version"), str):
+        raise ParseError(f"'version' must be a number, not {version!r:.40}")
+    if version not in VERSIONS:
         raise ParseError(
             f"this nonet reads {OWN_FORMAT} versions 1 to {VERSIONS[-1]}; a newer file needs a newer nonet"
         )

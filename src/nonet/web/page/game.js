@@ -154,9 +154,14 @@ function apply({ mode, puzzle, cells = {} }) {
 /** @param {Game} before */
 function announce(before) {
   const isSamePuzzle = isSame(givensOf(before), givensOf(game)) && before.applied_only === game.applied_only;
-  if (JSON.stringify(game.puzzle.document) !== viewed) refreshView();
+  if (!isViewCurrent()) refreshView();
   if (!isSame(before.puzzle.document, game.puzzle.document)) tell("view");
   else tell(isSamePuzzle ? "change" : "puzzle");
+}
+
+/** After an undo, the view lags until the server has drawn the rules again. */
+export function isViewCurrent() {
+  return JSON.stringify(game.puzzle.document) === viewed;
 }
 
 async function refreshView() {

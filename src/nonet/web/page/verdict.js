@@ -2,7 +2,7 @@
 
 import { button, byId, capitalised, make, plural, sentence, typed } from "./dom.js";
 import { showFigure } from "./figure.js";
-import { change, game, mode, on, puzzleQuestion, view } from "./game.js";
+import { change, game, isViewCurrent, mode, on, puzzleQuestion, view } from "./game.js";
 import { cellName, flag, showCandidates } from "./grid.js";
 import { offered } from "./kinds.js";
 import { tagRules } from "./rules.js";
@@ -37,7 +37,9 @@ function analyse() {
   showFigure();
   setCandidates([]);
   [verdict.textContent, verdict.dataset.tone] = ["Solving…", ""];
-  if (mode === "set") work.run("Solving", "analyse", { ...puzzleQuestion(), clue_kind: clueKind.value }, report);
+  // Findings name rules by their places in the view, and a new view calls this again.
+  if (mode !== "set" || !isViewCurrent()) return;
+  work.run("Solving", "analyse", { ...puzzleQuestion(), clue_kind: clueKind.value }, report);
 }
 
 /** @param {Answer} line */
