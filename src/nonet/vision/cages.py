@@ -28,13 +28,14 @@ def cages_of(flat: Array, edges: dict[str, Array], papers: Array) -> Cages:
     size = isqrt(len(papers))
     pairs = np.array(edges_of(size))
     outlines = np.c_[edges["before"][:, 1], edges["after"][:, 1]]
-    is_outlined, is_patchwork = np.sum(outlines > 0.9) >= 3, np.mean(contrasts(papers) > _OTHER_COLOUR) > 0.4
+    changes_colour = contrasts(papers) > _OTHER_COLOUR
+    is_outlined, is_patchwork = np.sum(outlines > 0.9) >= 3, np.mean(changes_colour) > 0.4
     if not is_outlined and not is_patchwork:
         return Cages([], [], set())
     corners = classify("corner", corner_patches(flat).ink)
     labelled = 1 - corners["units"][:, 10]
     if not is_outlined:  # Some publishers colour the cages instead.
-        outlines = np.tile(contrasts(papers)[:, None] > _OTHER_COLOUR, 2).astype(float)
+        outlines = np.tile(changes_colour[:, None], 2).astype(float)
     # Where every cell is in a cage, each border has two outlines, and each cage a total.
     is_full = np.sum(np.ptp(outlines, axis=1) > 0.9) < 0.1 * np.sum(outlines.max(1) > 0.9)
     both, neither = outlines.prod(1), (1 - outlines).prod(1)

@@ -22,12 +22,15 @@ class TableReader:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._delimiter = ""
         self._names: list[str] = []
         self._grids: list[int] = []
         """The columns that are named like puzzles or answers."""
         self._answers: list[int] = []
         self._has_rows = False
+
+    @property
+    def _delimiter(self) -> str:
+        return self._context.delimiter
 
     def __call__(self, line: Line) -> Items | None:
         if not (self._names and line.text.count('"') % 2) and self._take_header(line.text):
@@ -71,8 +74,8 @@ class TableReader:
             return False
         if len(names) == 1 and not answers:
             return False
-        self._delimiter, self._names, self._has_rows = delimiter, names, False
-        self._grids, self._answers, context.delimiter = puzzles + answers, answers, delimiter
+        context.delimiter, self._names, self._has_rows = delimiter, names, False
+        self._grids, self._answers = puzzles + answers, answers
         return True
 
     def _only_starts_like_a_comment(self, text: str) -> bool:

@@ -29,7 +29,6 @@ class Team {
         members_.push_back({&leader, true, {}});
     }
 
-    std::size_t size() const { return members_.size(); }
     void add(Worker<Mask>& helper) {
         helper.descent.take_activity_of(members_[0].worker->descent), members_.push_back({&helper, false, {}});
     }

@@ -128,8 +128,8 @@ export function travel(direction) {
 
 /** Has the server change the rules. Resolves to whether it did. @param {object} edit */
 export async function editRules(edit, isSetting = true) {
-  const [id, asked] = [game.id, JSON.stringify(game.puzzle.document)];
-  if (asked !== viewed) return false; // An edit names a rule by its place in the view.
+  if (!isViewCurrent()) return false; // An edit names a rule by its place in the view.
+  const [id, asked] = [game.id, viewed];
   try {
     const answer = await ask("edit", { ...puzzleQuestion(), ...edit });
     if (!answer.document || !answer.view || game.id !== id || viewed !== asked) return false;
