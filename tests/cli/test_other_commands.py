@@ -102,3 +102,12 @@ def test_what_minimize_writes_as_json_reads_back_with_nothing_unapplied(nonet):
     assert nonet("minimize", P, "-o", "small.json").status == 0
     [board] = read("small.json")
     assert (board.unapplied, str(board)) == ((), nonet("minimize", P).out.strip())
+
+
+@pytest.mark.parametrize("command", ["minimize", "suggest"])
+def test_a_variant_that_is_written_unasked_carries_no_prediction(nonet, command):
+    variant = ".Shape~4x4.Thermo~R1C1~R1C2~R1C3~R1C4.~R2C1_3~R2C3_1~R3C1_2~R3C2_1~R3C3_4"
+    row = json.dumps({"puzzle": variant, "prediction": "4321" * 4})
+    [result] = nonet(command, "--json", stdin=row).objects
+    [record] = records_in_text(result["puzzle"])
+    assert record.board.rules and record.answer is None

@@ -16,6 +16,7 @@ from nonet.board import Board
 from nonet.cli import options
 from nonet.cli.answering.loop import answer_each
 from nonet.cli.answering.replies import Reply
+from nonet.cli.input.arguments import Inputs
 from nonet.cli.output.messages import plural
 from nonet.cli.status import UsageError
 from nonet.deadline import Deadline
@@ -70,6 +71,7 @@ def run(args: argparse.Namespace) -> int:
         args,
         "minimizing",
         partial(answer, choose_backend(args.backend), args),
+        inputs=Inputs(args, exporting=True),
         writes_puzzles=not args.redundant,
     )
 

@@ -10,6 +10,7 @@ from nonet.api.writing import written
 from nonet.cli import options, status
 from nonet.cli.answering.loop import answer_each
 from nonet.cli.answering.replies import Reply
+from nonet.cli.input.arguments import Inputs
 from nonet.deadline import Deadline
 from nonet.errors import Unreachable
 from nonet.formats import Record
@@ -49,7 +50,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     kinds = None if args.kinds is None else kinds_called(args.kinds)
     answer = partial(_suggest, choose_backend(args.backend), kinds, args)
-    return answer_each(args, "suggesting", answer, writes_puzzles=bool(args.to))
+    inputs = Inputs(args, exporting=True)
+    return answer_each(args, "suggesting", answer, inputs=inputs, writes_puzzles=bool(args.to))
 
 
 def _suggest(
